@@ -1,0 +1,48 @@
+"""How fast can this run on this accelerator, why, and did it?
+
+The names in `__all__` are the whole public interface. Each loads on first use, so that a
+calculation never pays for numpy or torch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from perfcalc.api.bench import bench as bench
+    from perfcalc.api.chips import chips as chips
+    from perfcalc.api.little import little as little
+    from perfcalc.api.peak import peak as peak
+    from perfcalc.api.pipeline import pipeline as pipeline
+    from perfcalc.api.roofline import roofline as roofline
+    from perfcalc.api.systolic import systolic as systolic
+    from perfcalc.api.tile import tile as tile
+    from perfcalc.errors import InputError as InputError
+    from perfcalc.errors import PerfcalcError as PerfcalcError
+    from perfcalc.errors import UnavailableError as UnavailableError
+    from perfcalc.hardware.catalogue import load_chip as load_chip
+    from perfcalc.report.report import Report as Report
+
+_COMMANDS = ("bench", "chips", "little", "peak", "pipeline", "roofline", "systolic", "tile")
+_MODULES = {
+    **{name: f"api.{name}" for name in _COMMANDS},
+    "InputError": "errors",
+    "PerfcalcError": "errors",
+    "UnavailableError": "errors",
+    "load_chip": "hardware.catalogue",
+    "Report": "report.report",
+}
+__all__ = list(_MODULES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # type checkers would otherwise accept any name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'perfcalc' has no attribute {name!r}")
+        return getattr(import_module(f"perfcalc.{_MODULES[name]}"), name)

@@ -1,0 +1,57 @@
+"""Data types and their names."""
+
+from typing import NamedTuple
+
+from perfcalc.errors import InputError, quoted, suggest
+
+
+class DType(NamedTuple):
+    name: str
+    bits: int
+    torch_name: str | None = None
+
+    def bytes_of(self, elements: int) -> int:
+        return -(-elements * self.bits // 8)
+
+    @property
+    def size_bytes(self) -> float:
+        return self.bits / 8
+
+
+DTYPES = {
+    dtype.name: dtype
+    for dtype in (
+        DType("fp64", 64, "float64"),
+        DType("fp32", 32, "float32"),
+        DType("tf32", 32, "float32"),
+        DType("bf16", 16, "bfloat16"),
+        DType("fp16", 16, "float16"),
+        DType("fp8", 8, "float8_e4m3fn"),
+        DType("fp6", 6),
+        DType("fp4", 4),
+        DType("int8", 8, "int8"),
+        DType("int4", 4),
+    )
+}
+_ALIASES = {
+    "fp64": ("float64", "f64", "double"),
+    "fp32": ("float32", "f32", "float"),
+    "tf32": ("tensorfloat32",),
+    "bf16": ("bfloat16",),
+    "fp16": ("float16", "f16", "half"),
+    "fp8": ("float8", "f8", "e4m3", "e5m2", "float8_e4m3fn", "float8_e5m2"),
+    "fp4": ("float4", "float4_e2m1fn_x2"),
+    "int8": ("i8", "uint8"),
+    "int4": ("i4",),
+}
+_BY_NAME = DTYPES | {alias: DTYPES[name] for name in _ALIASES for alias in _ALIASES[name]}
+
+
+def parse_dtype(value: object, where: str = "--dtype") -> DType:
+    """A data type by our name (`bf16`) or torch's (`bfloat16`, `torch.bfloat16`)."""
+    if isinstance(value, DType):
+        return value
+    name = str(value).strip().lower().removeprefix("torch.")
+    if name not in _BY_NAME:
+        raise InputError(f"{where}: unknown data type {quoted(value)}; {suggest(name, DTYPES)}")
+    return _BY_NAME[name]

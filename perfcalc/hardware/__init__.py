@@ -1,0 +1,1 @@
+"""Chips: YAML specs in, a frozen, validated Chip out."""

@@ -1,0 +1,151 @@
+"""Finds a chip by name or path, and reads its spec."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from types import MappingProxyType
+
+from perfcalc.errors import InputError, quoted, suggest
+from perfcalc.files import FilePath, data_path
+from perfcalc.hardware.chip import Chip
+from perfcalc.hardware.figures import Figure, read_figures, text_of
+from perfcalc.hardware.inherit import inherit
+from perfcalc.hardware.schema import FIELDS, SPEC_SCHEMA, UNITS
+from perfcalc.hardware.yaml_tree import Node, read_tree
+from perfcalc.units import parse_count
+
+ChipLike = FilePath | Chip
+MAX_EXTENDS = 16
+
+
+def load_chip(chip: ChipLike) -> Chip:
+    """A chip by any spelling of its name, or from the path of a YAML spec."""
+    if isinstance(chip, Chip):
+        return chip
+    return _read_spec(_locate(chip, Path(), "--chip"), ())
+
+
+def find_chip(name: str) -> Chip | None:
+    """The shipped chip with exactly this name or alias, if there is one."""
+    path = _shipped_path(name)
+    return _read_spec(path, ()) if path else None
+
+
+def shipped_chips() -> list[Chip]:
+    return [_read_spec(path, ()) for path in _shipped_paths().values()]
+
+
+def shipped_names() -> list[str]:
+    return [path.stem for path in _shipped_paths().values()]
+
+
+@cache
+def compute_capabilities() -> dict[str, Node]:
+    return read_tree(data_path("reference", "compute_capabilities.yaml"))
+
+
+def capability_figures(compute_capability: str) -> dict[str, Figure]:
+    """What every GPU of a compute capability shares; nothing for one that we do not know."""
+    node = compute_capabilities().get(compute_capability)
+    if node is None or not isinstance(node.value, dict):
+        return {}
+    return read_figures(node.value, FIELDS, "compute_capabilities.yaml")
+
+
+def _spelling(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.lower())
+
+
+@cache
+def _shipped_paths() -> dict[str, Path]:
+    return {_spelling(path.stem): path for path in sorted(data_path().glob("*.yaml"))}
+
+
+@cache
+def _shipped_aliases() -> dict[str, Path]:
+    return {
+        _spelling(name): path
+        for path in _shipped_paths().values()
+        for tree in [read_tree(path)]
+        for name in (*_aliases(tree.get("aliases"), path), text_of(tree["title"], str(path)))
+    }
+
+
+def _shipped_path(name: str) -> Path | None:
+    spelling = _spelling(name)
+    for candidate in (spelling, re.sub("^(nvidia|google|amd|aws|intel)", "", spelling)):
+        # File names come first: that way the usual lookup reads one spec and not all of them.
+        if path := _shipped_paths().get(candidate) or _shipped_aliases().get(candidate):
+            return path
+    return None
+
+
+def _locate(chip: FilePath, folder: Path, where: str) -> Path:
+    name = str(chip).strip()
+    if not isinstance(chip, str) or name.lower().endswith((".yaml", ".yml")) or "/" in name:
+        return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user)
+    if path := _shipped_path(name):
+        return path
+    if os.path.isfile(folder / name):  # noqa: PTH113 (Path's raises for an overlong name)
+        return folder / name
+    fix = suggest(_spelling(name).removeprefix("nvidia"), shipped_names())
+    raise InputError(
+        f"{where}: unknown chip {quoted(name)}; {fix} (`perfcalc chips` lists them; "
+        "a path to your own .yaml works too)"
+    )
+
+
+def _read_spec(path: Path, children: tuple[Path, ...]) -> Chip:
+    tree = dict(read_tree(path))
+    header = {key: tree.pop(key, None) for key in ("schema", "name", "title", "aliases", "extends")}
+
+    def text(key: str) -> str | None:
+        node = header[key]
+        if node is None or node.value is None:
+            return None
+        return text_of(node, f"{path}, line {node.line}: {key}")
+
+    if (schema := parse_count(text("schema") or 1, f"{path}: schema")) > SPEC_SCHEMA:
+        raise InputError(
+            f"{path}: schema {schema} is newer than the {SPEC_SCHEMA} that this perfcalc reads; "
+            "upgrade perfcalc"
+        )
+    own = read_figures(tree, FIELDS, path)
+    figures = dict(_parent(base, path, children).figures) if (base := text("extends")) else {}
+    if capability := own.get("compute_capability"):
+        figures |= capability_figures(capability.value)
+    figures = inherit(figures, own, path)
+    _check_parts(figures, path)
+    name = text("name") or path.stem
+    aliases = _aliases(header["aliases"], path)
+    return Chip(name, text("title") or name, aliases, MappingProxyType(figures))
+
+
+def _parent(name: str, path: Path, children: tuple[Path, ...]) -> Chip:
+    parent = _locate(name, path.parent, f"{path}: extends")
+    chain = (*children, path)
+    if os.path.realpath(parent) in map(os.path.realpath, chain):
+        cycle = " > ".join(link.name for link in (*chain, parent))
+        raise InputError(f"{path}: extends makes a cycle ({cycle}); remove one link")
+    if len(chain) > MAX_EXTENDS:
+        raise InputError(f"{path}: extends is chained past the limit of {MAX_EXTENDS}; shorten it")
+    if not os.path.exists(parent):  # noqa: PTH110
+        raise InputError(f"{path}: extends: no file {parent}; paths start at the spec's own folder")
+    return _read_spec(parent, chain)
+
+
+def _aliases(node: Node | None, path: Path) -> tuple[str, ...]:
+    if node is None or node.value is None:
+        return ()
+    items = node.value if isinstance(node.value, list) else [node]
+    return tuple(text_of(item, f"{path}, line {node.line}: aliases") for item in items)
+
+
+def _check_parts(figures: dict[str, Figure], path: Path) -> None:
+    for unit in UNITS:
+        if any(key.startswith(f"{unit}.fma_per_clock.") for key in figures):
+            own_clock = f"{unit}.clock" in figures and f"{unit}.at_core_clock" not in figures
+            for key in ("cores",) if own_clock else ("cores", "clock"):
+                if key not in figures:
+                    raise InputError(f"{path}: {unit}.fma_per_clock needs the key {key}; add it")

@@ -1,0 +1,182 @@
+"""The frozen Chip, and the peaks that follow from its parts."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from perfcalc import display
+from perfcalc.dtypes import DTYPES, DType, parse_dtype
+from perfcalc.errors import InputError
+from perfcalc.hardware.figures import Figure, field_of
+from perfcalc.hardware.schema import CLOCK_KEYS, FIELDS, UNITS
+
+FLOPS_PER_FMA = 2
+DATASHEET_TOLERANCE = 0.02  # datasheets round to two digits: 33.45 is printed as 34
+
+
+class Parts(NamedTuple):
+    cores: int
+    units_per_core: int
+    array: tuple[int, ...]
+    """Empty unless the unit is a systolic array."""
+    fma_per_clock: float
+    clock_hz: float
+
+    @property
+    def flops_per_clock_per_core(self) -> float:
+        return self.units_per_core * math.prod(self.array) * self.fma_per_clock * FLOPS_PER_FMA
+
+    @property
+    def flops_per_s(self) -> float:
+        return self.cores * self.flops_per_clock_per_core * self.clock_hz
+
+
+class Peak(NamedTuple):
+    dtype: DType
+    unit: str
+    flops_per_s: float
+    parts: Parts | None
+    """None where no parts are published and the spec gives the peak directly."""
+    datasheet_flops_per_s: float | None
+    keys: tuple[str, ...]
+    """The spec's figures behind it."""
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A validated spec. `figures` holds its values by dotted key, in base units."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    figures: Mapping[str, Figure]
+
+    def __repr__(self) -> str:
+        return f"<Chip {self.name}: {self.title}>"
+
+    def get(self, key: str, default: Any = None) -> Any:
+        field_of(key, FIELDS)  # a misspelt key is our bug, and must not read as a missing figure
+        return self.figures[key].value if key in self.figures else default
+
+    def need(self, key: str, flag: str | None = None) -> Any:
+        """A figure that the answer depends on. Without it, the error says how to supply it."""
+        if (value := self.get(key)) is None:
+            meaning = field_of(key, FIELDS).meaning
+            fix = f"pass {flag}, or set" if flag else "set"
+            raise InputError(
+                f"{self.name} has no figure for {key} ({meaning}); "
+                f"{fix} {key} in a spec file with `extends: {self.name}`"
+            )
+        return value
+
+    def at_least(self, compute_capability: float) -> bool:
+        return float(self.get("compute_capability", 0)) >= compute_capability
+
+    @property
+    def core_name(self) -> str:
+        return "SM" if "compute_capability" in self.figures else "core"
+
+    @cached_property
+    def peaks(self) -> tuple[Peak, ...]:
+        found = (self._peak(dtype, unit) for dtype in DTYPES.values() for unit in UNITS)
+        return tuple(peak for peak in found if peak)
+
+    def peak_on(self, unit: str, dtype: DType) -> Peak | None:
+        return next((p for p in self.peaks if p.dtype == dtype and p.unit == unit), None)
+
+    @property
+    def dtypes(self) -> list[DType]:
+        return list(dict.fromkeys(peak.dtype for peak in self.peaks))
+
+    def dtype(self, name: object = None, where: str = "--dtype") -> DType:
+        """The named data type; with no name bf16, else fp16, else the chip's main type."""
+        if not self.peaks:
+            raise InputError(
+                f"{self.name} has no peak rate; set matrix.fma_per_clock or matrix.peak in its spec"
+            )
+        known = [dtype.name for dtype in self.dtypes]
+        if name is None:
+            return DTYPES[
+                next((n for n in ("bf16", "fp16", "fp32", "int8") if n in known), known[0])
+            ]
+        if (dtype := parse_dtype(name, where)).name not in known:
+            raise InputError(
+                f"{where}: {self.name} has no {dtype.name} rate; choose from {', '.join(known)}"
+            )
+        return dtype
+
+    def peak(self, dtype: DType, unit: str = "matrix") -> Peak:
+        """The rate that bounds work meant for `unit`; the fastest one where that has none."""
+        fastest = max(
+            (p for p in self.peaks if p.dtype == self.dtype(dtype)), key=lambda p: p.flops_per_s
+        )
+        if unit == "matrix":
+            return fastest
+        # Vector units compute the narrow types that they lack in fp32.
+        return self.peak_on(unit, dtype) or self.peak_on(unit, DTYPES["fp32"]) or fastest
+
+    def clock_hz(self, peak: Peak) -> float:
+        """The clock that the whole core runs at while it holds `peak`."""
+        return peak.parts.clock_hz if peak.parts else float(self.need("clock", "--clock"))
+
+    def with_figure(self, key: str, raw: object, flag: str) -> "Chip":
+        """This chip with one figure taken from a flag, if the flag was given."""
+        if raw is None:
+            return self
+        figure = Figure(field_of(key, FIELDS).read(raw, flag), flag)
+        return replace(self, figures={**self.figures, key: figure})
+
+    def with_clock(self, raw: object) -> "Chip":
+        """This chip with every unit at one clock."""
+        if raw is None:
+            return self
+        clock = Figure(FIELDS["clock"].read(raw, "--clock"), "--clock")
+        figures = {"clock": clock}
+        for key, figure in self.figures.items():
+            if ".peak." in key:
+                old_hz = self.get(f"{key.partition('.')[0]}.clock") or self.need("clock")
+                figures[key] = figure._replace(value=figure.value * clock.value / old_hz)
+            elif key not in CLOCK_KEYS and ".datasheet." not in key:
+                figures[key] = figure
+        return replace(self, figures=figures)
+
+    def caveats(self, keys: Iterable[str]) -> list[str]:
+        """A warning for each of these figures that no source confirms."""
+        return [
+            f"{self.name}: {key} = {field_of(key, FIELDS).show(figure.value)} is {figure.mark}."
+            for key in dict.fromkeys(keys)
+            if (figure := self.figures.get(key)) and figure.mark in ("assumed", "unverified")
+        ]
+
+    def datasheet_disagreements(self) -> list[str]:
+        return [
+            f"{self.name}: the parts give {display.rate(peak.flops_per_s)} for {peak.unit} "
+            f"{peak.dtype.name}, but the datasheet says {display.rate(published)}."
+            for peak in self.peaks
+            if (published := peak.datasheet_flops_per_s)
+            and not math.isclose(peak.flops_per_s, published, rel_tol=DATASHEET_TOLERANCE)
+        ]
+
+    def _peak(self, dtype: DType, unit: str) -> Peak | None:
+        published = self.get(f"{unit}.datasheet.{dtype.name}")
+        direct_key, fma_key = f"{unit}.peak.{dtype.name}", f"{unit}.fma_per_clock.{dtype.name}"
+        if direct := self.get(direct_key):
+            return Peak(dtype, unit, direct, None, published, (direct_key,))
+        if fma_key not in self.figures:
+            return None
+        clock_key = f"{unit}.clock"
+        if clock_key not in self.figures or (
+            unit == "matrix" and dtype.name in self.get("matrix.at_core_clock", ())
+        ):
+            clock_key = "clock"
+        parts = Parts(
+            cores=self.need("cores"),
+            units_per_core=self.get(f"{unit}.per_core", 1),
+            array=self.get("matrix.array", ()) if unit == "matrix" else (),
+            fma_per_clock=self.get(fma_key),
+            clock_hz=self.need(clock_key),
+        )
+        keys = ("cores", f"{unit}.per_core", fma_key, clock_key)
+        return Peak(dtype, unit, parts.flops_per_s, parts, published, keys)

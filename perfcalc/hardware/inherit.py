@@ -1,0 +1,46 @@
+"""What a spec keeps of the one it extends."""
+
+from collections.abc import Mapping
+
+from perfcalc.errors import InputError
+from perfcalc.files import FilePath
+from perfcalc.hardware.figures import Figure
+from perfcalc.hardware.schema import CLOCK_KEYS, UNITS
+
+Figures = Mapping[str, Figure]
+
+
+def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:
+    """`own` over `parent`, without the inherited figures that `own` makes untrue."""
+    kept = {key: figure for key, figure in parent.items() if not _is_outdated(key, own)}
+    for key in kept:
+        if ".peak." in key and key not in own and (part := _changed_part(key, own, parent)):
+            raise InputError(
+                f"{path}: {part} cannot move {key}, which the extended spec gives directly; "
+                f"set {key} too, or null to drop it"
+            )
+    return kept | {key: figure for key, figure in own.items() if figure.value is not None}
+
+
+def _is_outdated(key: str, own: Figures) -> bool:
+    if any(figure.value is None and f"{key}.".startswith(f"{k}.") for k, figure in own.items()):
+        return True
+    if key in CLOCK_KEYS:
+        return "clock" in own  # as with --clock, one clock then drives every unit
+    unit, _, rest = key.partition(".")
+    kind, _, dtype = rest.partition(".")
+    if unit not in UNITS or kind not in ("peak", "datasheet"):
+        return False
+    if f"{unit}.fma_per_clock.{dtype}" in own:
+        return True
+    return kind == "datasheet" and (f"{unit}.peak.{dtype}" in own or bool(_parts_in(unit, own)))
+
+
+def _parts_in(unit: str, own: Figures) -> list[str]:
+    parts = ("cores", "clock", f"{unit}.clock", f"{unit}.per_core", f"{unit}.array")
+    return [part for part in parts if part in own]
+
+
+def _changed_part(peak_key: str, own: Figures, parent: Figures) -> str | None:
+    parts = _parts_in(peak_key.partition(".")[0], own)
+    return next((p for p in parts if p in parent and parent[p].value != own[p].value), None)

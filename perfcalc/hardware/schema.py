@@ -1,0 +1,112 @@
+"""Every key that a spec file may hold, with how it is read and shown."""
+
+import re
+from collections.abc import Callable
+
+from perfcalc import display, units
+from perfcalc.dtypes import parse_dtype
+from perfcalc.errors import InputError, quoted
+from perfcalc.hardware.figures import ANY_DTYPE, Field
+
+SPEC_SCHEMA = 1
+UNITS = ("matrix", "vector")
+CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
+
+
+def quantity(
+    meaning: str,
+    dimension: units.Dimension,
+    show: Callable[[float], str],
+    *,
+    allow_zero: bool = False,
+) -> Field:
+    def read(raw: object, where: str) -> float:
+        return units.parse_quantity(raw, dimension, where, allow_zero=allow_zero)
+
+    return Field(meaning, read, show)
+
+
+def _count(meaning: str) -> Field:
+    return Field(meaning, units.parse_count, display.number)
+
+
+def _number(meaning: str) -> Field:
+    return quantity(meaning, units.NUMBER, display.number)
+
+
+def _capacity(meaning: str) -> Field:
+    return quantity(meaning, units.CAPACITY, display.size)
+
+
+def _bandwidth(meaning: str) -> Field:
+    return quantity(meaning, units.BANDWIDTH, display.bandwidth)
+
+
+def _word(meaning: str) -> Field:
+    return Field(meaning, lambda raw, _: raw if isinstance(raw, str) else str(raw), str)
+
+
+def parse_compute_capability(raw: object, where: str) -> str:
+    """`9.0`, from `9.0`, `9`, `90` or `sm_90a`."""
+    text = str(raw).strip().lower()
+    if match := re.fullmatch(r"(?:sm_?)?([5-9]|1\d)\.?(\d)?[af]?", text):
+        return f"{match[1]}.{match[2] or 0}"
+    raise InputError(f"{where}: {quoted(raw)} is not a compute capability; write it like 9.0")
+
+
+def _unit_fields(unit: str) -> dict[str, Field]:
+    return {
+        f"{unit}.per_core": _count(f"{unit} units in a core"),
+        f"{unit}.clock": quantity("its own clock", units.FREQUENCY, display.hertz),
+        f"{unit}.fma_per_clock.{ANY_DTYPE}": _number("multiply-adds a clock, per unit or cell"),
+        f"{unit}.peak.{ANY_DTYPE}": quantity("peak, given directly", units.RATE, display.rate),
+        f"{unit}.datasheet.{ANY_DTYPE}": quantity("published peak", units.RATE, display.rate),
+    }
+
+
+FIELDS: dict[str, Field] = {
+    "compute_capability": Field("NVIDIA's; supplies `sm` keys", parse_compute_capability, str),
+    "cores": _count("SMs, compute units or cores"),
+    "clock": quantity("core clock", units.FREQUENCY, display.hertz),
+    **_unit_fields("matrix"),
+    "matrix.array": Field(
+        "rows and columns of a systolic array",
+        lambda raw, where: units.parse_shape(raw, "256x256", where),
+        display.shape,
+    ),
+    "matrix.at_core_clock": Field(
+        "data types that ignore `matrix.clock`",
+        lambda raw, where: tuple(parse_dtype(name, where).name for name in units.split_list(raw)),
+        ", ".join,
+    ),
+    f"matrix.sparse.{ANY_DTYPE}": _number("speed-up with structured sparsity"),
+    **_unit_fields("vector"),
+    "memory.kind": _word("the main memory's technology"),
+    "memory.size": _capacity("main memory, as the device reports it"),
+    "memory.bandwidth": _bandwidth("main memory's peak bandwidth"),
+    "memory.latency": quantity("latency under load", units.TIME, display.seconds),
+    "l2.size": _capacity("L2 cache"),
+    "l2.bytes_per_clock": _number("L2 bytes a clock, per core"),
+    "on_chip.buffer": _capacity("software-managed SRAM, per chip"),
+    "on_chip.accumulators": _capacity("accumulator SRAM, per chip"),
+    "on_chip.cache": _capacity("last-level cache, per chip"),
+    "sm.warp_size": _count("threads in a warp"),
+    "sm.max_warps": _count("resident warps"),
+    "sm.max_blocks": _count("resident blocks"),
+    "sm.max_threads_per_block": _count("threads in a block"),
+    "sm.registers": _count("32-bit registers"),
+    "sm.max_registers_per_thread": _count("registers of a thread"),
+    "sm.register_unit": _count("a warp's registers come in multiples of this"),
+    "sm.partitions": _count("parts that share the registers equally"),
+    "sm.smem": _capacity("shared memory"),
+    "sm.smem_per_block": _capacity("shared memory that one block may use"),
+    "sm.smem_unit": quantity("shared memory comes in multiples of this", units.BYTES, display.size),
+    "sm.smem_reserved": quantity(
+        "shared memory that each block costs", units.BYTES, display.size, allow_zero=True
+    ),
+    "sm.smem_bytes_per_clock": _number("shared-memory bytes a clock"),
+    "sm.exp_per_clock": _number("exponentials a clock"),
+    "sm.tensor_memory": _capacity("accumulator memory beside the tensor cores"),
+    "power": quantity("board power", units.POWER, display.watts),
+    "link_bandwidth": _bandwidth("chip to chip, both directions together"),
+}

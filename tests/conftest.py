@@ -1,0 +1,77 @@
+import json
+import os
+import shlex
+from typing import NamedTuple
+
+import pytest
+import torch
+from hypothesis import settings
+
+from perfcalc.cli.main import run
+
+HAS_GPU = torch.cuda.is_available()
+if not HAS_GPU:
+    os.environ["TRITON_INTERPRET"] = "1"  # read when a kernel is defined, so it is set up front
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not HAS_GPU:
+        pytest.skip("needs a CUDA GPU")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def report(self):
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command line in an empty folder, at 80 columns."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def invoke(line):
+        status = run(shlex.split(line))
+        return Result(status, *capsys.readouterr())
+
+    return invoke
+
+
+@pytest.fixture
+def refused(cli):
+    """Checks that a command line ends in one line on stderr that holds these words."""
+
+    def check(line, *words, status=2):
+        result = cli(line)
+        assert (result.status, result.out) == (status, ""), result.err
+        assert result.err.count("\n") == 1
+        for word in words:
+            assert word in result.err
+
+    return check
+
+
+@pytest.fixture
+def write(tmp_path):
+    def save(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def kernel_device():
+    """The GPU if there is one; otherwise Triton's interpreter runs kernels on the CPU."""
+    pytest.importorskip("triton")
+    return torch.device("cuda" if HAS_GPU else "cpu")

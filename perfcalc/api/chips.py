@@ -1,0 +1,121 @@
+"""`perfcalc chips`: the known chips side by side, or one chip's figures with their sources."""
+
+from perfcalc import display
+from perfcalc.api.inputs import Chips, several_chips
+from perfcalc.hardware.catalogue import shipped_chips
+from perfcalc.hardware.chip import Chip
+from perfcalc.hardware.figures import field_of
+from perfcalc.hardware.schema import FIELDS
+from perfcalc.hardware.sources import citation, mark
+from perfcalc.models.roofline import Roof
+from perfcalc.report.columns import Record
+from perfcalc.report.report import Report, View
+from perfcalc.units import split_list
+
+_OVERVIEW = (
+    "dtype",
+    "peak_flops_per_s",
+    "memory_bytes",
+    "peak_bytes_per_s",
+    "ridge_flops_per_byte",
+    "memory_reads_per_s",
+)
+
+
+def chips(*names: Chips, chip: Chips = None) -> Report:
+    """Every known chip, or those named, side by side; for one chip, its figures and sources."""
+    chosen = several_chips([*names, chip]) if split_list([*names, chip]) else shipped_chips()
+    return _figures(chosen[0]) if len(chosen) == 1 else _comparison(chosen)
+
+
+def _overview(chip: Chip) -> Record:
+    peak = chip.peak(chip.dtype()) if chip.peaks else None
+    size, bandwidth = chip.get("memory.size"), chip.get("memory.bandwidth")
+    roof = Roof(peak.flops_per_s, bandwidth) if peak and bandwidth else None
+    return {
+        "chip": chip.name,
+        "title": chip.title,
+        "aliases": ", ".join(chip.aliases) or None,
+        "dtype": peak.dtype.name if peak else None,
+        "peak_flops_per_s": peak.flops_per_s if peak else None,
+        "memory_bytes": round(size) if size else None,
+        "peak_bytes_per_s": bandwidth,
+        "ridge_flops_per_byte": roof.ridge_flops_per_byte if roof else None,
+        "memory_reads_per_s": _reads_per_s(chip) or None,
+        "power_w": chip.get("power"),
+    }
+
+
+def _reads_per_s(chip: Chip) -> float:
+    size = chip.get("memory.size")
+    return float(chip.get("memory.bandwidth", 0) / size) if size else 0.0
+
+
+def _working(chip: Chip) -> list[str]:
+    if not _reads_per_s(chip):
+        return []
+    return [
+        f"{chip.name}  {display.bandwidth(chip.get('memory.bandwidth'))} / "
+        f"{display.size(chip.get('memory.size'))} = {display.number(_reads_per_s(chip))} reads/s"
+    ]
+
+
+def _comparison(chosen: list[Chip]) -> Report:
+    fastest = max(chosen, key=_reads_per_s)
+    verdict = "None of these specs gives both memory.size and memory.bandwidth."
+    if _reads_per_s(fastest):
+        verdict = (
+            f"{fastest.name} reads its whole memory most often, "
+            f"{display.number(_reads_per_s(fastest))} times a second, and so decodes a model that "
+            f"fills it fastest; but it holds only {display.size(fastest.get('memory.size'))}."
+        )
+    keys = ("memory.size", "memory.bandwidth")
+    return Report(
+        "chips",
+        {"chips": len(chosen)},
+        [_overview(chip) for chip in chosen],
+        verdict,
+        View("Chips: dense peaks and main memory", columns=("chip", *_OVERVIEW)),
+        warnings=[
+            caveat
+            for chip in chosen
+            for caveat in chip.caveats(
+                (*keys, *(chip.peak(chip.dtype()).keys if chip.peaks else ()))
+            )
+        ],
+        explanation=[line for chip in chosen for line in _working(chip)],
+    )
+
+
+def _figures(chip: Chip) -> Report:
+    order = list(FIELDS.values())
+    figures = sorted(chip.figures.items(), key=lambda item: order.index(field_of(item[0], FIELDS)))
+    rows: list[Record] = [
+        {
+            "chip": chip.name,
+            "key": key,
+            "value": figure.value if isinstance(figure.value, int | float) else None,
+            "text": display.in_ops(field_of(key, FIELDS).show(figure.value), key.split(".")[-1]),
+            "source": figure.source,
+            "mark": mark(figure),
+            "citation": citation(figure),
+        }
+        for key, figure in figures
+    ]
+    cited = {row["source"]: row["citation"] for row in rows if row["citation"] != row["source"]}
+    unsure = [key for key, figure in figures if figure.mark in ("assumed", "unverified")]
+    standing = f"No source confirms {display.listing(unsure)}" if unsure else "No figure is assumed"
+    return Report(
+        "chips",
+        _overview(chip),
+        rows,
+        f"{standing}; to change any, write a spec file that extends this one.",
+        View(
+            f"{chip.name}: {chip.title}",
+            summary=("aliases", *_OVERVIEW),
+            columns=("key", "text", "source", "mark"),
+            notes=[f"{source}: {reference}" for source, reference in cited.items()],
+        ),
+        warnings=chip.datasheet_disagreements(),
+        explanation=_working(chip),
+    )

@@ -1,0 +1,65 @@
+"""Arguments that several commands read the same way."""
+
+from collections.abc import Iterable
+
+from perfcalc.dtypes import DType, parse_dtype
+from perfcalc.errors import InputError
+from perfcalc.hardware.catalogue import ChipLike, load_chip
+from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.units import split_list
+
+Chips = ChipLike | Iterable[ChipLike] | None
+
+
+def several_chips(names: Chips | Iterable[Chips]) -> list[Chip]:
+    chips: list[Chip] = []
+    for name in split_list(names):
+        chip = load_chip(name)  # type: ignore[arg-type]
+        if chip not in chips:
+            if any(chip.name == other.name for other in chips):
+                raise InputError(f"--chip: two specs are named {chip.name}; give one another name")
+            chips.append(chip)
+    if not chips:
+        raise InputError("--chip: name a chip, like --chip h100 (`perfcalc chips` lists them)")
+    return chips
+
+
+def one_chip(name: Chips) -> Chip:
+    chip, *others = several_chips(name)
+    if others:
+        raise InputError(f"--chip: this command takes one chip, like --chip {chip.name}")
+    return chip
+
+
+def gpu(name: Chips, command: str) -> Chip:
+    """A chip for a model of SMs and their shared memory."""
+    chip = one_chip(name)
+    if chip.get("sm.smem") is None:
+        raise InputError(
+            f"--chip: {command} models a GPU's SM, and {chip.name} has no figure for sm.smem; "
+            "choose a GPU, or set compute_capability or the sm keys in a spec file"
+        )
+    return chip
+
+
+def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, DType]], list[str]]:
+    """Those of several chips that have the data type, and a warning for each that does not."""
+    able = [chip for chip in chips if name is None or parse_dtype(name) in chip.dtypes] or chips
+    warnings = [
+        f"{chip.name} has no {parse_dtype(name).name} rate and is left out."
+        for chip in chips
+        if chip not in able
+    ]
+    return [(chip, chip.dtype(name)) for chip in able], warnings
+
+
+def per_core_bytes_per_s(chip: Chip, peak: Peak, key: str, flag: str | None = None) -> float:
+    """A bytes-a-clock figure, at the clock that the core holds during `peak`."""
+    return float(chip.need(key, flag)) * chip.clock_hz(peak)
+
+
+def refuse_unused(reason: str, **flags: object) -> None:
+    """A flag that would be ignored is an error: its user expects it to change the answer."""
+    for name, value in flags.items():
+        if value is not None and value is not False:
+            raise InputError(f"--{name.replace('_', '-')}: {reason}")

@@ -1,0 +1,206 @@
+"""`perfcalc pipeline`: how many stages hide the latency."""
+
+from collections.abc import Iterable
+
+from perfcalc import display, units
+from perfcalc.api.inputs import Chips, gpu, per_core_bytes_per_s
+from perfcalc.errors import InputError, choose
+from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.models.pipeline import Pipeline
+from perfcalc.models.tile import Tile
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Record
+from perfcalc.report.drawings import timeline
+from perfcalc.report.report import Report, View
+from perfcalc.units import Quantity
+from perfcalc.workloads.ops import Gemm
+
+MAX_STAGES = 256
+_USUAL_STAGES = 8
+_TRACED_TILES = 12
+_NEARLY_BEST = 0.99
+
+
+def pipeline(
+    *,
+    chip: Chips = None,
+    block: str | tuple[int, int, int] = "128x128x64",
+    dtype: str | None = None,
+    stages: int | str | Iterable[int] | None = None,
+    source: str = "l2",
+    latency: Quantity | None = None,
+    transfer: Quantity | None = None,
+    compute: Quantity | None = None,
+    jitter: Quantity = 0,
+    seed: int | str = 0,
+    trace: bool = False,
+) -> Report:
+    """A row per depth. `utilization` is that of one block alone on an SM, in the steady state."""
+    device = gpu(chip, "pipeline").with_figure("memory.latency", latency, "--latency")
+    tile = Tile(Gemm(*units.parse_shape(block, "128x128x64", "--block")), device.dtype(dtype))
+    source = choose(source, ("l2", "dram"), "--source")
+    spread = units.parse_quantity(jitter, units.SHARE, "--jitter", allow_zero=True)
+    seed = units.parse_count(seed, "--seed", minimum=0)
+    loop, working, keys = _loop(device, tile, source, transfer, compute)
+    smem_per_block = device.need("sm.smem_per_block")
+    max_stages = tile.max_stages(smem_per_block)
+    needed = _stages_needed(loop, spread, seed)
+    depths = _depths(stages, needed)
+    simulated = [loop.simulated_utilization(depth, spread, seed) for depth in depths]
+    rows: list[Record] = [
+        {
+            "stages": depth,
+            "utilization": utilization,
+            "closed_form_utilization": loop.utilization(depth),
+            "smem_bytes": depth * tile.stage_bytes,
+            "fits": depth <= max_stages,
+        }
+        for depth, utilization in zip(depths, simulated, strict=True)
+    ]
+    summary: Record = {
+        "chip": device.name,
+        "dtype": tile.dtype.name,
+        "block": display.shape(tile.shape),
+        "source": source,
+        "stage_bytes": tile.stage_bytes,
+        "latency_s": loop.latency_s,
+        "transfer_s": loop.transfer_s,
+        "compute_s": loop.compute_s,
+        "jitter": spread,
+        "seed": seed,
+        "stages_needed": needed,
+        "smem_bytes": needed * tile.stage_bytes,
+        "max_stages": max_stages,
+        "max_utilization": loop.max_utilization,
+    }
+    traced = depths if stages is not None else [min(needed, MAX_STAGES)]
+    origin = "a given transfer time" if transfer is not None else source.upper()
+    return Report(
+        "pipeline",
+        summary,
+        rows,
+        _verdict(loop, tile, needed, max_stages),
+        View(
+            f"{device.title}: {summary['block']} {tile.dtype.name} tiles from {origin}",
+            summary=["stage_bytes", "latency_s", "transfer_s", "compute_s"]
+            + (["jitter", "seed"] if spread else [])
+            + ["stages_needed", "max_stages"],
+            columns=list(rows[0]),
+            chart=_chart(loop, depths, simulated),
+            drawing=_trace(loop, traced, spread, seed) if trace else (),
+        ),
+        warnings=device.caveats(keys),
+        explanation=[*working, *_working(loop, tile, smem_per_block)],
+    )
+
+
+def _loop(
+    chip: Chip, tile: Tile, source: str, transfer: Quantity | None, compute: Quantity | None
+) -> tuple[Pipeline, list[str], list[str]]:
+    """The three times, the working behind them, and the spec's figures that they rest on."""
+    peak, working, keys = chip.peak(tile.dtype), [], ["memory.latency", "sm.smem_per_block"]
+    if compute is None:
+        flops_per_s = peak.flops_per_s / chip.need("cores")
+        compute_s = tile.shape.flops / flops_per_s
+        line = f"{display.flops(tile.shape.flops)} / {display.rate(flops_per_s)} per SM"
+        working.append(
+            f"compute = {display.in_ops(line, tile.dtype.name)} = {display.seconds(compute_s)}"
+        )
+    else:
+        compute_s = units.parse_quantity(compute, units.TIME, "--compute")
+    if transfer is None:
+        key, bytes_per_s = _supply(chip, peak, source)
+        transfer_s = tile.stage_bytes / bytes_per_s
+        keys.append(key)
+        working.append(
+            f"transfer = {display.size(tile.stage_bytes)} / {display.bandwidth(bytes_per_s)} "
+            f"per SM = {display.seconds(transfer_s)}"
+        )
+    else:
+        transfer_s = units.parse_quantity(transfer, units.TIME, "--transfer")
+    return Pipeline(chip.need("memory.latency", "--latency"), transfer_s, compute_s), working, keys
+
+
+def _supply(chip: Chip, peak: Peak, source: str) -> tuple[str, float]:
+    if source == "dram":
+        return "memory.bandwidth", chip.need("memory.bandwidth", "--transfer") / chip.need("cores")
+    return "l2.bytes_per_clock", per_core_bytes_per_s(
+        chip, peak, "l2.bytes_per_clock", "--transfer"
+    )
+
+
+def _stages_needed(loop: Pipeline, jitter: float, seed: int) -> int:
+    """With jitter, the first depth whose simulation comes within 1% of the best."""
+    depth = loop.stages_needed
+    while (
+        jitter
+        and depth < MAX_STAGES
+        and loop.simulated_utilization(depth, jitter, seed) < _NEARLY_BEST * loop.max_utilization
+    ):
+        depth += 1
+    return depth
+
+
+def _depths(stages: object, needed: int) -> list[int]:
+    if stages is None:
+        usual = range(1, min(max(_USUAL_STAGES, needed), 2 * _USUAL_STAGES) + 1)
+        return sorted({*usual, min(needed, MAX_STAGES)})
+    depths: set[int] = set()
+    for item in units.split_list(stages):
+        ends = str(item).replace("..", "-").split("-", 1) if str(item)[:1] != "-" else [item]
+        first, *rest = (units.parse_count(end, "--stages", maximum=MAX_STAGES) for end in ends)
+        depths.update(range(first, (rest or [first])[0] + 1))
+    if not depths:
+        raise InputError("--stages: that range is empty; write it like 4, 2,4,6 or 1-12")
+    return sorted(depths)
+
+
+def _working(loop: Pipeline, tile: Tile, smem_per_block: float) -> list[str]:
+    times = (loop.latency_s, loop.transfer_s, loop.compute_s)
+    trip, step = display.seconds(loop.round_trip_s), display.seconds(loop.shortest_step_s)
+    return [
+        f"a tile holds its buffer for {' + '.join(map(display.seconds, times))} = {trip}",
+        f"stages with no jitter = {trip} / {step} (the slower of transfer and compute) = "
+        f"{display.number(loop.round_trip_s / loop.shortest_step_s, 3)}, so {loop.stages_needed}",
+        f"closed form = min(stages × {display.seconds(loop.compute_s)} / {trip}, "
+        f"{display.percent(loop.max_utilization)})",
+        f"stages that fit = {display.size(smem_per_block)} / {display.size(tile.stage_bytes)}, "
+        f"so {tile.max_stages(smem_per_block)}",
+    ]
+
+
+def _verdict(loop: Pipeline, tile: Tile, needed: int, max_stages: int) -> str:
+    cost = f"{display.counted(needed, 'stage')} ({display.size(needed * tile.stage_bytes)})"
+    if max_stages == 0:
+        return "Not even one stage of this tile fits in shared memory; choose a smaller --block."
+    if needed > max_stages:
+        return (
+            f"Hiding the latency takes {cost}, but shared memory holds {max_stages}, for at most "
+            f"{display.percent(loop.utilization(max_stages))}; a smaller k makes stages cheaper."
+        )
+    if loop.max_utilization < _NEARLY_BEST:
+        return (
+            f"{cost} hide the latency, but a transfer takes "
+            f"{display.times(1 / loop.max_utilization)} as long as its compute, so no depth passes "
+            f"{display.percent(loop.max_utilization)}; only more reuse or bandwidth would."
+        )
+    return f"{cost} hide the latency and keep the cores busy; more only cost shared memory."
+
+
+def _trace(loop: Pipeline, depths: list[int], jitter: float, seed: int) -> list[str]:
+    lines: list[str] = []
+    for depth in depths[:_USUAL_STAGES]:
+        steps = loop.simulate(depth, _TRACED_TILES, jitter, seed)
+        lines += ["", *timeline(display.counted(depth, "stage"), steps)]
+    return lines[1:]
+
+
+def _chart(loop: Pipeline, depths: list[int], simulated: list[float]) -> Chart:
+    return Chart(
+        "stages",
+        "utilization, %",
+        [
+            Series("closed form", [(n, 100 * loop.utilization(n)) for n in depths], "dashed"),
+            Series("simulated", [(n, 100 * u) for n, u in zip(depths, simulated, strict=True)]),
+        ],
+    )

@@ -1,0 +1,104 @@
+"""The entry point: builds the command line, and turns errors into one line and an exit status."""
+
+import codecs
+import inspect
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+import perfcalc
+from perfcalc.cli import calculate, measure  # noqa: F401 (they register their commands)
+from perfcalc.cli.options import switch
+from perfcalc.cli.output import Output
+from perfcalc.cli.registry import COMMANDS, Command
+from perfcalc.display import printable
+from perfcalc.errors import INTERRUPTED, InputError, PerfcalcError
+
+_ASCII = str.maketrans("×µ─│└┤┬³", "xu-|+++3")
+# Some releases of typer bring their own copy of click, and export only this subclass.
+_UsageError: Any = typer.BadParameter.__base__
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"perfcalc {perfcalc.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, switch("--version", "Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """How fast can this run on this accelerator, why, and did it?"""
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """With `only`, just that command: building all their flags would slow every start."""
+    app = typer.Typer(
+        add_completion=only is None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Exit status: 0 done, 1 a check failed, 2 bad input, 3 a GPU or package is missing.",
+    )
+    app.callback()(_root)
+    for name, command in COMMANDS.items():
+        if only in (None, name):
+            summary, example = inspect.getdoc(command.handler), f"perfcalc {command.example}"
+            app.command(
+                name,
+                help=f"{summary}\n\nExample: {example}",
+                short_help=f"\b\n{summary}\n[dim]{example}[/dim]",
+                rich_help_panel=command.group,
+            )(_with_output_flags(command))
+    return app
+
+
+def _with_output_flags(command: Command) -> Any:
+    def run(**flags: Any) -> int:
+        output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
+        output.check()
+        return output.deliver(command.handler(**flags))
+
+    shared = inspect.signature(Output).parameters.values()
+    parameters = [
+        *inspect.signature(command.handler).parameters.values(),
+        *(parameter for parameter in shared if command.plots or parameter.name != "plot"),
+    ]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command line, and returns its exit status."""
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    try:
+        app = build_app(name)
+        return int(app(list(arguments) or ["--help"], "perfcalc", standalone_mode=False) or 0)
+    except PerfcalcError as error:
+        message, status = str(error), error.exit_status
+    except _UsageError as error:
+        help_command = f"perfcalc {name} --help" if name else "perfcalc --help"
+        message, status = f"{error.format_message()} See `{help_command}`.", InputError.exit_status
+    except (KeyboardInterrupt, typer.Abort):
+        message, status = "interrupted", INTERRUPTED
+    print(f"error: {printable(message)}", file=sys.stderr)
+    return status
+
+
+def _as_ascii(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_ASCII)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def main() -> NoReturn:
+    codecs.register_error("perfcalc-ascii", _as_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="perfcalc-ascii")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,62 @@
+"""Flags that several commands share. Values stay text: the API reads and checks them."""
+
+from typing import Annotated, Any
+
+import typer
+
+from perfcalc.dtypes import DTYPES
+
+
+def flag(name: str, metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, show_default=False, **settings)
+
+
+def switch(name: str, help: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=" ", help=help, show_default=False, **settings)
+
+
+def argument(metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False, **settings)
+
+
+def complete_chip(incomplete: str) -> list[str]:
+    from perfcalc.hardware.catalogue import shipped_names
+
+    return [name for name in shipped_names() if name.startswith(incomplete)]
+
+
+def complete_dtype(incomplete: str) -> list[str]:
+    return [name for name in DTYPES if name.startswith(incomplete)]
+
+
+Text = str | None
+Texts = list[str] | None
+
+ChipNames = Annotated[
+    Texts, argument("CHIP", "Chip names or YAML specs.", autocompletion=complete_chip)
+]
+Chip = Annotated[
+    Texts, flag("--chip", "CHIP", "A chip's name, or a YAML spec.", autocompletion=complete_chip)
+]
+Chips = Annotated[
+    Texts,
+    flag("--chip", "CHIP,...", "Chip names or YAML specs.", autocompletion=complete_chip),
+]
+Op = Annotated[
+    Texts,
+    argument("OP SIZE=N", "Work, like matmul m=4096 n=4096 k=4096. A comma sweeps a size."),
+]
+Dtype = Annotated[
+    Text,
+    flag(
+        "--dtype",
+        "TYPE",
+        "Data type. Default: bf16, else fp16, else the chip's main type.",
+        autocompletion=complete_dtype,
+    ),
+]
+Clock = Annotated[Text, flag("--clock", "HZ", "Run every unit at this clock, like 1.5GHz.")]
+Bandwidth = Annotated[Text, flag("--bandwidth", "RATE", "Memory bandwidth, like 180GB/s.")]
+Latency = Annotated[Text, flag("--latency", "TIME", "Memory latency under load, like 700ns.")]
+Block = Annotated[Text, flag("--block", "MxNxK", "The block's tile, like 128x128x64.")]
+Seed = Annotated[Text, flag("--seed", "N", "Seed of the random numbers. Default: 0.")]

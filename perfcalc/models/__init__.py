@@ -1,0 +1,1 @@
+"""Pure models: numbers in, a frozen result out. None prints, reads a file or names a chip."""

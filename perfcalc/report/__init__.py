@@ -1,0 +1,1 @@
+"""The one report that every command builds, and its formats."""

@@ -1,0 +1,167 @@
+"""Every key of every report, declared once with its heading and unit. Keys are promises."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from perfcalc import display, units
+
+Value = str | float | bool | None
+Record = dict[str, Value]
+
+
+class Unit(NamedTuple):
+    show: Callable[[Any], str]
+    dimension: units.Dimension | None
+    """How `--require` reads a value to compare with; None for text."""
+
+
+TEXT = Unit(str, None)
+SIZES = Unit(display.op_sizes, None)
+YES_NO = Unit(lambda value: "yes" if value else "no", None)
+NUMBER = Unit(display.number, units.NUMBER)
+TIMES = Unit(display.times, units.NUMBER)
+SHARE = Unit(display.percent, units.SHARE)
+TIME = Unit(display.seconds, units.TIME)
+HERTZ = Unit(display.hertz, units.FREQUENCY)
+BYTES = Unit(display.size, units.BYTES)
+BANDWIDTH = Unit(display.bandwidth, units.BANDWIDTH)
+FLOPS = Unit(display.flops, units.FLOPS)
+RATE = Unit(display.rate, units.RATE)
+INTENSITY = Unit(display.number, units.INTENSITY)
+WATTS = Unit(display.watts, units.POWER)
+JOULES = Unit(display.joules, units.ENERGY)
+
+
+class Column(NamedTuple):
+    heading: str
+    unit: Unit
+
+
+_DECLARED: dict[str, tuple[str, Unit]] = {
+    # Shared
+    "verdict": ("verdict", TEXT),
+    "chip": ("chip", TEXT),
+    "dtype": ("dtype", TEXT),
+    "name": ("name", SIZES),
+    "op": ("op", TEXT),
+    "shape": ("shape", SIZES),
+    "reason": ("reason", TEXT),
+    "limit": ("limit", TEXT),
+    "fits": ("fits", YES_NO),
+    "flops": ("work", FLOPS),
+    "bytes": ("traffic", BYTES),
+    "macs": ("multiply-adds", NUMBER),
+    "flops_per_byte": ("FLOP/B", INTENSITY),
+    "macs_per_byte": ("MAC/B", NUMBER),
+    "bound_s": ("bound", TIME),
+    "estimate_s": ("estimate", TIME),
+    "latency_s": ("latency", TIME),
+    "clock_hz": ("clock", HERTZ),
+    "utilization": ("utilization", SHARE),
+    "fraction_of_peak": ("of peak", SHARE),
+    "peak_flops_per_s": ("peak", RATE),
+    "peak_bytes_per_s": ("peak bandwidth", BANDWIDTH),
+    "ridge_flops_per_byte": ("ridge FLOP/B", INTENSITY),
+    "ridge_macs_per_byte": ("ridge MAC/B", NUMBER),
+    # chips
+    "chips": ("chips", NUMBER),
+    "title": ("title", TEXT),
+    "aliases": ("also called", TEXT),
+    "memory_bytes": ("memory", BYTES),
+    "memory_reads_per_s": ("memory reads/s", NUMBER),
+    "power_w": ("power", WATTS),
+    "key": ("key", TEXT),
+    "value": ("value", NUMBER),
+    "text": ("value", TEXT),
+    "source": ("source", TEXT),
+    "citation": ("citation", TEXT),
+    "mark": ("mark", TEXT),
+    # peak
+    "sparse": ("sparse", YES_NO),
+    "unit": ("unit", TEXT),
+    "matrix_flops_per_s": ("matrix", RATE),
+    "vector_flops_per_s": ("vector", RATE),
+    "matrix_to_vector": ("matrix / vector", TIMES),
+    "datasheet_flops_per_s": ("datasheet", RATE),
+    "flops_per_clock_per_sm": ("FLOP/clock per SM", NUMBER),
+    # roofline
+    "bound_flops_per_s": ("best rate", RATE),
+    "measured_flops_per_s": ("measured", RATE),
+    "fraction_of_bound": ("of bound", SHARE),
+    "compute_s": ("compute time", TIME),
+    "memory_s": ("memory time", TIME),
+    # tile
+    "block": ("block", TEXT),
+    "stage_bytes": ("one stage", BYTES),
+    "max_stages": ("stages that fit", NUMBER),
+    "smem_ridge_flops_per_byte": ("shared memory needs FLOP/B", INTENSITY),
+    "dram_ridge_flops_per_byte": ("DRAM needs FLOP/B", INTENSITY),
+    "smem_fraction_of_peak": ("of peak, from shared memory", SHARE),
+    "dram_fraction_of_peak": ("of peak, from DRAM alone", SHARE),
+    "mma": ("MMA", TEXT),
+    "operands_per_mac": ("operands per multiply-add", NUMBER),
+    "a_reuse": ("uses of each A element", NUMBER),
+    "b_reuse": ("uses of each B element", NUMBER),
+    # little
+    "sms": ("SMs", NUMBER),
+    "bytes_in_flight": ("in flight", BYTES),
+    "bytes_per_sm": ("in flight per SM", BYTES),
+    "max_warps_per_sm": ("warps an SM holds", NUMBER),
+    "access": ("access", TEXT),
+    "access_bytes": ("request", BYTES),
+    "held_in": ("lands in", TEXT),
+    "requests_per_sm": ("requests per SM", NUMBER),
+    "warps_per_sm": ("warps per SM", NUMBER),
+    "loads_per_thread": ("loads per thread", NUMBER),
+    "bound_bytes_per_s": ("best bandwidth", BANDWIDTH),
+    # pipeline
+    "transfer_s": ("transfer time", TIME),
+    "jitter": ("jitter", SHARE),
+    "seed": ("seed", NUMBER),
+    "stages": ("stages", NUMBER),
+    "stages_needed": ("stages needed", NUMBER),
+    "smem_bytes": ("shared memory", BYTES),
+    "max_utilization": ("best utilization", SHARE),
+    "closed_form_utilization": ("closed form", SHARE),
+    # systolic
+    "array": ("array", TEXT),
+    "dataflow": ("dataflow", TEXT),
+    "batch": ("batch", NUMBER),
+    "tiles": ("tiles", NUMBER),
+    "cycles": ("cycles", NUMBER),
+    "padding": ("padding", SHARE),
+    "weight_bytes": ("weights read", BYTES),
+    "stall_cycles": ("DRAM stall cycles", NUMBER),
+    "break_even_batch": ("break-even batch", NUMBER),
+    "simulated_cycles": ("simulated cycles", NUMBER),
+    "matches_matmul": ("equals X @ W", YES_NO),
+    # bench
+    "device": ("device", TEXT),
+    "impl": ("impl", TEXT),
+    "status": ("status", TEXT),
+    "timer": ("timer", TEXT),
+    "time_s": ("time", TIME),
+    "noise": ("noise", SHARE),
+    "flops_per_s": ("rate", RATE),
+    "bytes_per_s": ("bandwidth", BANDWIDTH),
+    "fraction_of_ceiling": ("of ceiling", SHARE),
+    "ceiling_bytes_per_s": ("bandwidth ceiling", BANDWIDTH),
+    "speedup": ("vs best peer", TIMES),
+    "max_error": ("largest error", NUMBER),
+    "rms_error": ("RMS error", NUMBER),
+}
+COLUMNS = {key: Column(*declared) for key, declared in _DECLARED.items()}
+
+
+def heading(key: str, dtype: object = None) -> str:
+    return display.in_ops(COLUMNS[key].heading, dtype)
+
+
+def cell(key: str, record: Mapping[str, Value], dtype: object = None) -> str:
+    """A record's value as people read it."""
+    value, unit = record.get(key), COLUMNS[key].unit
+    if value is None:
+        return "-"
+    if unit.dimension is None or isinstance(value, str):
+        return display.printable(unit.show(value))
+    return display.in_ops(unit.show(value), record.get("dtype") or dtype)

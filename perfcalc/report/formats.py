@@ -1,0 +1,143 @@
+"""A report as JSON, CSV or Markdown. A new format is one function in `FORMATS`."""
+
+import io
+import math
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from perfcalc.display import printable
+from perfcalc.errors import InputError, choose
+from perfcalc.files import FilePath
+from perfcalc.report.columns import COLUMNS, Value, cell, heading
+from perfcalc.report.report import REPORT_SCHEMA, Report
+from perfcalc.report.table import as_table, shown_columns, shown_summary
+
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
+
+
+def as_json(report: Report) -> str:
+    import json
+
+    document: dict[str, Any] = {
+        "schema": REPORT_SCHEMA,
+        "command": report.command,
+        "summary": report.summary | {"verdict": report.verdict},
+        "rows": report.rows,
+        "warnings": report.warnings,
+    }
+    optional = {
+        "failures": report.failures,
+        "explanation": report.explanation,
+        "trace": list(report.view.drawing),
+    }
+    document |= {key: value for key, value in optional.items() if value}
+    if report.environment is not None:
+        document |= {"environment": report.environment, "samples": report.samples or []}
+
+    def dump(value: object) -> str:
+        try:
+            return json.dumps(value, allow_nan=False)
+        except ValueError:
+            return json.dumps(_finite(value))
+
+    def block(value: object) -> str:
+        # One record a line: it diffs well, and is many times faster than `indent`.
+        if isinstance(value, list) and value:
+            return "[\n    " + ",\n    ".join(map(dump, value)) + "\n  ]"
+        if isinstance(value, dict) and value:
+            pairs = (f"{dump(key)}: {dump(item)}" for key, item in value.items())
+            return "{\n    " + ",\n    ".join(pairs) + "\n  }"
+        return dump(value)
+
+    return "{\n" + ",\n".join(f'  "{k}": {block(v)}' for k, v in document.items()) + "\n}\n"
+
+
+def _finite(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def as_csv(report: Report) -> str:
+    """The rows, or the summary as one row when the report has none."""
+    import csv
+
+    records = report.rows if report.rows or report.filtered else [report.summary]
+    keys = list(dict.fromkeys(key for record in records for key in record)) or report.view.columns
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(keys)
+    writer.writerows([_csv_value(record.get(key)) for key in keys] for record in records)
+    return text.getvalue()
+
+
+def _csv_value(value: Value) -> Value:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str):
+        text = printable(value)
+        # A leading apostrophe keeps a spreadsheet from running the text as a formula.
+        return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return value
+
+
+def as_markdown(report: Report) -> str:
+    view, dtype = report.view, report.summary.get("dtype")
+    blocks = [f"### {_escaped(view.title)}"]
+    if summary := shown_summary(report):
+        blocks.append("\n".join(f"- {label}: {_escaped(value)}" for label, value in summary))
+    if keys := shown_columns(report):
+        rule = ["---:" if COLUMNS[key].unit.dimension else "---" for key in keys]
+        cells = ([_escaped(cell(key, row, dtype)) for key in keys] for row in report.rows)
+        lines = [[heading(key, dtype) for key in keys], rule, *cells]
+        blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+    blocks += [_fenced(lines) for lines in (view.drawing, report.explanation) if lines]
+    if view.notes:
+        blocks.append("\n".join(f"- {_escaped(note)}" for note in view.notes))
+    blocks += [f"**Warning:** {_escaped(warning)}" for warning in report.warnings]
+    blocks += [f"**Failed:** {_escaped(failure)}" for failure in report.failures]
+    blocks.append(f"**Verdict:** {_escaped(report.verdict)}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _escaped(text: str) -> str:
+    # An underscore between letters is no emphasis, so keys stay readable.
+    return re.sub(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
+
+
+def _fenced(lines: Iterable[str]) -> str:
+    text = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
+FORMATS: dict[str, Callable[[Report], str]] = {
+    "table": as_table,
+    "json": as_json,
+    "csv": as_csv,
+    "markdown": as_markdown,
+}
+
+
+def parse_format(name: str) -> str:
+    return choose("markdown" if name.lower() == "md" else name, FORMATS, "--format")
+
+
+def with_working(report: Report, explain: bool) -> Report:
+    return report if explain else replace(report, explanation=[])
+
+
+def render(report: Report, format_name: str, explain: bool) -> str:
+    return FORMATS[parse_format(format_name)](with_working(report, explain))
+
+
+def format_of(path: FilePath) -> str:
+    suffix = Path(path).suffix.lower().replace(".markdown", ".md")
+    if suffix not in _SUFFIXES:
+        raise InputError(f"--output: {path} names no format; end it in {', '.join(_SUFFIXES)}")
+    return _SUFFIXES[suffix]

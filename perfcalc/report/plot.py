@@ -1,0 +1,130 @@
+"""A chart as a PNG, SVG or PDF file, in one style."""
+
+import io
+import textwrap
+import warnings
+from collections import defaultdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from perfcalc import display
+from perfcalc.errors import InputError, UnavailableError
+from perfcalc.files import FilePath
+from perfcalc.report.chart import Chart, Series
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+_MARKERS = "os^DvPX*"
+_STYLE: dict[Any, Any] = {
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "grid.color": "#E6E6E6",
+    "font.size": 10,
+    "text.parse_math": False,  # a $ in a user's name stays a $
+    "svg.fonttype": "none",
+}
+
+
+def plot_format(path: FilePath) -> str:
+    """The file type that `path` asks for. Also checks that it can be drawn here."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".png", ".svg", ".pdf"):
+        raise InputError(f"--plot: {path} names no picture format; end it in .png, .svg or .pdf")
+    if find_spec("matplotlib") is None:
+        raise UnavailableError("--plot needs matplotlib; install it with: pip install matplotlib")
+    return suffix[1:]
+
+
+def draw(title: str, chart: Chart, path: FilePath) -> bytes:
+    file_format = plot_format(path)
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    picture = io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(9, 5.4), dpi=130, layout="constrained")
+        axes = figure.subplots()
+        stacked: dict[float, float] = defaultdict(float)
+        handles = [_draw_series(axes, s, i, stacked) for i, s in enumerate(chart.series)]
+        _label_axes(axes, chart)
+        axes.set_title(textwrap.fill(display.printable(title), 84), loc="left", fontweight="bold")
+        labels = [textwrap.fill(display.printable(series.label), 40) for series in chart.series]
+        figure.legend(
+            handles, labels, loc="outside lower center", ncols=min(4, len(labels)), frameon=False
+        )
+        figure.draw_without_rendering()
+        _name_points(axes, chart)
+        figure.savefig(picture, format=file_format)
+    return picture.getvalue()
+
+
+def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, float]) -> Any:
+    colour = _COLOURS[(index if series.colour is None else series.colour) % len(_COLOURS)]
+    xs, ys = [x for x, _ in series.points], [y for _, y in series.points]
+    if series.style == "bars":
+        bottoms = [stacked[x] for x in xs]
+        for x, y in series.points:
+            stacked[x] += y
+        if series.names:
+            slanted = sum(map(len, series.names)) > 80
+            names = [display.printable(name)[:28] for name in series.names]
+            axes.set_xticks(xs, names, rotation=40 * slanted, ha="right" if slanted else "center")
+        axes.grid(visible=False, axis="x")
+        return axes.bar(xs, ys, bottom=bottoms, color=colour, width=0.7)
+    dashes = {"dashed": "--", "points": "none"}.get(series.style, "-")
+    marked = series.style == "points" or (series.style == "curve" and len(xs) <= 40)
+    marker = _MARKERS[index % len(_MARKERS)] if marked else ""
+    return axes.plot(xs, ys, color=colour, linestyle=dashes, marker=marker, markersize=5.5)[0]
+
+
+def _label_axes(axes: "Axes", chart: Chart) -> None:
+    from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    for axis, is_log, name in ((axes.xaxis, chart.log_x, "x"), (axes.yaxis, chart.log_y, "y")):
+        if is_log:
+            axes.set(**{f"{name}scale": "log"})
+            low, high = axis.get_view_interval()
+            if high < 100 * low:
+                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axis.set_major_formatter(FuncFormatter(lambda value, _: display.number(value)))
+            axis.set_minor_formatter(NullFormatter())
+    if not chart.log_y:
+        axes.set_ylim(bottom=min(0, *(y for s in chart.series for _, y in s.points)))
+
+
+def _name_points(axes: "Axes", chart: Chart) -> None:
+    """Puts each name in the first place around its point where it covers no other."""
+    taken: list[Any] = []
+    frame = axes.get_window_extent()
+    places = [(dx, dy) for dy in (-13, 6, -24, 17, -35) for dx in (6, 0, -6)]
+    named = (
+        pair
+        for series in chart.series
+        if series.names and series.style != "bars"
+        for pair in zip(series.names, series.points, strict=True)
+    )
+    for name, point in named:
+        for dx, dy in places:
+            label = axes.annotate(
+                display.printable(name)[:40],
+                point,
+                xytext=(dx, dy),
+                textcoords="offset points",
+                ha="left" if dx > 0 else "right" if dx < 0 else "center",
+                fontsize=8,
+            )
+            label.set_in_layout(False)
+            extent = label.get_window_extent()
+            inside = frame.x0 <= extent.x0 and extent.x1 <= frame.x1 and frame.y0 <= extent.y0
+            if inside and not extent.count_overlaps(taken):
+                taken.append(extent)
+                break
+            label.remove()

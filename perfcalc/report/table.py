@@ -1,0 +1,150 @@
+"""A report as a terminal table that fits its width. Numbers are never cut or wrapped.
+
+rich's own tables shorten cells with an ellipsis, and take longer to import than a calculation runs.
+"""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells
+
+from perfcalc.display import printable
+from perfcalc.report.columns import COLUMNS, cell, heading
+from perfcalc.report.report import Report
+
+DEFAULT_WIDTH = 80
+MAX_ROWS = 1000
+_GAP = 2
+_NARROWEST_TEXT = 14
+_BOLD, _DIM, _YELLOW, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[33m", "\x1b[0m"
+
+
+class _Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_number: bool
+
+    @property
+    def natural(self) -> int:
+        return max(map(cell_len, [*self.heading.split(), *self.cells]))
+
+    @property
+    def narrowest(self) -> int:
+        """Its width with text wrapped between words."""
+        if self.is_number:
+            return self.natural
+        longest_word = max(
+            cell_len(w) for text in (self.heading, *self.cells) for w in text.split()
+        )
+        return min(self.natural, max(_NARROWEST_TEXT, min(longest_word, 2 * _NARROWEST_TEXT)))
+
+
+def shown_summary(report: Report) -> list[tuple[str, str]]:
+    summary = report.summary
+    return [
+        (heading(key, summary.get("dtype")), cell(key, summary))
+        for key in report.view.summary
+        if summary.get(key) is not None
+    ]
+
+
+def shown_columns(report: Report) -> list[str]:
+    return [key for key in report.view.columns if any(r.get(key) is not None for r in report.rows)]
+
+
+def as_table(report: Report, width: int = DEFAULT_WIDTH, *, colour: bool = False) -> str:
+    blocks = (
+        "\n".join(f"{style}{line}{_PLAIN}" if colour and style else line for line in lines)
+        for lines, style in _blocks(report, width)
+        if lines
+    )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(report: Report, width: int) -> Iterator[tuple[Sequence[str], str]]:
+    view = report.view
+    yield _paragraphs([view.title], width), _BOLD
+    summary = shown_summary(report)
+    label_width = max((len(label) for label, _ in summary), default=0) + _GAP
+    lines = [f"{label:<{label_width}}{value}" for label, value in summary]
+    yield _paragraphs(lines, width, hang=min(label_width, width // 2)), ""
+    if view.chart and view.chart.in_terminal:
+        from perfcalc.report.text_chart import draw
+
+        yield draw(view.chart, width), ""
+    yield from ((table, "") for table in _tables(report, width))
+    yield [printable(line) for line in view.drawing], ""
+    yield _paragraphs(report.explanation, width, hang=4), ""
+    notes = list(view.notes)
+    if len(report.rows) > MAX_ROWS and view.columns:
+        notes.append(f"First {MAX_ROWS:,} of {len(report.rows):,} rows; --format csv has them all.")
+    yield _paragraphs(notes, width, hang=4), _DIM
+    yield _paragraphs([f"Warning: {text}" for text in report.warnings], width, hang=4), _YELLOW
+    yield _paragraphs([report.verdict], width), _BOLD
+
+
+def _paragraphs(texts: Sequence[str], width: int, hang: int = 0) -> list[str]:
+    return [line for text in texts for line in _wrapped(printable(text), width, hang)]
+
+
+def _wrapped(text: str, width: int, hang: int = 0) -> list[str]:
+    if cell_len(text) <= width:
+        return [text]
+    lines = textwrap.wrap(text, width, subsequent_indent=" " * hang, break_on_hyphens=False)
+    return [part for line in lines for part in chop_cells(line, width)]  # for wide characters
+
+
+def _tables(report: Report, width: int) -> Iterator[list[str]]:
+    """One table, or several that repeat the label columns when one would be too wide."""
+    dtype, rows = report.summary.get("dtype"), report.rows[:MAX_ROWS]
+    columns = [
+        _Column(
+            heading(key, dtype),
+            [cell(key, row, dtype) for row in rows],
+            COLUMNS[key].unit.dimension is not None,
+        )
+        for key in shown_columns(report)
+    ]
+    labels, group = columns[: report.view.labels], list[_Column]()
+    for column in columns[len(labels) :]:
+        if group and _total([c.narrowest for c in (*labels, *group, column)]) > width:
+            yield _table([*labels, *group], width)
+            group = []
+        group.append(column)
+    if columns:
+        yield _table([*labels, *group], width)
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + _GAP * (len(widths) - 1)
+
+
+def _table(columns: Sequence[_Column], width: int) -> list[str]:
+    widths = [column.natural for column in columns]
+    narrowest = [column.narrowest for column in columns]
+    while _total(widths) > width and widths != narrowest:
+        widths[max(range(len(widths)), key=lambda i: widths[i] - narrowest[i])] -= 1
+    for most_lines in (3, 2, 1):  # spare room goes to headings, to put them on fewer lines
+        for i, column in enumerate(columns):
+            wider = widths[i]
+            while len(_wrapped(column.heading, wider)) > most_lines:
+                wider += 1
+            if _total(widths) + wider - widths[i] <= width:
+                widths[i] = wider
+
+    def line(texts: Sequence[str]) -> str:
+        padded = (
+            spaces + text if column.is_number else text + spaces
+            for text, column, column_width in zip(texts, columns, widths, strict=True)
+            for spaces in [" " * (column_width - cell_len(text))]
+        )
+        return (" " * _GAP).join(padded).rstrip()
+
+    headings = (_wrapped(c.heading, w)[::-1] for c, w in zip(columns, widths, strict=True))
+    lines = [line(texts) for texts in zip_longest(*headings, fillvalue="")][::-1]
+    lines.append("─" * _total(widths))
+    for cells in zip(*(column.cells for column in columns), strict=True):
+        lines += map(line, zip_longest(*map(_wrapped, cells, widths), fillvalue=""))
+    return lines

@@ -1,0 +1,1 @@
+"""Ops with their FLOPs and bytes, and the readers that name them."""

@@ -1,0 +1,83 @@
+"""Reads ops as they are typed: `matmul m=4096 n=4096 k=4096`, `softmax m=8192 n=1024,4096`."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import MISSING, Field, fields
+from typing import Any
+
+from perfcalc.errors import InputError, choose, quoted, suggest
+from perfcalc.units import parse_count, parse_flag, split_list
+from perfcalc.workloads.ops import OPS, Op
+
+MAX_SWEEP = 10_000
+Words = str | Iterable[str]
+
+Sizes = dict[str, list[object]]
+SIZE_FIELDS = {kind: {field.name: field for field in fields(kind)} for kind in OPS.values()}
+
+
+def split_ops(words: Words) -> list[tuple[str | None, Sizes]]:
+    """Each name with the `size=values` that follow it. Sizes before any name have None."""
+    text = words if isinstance(words, str) else " ".join(words)
+    groups: list[tuple[str | None, Sizes]] = []
+    for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split())).split():
+        key, equals, value = word.partition("=")
+        if not equals:
+            groups.append((word, {}))
+            continue
+        if not groups:
+            groups.append((None, {}))
+        name, sizes = groups[-1]
+        if (key := key.lower().replace("-", "_")) in sizes:
+            raise InputError(f"{name}: {key} is given twice; sweep with a comma, like {key}=1,2")
+        sizes[key] = split_list(value)
+    return groups
+
+
+def parse_ops(words: Words) -> list[Op]:
+    return [op for name, sizes in split_ops(words) for op in sweep(op_class(name), sizes)]
+
+
+def op_class(name: str | None, where: str = "op") -> type[Op]:
+    if name is None:
+        raise InputError(f"{where}: sizes need an op before them, like matmul m=64 n=64 k=64")
+    if (key := name.strip().lower().replace("-", "_")) not in OPS:
+        raise InputError(f"{where}: unknown op {quoted(name)}; {suggest(name, OPS)}")
+    return OPS[key]
+
+
+def combinations(sizes: Mapping[str, Sequence[object]], where: str) -> list[dict[str, object]]:
+    if (count := math.prod(map(len, sizes.values()))) > MAX_SWEEP:
+        raise InputError(f"{where}: {count:,} combinations are past the limit of {MAX_SWEEP:,}")
+    return [dict(zip(sizes, values, strict=True)) for values in itertools.product(*sizes.values())]
+
+
+def sweep(kind: type[Op], sizes: Mapping[str, Sequence[object]]) -> list[Op]:
+    return [build_op(kind, values) for values in combinations(sizes, kind.name)]
+
+
+def build_op(kind: type[Op], sizes: Mapping[str, object], where: str = "") -> Op:
+    where = f"{where}{kind.name}"
+    known = SIZE_FIELDS[kind]
+    for key in sizes:
+        if key not in known:
+            raise InputError(f"{where}: unknown size {quoted(key)}; {suggest(key, known)}")
+    if missing := [key for key in known if key not in sizes and known[key].default is MISSING]:
+        raise InputError(
+            f"{where}: no value for {', '.join(missing)}; write it like {kind.name} {kind.example}"
+        )
+    values = {key: _value(kind, known[key], raw, f"{where} {key}") for key, raw in sizes.items()}
+    try:
+        return kind(**values)
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None
+
+
+def _value(kind: type[Op], field: Field[Any], raw: object, where: str) -> object:
+    if field.name in kind.choices:
+        return choose(raw, kind.choices[field.name], where)
+    if field.type is bool:
+        return parse_flag(raw, where)
+    return parse_count(raw, where, minimum=0 if field.default == 0 else 1)

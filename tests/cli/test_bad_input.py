@@ -1,0 +1,51 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("peak", ["--chip"]),
+        ("peak h10", ["h100"]),
+        ("pek h100", ["pek"]),
+        ("peak h100 --sparce", ["--sparce", "--help"]),
+        ("peak h100 --clock", ["--clock"]),
+        ("peak missing.yaml", ["missing.yaml", "cannot read"]),
+        ("peak v100 --dtype bf16", ["--dtype", "bf16", "fp16"]),
+        ("peak h100 --dtype fp17", ["--dtype", "fp16"]),
+        ("peak h100 --clock 700ns", ["--clock", "1.83GHz"]),
+        ("peak h100 --format xml", ["--format", "markdown"]),
+        ("peak h100 --json --format csv", ["--json", "--format"]),
+        ("peak h100 --output out.xlsx", ["--output", ".json"]),
+        ("peak h100 --output nowhere/out.json", ["--output", "nowhere"]),
+        ("roofline --chip h100 --intensity nan", ["--intensity"]),
+        ("roofline --chip h100 --intensity -1", ["--intensity", "above zero"]),
+        ("roofline --chip h100 --flops 1e9", ["--bytes"]),
+        ("roofline --chip h100 --bandwidth 180", ["--bandwidth", "TB/s"]),
+        ("roofline --chip h100 --plot chart.gif", ["--plot", ".png"]),
+        ("roofline --chip h100 --intensity 64 --require fraction_of_peak", ["quote"]),
+        ("roofline --chip h100 --intensity 64 --require 'fracton>=0.2'", ["fracton"]),
+        ("tile --chip h100 --block 0x128x64", ["--block"]),
+        ("tile --chip h100 --block 128x128", ["--block", "128x128x64"]),
+        ("tile --chip tpuv1", ["tpuv1", "sm.smem"]),
+        ("little --chip h100,a100", ["one chip"]),
+        ("little --chip h100 --access wide", ["--access", "cp.async"]),
+        ("little --chip h100 --latency 700", ["--latency", "700ns"]),
+        ("pipeline --chip h100 --stages 1000", ["--stages", "limit"]),
+        ("pipeline --chip h100 --stages 5-2", ["--stages", "empty"]),
+        ("pipeline --chip h100 --jitter 30", ["--jitter", "%"]),
+        ("pipeline --chip h100 --source disk", ["--source", "dram"]),
+        ("systolic --chip h100", ["--array"]),
+        ("systolic --array 4x4 --batch 0", ["--batch"]),
+        ("systolic --array 100000x100000 --batch 100000 --simulate", ["--simulate", "limit"]),
+        ("systolic --array 256x256 --trace", ["--trace", "limit"]),
+        ("bench", ["bench gelu"]),
+        ("bench gelu n=0", ["gelu n"]),
+        ("bench gelu n=2^45", ["does not fit", "smaller"]),
+        ("bench gelu --dtype int8", ["--dtype", "bf16"]),
+        ("bench gelu --impl tirton", ["--impl", "triton"]),
+        ("bench gelu --device gpu", ["--device", "cuda"]),
+    ],
+)
+def test_one_line_names_the_flag_and_the_fix(refused, tmp_path, line, words):
+    refused(line, *words)
+    assert not list(tmp_path.iterdir())

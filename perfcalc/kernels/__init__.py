@@ -1,0 +1,1 @@
+"""One file per op: the Triton kernel, its reference and its contenders."""

@@ -1,0 +1,49 @@
+"""What a kernel file declares."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+
+from perfcalc.dtypes import DType
+
+OURS = "triton"
+Function = Callable[..., Any]
+
+
+class Target(NamedTuple):
+    """Where, and in what type, an op is to run."""
+
+    dtype: DType
+    device: torch.device
+
+    @property
+    def torch_dtype(self) -> torch.dtype:
+        found: torch.dtype = getattr(torch, self.dtype.torch_name or "")
+        return found
+
+    def random(self, *shape: int) -> torch.Tensor:
+        """Normal values. Never zeros: they hide faults, and draw less power than real data."""
+        return torch.randn(shape, dtype=self.torch_dtype, device=self.device)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """The runnable side of an op in the catalogue. Every function gets that op first."""
+
+    inputs: Callable[[Any, Target], tuple[torch.Tensor, ...]]
+    reference: Callable[..., torch.Tensor]
+    """Gets the op and its inputs in float64."""
+    contenders: Mapping[str, Callable[[Any, Target], Function]]
+    """Each builds a function of the inputs, or raises CannotRunError."""
+    default_sizes: Mapping[str, int]
+    scaled_sizes: tuple[str, ...]
+    """The default sizes that are halved to suit a small device."""
+    dtypes: tuple[str, ...] = ("bf16", "fp16", "fp32")
+    split_inputs: tuple[int, ...] = (0,)
+    """Inputs whose first axis is the output's, so that checking can go a slice at a time."""
+    typical_output: float = 0.0
+    """Errors are judged against at least this magnitude, however small a few outputs are."""
+    notes: Callable[[Any], list[str]] = lambda _: []
+    """Lines for `--explain`."""

@@ -1,0 +1,62 @@
+"""Triton and `torch.compile`, where they work. Kernel files import without either."""
+
+from __future__ import annotations
+
+import itertools
+import types
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+
+from perfcalc.errors import first_line
+
+try:
+    import triton
+    import triton.language as tl
+except ImportError:
+    triton = tl = None
+
+__all__ = ["CannotRunError", "compiled", "jit", "need_triton", "tl", "triton"]
+
+_serial_numbers = itertools.count()
+
+
+class CannotRunError(Exception):
+    """A contender cannot run on this machine. The message says why."""
+
+
+def jit(function: Callable[..., Any]) -> Any:
+    return triton.jit(function) if triton else function
+
+
+@jit
+def _set_one(pointer: tl.tensor) -> None:
+    tl.store(pointer, 1.0)
+
+
+def need_triton(device: torch.device) -> None:
+    if reason := _why_no_triton(device):
+        raise CannotRunError(reason)
+
+
+@cache
+def _why_no_triton(device: torch.device) -> str | None:
+    if device.type not in ("cuda", "xpu"):
+        return f"Triton does not run on {device.type}"
+    if triton is None:
+        return "Triton is not installed (pip install triton)"
+    try:
+        _set_one[(1,)](torch.zeros(1, device=device))
+    except Exception as error:  # an old GPU, no C compiler: the failure's kind varies
+        return f"Triton does not work here ({first_line(error)})"
+    return None
+
+
+def compiled(function: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
+    """`function` through `torch.compile`, specialized for the one shape that it will see."""
+    # torch stops compiling a code object after eight shapes, so each case gets its own.
+    code = function.__code__.replace(co_name=f"{function.__name__}_{next(_serial_numbers)}")
+    own = types.FunctionType(code, function.__globals__, None, None, function.__closure__)
+    return torch.compile(own, dynamic=False, fullgraph=True)

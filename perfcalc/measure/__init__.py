@@ -1,0 +1,1 @@
+"""Running kernels on the device present: checks, timers and ceilings."""

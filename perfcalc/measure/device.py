@@ -1,0 +1,130 @@
+"""The device that kernels run on."""
+
+import os
+import platform
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+import torch
+
+from perfcalc.errors import InputError, UnavailableError, quoted
+from perfcalc.kernels.toolchain import triton
+
+_ACCELERATORS = ("cuda", "xpu", "mps")
+
+
+@dataclass(frozen=True)
+class Device:
+    handle: torch.device
+
+    @property
+    def kind(self) -> str:
+        return self.handle.type
+
+    @property
+    def is_nvidia(self) -> bool:
+        return self.kind == "cuda" and torch.version.hip is None
+
+    @cached_property
+    def name(self) -> str:
+        if self.kind in ("cuda", "xpu"):
+            return str(getattr(torch, self.kind).get_device_name(self.handle))
+        if self.kind == "mps":
+            return "Apple GPU"
+        model = _field("/proc/cpuinfo", "model name") or platform.processor() or platform.machine()
+        return f"CPU ({model}, {torch.get_num_threads()} threads)"
+
+    @cached_property
+    def precise(self) -> torch.device:
+        """Where float64 references are computed: here if possible, else on the CPU."""
+        try:
+            torch.ones(1, dtype=torch.float64, device=self.handle).exp()
+        except (TypeError, RuntimeError):
+            return torch.device("cpu")
+        return self.handle
+
+    def synchronize(self) -> None:
+        getattr(torch, self.kind).synchronize()
+
+    def release_memory(self) -> None:
+        if self.kind != "cpu":
+            getattr(torch, self.kind).empty_cache()
+
+    def free_bytes(self) -> int:
+        if self.kind in ("cuda", "xpu"):
+            backend = getattr(torch, self.kind)
+            cached = backend.memory_reserved() - backend.memory_allocated()
+            return int(backend.mem_get_info()[0] + cached)
+        if self.kind == "mps":
+            return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
+        return _free_host_bytes()
+
+    def environment(self) -> dict[str, object]:
+        return {
+            "device": self.name,
+            "device_type": self.kind,
+            "driver": _driver_version() if self.is_nvidia else None,
+            "cuda": torch.version.cuda if self.is_nvidia else None,
+            "torch": str(torch.__version__),
+            "triton": triton.__version__ if triton else None,
+            "python": platform.python_version(),
+            "platform": f"{platform.system()} {platform.machine()}",
+            "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        }
+
+
+def find_device(name: str | None) -> Device:
+    """The named device, or else the first accelerator that torch finds, or else the CPU."""
+    if name is None or name.lower() == "auto":
+        name = next((kind for kind in _ACCELERATORS if getattr(torch, kind).is_available()), "cpu")
+    kind, colon, index = name.strip().lower().partition(":")
+    if kind not in (*_ACCELERATORS, "cpu") or (colon and not index.isdecimal()):
+        raise InputError(
+            f"--device: cannot read {quoted(name)}; write cuda, cuda:1, xpu, mps or cpu"
+        )
+    backend = getattr(torch, kind)
+    if not backend.is_available():
+        raise UnavailableError(
+            f"--device: torch {torch.__version__} finds no {kind} GPU here; check the driver and "
+            "that this torch was built for it, or use --device cpu"
+        )
+    if kind in ("cpu", "mps"):
+        return Device(torch.device(kind))
+    if (number := int(index[:9]) if index else backend.current_device()) >= backend.device_count():
+        raise UnavailableError(
+            f"--device: there is no {name}; the last one is {kind}:{backend.device_count() - 1}"
+        )
+    backend.set_device(number)  # Triton and CUDA graphs launch on the current device
+    return Device(torch.device(kind, number))
+
+
+def _driver_version() -> str | None:
+    try:
+        import pynvml
+
+        pynvml.nvmlInit()
+        return str(pynvml.nvmlSystemGetDriverVersion())
+    except Exception:  # not installed, or no driver library: the version is only a label
+        return None
+
+
+def _field(path: str, key: str = "") -> str | None:
+    """The value of the first line in a system file that starts with `key`."""
+    try:
+        lines = Path(path).read_text().splitlines()
+    except OSError:
+        return None
+    return next((line.split(":", 1)[-1].strip() for line in lines if line.startswith(key)), None)
+
+
+def _free_host_bytes() -> int:
+    if available := _field("/proc/meminfo", "MemAvailable"):
+        free = int(available.split()[0]) * 1024
+    elif hasattr(os, "sysconf"):
+        free = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    else:
+        free = 4 * 2**30  # Windows does not say; any machine that runs torch has about this
+    limit = _field("/sys/fs/cgroup/memory.max") or ""
+    return min(free, int(limit)) if limit.isdigit() else free

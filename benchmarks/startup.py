@@ -9,12 +9,14 @@ import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import perfcalc
 
 ROUNDS = 21
 PYTHON = shlex.quote(sys.executable)
 PERFCALC = f"{PYTHON} -m perfcalc"
+ALEXNET = shlex.quote(str(Path(__file__).parents[1] / "examples" / "alexnet.csv"))
 
 # A command, its yardstick, and the factor and the seconds that it is allowed on top.
 LIMITS = [
@@ -30,6 +32,7 @@ LIMITS = [
         3,
         0.5,
     ),
+    (f"{PERFCALC} systolic --array 32x32 --ops {ALEXNET}", f"{PERFCALC} peak h100", 1.5, 0),
 ]
 
 

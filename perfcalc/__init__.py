@@ -12,19 +12,26 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from perfcalc.api.bench import bench as bench
     from perfcalc.api.chips import chips as chips
+    from perfcalc.api.energy import energy as energy
     from perfcalc.api.little import little as little
+    from perfcalc.api.occupancy import occupancy as occupancy
+    from perfcalc.api.overlap import overlap as overlap
     from perfcalc.api.peak import peak as peak
     from perfcalc.api.pipeline import pipeline as pipeline
     from perfcalc.api.roofline import roofline as roofline
     from perfcalc.api.systolic import systolic as systolic
     from perfcalc.api.tile import tile as tile
+    from perfcalc.api.tpu_study import tpu_study as tpu_study
     from perfcalc.errors import InputError as InputError
     from perfcalc.errors import PerfcalcError as PerfcalcError
     from perfcalc.errors import UnavailableError as UnavailableError
     from perfcalc.hardware.catalogue import load_chip as load_chip
     from perfcalc.report.report import Report as Report
 
-_COMMANDS = ("bench", "chips", "little", "peak", "pipeline", "roofline", "systolic", "tile")
+_COMMANDS = (
+    *("chips", "peak", "roofline", "tile", "occupancy", "little", "pipeline", "overlap"),
+    *("systolic", "tpu_study", "energy", "bench"),
+)
 _MODULES = {
     **{name: f"api.{name}" for name in _COMMANDS},
     "InputError": "errors",

@@ -33,7 +33,7 @@ def seconds(value: float) -> str:
 
 
 def joules(value: float) -> str:
-    return _scaled(value, "J", _FRACTIONS)
+    return "<0.001 pJ" if 0 < value < 1e-15 else _scaled(value, "J", _FRACTIONS)
 
 
 def size(value: float) -> str:

@@ -2,12 +2,14 @@
 
 from perfcalc import display
 from perfcalc.api.inputs import Chips, several_chips
+from perfcalc.api.roofs import LEVEL_KEYS, level_roof
 from perfcalc.hardware.catalogue import shipped_chips
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import field_of
 from perfcalc.hardware.schema import FIELDS
 from perfcalc.hardware.sources import citation, mark
 from perfcalc.models.roofline import Roof
+from perfcalc.models.tile import REGISTER_BYTES
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 from perfcalc.units import split_list
@@ -65,9 +67,10 @@ def _comparison(chosen: list[Chip]) -> Report:
     verdict = "None of these specs gives both memory.size and memory.bandwidth."
     if _reads_per_s(fastest):
         verdict = (
-            f"{fastest.name} reads its whole memory most often, "
-            f"{display.number(_reads_per_s(fastest))} times a second, and so decodes a model that "
-            f"fills it fastest; but it holds only {display.size(fastest.get('memory.size'))}."
+            f"{fastest.name} ({fastest.get('memory.kind', 'memory')}) reads its whole memory most "
+            f"often, {display.number(_reads_per_s(fastest))} times a second, and so decodes a "
+            "model that fills it fastest; but it holds only "
+            f"{display.size(fastest.get('memory.size'))}."
         )
     keys = ("memory.size", "memory.bandwidth")
     return Report(
@@ -85,6 +88,29 @@ def _comparison(chosen: list[Chip]) -> Report:
         ],
         explanation=[line for chip in chosen for line in _working(chip)],
     )
+
+
+def _hierarchy(chip: Chip) -> list[str]:
+    """The memories from the arithmetic outwards, with sizes and bandwidths for the whole chip."""
+    cores, peak = chip.get("cores", 1), chip.peak(chip.dtype()) if chip.peaks else None
+    levels = (
+        ("registers", chip.get("sm.registers", 0) * REGISTER_BYTES, True, None),
+        ("tensor memory", chip.get("sm.tensor_memory"), True, None),
+        ("shared memory", chip.get("sm.smem"), True, "smem"),
+        ("accumulators", chip.get("on_chip.accumulators"), False, None),
+        ("buffer", chip.get("on_chip.buffer"), False, None),
+        ("L2", chip.get("l2.size"), False, "l2"),
+        ("cache", chip.get("on_chip.cache"), False, None),
+        (chip.get("memory.kind", "main memory"), chip.get("memory.size"), False, "dram"),
+    )
+    lines = []
+    for name, size, is_per_core, level in (each for each in levels if each[1]):
+        facts = [f"{display.size(size * cores if is_per_core else size):>10}"]
+        if level and peak and chip.get(LEVEL_KEYS[level]) and (peak.parts or level == "dram"):
+            facts.append(f"{display.bandwidth(level_roof(chip, peak, level).bytes_per_s):>11}")
+        each_core = f"{display.size(size)} per {chip.core_name}" * is_per_core
+        lines.append(f"{name:<14}{'  '.join(facts):<25}{each_core}".rstrip())
+    return ["Memory hierarchy, fastest first:", *lines] if lines else []
 
 
 def _figures(chip: Chip) -> Report:
@@ -114,6 +140,7 @@ def _figures(chip: Chip) -> Report:
             f"{chip.name}: {chip.title}",
             summary=("aliases", *_OVERVIEW),
             columns=("key", "text", "source", "mark"),
+            lead=_hierarchy(chip),
             notes=[f"{source}: {reference}" for source, reference in cited.items()],
         ),
         warnings=chip.datasheet_disagreements(),

@@ -1,12 +1,18 @@
 """Arguments that several commands read the same way."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError
+from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import ChipLike, load_chip
 from perfcalc.hardware.chip import Chip, Peak
-from perfcalc.units import split_list
+from perfcalc.units import MAX_COUNT, parse_count, split_list
+
+if TYPE_CHECKING:  # loaded where they are used, to keep `peak` quick
+    from perfcalc.models.occupancy import Sm
+    from perfcalc.workloads.layers import LayerFile
 
 Chips = ChipLike | Iterable[ChipLike] | None
 
@@ -63,3 +69,24 @@ def refuse_unused(reason: str, **flags: object) -> None:
     for name, value in flags.items():
         if value is not None and value is not False:
             raise InputError(f"--{name.replace('_', '-')}: {reason}")
+
+
+def optional_count(value: object, flag: str, maximum: int = MAX_COUNT) -> int | None:
+    return None if value is None else parse_count(value, flag, maximum=maximum)
+
+
+def sm_of(chip: Chip) -> "Sm":
+    from perfcalc.models.occupancy import Sm
+
+    *required, _ = (f"sm.{field}" for field in Sm._fields)
+    return Sm._make([*(int(chip.need(key)) for key in required), chip.get("sm.barriers")])
+
+
+def given_layers(words: Iterable[str], path: FilePath | None) -> "LayerFile":
+    """The ops typed on the command line, then those of `--ops`."""
+    from perfcalc.workloads.layers import Layer, LayerFile, read_layers
+    from perfcalc.workloads.parse import parse_ops
+
+    typed = [Layer(str(op), op) for op in parse_ops(words)]
+    listed = read_layers(path) if path is not None else LayerFile([], [])
+    return LayerFile(typed + listed.layers, listed.warnings)

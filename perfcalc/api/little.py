@@ -7,12 +7,12 @@ from perfcalc.api.inputs import Chips, gpu
 from perfcalc.errors import InputError, quoted
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.little import Access, InFlight, Requests, SmRoom
+from perfcalc.models.tile import REGISTER_BYTES
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 from perfcalc.units import Quantity
 
-_REGISTER_BYTES = 4
 _WIDEST_LOAD_BYTES = 32
 _CP_ASYNC = Access("cp.async", 16, asynchronous=True)
 _TMA = Access("tma", 32 * 1024, asynchronous=True, bulk=True)  # one 128x128x64 stage in bf16
@@ -38,7 +38,7 @@ def little(
     room = SmRoom(
         device.need("sm.max_warps"),
         device.need("sm.warp_size"),
-        device.need("sm.registers") * _REGISTER_BYTES,
+        device.need("sm.registers") * REGISTER_BYTES,
         device.need("sm.smem"),
     )
     loads = units.parse_count(loads_per_thread, "--loads-per-thread", maximum=1024)

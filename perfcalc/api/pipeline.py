@@ -1,9 +1,11 @@
 """`perfcalc pipeline`: how many stages hide the latency."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, per_core_bytes_per_s
+from perfcalc.api.inputs import Chips, gpu, optional_count, per_core_bytes_per_s
+from perfcalc.api.tile_setup import TileChip
 from perfcalc.errors import InputError, choose
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.models.pipeline import Pipeline
@@ -27,6 +29,8 @@ def pipeline(
     block: str | tuple[int, int, int] = "128x128x64",
     dtype: str | None = None,
     stages: int | str | Iterable[int] | None = None,
+    warps: int | str | None = None,
+    registers: int | str | None = None,
     source: str = "l2",
     latency: Quantity | None = None,
     transfer: Quantity | None = None,
@@ -47,15 +51,25 @@ def pipeline(
     needed = _stages_needed(loop, spread, seed)
     depths = _depths(stages, needed)
     simulated = [loop.simulated_utilization(depth, spread, seed) for depth in depths]
+    resident, no_occupancy = _resident_blocks(device, tile, depths, warps, registers)
+    # Blocks on one SM share its link and its cores, so their buffers act as one deeper pipeline.
+    together = [
+        blocks and loop.simulated_utilization(min(blocks * depth, 4 * MAX_STAGES), spread, seed)
+        for blocks, depth in zip(resident, depths, strict=True)
+    ]
     rows: list[Record] = [
         {
             "stages": depth,
             "utilization": utilization,
             "closed_form_utilization": loop.utilization(depth),
             "smem_bytes": depth * tile.stage_bytes,
-            "fits": depth <= max_stages,
+            "fits": depth <= max_stages and blocks != 0,
+            "blocks_per_sm": blocks,
+            "sm_utilization": shared,
         }
-        for depth, utilization in zip(depths, simulated, strict=True)
+        for depth, utilization, blocks, shared in zip(
+            depths, simulated, resident, together, strict=True
+        )
     ]
     summary: Record = {
         "chip": device.name,
@@ -79,17 +93,17 @@ def pipeline(
         "pipeline",
         summary,
         rows,
-        _verdict(loop, tile, needed, max_stages),
+        _verdict(loop, tile, needed, max_stages, _cheaper_depth(loop, rows, needed)),
         View(
             f"{device.title}: {summary['block']} {tile.dtype.name} tiles from {origin}",
             summary=["stage_bytes", "latency_s", "transfer_s", "compute_s"]
             + (["jitter", "seed"] if spread else [])
             + ["stages_needed", "max_stages"],
             columns=list(rows[0]),
-            chart=_chart(loop, depths, simulated),
+            chart=_chart(loop, depths, simulated, together),
             drawing=_trace(loop, traced, spread, seed) if trace else (),
         ),
-        warnings=device.caveats(keys),
+        warnings=device.caveats(keys) + no_occupancy,
         explanation=[*working, *_working(loop, tile, smem_per_block)],
     )
 
@@ -127,6 +141,32 @@ def _supply(chip: Chip, peak: Peak, source: str) -> tuple[str, float]:
     return "l2.bytes_per_clock", per_core_bytes_per_s(
         chip, peak, "l2.bytes_per_clock", "--transfer"
     )
+
+
+def _resident_blocks(
+    chip: Chip, tile: Tile, depths: list[int], warps: object, registers: object
+) -> tuple[list[int | None], list[str]]:
+    warp_count = optional_count(warps, "--warps", maximum=1024)
+    register_count = optional_count(registers, "--registers", maximum=65536)
+    try:
+        block = TileChip(chip, tile.dtype).block(tile, warp_count, 1, register_count)
+    except InputError as missing:
+        return [None] * len(depths), [f"No blocks per SM: {missing}."]
+    lacking = [
+        f"Even one block needs more {block.limiter} than an SM has; change --warps or --block."
+    ]
+    is_short = not block.blocks_per_sm and block.limiter != "shared_memory"
+    return [replace(block, stages=depth).blocks_per_sm for depth in depths], lacking * is_short
+
+
+def _cheaper_depth(loop: Pipeline, rows: list[Record], needed: int) -> str | None:
+    """A shallower pipeline that does as well, because more blocks then share the SM."""
+    for row in rows:
+        stages, shared = row["stages"], row["sm_utilization"]
+        is_enough = isinstance(shared, float) and shared >= _NEARLY_BEST * loop.max_utilization
+        if is_enough and isinstance(stages, int) and stages < needed:
+            return f"so do {stages} with {row['blocks_per_sm']} blocks on each SM"
+    return None
 
 
 def _stages_needed(loop: Pipeline, jitter: float, seed: int) -> int:
@@ -169,7 +209,7 @@ def _working(loop: Pipeline, tile: Tile, smem_per_block: float) -> list[str]:
     ]
 
 
-def _verdict(loop: Pipeline, tile: Tile, needed: int, max_stages: int) -> str:
+def _verdict(loop: Pipeline, tile: Tile, needed: int, max_stages: int, cheaper: str | None) -> str:
     cost = f"{display.counted(needed, 'stage')} ({display.size(needed * tile.stage_bytes)})"
     if max_stages == 0:
         return "Not even one stage of this tile fits in shared memory; choose a smaller --block."
@@ -184,7 +224,8 @@ def _verdict(loop: Pipeline, tile: Tile, needed: int, max_stages: int) -> str:
             f"{display.times(1 / loop.max_utilization)} as long as its compute, so no depth passes "
             f"{display.percent(loop.max_utilization)}; only more reuse or bandwidth would."
         )
-    return f"{cost} hide the latency and keep the cores busy; more only cost shared memory."
+    rest = cheaper or "more only cost shared memory"
+    return f"{cost} let one block hide the latency and keep the cores busy; {rest}."
 
 
 def _trace(loop: Pipeline, depths: list[int], jitter: float, seed: int) -> list[str]:
@@ -195,12 +236,16 @@ def _trace(loop: Pipeline, depths: list[int], jitter: float, seed: int) -> list[
     return lines[1:]
 
 
-def _chart(loop: Pipeline, depths: list[int], simulated: list[float]) -> Chart:
+def _chart(
+    loop: Pipeline, depths: list[int], simulated: list[float], together: list[float | None]
+) -> Chart:
+    shared = [(n, 100 * u) for n, u in zip(depths, together, strict=True) if u]
     return Chart(
         "stages",
         "utilization, %",
         [
             Series("closed form", [(n, 100 * loop.utilization(n)) for n in depths], "dashed"),
-            Series("simulated", [(n, 100 * u) for n, u in zip(depths, simulated, strict=True)]),
+            Series("one block", [(n, 100 * u) for n, u in zip(depths, simulated, strict=True)]),
+            *([Series("every block that fits", shared)] if shared else []),
         ],
     )

@@ -1,86 +1,111 @@
 """`perfcalc roofline`: the bound for some work, and what limits it."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, chips_with_dtype, several_chips
-from perfcalc.api.roofline_work import Work, given_work, typical_work
-from perfcalc.api.roofs import memory_roof, roofline_chart
+from perfcalc.api.inputs import Chips, chips_with_dtype, given_layers, several_chips
+from perfcalc.api.roofline_view import chart, ridge_working, verdict, working
+from perfcalc.api.roofline_work import Placed, Total, Work, given_work, typical_work
+from perfcalc.api.roofs import LEVEL_KEYS, level_roof, memory_roof
+from perfcalc.errors import InputError, choose
+from perfcalc.files import FilePath
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
-from perfcalc.models.roofline import Roof
-from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 
-_MOST_NAMED_POINTS = 26
-
-
-class Placed(NamedTuple):
-    """Work under the roof of the unit that does it."""
-
-    chip: Chip
-    work: Work
-    peak: Peak
-    roof: Roof
-
-    @property
-    def bound_flops_per_s(self) -> float:
-        return self.roof.bound_flops_per_s(self.work.flops_per_byte)
-
-    @property
-    def limit(self) -> str:
-        return self.roof.limit(self.work.flops_per_byte)
+MAX_ROWS = 250_000
+_MOST_EXPLAINED = 100
 
 
 def roofline(
     *op: str,
+    ops: FilePath | None = None,
     chip: Chips = None,
     dtype: str | None = None,
-    intensity: units.Quantity | None = None,
+    intensity: units.Quantity | Iterable[units.Quantity] | None = None,
     flops: units.Quantity | None = None,
     bytes: units.Quantity | None = None,
+    level: str | Iterable[str] = "dram",
     bandwidth: units.Quantity | None = None,
     clock: units.Quantity | None = None,
 ) -> Report:
-    """A row per chip and piece of work: ops, an `intensity`, or `flops` with `bytes`."""
+    """A row per chip, `level` and piece of work: ops, an `intensity`, or `flops` with `bytes`."""
     named = [
         each.with_clock(clock).with_figure("memory.bandwidth", bandwidth, "--bandwidth")
         for each in several_chips(chip)
     ]
     chosen, warnings = chips_with_dtype(named, dtype)
-    placed = [
-        Placed(each, work, peak, memory_roof(each, peak))
+    levels = list(dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level)))
+    layers, remarks = given_layers(op, ops)
+    if len(layers) * len(chosen) * len(levels) > MAX_ROWS:
+        raise InputError(
+            f"--ops: past the limit of {MAX_ROWS:,} rows; choose fewer chips or levels"
+        )
+    groups = [
+        _place(each, name, work or typical_work(each, kind, named))
         for each, kind in chosen
-        for work in given_work(op, intensity, flops, bytes, kind) or typical_work(each, kind, named)
-        for peak in [each.peak(work.dtype, work.unit)]
+        for work in [given_work(layers, intensity, flops, bytes, kind)]
+        for name in levels
     ]
+    placed = [each for group in groups for each in group]
     mains = [(each, each.peak(kind)) for each, kind in chosen]
     for each, peak in mains:
-        warnings += each.caveats([*peak.keys, "memory.bandwidth"])
-    several = len(chosen) > 1
-    summary: Record = {"chips": len(chosen)} if several else _roof_record(*mains[0])
-    subject = display.listing(each.name for each, _ in chosen) if several else chosen[0][0].title
-    kinds = display.listing(dict.fromkeys(p.work.dtype.name for p in placed))
+        warnings += each.caveats([*peak.keys, *(LEVEL_KEYS[name] for name in levels)])
+    labels = ["chip"] * (len(chosen) > 1) + ["level"] * (levels != ["dram"])
+    totals = [_total(group, labels) for group in groups if len(layers) == len(group) > 1]
+    summary: Record = {"chips": len(chosen)} if len(chosen) > 1 else _roof_record(*mains[0])
+    if len(totals) == 1:
+        summary |= {
+            "total_bound_s": totals[0].bound_s,
+            "average_bound_s": totals[0].average_bound_s,
+        }
+    subject = chosen[0][0].title if len(chosen) == 1 else display.listing(c.name for c, _ in chosen)
+    kinds = display.listing(dict.fromkeys(each.work.dtype.name for each in placed))
+    hidden = ("chip", "dtype", *(name for name in LEVEL_KEYS if name not in levels))
     return Report(
         "roofline",
         summary,
         [_row(each) for each in placed],
-        _verdict(placed),
+        verdict(placed, totals),
         View(
             f"{subject}: roofline in {kinds}",
-            summary=[key for key in summary if key not in ("chip", "chips", "dtype")],
-            columns=_columns(placed, several),
-            labels=1 + several,
-            chart=_chart(mains, placed),
+            summary=[key for key in summary if not key.startswith(hidden)],
+            columns=_columns(placed, labels, bool(layers)),
+            labels=1 + len(labels),
+            notes=[_describe(total) for total in totals if len(totals) > 1],
+            chart=chart(mains, levels, placed),
         ),
-        warnings=warnings,
-        explanation=[_ridge_working(*main) for main in mains] + [_working(p) for p in placed],
+        warnings=warnings + remarks,
+        explanation=[ridge_working(*main) for main in mains]
+        + [working(each) for each in placed[:_MOST_EXPLAINED]],
+    )
+
+
+def _place(chip: Chip, level: str, works: list[Work]) -> list[Placed]:
+    kinds = dict.fromkeys((work.dtype, work.unit) for work in works)
+    peaks = {(kind, unit): chip.peak(chip.dtype(kind, "--ops"), unit) for kind, unit in kinds}
+    roofs = {key: (peak, level_roof(chip, peak, level)) for key, peak in peaks.items()}
+    return [Placed(chip, level, work, *roofs[work.dtype, work.unit]) for work in works]
+
+
+def _total(group: list[Placed], labels: list[str]) -> Total:
+    compute_s = sum(each.roof.compute_s(each.work.flops or 0) for each in group)
+    memory_s = sum(each.roof.memory_s(each.work.bytes or 0) for each in group)
+    names = {"chip": group[0].chip.name, "level": group[0].level}
+    label = " ".join(names[key] for key in labels)
+    return Total(label, sum(each.bound_s or 0 for each in group), max(compute_s, memory_s))
+
+
+def _describe(total: Total) -> str:
+    return (
+        f"{total.label}: the bounds sum to {display.seconds(total.bound_s)}; the bound of the "
+        f"average is {display.seconds(total.average_bound_s)}"
     )
 
 
 def _roof_record(chip: Chip, peak: Peak) -> Record:
     roof = memory_roof(chip, peak)
-    return {
+    record: Record = {
         "chip": chip.name,
         "dtype": peak.dtype.name,
         "peak_flops_per_s": roof.flops_per_s,
@@ -88,12 +113,22 @@ def _roof_record(chip: Chip, peak: Peak) -> Record:
         "ridge_flops_per_byte": roof.ridge_flops_per_byte,
         "ridge_macs_per_byte": roof.ridge_flops_per_byte / FLOPS_PER_FMA,
     }
+    for level in ("l2", "smem"):
+        inner = (
+            level_roof(chip, peak, level) if chip.get(LEVEL_KEYS[level]) and peak.parts else None
+        )
+        record[f"{level}_bytes_per_s"] = inner.bytes_per_s if inner else None
+        record[f"{level}_ridge_flops_per_byte"] = inner.ridge_flops_per_byte if inner else None
+    return record
 
 
 def _row(placed: Placed) -> Record:
     work, roof, measured = placed.work, placed.roof, placed.work.measured_flops_per_s
+    unfused = work.op.unfused_bytes(work.dtype) if work.op else None
+    unfused_s = roof.bound_s(work.flops, unfused) if work.flops and unfused else None
     return {
         "chip": placed.chip.name,
+        "level": placed.level,
         "name": work.name,
         "op": work.op.name if work.op else None,
         "shape": work.op.shape if work.op else None,
@@ -107,87 +142,21 @@ def _row(placed: Placed) -> Record:
         "ridge_flops_per_byte": roof.ridge_flops_per_byte,
         "bound_flops_per_s": placed.bound_flops_per_s,
         "fraction_of_peak": roof.fraction_of_peak(work.flops_per_byte),
-        "bound_s": roof.bound_s(work.flops, work.bytes) if work.flops and work.bytes else None,
+        "bound_s": placed.bound_s,
         "limit": placed.limit,
+        "unfused_bytes": unfused,
+        "unfused_bound_s": unfused_s,
+        "fusion_speedup": unfused_s / placed.bound_s if unfused_s and placed.bound_s else None,
         "measured_flops_per_s": measured,
         "fraction_of_bound": measured / placed.bound_flops_per_s if measured else None,
     }
 
 
-def _columns(placed: list[Placed], several: bool) -> list[str]:
-    columns = ["name", *(["chip"] if several else []), "flops_per_byte", "bound_flops_per_s"]
+def _columns(placed: list[Placed], labels: list[str], are_given_ops: bool) -> list[str]:
+    columns = ["name", *labels, "flops_per_byte", "bound_flops_per_s"]
     if placed[0].work.measured_flops_per_s:
         return [*columns, "measured_flops_per_s", "fraction_of_bound", "limit"]
-    return [*columns, "fraction_of_peak", "bound_s", "limit"]
-
-
-def _ridge_working(chip: Chip, peak: Peak) -> str:
-    roof = memory_roof(chip, peak)
-    line = (
-        f"{display.rate(roof.flops_per_s)} / {display.bandwidth(roof.bytes_per_s)} = "
-        f"{display.intensity(roof.ridge_flops_per_byte)} = "
-        f"{display.number(roof.ridge_flops_per_byte / FLOPS_PER_FMA)} multiply-adds a byte"
-    )
-    return f"{chip.name} ridge: {display.in_ops(line, peak.dtype.name)}"
-
-
-def _working(placed: Placed) -> str:
-    work, roof = placed.work, placed.roof
-    peak, bandwidth = display.rate(roof.flops_per_s), display.bandwidth(roof.bytes_per_s)
-    if work.flops and work.bytes:
-        line = (
-            f"max({display.flops(work.flops)} / {peak} {placed.peak.unit}, "
-            f"{display.size(work.bytes)} / {bandwidth}) = "
-            f"max({display.seconds(roof.compute_s(work.flops))}, "
-            f"{display.seconds(roof.memory_s(work.bytes))})"
-        )
-    else:
-        line = (
-            f"min({peak}, {display.intensity(work.flops_per_byte)} × {bandwidth}) = "
-            f"{display.rate(placed.bound_flops_per_s)}"
-        )
-    name = display.op_sizes(work.name)
-    return f"{name} on {placed.chip.name}: {display.in_ops(line, work.dtype.name)}"
-
-
-def _verdict(placed: list[Placed]) -> str:
-    first = placed[0]
-    if len(placed) == 1:
-        work, roof = first.work, first.roof
-        best = display.rate(first.bound_flops_per_s)
-        if work.flops and work.bytes:
-            best = f"{display.seconds(roof.bound_s(work.flops, work.bytes))} ({best})"
-        remedy = "only fewer FLOPs or a narrower data type would help"
-        if first.limit == "memory":
-            remedy = (
-                f"it takes {display.times(roof.ridge_flops_per_byte / work.flops_per_byte)} the "
-                f"reuse or the bandwidth to reach the {first.peak.unit} unit's peak"
-            )
-        text = f"This is {first.limit}-bound, at best {best}; {remedy}."
-        return display.in_ops(text, work.dtype.name)
-    starved = sum(each.limit == "memory" for each in placed)
-    if not starved:
-        return f"All {len(placed):,} are compute-bound, so more bandwidth would not help."
-    return (
-        f"{starved:,} of these {len(placed):,} {'is' if starved == 1 else 'are'} memory-bound, and "
-        "only more reuse (a larger batch, fusion) or more bandwidth would speed that up."
-    )
-
-
-def _chart(mains: list[tuple[Chip, Peak]], placed: list[Placed]) -> Chart:
-    roofs, marks = [], []
-    for colour, (chip, main) in enumerate(mains):
-        own = [each for each in placed if each.chip is chip]
-        for peak in dict.fromkeys([main, *(each.peak for each in own if len(mains) == 1)]):
-            label = f"{chip.name} {peak.dtype.name} {peak.unit}"
-            line = Series(label, (), "line" if peak is main else "dashed", colour=colour)
-            roofs.append((line, memory_roof(chip, peak)))
-        points = [
-            (p.work.flops_per_byte, p.work.measured_flops_per_s or p.bound_flops_per_s) for p in own
-        ]
-        names = (
-            [display.op_sizes(p.work.name) for p in own] if len(own) <= _MOST_NAMED_POINTS else []
-        )
-        label = "measured" if own[0].work.measured_flops_per_s else f"bound on {chip.name}"
-        marks.append(Series(label, points, "points", names, colour if len(mains) > 1 else 1))
-    return roofline_chart(roofs, marks, mains[0][1].dtype.name, in_terminal=True)
+    columns += ["fraction_of_peak", "bound_s", "limit"]
+    if are_given_ops and any(each.work.op and each.work.op.elements_spilled for each in placed):
+        columns += ["bytes", "unfused_bytes", "fusion_speedup"]
+    return columns

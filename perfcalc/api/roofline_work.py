@@ -6,7 +6,9 @@ from typing import NamedTuple
 from perfcalc import display, units
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.hardware.chip import Chip
+from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.models.roofline import Roof
+from perfcalc.workloads.layers import Layer
 from perfcalc.workloads.ops import Op
 from perfcalc.workloads.parse import parse_ops
 from perfcalc.workloads.tpu_paper import applications
@@ -29,15 +31,47 @@ class Work(NamedTuple):
         return self.op.unit if self.op else "matrix"
 
 
+class Placed(NamedTuple):
+    """Work under the roof of the unit that does it, fed from one level of memory."""
+
+    chip: Chip
+    level: str
+    work: Work
+    peak: Peak
+    roof: Roof
+
+    @property
+    def bound_flops_per_s(self) -> float:
+        return self.roof.bound_flops_per_s(self.work.flops_per_byte)
+
+    @property
+    def limit(self) -> str:
+        return self.roof.limit(self.work.flops_per_byte)
+
+    @property
+    def bound_s(self) -> float | None:
+        work = self.work
+        return self.roof.bound_s(work.flops, work.bytes) if work.flops and work.bytes else None
+
+
+class Total(NamedTuple):
+    """A list of ops on one chip and level."""
+
+    label: str
+    bound_s: float
+    average_bound_s: float
+    """If arithmetic and traffic could overlap across the whole list."""
+
+
 def op_work(op: Op, dtype: DType, name: str | None = None) -> Work:
     flops, moved = op.flops, op.bytes_moved(dtype)
     return Work(name or str(op), dtype, flops / moved, flops, moved, op)
 
 
 def given_work(
-    words: Sequence[str], intensity: object, flops: object, moved: object, dtype: DType
+    layers: Sequence[Layer], intensity: object, flops: object, moved: object, dtype: DType
 ) -> list[Work]:
-    work = [op_work(op, dtype) for op in parse_ops(words)]
+    work = [op_work(layer.op, layer.dtype or dtype, layer.name) for layer in layers]
     for text in units.split_list(intensity):
         value = units.parse_quantity(text, units.INTENSITY, "--intensity")
         work.append(Work(display.in_ops(display.intensity(value), dtype.name), dtype, value))

@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 
 from perfcalc import display
+from perfcalc.api.inputs import per_core_bytes_per_s
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.models.roofline import Roof
 from perfcalc.report.chart import Chart, Series
 
+LEVEL_KEYS = {
+    "dram": "memory.bandwidth",
+    "l2": "l2.bytes_per_clock",
+    "smem": "sm.smem_bytes_per_clock",
+}
 _TERA = 1e12
 _MARGIN = 4
 
 
 def memory_roof(chip: Chip, peak: Peak, flag: str | None = "--bandwidth") -> Roof:
     return Roof(peak.flops_per_s, chip.need("memory.bandwidth", flag))
+
+
+def level_roof(chip: Chip, peak: Peak, level: str) -> Roof:
+    """The whole chip's roof when operands come from `dram`, `l2` or `smem`."""
+    if level == "dram":
+        return memory_roof(chip, peak)
+    per_core = per_core_bytes_per_s(chip, peak, LEVEL_KEYS[level])
+    return Roof(peak.flops_per_s, per_core * chip.need("cores"))
 
 
 def roofline_chart(

@@ -1,91 +1,139 @@
-"""`perfcalc systolic`: cycles, utilization and weight stalls of a systolic array."""
+"""`perfcalc systolic`: cycles, utilization, traffic and stalls of a systolic array."""
 
-from perfcalc import display, units
-from perfcalc.api.inputs import Chips, one_chip
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+
+from perfcalc import units
+from perfcalc.api.inputs import Chips, given_layers
+from perfcalc.api.systolic_machine import Machine, build_machine
+from perfcalc.api.systolic_records import Costs
+from perfcalc.api.systolic_report import Design, build_report
 from perfcalc.errors import InputError
-from perfcalc.models.systolic import Array, Schedule, weight_stationary
-from perfcalc.report.columns import Record
-from perfcalc.report.drawings import wavefront
-from perfcalc.report.report import Report, View
-from perfcalc.workloads.ops import Gemm, Matmul
-from perfcalc.workloads.parse import parse_ops
+from perfcalc.files import FilePath
+from perfcalc.hardware.energy import load_energy_table
+from perfcalc.models.systolic import Array, ArrayOp, ScaleSimSchedule, Schedule
+from perfcalc.report.report import Report
+from perfcalc.units import Quantity
+from perfcalc.workloads.layers import Layer
+from perfcalc.workloads.ops import Conv2d, Matmul
 
-MAX_SIMULATED_CYCLES = 100_000
-MAX_SIMULATED_CELL_CYCLES = 5 * 10**9
-MAX_SIMULATED_SIDE = 1024
-MAX_TRACED_SIDE = 32
-MAX_TRACED_CYCLES = 200
+MAX_EVALUATIONS = 250_000
 
 
 def systolic(
     *op: str,
+    ops: FilePath | None = None,
     chip: Chips = None,
-    array: str | tuple[int, int] | None = None,
-    batch: int | str | None = None,
+    array: str | tuple[int, int] | Iterable[str] | None = None,
+    batch: int | str | Iterable[int] | None = None,
+    dataflow: str | Iterable[str] | None = None,
+    dtype: str | None = None,
+    clock: Quantity | None = None,
+    bandwidth: Quantity | None = None,
+    buffer: Quantity | None = None,
+    accumulators: Quantity | None = None,
+    energy_table: FilePath | None = None,
+    convention: str | None = None,
+    scalesim_config: FilePath | None = None,
     simulate: bool = False,
     trace: bool = False,
     seed: int | str = 0,
 ) -> Report:
-    """One matmul, or `batch` inputs through weights that just fill the array."""
-    device = one_chip(chip) if chip is not None or array is None else None
-    shape = units.parse_shape(array, "256x256", "--array") if array is not None else None
-    grid = Array(*(shape or one_chip(device).need("matrix.array", "--array")))
-    ops = parse_ops(op)
-    if len(ops) > 1 or (ops and not isinstance(ops[0], Matmul)):
-        raise InputError("op: systolic takes one matmul, like matmul m=200 n=4096 k=4096")
-    inputs = units.parse_count(grid.rows if batch is None else batch, "--batch")
-    gemm = (
-        ops[0].gemm if ops and isinstance(ops[0], Matmul) else Gemm(inputs, grid.columns, grid.rows)
-    )
-    schedule = Schedule(grid, weight_stationary(gemm))
-    summary: Record = {
-        "array": display.shape(grid),
-        "tiles": schedule.tiles,
-        "cycles": schedule.cycles,
-        "macs": schedule.macs,
-        "utilization": schedule.utilization,
-        "padding": schedule.padding,
-    }
-    if device:
-        dtype = device.dtype()
-        clock_hz, tile_bytes = device.clock_hz(device.peak(dtype)), dtype.bytes_of(grid.cells)
-        fetch_cycles = tile_bytes / device.need("memory.bandwidth") * clock_hz
-        stall_cycles = schedule.stall_cycles(fetch_cycles)
-        summary |= {
-            "weight_bytes": schedule.tiles * tile_bytes,
-            "break_even_batch": fetch_cycles,
-            "stall_cycles": stall_cycles,
-            "estimate_s": (schedule.cycles + stall_cycles) / clock_hz,
-            "limit": "memory" if fetch_cycles > schedule.pass_cycles else "compute",
-        }
-    drawing: list[str] = []
-    if simulate or trace:
-        _check_size(schedule, trace)
-        from perfcalc.models.array_mapping import simulate_gemm
+    """A row per layer, and their total; or, for several arrays, batches or dataflows, a row each.
 
-        result = simulate_gemm(grid, gemm, units.parse_count(seed, "--seed", minimum=0))
-        summary |= {"simulated_cycles": result.run.cycles, "matches_matmul": result.matches}
-        drawing = wavefront(*grid, result.run.issued_steps) if trace else []
-    return Report(
-        "systolic",
-        summary,
-        [],
-        f"The array is {display.percent(schedule.utilization)} busy; a larger batch raises that.",
-        View("Weight-stationary systolic array", list(summary), drawing=drawing),
-        failures=["the simulated result is wrong"] * (summary.get("matches_matmul") is False),
+    `batch` multiplies each op's own. With no op, it goes through weights that just fill the array.
+    """
+    machine = build_machine(
+        chip,
+        scalesim_config,
+        array=array,
+        dataflow=dataflow,
+        convention=convention,
+        dtype=dtype,
+        clock=clock,
+        bandwidth=bandwidth,
+        buffer=buffer,
+        accumulators=accumulators,
     )
+    layers, warnings = given_layers(op, ops)
+    batches = list(dict.fromkeys(units.parse_count(b, "--batch") for b in units.split_list(batch)))
+    choices = list(product(machine.shapes, machine.dataflows, batches or [0]))
+    if (count := len(choices) * max(1, len(layers))) > MAX_EVALUATIONS:
+        raise InputError(
+            f"--array, --dataflow, --batch: {count:,} layer runs are past the limit of "
+            f"{MAX_EVALUATIONS:,}; sweep fewer values"
+        )
+    table = load_energy_table(energy_table)
+    dtypes = dict.fromkeys([machine.dtype, *(layer.dtype for layer in layers if layer.dtype)])
+    costs = {kind: Costs(machine, kind, table) for kind in dtypes}
+    designs = [_design(machine, layers, *choice) for choice in choices]
+    for design in designs:
+        design.figures += [
+            costs[layer.dtype or machine.dtype].of(layer.name, schedule)
+            for layer, schedule in zip(design.layers, design.schedules, strict=True)
+        ]
+    warnings += [
+        f"No energy: the table lacks {key}; --energy-table supplies it."
+        for each in costs.values()
+        for key in each.lacking
+    ]
+    keys = dict.fromkeys(k for each in costs.values() if not each.lacking for k in each.energy_keys)
+    report = build_report(machine, designs, [*machine.warnings, *warnings], table.assumptions(keys))
+    seed = units.parse_count(seed, "--seed", minimum=0)
+    return _with_simulation(report, designs, seed, trace) if simulate or trace else report
 
 
-def _check_size(schedule: Schedule, trace: bool) -> None:
-    flag = "--trace" if trace else "--simulate"
-    limits = (
-        (max(schedule.array), MAX_TRACED_SIDE if trace else MAX_SIMULATED_SIDE, "cells a side"),
-        (schedule.cycles, MAX_TRACED_CYCLES if trace else MAX_SIMULATED_CYCLES, "cycles"),
-        (schedule.cycles * schedule.array.cells, MAX_SIMULATED_CELL_CYCLES, "cells × cycles"),
+def _design(
+    machine: Machine, layers: Sequence[Layer], array: Array, dataflow: str, batch: int
+) -> Design:
+    if not layers:
+        batch = batch or array.rows
+        layers = [Layer("one tile", Matmul(m=1, n=array.columns, k=array.rows))]
+    kind = ScaleSimSchedule if machine.scalesim else Schedule
+    schedules = [
+        kind(array, _batched(layer, batch or 1, machine.scalesim), dataflow, machine.arrays)
+        for layer in layers
+    ]
+    return Design(array, dataflow, batch or 1, layers, schedules, [])
+
+
+def _batched(layer: Layer, batch: int, round_up: bool) -> ArrayOp:
+    op = layer.op
+    if isinstance(op, Matmul):
+        return replace(op, m=op.m * batch) if batch > 1 else op
+    if isinstance(op, Conv2d):
+        same = batch == 1 and not round_up
+        return (
+            op if same else replace(op, batch=op.batch * batch, ceil_mode=op.ceil_mode or round_up)
+        )
+    where = f"--ops, line {layer.line}" if layer.line else "op"
+    raise InputError(f"{where}: a systolic array runs matmul and conv2d, and not {op.name}")
+
+
+def _with_simulation(report: Report, designs: list[Design], seed: int, trace: bool) -> Report:
+    from perfcalc.api.systolic_simulation import simulate_all
+
+    schedules = [schedule for design in designs for schedule in design.schedules]
+    results = simulate_all(schedules, seed, trace)
+    per_row = len(results) // len(report.rows)
+    groups = [results[start : start + per_row] for start in range(0, len(results), per_row)]
+    for record, own in zip([*report.rows, report.summary], [*groups, results], strict=True):
+        if record is not report.summary or len(designs) == 1:
+            record["simulated_cycles"] = sum(result.cycles for result in own)
+        record["matches_matmul"] = all(result.matches for result in own)
+    failures, notes = [], list(report.view.notes)
+    if not report.summary["matches_matmul"]:
+        failures.append("the simulated array's result is not the exact one")
+    if not all(result.agrees for result in results):
+        failures.append("the simulator and the closed form count different cycles")
+    if any(s.cycles != result.cycles for s, result in zip(schedules, results, strict=True)):
+        notes.append(
+            "The simulator runs one double-buffered array and one group, in our convention."
+        )
+    view = report.view._replace(
+        summary=[*report.view.summary, "simulated_cycles", "matches_matmul"],
+        notes=notes,
+        drawing=[line for result in results if trace for line in ("", *result.drawing)][1:],
     )
-    for size, limit, noun in limits:
-        if size > limit:
-            raise InputError(
-                f"{flag}: {size:,} {noun} is past the limit of {limit:,}; choose a smaller array "
-                f"or less work, or drop {flag} to get the closed form"
-            )
+    return replace(report, view=view, failures=failures)

@@ -1,132 +1,117 @@
-"""`perfcalc tile`: whether a GEMM tile feeds the tensor cores and fits."""
-
-import re
-from typing import NamedTuple
+"""`perfcalc tile`: whether a GEMM tile feeds the tensor cores and fits, and which tile is best."""
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, per_core_bytes_per_s
-from perfcalc.api.roofs import memory_roof
-from perfcalc.dtypes import DType
-from perfcalc.hardware.chip import Chip
-from perfcalc.models.roofline import Roof
-from perfcalc.models.tile import Tile, operands_per_mac
-from perfcalc.report.columns import Record
+from perfcalc.api.inputs import Chips, gpu, optional_count, refuse_unused
+from perfcalc.api.tile_hierarchy import Choices, hierarchy_report, mma_record, tile_record
+from perfcalc.api.tile_ranking import ranking_report
+from perfcalc.api.tile_setup import Shape, TileChip, parse_mma
+from perfcalc.errors import InputError
+from perfcalc.models.tile import Patch, Tile
+from perfcalc.models.tiled_gemm import USUAL_GROUP
+from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
-from perfcalc.workloads.ops import Gemm
+from perfcalc.workloads.ops import Gemm, Matmul
+from perfcalc.workloads.parse import parse_ops
 
-Shape = str | tuple[int, ...]
 _USUAL_TILES = ((32, 32), (64, 64), (64, 128), (128, 128), (128, 256), (256, 256))
-_USUAL_K_BYTES = 128
-
-
-class Supply(NamedTuple):
-    """What a chip can give one tile."""
-
-    smem: Roof
-    dram: Roof
-    smem_per_block: float
 
 
 def tile(
-    *,
+    *op: str,
     chip: Chips = None,
     block: Shape | None = None,
     dtype: str | None = None,
+    stages: int | str | None = None,
+    warps: int | str | None = None,
+    registers: int | str | None = None,
+    warp_tile: Shape | None = None,
+    thread_tile: Shape | None = None,
     mma: Shape | None = None,
+    cluster: Shape | None = None,
+    group: int | str | None = None,
 ) -> Report:
-    """One `block` in the summary, or the usual tiles as rows; `mma` alone needs no chip."""
-    if mma is not None and chip is None and block is None:
-        return _mma_report(parse_mma(mma))
+    """A `block`, level by level. With none: the tiles ranked for a matmul, or the usual ones.
+
+    `mma` alone gives an instruction's operand reuse, and needs no chip.
+    """
+    gemm = _one_gemm(op)
+    if gemm is None:
+        refuse_unused(
+            "it orders a matmul's tiles; add one, like matmul m=64 n=64 k=64", group=group
+        )
+    if block is None:
+        reason = "it describes one tile; add --block, like --block 128x128x64"
+        refuse_unused(reason, warp_tile=warp_tile, thread_tile=thread_tile, registers=registers)
+        if gemm is None:
+            refuse_unused(reason, stages=stages, warps=warps, cluster=cluster)
+            if mma is not None:
+                return _mma_report(parse_mma(mma))
+        refuse_unused(reason, mma=mma)
     device = gpu(chip, "tile")
-    kind = device.dtype(dtype)
-    supply = _supply(device, kind)
-    k = int(_USUAL_K_BYTES // kind.size_bytes)
-    shapes = [Gemm(m, n, k) for m, n in _USUAL_TILES]
-    if block is not None:
-        shapes = [Gemm(*units.parse_shape(block, "128x128x64", "--block"))]
-    tiles = [Tile(shape, kind) for shape in shapes]
-    rows = [_row(each, supply) for each in tiles]
-    summary: Record = {
-        "chip": device.name,
-        "dtype": kind.name,
-        "smem_ridge_flops_per_byte": supply.smem.ridge_flops_per_byte,
-        "dram_ridge_flops_per_byte": supply.dram.ridge_flops_per_byte,
-    }
-    summary |= _mma_record(parse_mma(mma)) if mma is not None else {}
-    shown = [key for key in summary if key not in ("chip", "dtype")]
-    best = next(
-        (t for t in tiles if t.flops_per_byte >= supply.smem.ridge_flops_per_byte), tiles[-1]
+    setting = TileChip(device, device.dtype(dtype))
+    choices = Choices(
+        optional_count(stages, "--stages", maximum=256),
+        optional_count(warps, "--warps", maximum=1024),
+        optional_count(registers, "--registers", maximum=65536),
+        warp_tile,
+        thread_tile,
+        parse_mma(mma) if mma is not None else None,
+        Patch(*units.parse_shape(cluster or "1x1", "2x1", "--cluster")),
+        optional_count(group, "--group") or USUAL_GROUP,
     )
+    if block is not None:
+        shape = Gemm(*units.parse_shape(block, "128x128x64", "--block"))
+        return hierarchy_report(setting, Tile(shape, setting.dtype), choices, gemm)
+    return ranking_report(setting, gemm, choices) if gemm else _usual_report(setting)
+
+
+def _one_gemm(words: tuple[str, ...]) -> Gemm | None:
+    ops = parse_ops(words)
+    if len(ops) > 1 or not all(isinstance(op, Matmul) for op in ops):
+        raise InputError("op: tile takes one matmul, like matmul m=4096 n=4096 k=4096")
+    return next((op.gemm for op in ops if isinstance(op, Matmul)), None)
+
+
+def _usual_report(setting: TileChip) -> Report:
+    tiles = [Tile(Gemm(m, n, setting.usual_k), setting.dtype) for m, n in _USUAL_TILES]
+    records, working = zip(*(tile_record(setting, each) for each in tiles), strict=True)
+    shared = ("chip", "dtype", "smem_ridge_flops_per_byte", "dram_ridge_flops_per_byte")
+    rows = [{key: value for key, value in r.items() if key not in shared} for r in records]
+    fed = next((row for row in rows if row["smem_fraction_of_peak"] == 1), None)
+    verdict = "Shared memory keeps up with none of these tiles; try a larger one with --block."
+    if fed:
+        verdict = (
+            f"Shared memory keeps up from {fed['block']} on, and what DRAM alone cannot supply "
+            "must come from L2; add a matmul to rank the tiles for it."
+        )
+    series = [
+        Series(
+            f"from {source}", [(r["flops_per_byte"], 100 * r[key]) for r in rows], "curve", names
+        )
+        for source, key, names in (
+            ("shared memory", "smem_fraction_of_peak", [r["block"] for r in rows]),
+            ("DRAM alone", "dram_fraction_of_peak", []),
+        )
+    ]
     return Report(
         "tile",
-        summary | (rows[0] if block is not None else {}),
-        rows,
-        _verdict(best, supply),
-        View(f"{device.title}: {kind.name} GEMM tiles", shown, list(rows[0])),
-        warnings=device.caveats(["sm.smem_per_block", "memory.bandwidth"]),
-        explanation=[_working(each, supply) for each in tiles],
+        {key: records[0][key] for key in shared},
+        list(rows),
+        verdict,
+        View(
+            f"{setting.chip.title}: the usual {setting.dtype.name} GEMM tiles",
+            summary=shared[2:],
+            columns=list(rows[0]),
+            chart=Chart("the tile's intensity, FLOP/B", "% of peak", series),
+        ),
+        warnings=setting.chip.caveats(["sm.smem_per_block", "memory.bandwidth"]),
+        explanation=[*working[0][:2], *(line for lines in working for line in lines[2:])],
     )
-
-
-def _supply(chip: Chip, dtype: DType) -> Supply:
-    peak = chip.peak(dtype)
-    smem_bytes_per_s = per_core_bytes_per_s(chip, peak, "sm.smem_bytes_per_clock")
-    smem = Roof(peak.flops_per_s / chip.need("cores"), smem_bytes_per_s)
-    return Supply(smem, memory_roof(chip, peak, None), chip.need("sm.smem_per_block"))
-
-
-def _row(tile: Tile, supply: Supply) -> Record:
-    return {
-        "block": display.shape(tile.shape),
-        "flops_per_byte": tile.flops_per_byte,
-        "smem_fraction_of_peak": supply.smem.fraction_of_peak(tile.flops_per_byte),
-        "dram_fraction_of_peak": supply.dram.fraction_of_peak(tile.flops_per_byte),
-        "stage_bytes": tile.stage_bytes,
-        "max_stages": tile.max_stages(supply.smem_per_block),
-    }
-
-
-def _working(tile: Tile, supply: Supply) -> str:
-    m, n, k = tile.shape
-    return (
-        f"stage = ({m} + {n}) × {k} × {display.number(tile.dtype.size_bytes)} B = "
-        f"{display.size(tile.stage_bytes)}; 2 × {m} × {n} × {k} / that = "
-        f"{display.intensity(tile.flops_per_byte)}; {display.size(supply.smem_per_block)} holds "
-        f"{tile.max_stages(supply.smem_per_block)}"
-    )
-
-
-def _verdict(tile: Tile, supply: Supply) -> str:
-    name = display.shape(tile.shape)
-    if not tile.max_stages(supply.smem_per_block):
-        return f"One stage of {name} is larger than shared memory; choose a smaller k."
-    if (fed := supply.smem.fraction_of_peak(tile.flops_per_byte)) < 1:
-        return f"Shared memory feeds {name} at only {display.percent(fed)} of peak; raise m and n."
-    from_dram = display.percent(supply.dram.fraction_of_peak(tile.flops_per_byte))
-    return (
-        f"Shared memory keeps up with {name}, but DRAM alone gives {from_dram} of peak; "
-        "the rest must come from L2."
-    )
-
-
-def parse_mma(value: Shape) -> Gemm:
-    match = re.search(r"m(\d+)n(\d+)k(\d+)", str(value), re.IGNORECASE)
-    return Gemm(*units.parse_shape(match.groups() if match else value, "16x8x16", "--mma"))
-
-
-def _mma_record(shape: Gemm) -> Record:
-    return {
-        "mma": f"m{shape.m}n{shape.n}k{shape.k}",
-        "macs": shape.macs,
-        "operands_per_mac": operands_per_mac(shape),
-        "a_reuse": shape.n,
-        "b_reuse": shape.m,
-    }
 
 
 def _mma_report(shape: Gemm) -> Report:
-    record, (m, n, k) = _mma_record(shape), shape
-    per_mac = display.number(operands_per_mac(shape))
+    record, (m, n, k) = mma_record(shape), shape
+    per_mac = display.number(Patch(m, n).operands_per_mac)
     return Report(
         "tile",
         record,

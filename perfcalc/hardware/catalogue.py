@@ -11,9 +11,8 @@ from perfcalc.files import FilePath, data_path
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure, read_figures, text_of
 from perfcalc.hardware.inherit import inherit
-from perfcalc.hardware.schema import FIELDS, SPEC_SCHEMA, UNITS
+from perfcalc.hardware.schema import FIELDS, UNITS, check_schema
 from perfcalc.hardware.yaml_tree import Node, read_tree
-from perfcalc.units import parse_count
 
 ChipLike = FilePath | Chip
 MAX_EXTENDS = 16
@@ -59,7 +58,8 @@ def _spelling(name: str) -> str:
 
 @cache
 def _shipped_paths() -> dict[str, Path]:
-    return {_spelling(path.stem): path for path in sorted(data_path().glob("*.yaml"))}
+    paths = sorted(data_path().glob("*.yaml"), key=lambda path: path.stem)
+    return {_spelling(path.stem): path for path in paths}
 
 
 @cache
@@ -106,11 +106,7 @@ def _read_spec(path: Path, children: tuple[Path, ...]) -> Chip:
             return None
         return text_of(node, f"{path}, line {node.line}: {key}")
 
-    if (schema := parse_count(text("schema") or 1, f"{path}: schema")) > SPEC_SCHEMA:
-        raise InputError(
-            f"{path}: schema {schema} is newer than the {SPEC_SCHEMA} that this perfcalc reads; "
-            "upgrade perfcalc"
-        )
+    check_schema(header["schema"], path)
     own = read_figures(tree, FIELDS, path)
     figures = dict(_parent(base, path, children).figures) if (base := text("extends")) else {}
     if capability := own.get("compute_capability"):

@@ -38,7 +38,8 @@ def _is_outdated(key: str, own: Figures) -> bool:
 
 def _parts_in(unit: str, own: Figures) -> list[str]:
     parts = ("cores", "clock", f"{unit}.clock", f"{unit}.per_core", f"{unit}.array")
-    return [part for part in parts if part in own]
+    lanes = ("compute_capability",) if unit == "vector" else ()
+    return [part for part in (*parts, *lanes) if part in own]
 
 
 def _changed_part(peak_key: str, own: Figures, parent: Figures) -> str | None:

@@ -6,11 +6,22 @@ from collections.abc import Callable
 from perfcalc import display, units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, quoted
+from perfcalc.files import FilePath
 from perfcalc.hardware.figures import ANY_DTYPE, Field
+from perfcalc.hardware.yaml_tree import Node
 
 SPEC_SCHEMA = 1
 UNITS = ("matrix", "vector")
 CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
+
+
+def check_schema(node: Node | None, path: FilePath) -> None:
+    schema = units.parse_count(node.value if node and node.value else 1, f"{path}: schema")
+    if schema > SPEC_SCHEMA:
+        raise InputError(
+            f"{path}: schema {schema} is newer than the {SPEC_SCHEMA} that this perfcalc reads; "
+            "upgrade perfcalc"
+        )
 
 
 def quantity(
@@ -93,6 +104,7 @@ FIELDS: dict[str, Field] = {
     "sm.warp_size": _count("threads in a warp"),
     "sm.max_warps": _count("resident warps"),
     "sm.max_blocks": _count("resident blocks"),
+    "sm.barriers": _count("block barriers, where they can limit occupancy"),
     "sm.max_threads_per_block": _count("threads in a block"),
     "sm.registers": _count("32-bit registers"),
     "sm.max_registers_per_thread": _count("registers of a thread"),

@@ -13,13 +13,16 @@ class Roof:
         return self.flops_per_s / self.bytes_per_s
 
     def bound_flops_per_s(self, flops_per_byte: float) -> float:
-        return min(self.flops_per_s, flops_per_byte * self.bytes_per_s)
+        if self.limit(flops_per_byte) == "compute":
+            return self.flops_per_s
+        return flops_per_byte * self.bytes_per_s
 
     def fraction_of_peak(self, flops_per_byte: float) -> float:
         return self.bound_flops_per_s(flops_per_byte) / self.flops_per_s
 
     def limit(self, flops_per_byte: float) -> str:
-        return "memory" if flops_per_byte < self.ridge_flops_per_byte else "compute"
+        # Work exactly at the ridge must not fall short of it by a rounding error.
+        return "memory" if flops_per_byte < self.ridge_flops_per_byte * (1 - 1e-12) else "compute"
 
     def compute_s(self, flops: float) -> float:
         return flops / self.flops_per_s

@@ -1,9 +1,50 @@
 """A GEMM tile: `m × n` outputs, fed `k` columns of each operand at a time."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from perfcalc.dtypes import DType
+from perfcalc.models.occupancy import Occupancy, Sm
 from perfcalc.workloads.ops import Gemm
+
+OTHER_REGISTERS = 40
+"""Assumed: what a thread needs beside its accumulators, for addresses and operands."""
+REGISTER_BYTES = 4
+_OUTPUTS_PER_WARP = 2048  # 64 accumulators a thread
+_FEWEST_WARPS, _MOST_WARPS = 4, 8
+
+
+class Patch(NamedTuple):
+    """The outputs that one level of the hierarchy owns."""
+
+    m: int
+    n: int
+
+    @property
+    def outputs(self) -> int:
+        return self.m * self.n
+
+    @property
+    def operands_per_mac(self) -> float:
+        """A's elements are each used `n` times and B's `m` times."""
+        return (self.m + self.n) / self.outputs
+
+    def flops_per_byte(self, dtype: DType) -> float:
+        return 2 * self.outputs / ((self.m + self.n) * dtype.size_bytes)
+
+    def split(self, parts: int) -> "Patch | None":
+        """The squarest of `parts` equal pieces, if there are any."""
+        pieces = [
+            Patch(self.m // down, self.n * down // parts)
+            for down in range(1, parts + 1)
+            if parts % down == 0 and self.m % down == 0 and self.n % (parts // down) == 0
+        ]
+        return min(pieces, key=sum, default=None)
+
+    def count_in(self, gemm: Gemm) -> "Patch":
+        """How many cover the GEMM's outputs, down and across."""
+        return Patch(-(-gemm.m // self.m), -(-gemm.n // self.n))
 
 
 @dataclass(frozen=True)
@@ -12,17 +53,74 @@ class Tile:
     dtype: DType
 
     @property
+    def patch(self) -> Patch:
+        return Patch(self.shape.m, self.shape.n)
+
+    @property
     def stage_bytes(self) -> int:
         return self.dtype.bytes_of(self.shape.operands)
 
     @property
     def flops_per_byte(self) -> float:
-        return self.shape.flops / self.stage_bytes
+        return self.patch.flops_per_byte(self.dtype)
+
+    @property
+    def accumulator_bytes(self) -> int:
+        return self.patch.outputs * max(REGISTER_BYTES, self.dtype.bits // 8)
+
+    @property
+    def usual_warps(self) -> int:
+        return (
+            _MOST_WARPS if self.patch.outputs >= _MOST_WARPS * _OUTPUTS_PER_WARP else _FEWEST_WARPS
+        )
 
     def max_stages(self, smem_bytes: float) -> int:
         return int(smem_bytes // self.stage_bytes)
 
 
-def operands_per_mac(shape: Gemm) -> float:
-    """A's elements are each used `n` times and B's `m` times."""
-    return shape.operands / shape.macs
+@dataclass(frozen=True)
+class Block:
+    """A tile with the threads and buffers that compute it."""
+
+    tile: Tile
+    warps: int
+    stages: int
+    sm: Sm
+    tensor_memory_bytes: float | None = None
+    """Where accumulators live, on an SM that has it."""
+    given_registers: int | None = None
+
+    @property
+    def threads(self) -> int:
+        return self.warps * self.sm.warp_size
+
+    @property
+    def smem_bytes(self) -> int:
+        return self.stages * self.tile.stage_bytes
+
+    @property
+    def accumulators_per_thread(self) -> int:
+        """In registers."""
+        if self.tensor_memory_bytes:
+            return 0
+        return math.ceil(self.tile.accumulator_bytes / REGISTER_BYTES / self.threads)
+
+    @property
+    def registers(self) -> int:
+        return self.given_registers or self.accumulators_per_thread + OTHER_REGISTERS
+
+    @property
+    def limits(self) -> dict[str, int]:
+        limits = Occupancy(self.sm, self.threads, self.registers, self.smem_bytes).limits
+        if self.tensor_memory_bytes:
+            limits["tensor_memory"] = int(self.tensor_memory_bytes // self.tile.accumulator_bytes)
+        return limits
+
+    @property
+    def blocks_per_sm(self) -> int:
+        return min(self.limits.values())
+
+    @property
+    def limiter(self) -> str:
+        limits = self.limits
+        return min(limits, key=limits.__getitem__)

@@ -21,5 +21,7 @@ class Chart(NamedTuple):
     series: Sequence[Series]
     log_x: bool = False
     log_y: bool = False
+    x_names: Sequence[str] = ()
+    """For categories: the name of each whole x from 0."""
     in_terminal: bool = False
     """Also draw it above the table. Needs both axes to be logarithmic."""

@@ -43,16 +43,20 @@ def as_json(report: Report) -> str:
         except ValueError:
             return json.dumps(_finite(value))
 
-    def block(value: object) -> str:
-        # One record a line: it diffs well, and is many times faster than `indent`.
+    # One record a line: it diffs well, and is many times faster than `indent`.
+    lines = ["{"]
+    for key, value in document.items():
         if isinstance(value, list) and value:
-            return "[\n    " + ",\n    ".join(map(dump, value)) + "\n  ]"
-        if isinstance(value, dict) and value:
-            pairs = (f"{dump(key)}: {dump(item)}" for key, item in value.items())
-            return "{\n    " + ",\n    ".join(pairs) + "\n  }"
-        return dump(value)
-
-    return "{\n" + ",\n".join(f'  "{k}": {block(v)}' for k, v in document.items()) + "\n}\n"
+            brackets, items = "[]", (dump(item) for item in value)
+        elif isinstance(value, dict) and value:
+            brackets, items = "{}", (f"{dump(name)}: {dump(item)}" for name, item in value.items())
+        else:
+            lines.append(f'  "{key}": {dump(value)},')
+            continue
+        lines += [f'  "{key}": {brackets[0]}', *(f"    {item}," for item in items)]
+        lines[-1:] = [lines[-1].removesuffix(","), f"  {brackets[1]},"]
+    lines[-1:] = [lines[-1].removesuffix(","), "}", ""]
+    return "\n".join(lines)
 
 
 def _finite(value: object) -> object:
@@ -91,6 +95,8 @@ def as_markdown(report: Report) -> str:
     blocks = [f"### {_escaped(view.title)}"]
     if summary := shown_summary(report):
         blocks.append("\n".join(f"- {label}: {_escaped(value)}" for label, value in summary))
+    if view.lead:
+        blocks.append(_fenced(view.lead))
     if keys := shown_columns(report):
         rule = ["---:" if COLUMNS[key].unit.dimension else "---" for key in keys]
         cells = ([_escaped(cell(key, row, dtype)) for key in keys] for row in report.rows)

@@ -96,6 +96,8 @@ def _label_axes(axes: "Axes", chart: Chart) -> None:
                 axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
             axis.set_major_formatter(FuncFormatter(lambda value, _: display.number(value)))
             axis.set_minor_formatter(NullFormatter())
+    if chart.x_names:
+        axes.set_xticks(range(len(chart.x_names)), chart.x_names)
     if not chart.log_y:
         axes.set_ylim(bottom=min(0, *(y for s in chart.series for _, y in s.points)))
 

@@ -22,8 +22,10 @@ class View(NamedTuple):
     """Leading columns that name a row, repeated when a table is too wide and is split."""
     notes: Sequence[str] = ()
     chart: Chart | None = None
+    lead: Sequence[str] = ()
+    """Lines that are shown as they are, above the table."""
     drawing: Sequence[str] = ()
-    """Lines that are shown as they are, such as a timeline."""
+    """The same below the table: what `--trace` draws."""
 
 
 @dataclass(frozen=True, repr=False)

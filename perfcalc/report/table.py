@@ -38,7 +38,8 @@ class _Column(NamedTuple):
         longest_word = max(
             cell_len(w) for text in (self.heading, *self.cells) for w in text.split()
         )
-        return min(self.natural, max(_NARROWEST_TEXT, min(longest_word, 2 * _NARROWEST_TEXT)))
+        word_width = min(longest_word, 2 * _NARROWEST_TEXT)
+        return min(self.natural, max(_NARROWEST_TEXT, word_width, min(self.natural // 2, 28)))
 
 
 def shown_summary(report: Report) -> list[tuple[str, str]]:
@@ -70,6 +71,7 @@ def _blocks(report: Report, width: int) -> Iterator[tuple[Sequence[str], str]]:
     label_width = max((len(label) for label, _ in summary), default=0) + _GAP
     lines = [f"{label:<{label_width}}{value}" for label, value in summary]
     yield _paragraphs(lines, width, hang=min(label_width, width // 2)), ""
+    yield [printable(line) for line in view.lead], ""
     if view.chart and view.chart.in_terminal:
         from perfcalc.report.text_chart import draw
 

@@ -53,7 +53,7 @@ def draw(chart: Chart, width: int) -> list[str]:
         start = min(column - len(tick) // 2, x_axis.cells - len(tick)) + margin + 2
         labels = labels.ljust(start - 1) + " " + tick
     lines += [f"{'':{margin}} └{rule}", labels, chart.x_label.rjust(margin + 2 + x_axis.cells)]
-    return lines + _flowed(legend, width)
+    return [line.rstrip() for line in lines] + _flowed(legend, width)
 
 
 def _draw_lines(chart: Chart, grid: list[list[str]], x_axis: _Axis, y_axis: _Axis) -> list[str]:

@@ -60,7 +60,10 @@ def sweep(kind: type[Op], sizes: Mapping[str, Sequence[object]]) -> list[Op]:
 
 def build_op(kind: type[Op], sizes: Mapping[str, object], where: str = "") -> Op:
     where = f"{where}{kind.name}"
-    known = SIZE_FIELDS[kind]
+    known, given = SIZE_FIELDS[kind], len(sizes)
+    sizes = {kind.aliases.get(key, key): value for key, value in sizes.items()}
+    if len(sizes) < given:
+        raise InputError(f"{where}: a size is given under two names; keep one")
     for key in sizes:
         if key not in known:
             raise InputError(f"{where}: unknown size {quoted(key)}; {suggest(key, known)}")
@@ -80,4 +83,4 @@ def _value(kind: type[Op], field: Field[Any], raw: object, where: str) -> object
         return choose(raw, kind.choices[field.name], where)
     if field.type is bool:
         return parse_flag(raw, where)
-    return parse_count(raw, where, minimum=0 if field.default == 0 else 1)
+    return parse_count(raw, where, minimum=0 if field.name == "padding" else 1)

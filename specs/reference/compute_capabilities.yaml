@@ -46,7 +46,11 @@
   sm: &ada {<<: *small, max_blocks: {value: 24, source: cuda-occupancy}}
   vector: *slow_fp64
 "9.0":
-  sm: &hopper {<<: *ampere, smem: 228 KiB, smem_per_block: 227 KiB}
+  sm: &hopper
+    <<: *ampere
+    smem: 228 KiB
+    smem_per_block: 227 KiB
+    barriers: {value: 64, source: cuda-occupancy}
   vector: &full_fp64 {source: cuda-practices, fma_per_clock: {fp32: 128, fp64: 64}}
 "10.0":
   sm: &blackwell {<<: *hopper, tensor_memory: {value: 256 KiB, source: ptx}}
@@ -55,5 +59,5 @@
   sm: {<<: *blackwell, exp_per_clock: {value: 32, source: nvidia-softmax-blog, mark: derived}}
   vector: *slow_fp64
 "12.0":
-  sm: *ada
+  sm: {<<: *ada, barriers: {value: 24, source: cuda-occupancy}}
   vector: *slow_fp64

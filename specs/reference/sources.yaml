@@ -1,16 +1,35 @@
 # The documents that `source` keys name. `second_hand` marks one whose figures were read in
 # someone else's transcription, and not in the original.
 a100-whitepaper: {second_hand: NVIDIA A100 Tensor Core GPU Architecture whitepaper}
+ada-whitepaper: {second_hand: "NVIDIA Ada GPU Architecture whitepaper, Appendix A"}
+aws-neuron: AWS Neuron documentation, Trainium2 Architecture and its guide for NKI, https://github.com/aws-neuron/aws-neuron-sdk
+corsair-summaries: Press summaries of d-Matrix's claims, https://vengineer.hatenablog.com/entry/2023/10/24/080000
 cuda-guide: {second_hand: "CUDA Programming Guide, appendix Compute Capabilities"}
 cuda-occupancy: cuda_occupancy.h, CUDA 13.0
 cuda-practices: {second_hand: "CUDA C++ Best Practices Guide, Table 5"}
 device-reports: deviceQuery, nvidia-smi and PyTorch output that users have published
+ga102-whitepaper: {second_hand: NVIDIA Ampere GA102 GPU Architecture whitepaper}
+google-tpu-docs: Google Cloud, TPU7x (Ironwood), https://docs.cloud.google.com/tpu/docs/tpu7x
+google-tpu-wiki: Google's ML workload debugging wiki, https://github.com/google/ml-workload-debugging-wiki
+gpu-databases: Third-party GPU databases, https://sysrqmts.com
+groq-brief: {second_hand: GroqChip Processor Product Brief v1.5}
 h100-datasheet: {second_hand: NVIDIA H100 datasheet}
+h100-nvl-brief: {second_hand: NVIDIA H100 NVL Product Brief PB-11773-001 and the H100 datasheet}
 h100-reseller: A reseller's copy of the H100 specifications, https://archive-lib.hpctech.co.jp/gpuproduct/nvidia-h100.html
+hgx-page: {second_hand: "NVIDIA HGX platform page, eight-GPU totals divided by eight"}
+horowitz: {second_hand: "M. Horowitz, Computing's Energy Problem (and what we can do about it), ISSCC 2014"}
+jax: JAX's TPU tables, https://github.com/jax-ml/jax
 lockwood: G. Lockwood's processor notes, https://glennklockwood.com/garden/processors/h100
 ml-engineering: S. Bekman, Machine Learning Engineering Open Book, https://github.com/stas00/ml-engineering
+nvidia-datasheets: {second_hand: NVIDIA's datasheet and product page for this GPU}
 nvidia-softmax-blog: https://developer.nvidia.com/blog/making-softmax-more-efficient-with-nvidia-blackwell-ultra/
 ptx: {second_hand: NVIDIA PTX ISA}
+rocm: AMD ROCm documentation, https://github.com/ROCm/ROCm
+rtx-whitepaper: {second_hand: "NVIDIA RTX Blackwell GPU Architecture whitepaper, Table 3"}
+t4-launch-report: T4 launch report, https://geektopia.es/es/technology/2018/09/13/noticias/nvidia-presenta-la-nueva-tesla-t4-basada-en-turing-orientada-a-inteligencia-artificial.html
 tpu-v1-paper: {second_hand: "Jouppi et al., In-Datacenter Performance Analysis of a Tensor Processing Unit, ISCA 2017, arXiv:1704.04760"}
+tpu-v2-v3-paper: {second_hand: "Jouppi et al., A Domain-Specific Supercomputer for Training Deep Neural Networks, CACM 2020"}
+tpu-v4-paper: {second_hand: "Jouppi et al., TPU v4: An Optically Reconfigurable Supercomputer, ISCA 2023, arXiv:2304.01433"}
 v100-whitepaper: {second_hand: NVIDIA Tesla V100 GPU Architecture whitepaper}
+wse3-summaries: Summaries of Cerebras's claims, https://www.yobitel.com/knowledge-base/cerebras-wse-3
 xla: OpenXLA's GPU target specs, https://github.com/openxla/xla

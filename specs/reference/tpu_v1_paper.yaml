@@ -15,3 +15,37 @@ cycles_percent:
   weight_stall: [53.9, 44.2, 58.1, 62.1, 0.0, 28.1]
   weight_shift: [15.9, 13.4, 15.8, 17.1, 0.0, 7.0]
   non_matrix: [17.5, 31.9, 17.9, 10.3, 21.8, 18.7]
+
+# Table 2, per die. Their other figures are in the specs of these chips.
+dies:
+  haswell: {idle_w: 41, busy_w: 145}
+  k80: {idle_w: 25, busy_w: 98}
+  tpuv1: {idle_w: 28, busy_w: 40}
+
+# Table 4: MLP0's 99th-percentile response time, whose limit is 7 ms.
+latency_limit_ms: 7
+latency:
+  - {chip: haswell, batch: 16, ms: 7.2, per_s: 5482}
+  - {chip: haswell, batch: 64, ms: 21.3, per_s: 13194}
+  - {chip: k80, batch: 16, ms: 6.7, per_s: 13461}
+  - {chip: k80, batch: 64, ms: 8.3, per_s: 36465}
+  - {chip: tpuv1, batch: 200, ms: 7.0, per_s: 225000}
+  - {chip: tpuv1, batch: 250, ms: 10.0, per_s: 280000}
+
+# Table 6, host time included.
+speedups:
+  - {chip: k80, baseline: haswell, each: [2.5, 0.3, 0.4, 1.2, 1.6, 2.7], geometric: 1.1, weighted: 1.9}
+  - {chip: tpuv1, baseline: haswell, each: [41.0, 18.5, 3.5, 1.2, 40.3, 71.0], geometric: 14.5, weighted: 29.2}
+  - {chip: tpuv1, baseline: k80, each: [16.7, 60.0, 8.0, 1.0, 25.4, 26.3], geometric: 13.2, weighted: 15.3}
+
+# Section 7 and Figure 11, as the text gives them. LSTM1's matrix is the only shape published.
+matrix_side: 600
+findings:
+  bandwidth ×4: {weighted: 3, text: about 3× on average; CNNs barely gain}
+  clock ×4: {text: "little on average; CNNs about 2×, the others flat"}
+  array ×2: {text: slightly slower on average}
+  GDDR5: {geometric: 2.6, weighted: 3.9, text: the ridge moves from 1350 to 250}
+  clock ×1.5: {text: almost no change}
+  GDDR5, clock ×1.5: {geometric: 2.9, weighted: 3.9, text: no better than GDDR5 alone when weighted}
+# The paper says over five times the bandwidth; this gives its ridge of about 250.
+gddr5_gb_per_s: 180

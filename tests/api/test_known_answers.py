@@ -77,6 +77,112 @@ CASES = [
     case("tile --chip h100 --block 64x64x64", flops_per_byte=32.0),
     case("tile --chip a100 --block 128x128x64", smem_ridge_flops_per_byte=16.0, max_stages=5),
     case("tile --chip h100", "block=128x256x64", stage_bytes=49152, max_stages=4),
+    case("peak h100-pcie", "dtype=bf16", peak_flops_per_s=756.4e12),
+    case("peak rtx4090", "dtype=bf16", peak_flops_per_s=165.2e12),
+    case("peak b200", "dtype=fp4", peak_flops_per_s=9000e12),
+    case("peak b300 --sparse", "dtype=fp4", peak_flops_per_s=18000e12),
+    case("peak tpuv5e", "dtype=bf16", peak_flops_per_s=196.6e12),
+    case("peak mi300x", "dtype=bf16", peak_flops_per_s=1307.4e12),
+    case("chips", "chip=groq", memory_reads_per_s=348000.0),
+    case("roofline --chip k80", ridge_macs_per_byte=8.75),
+    case("roofline --chip haswell --dtype fp32", ridge_macs_per_byte=12.75),
+    case(
+        "roofline --chip a100 --intensity 8 --level l2,smem",
+        "level=l2",
+        bound_flops_per_s=8 * 7219e9,
+    ),
+    case(f"{H100} --intensity 16 --level smem", "", fraction_of_peak=0.5),
+    case(
+        f"{H100} attention batch=8 heads=16 q_len=2048 head_dim=128",
+        "",
+        flops=2**38,
+        bytes=2**28,
+        unfused_bytes=2**28 + 2**32,
+    ),
+    case(
+        f"{H100} attention batch=8 heads=16 q_len=2048 head_dim=128 causal=1",
+        "",
+        flops=137506062336,
+    ),
+    case(
+        f"{H100} attention heads=32 kv_heads=8 q_len=1 kv_len=4096 head_dim=128",
+        "",
+        bytes=16793600,
+        limit="memory",
+    ),
+    case(f"{H100} attention heads=1 q_len=2 kv_len=10 head_dim=64 causal=1", "", flops=4864),
+    case(f"{H100} matmul m=1,4096 n=4096 k=4096", total_bound_s=148.9e-6, average_bound_s=138.9e-6),
+    case(
+        "tpu-study dies", "chip=tpuv1", flops_per_s_per_w=91.75e12 / 75, ridge_macs_per_byte=1350.0
+    ),
+    case("tpu-study cycles", within=0.02, useful_share=0.23, non_matrix_share=0.2),
+    case("tpu-study speedups", "chip=tpuv1", geometric_mean=14.5),
+    case("tpu-study latency", "batch=200", fraction_of_best=0.804, fits=True),
+    case("tpu-study design", within=0.03, change="GDDR5", ridge_macs_per_byte=250.0),
+    case(
+        "tpu-study design --bandwidth 34GB/s",
+        roofline_weighted_mean=1.0,
+        counter_geometric_mean=1.0,
+    ),
+    case("energy", "engine=ffma", energy_j=10.1875e-12, arithmetic_share=0.1963),
+    case("energy", "engine=wgmma", arithmetic_share=0.88),
+    case("energy --batch 200", "engine=systolic", dram_j=1.625e-12),
+    case(
+        "occupancy --chip a100 --threads 224 --registers 92",
+        blocks_per_sm=2,
+        occupancy=0.21875,
+        next_registers=80,
+    ),
+    case("occupancy --cc 9.0 --threads 256 --registers 33", blocks_per_sm=6, next_registers=32),
+    case("occupancy --cc 8.6 --threads 64 --registers 32 --smem 7000", blocks_per_sm=12),
+    case("occupancy --cc 8.0 --threads 1024 --registers 65", blocks_per_sm=0, limiter="registers"),
+    case(
+        "tile --chip v100 --dtype fp32 --block 128x128x8 --warp-tile 64x32 --thread-tile 8x8",
+        warps=8,
+        accumulators_per_thread=64,
+    ),
+    case(
+        "tile --chip h100 --block 128x256x64 --stages 4 matmul m=4096 n=4096 k=4096",
+        stage_bytes=49152,
+        fits=True,
+        tiles=512,
+        waves=4,
+        wave_efficiency=0.9697,
+    ),
+    case("tile --chip h100 --block 128x128x64 matmul m=129 n=128 k=64", tile_efficiency=129 / 256),
+    case("tile --chip rtx4090 --block 128x256x64 --stages 4", fits=False),
+    case("tile --chip h100 --block 128x128x64 --cluster 2x2", cluster_flops_per_byte=128.0),
+    case("tile --chip h100 --block 256x256x64", fits=False, limiter="registers"),
+    case("tile --chip b200 --block 256x256x64", fits=True, tensor_memory_bytes=2**18),
+    case("tile --chip h100 matmul m=4096 n=4096 k=4096", "block=64x64x64", reason="L2 traffic"),
+    case(
+        "overlap --chip h100 --head-dim 128 --exp-rate 4.5e12",
+        matmul_s=0.5175e-12,
+        exp_s=0.2222e-12,
+        serial_s=0.740e-12,
+        overlapped_s=0.5175e-12,
+        speedup=1.43,
+    ),
+    case("overlap --chip h100 --head-dim 128 --exp-rate 9e12", serial_s=0.628e-12),
+    case("overlap --chip h100 --head-dim 64", "dtype=fp8", limit="exp"),
+    case("pipeline --chip h100", "stages=3", blocks_per_sm=2, sm_utilization=1.0),
+    case("pipeline --chip h100", "stages=4", blocks_per_sm=1, sm_utilization=0.889),
+    case(
+        "systolic --array 8x4 matmul m=10 n=6 k=20 --dataflow all --simulate", matches_matmul=True
+    ),
+    case(
+        "systolic --array 8x4 matmul m=10 n=6 k=20 --dataflow is --convention scalesim", cycles=215
+    ),
+    case(
+        "systolic --array 4x4,8x8 --dataflow ws,os matmul m=1000 n=8 k=8",
+        array="8x8",
+        dataflow="ws",
+    ),
+    case(
+        "systolic --chip tpuv5e matmul m=65536 n=4096 k=4096 --buffer 2GiB",
+        estimate_s=2**41 / 196.6e12,
+    ),
+    case(f"{TPU} matmul m=4097 n=256 k=512", fits_accumulators=False, fits_buffer=True),
     case("tile --mma m16n8k16", operands_per_mac=0.1875, a_reuse=8, b_reuse=16),
     case(
         "little --chip h100 --latency 700ns --access 16",
@@ -137,7 +243,7 @@ def test_known_answer(cli, line, where, within, expected):
     record = result.report["summary"] if where is SUMMARY else result.report["rows"][0]
     for key, value in expected.items():
         assert record[key] == (
-            pytest.approx(value, rel=within) if isinstance(value, float) else value
+            pytest.approx(value, rel=within, abs=0) if isinstance(value, float) else value
         )
 
 

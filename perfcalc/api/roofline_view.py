@@ -1,0 +1,97 @@
+"""The working, the verdict and the chart of `roofline`."""
+
+from perfcalc import display
+from perfcalc.api.roofline_work import Placed, Total
+from perfcalc.api.roofs import level_roof, memory_roof, roofline_chart
+from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
+from perfcalc.report.chart import Chart, Series
+
+_MOST_NAMED_POINTS = 26
+
+
+def ridge_working(chip: Chip, peak: Peak) -> str:
+    roof = memory_roof(chip, peak)
+    line = (
+        f"{display.rate(roof.flops_per_s)} / {display.bandwidth(roof.bytes_per_s)} = "
+        f"{display.intensity(roof.ridge_flops_per_byte)} = "
+        f"{display.number(roof.ridge_flops_per_byte / FLOPS_PER_FMA)} multiply-adds a byte"
+    )
+    return f"{chip.name} ridge: {display.in_ops(line, peak.dtype.name)}"
+
+
+def working(placed: Placed) -> str:
+    work, roof = placed.work, placed.roof
+    peak, bandwidth = display.rate(roof.flops_per_s), display.bandwidth(roof.bytes_per_s)
+    if work.flops and work.bytes:
+        line = (
+            f"max({display.flops(work.flops)} / {peak} {placed.peak.unit}, "
+            f"{display.size(work.bytes)} / {bandwidth}) = "
+            f"max({display.seconds(roof.compute_s(work.flops))}, "
+            f"{display.seconds(roof.memory_s(work.bytes))})"
+        )
+    else:
+        line = (
+            f"min({peak}, {display.intensity(work.flops_per_byte)} × {bandwidth}) = "
+            f"{display.rate(placed.bound_flops_per_s)}"
+        )
+    name = display.op_sizes(work.name)
+    return f"{name} on {placed.chip.name}: {display.in_ops(line, work.dtype.name)}"
+
+
+def verdict(placed: list[Placed], totals: list[Total]) -> str:
+    first = placed[0]
+    if len(totals) > 1:
+        return f"{min(totals, key=lambda total: total.bound_s).label} has the lowest total bound."
+    if totals:
+        starved_s = sum(each.bound_s or 0 for each in placed if each.limit == "memory")
+        return (
+            f"Run one after another these take at least {display.seconds(totals[0].bound_s)}, "
+            f"{display.percent(starved_s / totals[0].bound_s)} of it memory-bound, where their "
+            f"average intensity would promise {display.seconds(totals[0].average_bound_s)}."
+        )
+    if len(placed) > 1 and len({each.work.name for each in placed}) == 1:
+        top = max(placed, key=lambda each: each.bound_flops_per_s)
+        origin = f" from {top.level}" * (len({each.level for each in placed}) > 1)
+        rate = display.in_ops(display.rate(top.bound_flops_per_s), top.work.dtype.name)
+        return f"The highest bound is {top.chip.name}'s{origin}, {rate}, set by {top.limit}."
+    if len(placed) == 1:
+        work, roof = first.work, first.roof
+        best = display.rate(first.bound_flops_per_s)
+        if work.flops and work.bytes:
+            best = f"{display.seconds(roof.bound_s(work.flops, work.bytes))} ({best})"
+        remedy = "only fewer FLOPs or a narrower data type would help"
+        if first.limit == "memory":
+            remedy = (
+                f"it takes {display.times(roof.ridge_flops_per_byte / work.flops_per_byte)} the "
+                f"reuse or the bandwidth to reach the {first.peak.unit} unit's peak"
+            )
+        text = f"This is {first.limit}-bound, at best {best}; {remedy}."
+        return display.in_ops(text, work.dtype.name)
+    starved = sum(each.limit == "memory" for each in placed)
+    if not starved:
+        return f"All {len(placed):,} are compute-bound, so more bandwidth would not help."
+    return (
+        f"{starved:,} of these {len(placed):,} {'is' if starved == 1 else 'are'} memory-bound, and "
+        "only more reuse (a larger batch, fusion) or more bandwidth would speed that up."
+    )
+
+
+def chart(mains: list[tuple[Chip, Peak]], levels: list[str], placed: list[Placed]) -> Chart:
+    roofs, marks = [], []
+    pairs = [(chip, main, level) for chip, main in mains for level in levels]
+    for colour, (chip, main, level) in enumerate(pairs):
+        own = [each for each in placed if each.chip is chip and each.level == level]
+        subject = chip.name + f" {level}" * (levels != ["dram"])
+        for peak in dict.fromkeys([main, *(each.peak for each in own if len(pairs) == 1)]):
+            label = f"{subject} {peak.dtype.name} {peak.unit}"
+            line = Series(label, (), "line" if peak is main else "dashed", colour=colour)
+            roofs.append((line, level_roof(chip, peak, level)))
+        points = [
+            (p.work.flops_per_byte, p.work.measured_flops_per_s or p.bound_flops_per_s) for p in own
+        ]
+        names = (
+            [display.op_sizes(p.work.name) for p in own] if len(own) <= _MOST_NAMED_POINTS else []
+        )
+        label = "measured" if own[0].work.measured_flops_per_s else f"bound on {subject}"
+        marks.append(Series(label, points, "points", names, colour if len(pairs) > 1 else 1))
+    return roofline_chart(roofs, marks, mains[0][1].dtype.name, in_terminal=True)

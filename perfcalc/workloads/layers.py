@@ -1,0 +1,131 @@
+"""Reads a list of ops: in our columns, or as a SCALE-Sim topology."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from perfcalc.dtypes import DType, parse_dtype
+from perfcalc.errors import InputError
+from perfcalc.files import FilePath
+from perfcalc.units import parse_count
+from perfcalc.workloads.ops import Conv2d, Matmul, Op
+from perfcalc.workloads.parse import SIZE_FIELDS, build_op, op_class
+from perfcalc.workloads.table_file import Row, TableFile, is_comment
+
+_CONV_COLUMNS = ("name", "height", "width", "filter_h", "filter_w", "channels", "filters", "stride")
+_GEMM_COLUMNS = ("name", "m", "n", "k")
+_SIZES = {size for fields in SIZE_FIELDS.values() for size in fields}
+_HEADINGS = {
+    **{key.replace("_", ""): key for key in (*_SIZES, "op", "dtype", "name", "sparsity")},
+    **dict.fromkeys(("layer", "layername", "l"), "name"),
+    **dict.fromkeys(("numfilter", "numfilters"), "filters"),
+    "ifmapheight": "height",
+    "ifmapwidth": "width",
+    "filterheight": "filter_h",
+    "filterwidth": "filter_w",
+    "channel": "channels",
+    "strides": "stride",
+    "batchsize": "batch",
+}
+_MOST_LINES_NAMED = 5
+
+
+class Layer(NamedTuple):
+    name: str
+    op: Op
+    dtype: DType | None = None
+    line: int | None = None
+
+
+class LayerFile(NamedTuple):
+    layers: list[Layer]
+    warnings: list[str]
+
+
+def read_layers(path: FilePath) -> LayerFile:
+    """Every row is read or refused. What is passed over is named in a warning."""
+    table = TableFile(path)
+    columns: list[str | None] = []
+    layers: list[Layer] = []
+    remarks: dict[str, list[int]] = {}
+    for row in table.rows():
+        remark = None
+        if header := _header(row, path):
+            columns = header
+        elif is_comment(row):
+            remark = "passed over as a comment" if _numbers_in(row) >= 3 else None
+        elif not columns and _numbers_in(row) < 3:
+            continue  # a title above the header
+        elif len(row.cells) == 1 and row.cells[0].lower() not in (k.name for k in SIZE_FIELDS):
+            remark = "passed over as a title, with no sizes"
+        else:
+            if not columns:
+                columns = list(_CONV_COLUMNS if _numbers_in(row) >= 7 else _GEMM_COLUMNS)
+                remarks[f"no header, so read as {', '.join(map(str, columns))}"] = [row.line]
+            layer, remark = _layer(table, columns, row)
+            layers.append(layer)
+        if remark:
+            remarks.setdefault(remark, []).append(row.line)
+    if not layers:
+        raise InputError(
+            f"{path}: no layers; write a header such as op,m,n,k (or SCALE-Sim's), then a row each"
+        )
+    return LayerFile(layers, [f"{path}, {_lines(at)}: {text}." for text, at in remarks.items()])
+
+
+def _numbers_in(row: Row) -> int:
+    return sum(cell[:1].isdigit() for cell in row.cells[1:])
+
+
+def _lines(numbers: list[int]) -> str:
+    more = len(numbers) - _MOST_LINES_NAMED
+    named = ", ".join(map(str, numbers[:_MOST_LINES_NAMED]))
+    return f"line{'s' * (len(numbers) > 1)} {named}" + (f" and {more:,} more" if more > 0 else "")
+
+
+def _header(row: Row, path: FilePath) -> list[str | None] | None:
+    if len(row.cells) < 2 or any(cell.isdigit() for cell in row.cells):
+        return None
+    keys = [_HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", cell.lower())) for cell in row.cells]
+    if not ("op" in keys or {"m", "n", "k"} <= {*keys} or {"channels", "filters"} <= {*keys}):
+        return None
+    if keys.count("width") == 2 and "height" not in keys:  # a slip in some published files
+        keys[keys.index("width")] = "height"
+    if twice := next((key for key in keys if key and keys.count(key) > 1), None):
+        raise InputError(f"{path}, line {row.line}: two columns hold {twice}; remove one")
+    if keys[0] is None and "name" not in keys and "op" not in keys:
+        keys[0] = "name"
+    return keys
+
+
+def _layer(table: TableFile, columns: list[str | None], row: Row) -> tuple[Layer, str | None]:
+    where = f"{table.path}, line {row.line}: "
+    cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
+    name, dtype_name, sparsity = (cells.pop(key, None) for key in ("name", "dtype", "sparsity"))
+    is_topology = "op" not in columns
+    kind: type[Op] = Conv2d if "filters" in columns else Matmul
+    if not is_topology:
+        kind = op_class(cells.pop("op", ""), f"{where}op")
+        cells = {
+            k: cell
+            for k, cell in cells.items()
+            if cell.lower() not in ("-", "n/a", "na", "nan", "null")
+        }
+    elif missing := [key for key in columns if key in _CONV_COLUMNS[1:] and key not in cells]:
+        raise InputError(f"{where}no value for {missing[0]}; fill it in")
+    sizes = {key: table.plain_number(cell, f"{where}{key}") for key, cell in cells.items()}
+    batch = sizes.pop("batch") if issubclass(kind, Matmul) and "batch" in sizes else None
+    op = build_op(kind, sizes, where)
+    if batch and isinstance(op, Matmul):
+        op = replace(op, m=op.m * parse_count(batch, f"{where}batch"))
+
+    remark = None
+    if sparsity and len(set(sparsity.split(":"))) > 1:
+        remark = "sparsity is not modelled, so counted as dense"
+    elif is_topology and isinstance(op, Conv2d) and "DP" in (name or "") and op.groups == 1:
+        op = replace(op, groups=op.channels, filters=op.filters * op.channels)
+        remark = "read as depthwise, as SCALE-Sim does when a name holds DP"
+    elif len(row.cells) > len(columns) and row.cells[len(columns)][:1].isdigit():
+        remark = "more numbers than the header has columns; the extra ones are not used"
+    dtype = parse_dtype(dtype_name, f"{where}dtype") if dtype_name else None
+    return Layer(name or str(op), op, dtype, row.line), remark

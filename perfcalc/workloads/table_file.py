@@ -1,0 +1,87 @@
+"""Rows of a CSV file, however a person or a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from perfcalc.errors import InputError, quoted
+from perfcalc.files import FilePath, read_text
+
+MAX_BYTES = 32 * 2**20
+MAX_LINES = 200_000
+_DELIMITERS = ",;\t|"
+_SNIFFED_CHARACTERS = 20_000
+_COMMENT = ("#", "//")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """Trimmed, and without a trailing comment or trailing empty cells. Never all empty."""
+
+
+class TableFile:
+    def __init__(self, path: FilePath) -> None:
+        self.path = path
+        self._text = read_text(path, MAX_BYTES)
+        if self._text.count("\n") > MAX_LINES:
+            raise InputError(f"{path}: past the limit of {MAX_LINES:,} lines; split it")
+        self._delimiter = _delimiter(self._text[:_SNIFFED_CHARACTERS])
+
+    def rows(self) -> Iterator[Row]:
+        reader = csv.reader(
+            io.StringIO(self._text), delimiter=self._delimiter, skipinitialspace=True
+        )
+        line = 1
+        try:
+            for raw in reader:
+                cells = [cell.strip().strip("\u200b") for cell in raw]
+                if any(cell.count("\n") and cell.count(self._delimiter) > 2 for cell in cells):
+                    raise csv.Error("a quote is not closed, and swallows the rows below")
+                while cells and (
+                    not cells[-1] or (len(cells) > 1 and cells[-1].startswith(_COMMENT))
+                ):
+                    cells.pop()
+                if cells:
+                    cells[-1] = re.split(r"(?<=\d)\s+(?:#|//)", cells[-1])[0]
+                    yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"{self.path}, line {line}: not valid CSV ({error})") from None
+
+    def plain_number(self, cell: str, where: str) -> str:
+        """A number without its thousands separators, and with a point for its decimal mark."""
+        if cell.isdigit():
+            if len(cell) == 3 and cell[0] == "0" and self._delimiter == ",":
+                raise InputError(
+                    f"{where}: {quoted(cell)} looks like half of 1,{cell}; drop the comma"
+                )
+            return cell
+        decimal, grouping = (",", ".") if self._delimiter == ";" else (".", ",")
+        cell = cell.removeprefix("'").removeprefix('="').removesuffix('"')  # a spreadsheet's text
+        if re.fullmatch(rf"[1-9]\d{{0,2}}[{decimal}]000", cell):
+            raise InputError(f"{where}: {quoted(cell)} is ambiguous; write it with digits alone")
+        if re.fullmatch(rf"[1-9]\d{{0,2}}([{grouping}\s'’]\d{{3}})+([{decimal}]\d+)?", cell):
+            cell = re.sub(rf"[{grouping}\s'’]", "", cell)
+        return cell.replace(",", ".") if re.fullmatch(r"\d+,\d+(e[+-]?\d+)?", cell, re.I) else cell
+
+
+def is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(_COMMENT)
+
+
+def _delimiter(sample: str) -> str:
+    """The one that Excel's `sep=` line names, or else the one that splits most lines most."""
+    if named := re.match(rf'"?sep=([{_DELIMITERS}])', sample, re.IGNORECASE):
+        return named[1]
+    votes: Counter[str] = Counter()
+    for line in re.sub(r'"[^"\n]*"', "", sample).splitlines():
+        if not line.lstrip().startswith(_COMMENT):
+            # A tab or a decimal comma beside the real delimiter must not outvote it.
+            line = re.sub(r"\t*([,;])\t*", r"\1", line.strip())
+            best = max(";,\t|", key=line.count)
+            votes[best] += line.count(best)
+    return max(_DELIMITERS, key=votes.__getitem__)

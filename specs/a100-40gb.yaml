@@ -1,0 +1,9 @@
+schema: 1
+title: NVIDIA A100 SXM 40 GB
+aliases: [a100-sxm-40gb, NVIDIA A100-SXM4-40GB]
+extends: a100
+source: a100-whitepaper
+memory:
+  kind: HBM2
+  size: 40 GiB  # nominal: the device reports a little less
+  bandwidth: 1555 GB/s

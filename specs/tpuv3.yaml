@@ -1,0 +1,16 @@
+schema: 1
+title: Google TPU v3
+aliases: [tpu3]
+source: tpu-v2-v3-paper
+cores: 2
+clock: 940 MHz
+matrix:
+  per_core: 2
+  array: 128x128
+  fma_per_clock: {mark: derived, bf16: 1}
+  datasheet: {bf16: 123 TFLOP/s}
+memory: {kind: HBM2, size: 32 GiB, bandwidth: 900 GB/s}
+on_chip:
+  buffer: {value: 32 MiB, source: jax, mark: derived}  # 16 a core
+power: 450 W
+# Four links of 656 Gbit/s, or of 70 GB/s in the TPU v4 paper.

@@ -1,0 +1,16 @@
+schema: 1
+title: Google TPU v4
+aliases: [tpu4]
+source: tpu-v4-paper
+cores: 2
+clock: 1050 MHz
+matrix:
+  per_core: 4
+  array: 128x128
+  fma_per_clock: {mark: derived, bf16: 1, int8: 1}
+  datasheet: {bf16: 275 TFLOP/s, int8: 275 TOP/s}
+memory: {kind: HBM2, size: 32 GiB, bandwidth: 1200 GB/s}
+on_chip:
+  buffer: {value: 160 MiB, source: jax, mark: derived}  # 16 a core, and 128 shared
+power: 192 W  # the most that was measured; no rating is published
+# Six links of 50 GB/s.

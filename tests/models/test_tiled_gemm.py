@@ -1,0 +1,49 @@
+from collections import OrderedDict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import perfcalc
+
+
+def hit_rate_of_an_lru_cache(down, across, group, wave, capacity, k_steps):
+    """Blocks of a wave step through k together, in grouped order. Sizes are in operand tiles."""
+    order = [
+        (row, column)
+        for top in range(0, down, group)
+        for column in range(across)
+        for row in range(top, min(top + group, down))
+    ]
+    cache, hits, reads = OrderedDict(), 0, 0
+    for first in range(0, len(order), wave):
+        for step in range(k_steps):
+            for row, column in order[first : first + wave]:
+                for key in (("a", row, step), ("b", column, step)):
+                    hits, reads = hits + (key in cache), reads + 1
+                    cache[key] = cache.pop(key, None)
+                    if len(cache) > capacity:
+                        cache.popitem(last=False)
+    return hits / reads
+
+
+@pytest.mark.parametrize("group", [1, 4, 8])
+@pytest.mark.parametrize(("side", "k"), [(2048, 2048), (8192, 8192), (16384, 2048)])
+def test_the_l2_hit_rate_follows_a_simulated_cache(side, k, group):
+    op = f"matmul m={side} n={side} k={k}"
+    summary = perfcalc.tile(op, chip="h100", block="128x128x128", stages=3, group=group).summary
+    simulated = hit_rate_of_an_lru_cache(side // 128, side // 128, group, 132, 50 * 32, k // 128)
+    assert summary["blocks_per_sm"] == 1
+    assert summary["l2_hit_rate"] == pytest.approx(simulated, abs=0.03)
+
+
+sizes = st.integers(1, 20_000)
+
+
+@given(st.sampled_from(["t4", "a100", "h100", "b200"]), sizes, sizes, sizes)
+def test_ranked_tiles_are_in_order_and_none_beats_the_bound(chip, m, n, k):
+    report = perfcalc.tile(f"matmul {m=} {n=} {k=}", chip=chip)
+    times_s = [row["estimate_s"] for row in report.rows if row["fits"]]
+    assert times_s == pytest.approx(sorted(times_s), rel=1e-8, abs=0)
+    assert times_s[0] >= report.summary["bound_s"]
+    assert all(row["reason"] for row in report.rows)

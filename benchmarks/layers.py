@@ -5,6 +5,7 @@ Run `python benchmarks/layers.py`, on Linux. It exits with 1 if a limit is passe
 
 import random
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -41,7 +42,10 @@ def time_s(layers: int, folder: Path) -> float:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        small_s, large_s = (time_s(layers, Path(folder)) for layers in (10_000, 100_000))
+        small_s, large_s = (
+            statistics.median(time_s(layers, Path(folder)) for _ in range(3))
+            for layers in (10_000, 100_000)
+        )
     peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
     print(f"10,000 layers: {small_s:.2f} s; 100,000: {large_s:.2f} s")
     print(f"{large_s / small_s:.1f}x (limit {MOST_RATIO}); {peak_mb:.0f} MB (limit {MOST_MB})")

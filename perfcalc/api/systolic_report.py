@@ -111,8 +111,12 @@ def _layers_view(design: Design, rows: list[Figures], shown: list[str]) -> View:
     ]
     if len(rows) == 1:
         return View(title, summary, chart=_batch_curve(design.schedules[0]))
-    columns = ["name", *shown, *_SRAM, *_FITS]
+    columns = ["name", *shown, *_SRAM, *_overflows(rows)]
     return View(title, ["layers", *summary], columns, chart=_layer_bars(rows[:_MOST_BARS]))
+
+
+def _overflows(rows: list[Figures]) -> list[str]:
+    return [key for key in _FITS if any(row[key] is False for row in rows)]
 
 
 def _batch_curve(schedule: Schedule) -> Chart:
@@ -160,7 +164,14 @@ def _sweep_view(totals: list[Figures], shown: list[str]) -> View:
         chart = Chart(
             "dataflow", "cycles per input", [Series(totals[0]["array"], bars, "bars", names)]
         )
-    columns_shown = [*swept, *shown, *(["cycles_per_input"] if by_batch else []), *_FITS]
+    columns_shown = [
+        *swept,
+        *shown,
+        *(["cycles_per_input"] if by_batch else []),
+        *_overflows(totals),
+    ]
+    if "array" in swept and totals[0]["limit"]:
+        columns_shown.append("weight_bytes")
     return View("systolic arrays compared", (), columns_shown, len(swept), chart=chart)
 
 

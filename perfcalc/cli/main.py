@@ -1,6 +1,7 @@
 """The entry point: builds the command line, and turns errors into one line and an exit status."""
 
 import codecs
+import gc
 import inspect
 import io
 import sys
@@ -17,6 +18,7 @@ from perfcalc.cli.registry import COMMANDS, Command
 from perfcalc.display import printable
 from perfcalc.errors import INTERRUPTED, InputError, PerfcalcError
 
+_RARE_COLLECTIONS = 200_000
 _ASCII = str.maketrans("×µ─│└┤┬³", "xu-|+++3")
 # Some releases of typer bring their own copy of click, and export only this subclass.
 _UsageError: Any = typer.BadParameter.__base__
@@ -61,6 +63,8 @@ def _with_output_flags(command: Command) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
         output.check()
+        if command.group == calculate.GROUP:
+            gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         return output.deliver(command.handler(**flags))
 
     shared = inspect.signature(Output).parameters.values()

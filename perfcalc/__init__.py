@@ -11,7 +11,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from perfcalc.api.bench import bench as bench
+    from perfcalc.api.benchmark import benchmark as benchmark
     from perfcalc.api.chips import chips as chips
+    from perfcalc.api.compare import compare as compare
     from perfcalc.api.energy import energy as energy
     from perfcalc.api.little import little as little
     from perfcalc.api.occupancy import occupancy as occupancy
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 
 _COMMANDS = (
     *("chips", "peak", "roofline", "tile", "occupancy", "little", "pipeline", "overlap"),
-    *("systolic", "tpu_study", "energy", "bench"),
+    *("systolic", "tpu_study", "energy", "bench", "benchmark", "compare"),
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _COMMANDS},

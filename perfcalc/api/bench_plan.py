@@ -1,48 +1,132 @@
 """Turns the arguments of `bench` into cases, and refuses bad ones before anything is timed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 
 from perfcalc import display
+from perfcalc.api.bench_custom import REFERENCE, custom_case, own_contender, size_defaults
+from perfcalc.api.bench_requests import Request, load_benchmarks, runnable
+from perfcalc.api.benchmark import Benchmark
 from perfcalc.dtypes import DTYPES, DType, parse_dtype
 from perfcalc.errors import InputError, quoted, suggest
 from perfcalc.kernels.catalogue import load_kernel
 from perfcalc.kernels.kernel import Kernel, Target
-from perfcalc.measure.case import Case, catalogue_case
+from perfcalc.measure.case import Case, Contender, catalogue_case
 from perfcalc.measure.device import Device
+from perfcalc.units import NUMBER, parse_count, parse_flag, parse_quantity, split_list
 from perfcalc.workloads.ops import Op
-from perfcalc.workloads.parse import Sizes, sweep
+from perfcalc.workloads.parse import SIZE_FIELDS, Sizes, combinations, split_ops, sweep
 
 # Checking and timing each hold the operands. A CPU gets more room: it is killed, not refused.
-_GPU_ROOM, _CPU_ROOM = 2, 4
+_GPU_ROOM, _CPU_ROOM = 3, 5
 _DEFAULT_ROOM = 12  # default sizes also leave space for every contender's temporaries
 _CPU_DEFAULT_BYTES = 2**24
 _CPU_DEFAULT_FLOPS = 2**29
 
 
-def plan_cases(
-    requests: Sequence[tuple[type[Op], Sizes]],
-    dtype_names: Sequence[object],
-    named: Sequence[str],
-    device: Device,
-) -> list[Case]:
-    kernels = {kind: load_kernel(kind.name) for kind, _ in requests}
-    known = [name for kernel in kernels.values() for name in kernel.contenders]
-    for name in named:
-        if name not in known:
-            raise InputError(f"--impl: unknown contender {quoted(name)}; {suggest(name, known)}")
-    dtypes = [parse_dtype(name) for name in dtype_names] or [_default_dtype(device)]
-    planned = {
-        (op, dtype): kernels[kind]
-        for kind, sizes in requests
-        for dtype in dtypes
-        for op in _ops(kind, sizes, kernels[kind], dtype, device)
-    }
-    return [
-        catalogue_case(op, kernel, Target(dtype, device.handle), named)
-        for (op, dtype), kernel in planned.items()
-    ]
+class Planner:
+    def __init__(self, dtype_names: Sequence[object], named: Sequence[str], device: Device) -> None:
+        self._dtypes = [parse_dtype(name) for name in dtype_names]
+        self._named, self._device = named, device
+        self._known: list[str] = []
+        self._ops: dict[tuple[Op, DType], list[Contender]] = {}
+        self._custom: dict[tuple[str, str, DType], Case] = {}
+        self._functions: dict[str, object] = {}
+
+    def cases(self, requests: Sequence[Request]) -> list[Case]:
+        for target, sizes in requests:
+            if isinstance(target, type):
+                self._add_op(target, sizes, None)
+            else:
+                self._add_functions(load_benchmarks(target), sizes)
+        for name in self._named:
+            if name not in self._known:
+                fix = suggest(name, self._known)
+                raise InputError(f"--impl: unknown contender {quoted(name)}; {fix}")
+        cases = [
+            catalogue_case(
+                op, load_kernel(op.name), Target(dtype, self._device.handle), self._named, own
+            )
+            for (op, dtype), own in self._ops.items()
+        ]
+        return [case for case in (*cases, *self._custom.values()) if case.contenders]
+
+    def _dtypes_for(self, entry: Benchmark | None) -> list[DType]:
+        own = [parse_dtype(name, "dtype=") for name in split_list(entry.dtype if entry else None)]
+        return self._dtypes or own or [_default_dtype(self._device)]
+
+    def _add_op(self, kind: type[Op], sizes: Sizes, entry: Benchmark | None) -> None:
+        kernel = load_kernel(kind.name)
+        self._known += kernel.contenders
+        if entry and entry.name in kernel.contenders:
+            raise InputError(
+                f"{entry.name}: {kind.name} has a contender of that name; rename yours"
+            )
+        for dtype in self._dtypes_for(entry):
+            for op in _ops(kind, sizes, kernel, dtype, self._device):
+                own = self._ops.setdefault((op, dtype), [])
+                if entry and all(other.name != entry.name for other in own):
+                    own.append(own_contender(entry, dtype))
+
+    def _add_functions(self, entries: list[Benchmark], sizes: Sizes) -> None:
+        """Each size on the command line goes to those functions that have it."""
+        offered: list[str] = []
+        for entry in entries:
+            code = getattr(entry.function, "__code__", entry.function)
+            if self._functions.setdefault(entry.name, code) != code or entry.name == REFERENCE:
+                raise InputError(f"{entry.name}: that name is taken; give one another with name=")
+            self._known.append(entry.name)
+            if entry.op is None:
+                offered += [name.lower() for name in size_defaults(entry)]
+                self._add_custom(entry, sizes)
+            for name, defaults in split_ops(entry.op or ""):
+                kind = runnable(name, f"{entry.name}: op")
+                offered += (takes := [*SIZE_FIELDS[kind], *kind.aliases])
+                given = {key: values for key, values in sizes.items() if key in takes}
+                self._add_op(
+                    kind, _by_full_name(kind, defaults) | _by_full_name(kind, given), entry
+                )
+        if unknown := next((key for key in sizes if key not in offered), None):
+            fix = suggest(unknown, offered) if offered else "give inputs= an argument of that name"
+            raise InputError(f"{entries[0].name}: unknown size {quoted(unknown)}; {fix}")
+
+    def _add_custom(self, entry: Benchmark, sizes: Sizes) -> None:
+        self._known += [REFERENCE] * bool(entry.reference)
+        if self._named and not {entry.name, REFERENCE} & {*self._named}:
+            return
+        is_chosen = bool(self._dtypes or entry.dtype)
+        for values in combinations(dict(_custom_sizes(entry, sizes)), entry.name):
+            for dtype in self._dtypes_for(entry):
+                if dtype.torch_name is None:
+                    raise InputError(f"--dtype: torch has no {dtype.name}; choose another")
+                target = Target(dtype, self._device.handle)
+                case = custom_case(entry, values, target, is_chosen, self._named)
+                self._custom[case.op, case.shape, case.dtype] = case
+
+
+def _by_full_name(kind: type[Op], sizes: Sizes) -> Sizes:
+    return {kind.aliases.get(key, key): values for key, values in sizes.items()}
+
+
+def _custom_sizes(entry: Benchmark, sizes: Sizes) -> Iterator[tuple[str, list[object]]]:
+    """A value from the command line is read as the kind of thing that its default is."""
+    for name, default in size_defaults(entry).items():
+        where = f"{entry.name} {name}"
+        if name.lower() not in sizes and default is None:
+            raise InputError(f"{where}: no value; give it a default, or add {name}=1024")
+        yield (
+            name,
+            [_like(default, text, where) for text in sizes.get(name.lower(), [])] or [default],
+        )
+
+
+def _like(default: object, text: object, where: str) -> object:
+    if isinstance(default, bool):
+        return parse_flag(text, where)
+    if isinstance(default, float):
+        return parse_quantity(text, NUMBER, where, allow_zero=True)
+    return text if isinstance(default, str) else parse_count(text, where, minimum=int(default != 0))
 
 
 def _default_dtype(device: Device) -> DType:
@@ -56,6 +140,7 @@ def _ops(kind: type[Op], sizes: Sizes, kernel: Kernel, dtype: DType, device: Dev
             f"--dtype: {kind.name} does not run in {dtype.name}; "
             f"choose from {', '.join(kernel.dtypes)}"
         )
+    sizes = _by_full_name(kind, sizes)
     defaults = {key: size for key, size in kernel.default_sizes.items() if key not in sizes}
     while True:
         ops = sweep(kind, {**{key: [size] for key, size in defaults.items()}, **sizes})

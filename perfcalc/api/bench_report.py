@@ -1,148 +1,194 @@
-"""Scores what `bench` measured, and builds its report."""
+"""The report of `bench`."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import perfcalc
 from perfcalc import display
-from perfcalc.errors import UnavailableError
-from perfcalc.hardware.chip import Chip
-from perfcalc.measure.case import Case
-from perfcalc.measure.ceiling import Ceiling
-from perfcalc.measure.harness import Outcome
-from perfcalc.measure.sampling import noise
-from perfcalc.measure.timers import Stopwatch
-from perfcalc.report.columns import Record
+from perfcalc.api.bench_chart import bench_chart
+from perfcalc.api.bench_rows import Row, Scorer
+from perfcalc.errors import INTERRUPTED, UnavailableError
+from perfcalc.measure import harness
+from perfcalc.measure.case import PERFCALC, USER
+from perfcalc.measure.harness import Measured
+from perfcalc.measure.nsight import METRICS
 from perfcalc.report.report import Report, View
 
-_IDENTITY = ("op", "shape", "dtype", "impl")
-_AT_THE_LIMIT = 0.95
-
-
-class Measured(NamedTuple):
-    case: Case
-    outcomes: list[Outcome]
+_CASE = ("op", "shape", "dtype")
+_DIAGNOSIS = ("limit", "kernels", "registers", "spilled_bytes", "smem_bytes", "occupancy", "waves")
 
 
 def build_report(
-    measured: list[Measured], stopwatch: Stopwatch, ceiling: Ceiling, chip: Chip | None, named: bool
+    measured: list[Measured],
+    scorer: Scorer,
+    counters: Mapping[tuple[int, str], dict[str, float]],
+    environment: dict[str, Any],
+    warnings: list[str],
+    are_named: bool,
 ) -> Report:
-    device = stopwatch.device
-    peak = chip.get("memory.bandwidth") if chip else None
-    pairs = [(each, outcome) for each in measured for outcome in each.outcomes]
-    rows = [_row(each, outcome, ceiling.rate, peak) for each, outcome in pairs]
-    varying = [key for key in _IDENTITY[:3] if len({row[key] for row in rows}) > 1]
-    shared = " ".join(str(rows[0][key]) for key in _IDENTITY[:3] if key not in varying)
-    problems = {_problem(row, varying): row["status"] for row in rows if row["status"] != "ok"}
-    failures = [text for text, status in problems.items() if status != "skipped" or named]
-    warnings = []
-    if device.kind == "cpu":
-        warnings.append("These are CPU times, and say nothing about any GPU.")
-    elif chip is None:
-        warnings.append(f"No spec matches {device.name}, so there is no peak; pass --chip FILE.")
-    only_missing = set(problems.values()) == {"skipped"} and named
+    rows, samples = [], []
+    for index, each in enumerate(measured):
+        for outcome in each.outcomes:
+            rows.append(row := scorer.row(each, outcome))
+            if counters:
+                row |= dict.fromkeys(METRICS) | counters.get((index, row["impl"]), {})
+            if outcome.timing and outcome.time_s:
+                taken = {"calls": outcome.timing.calls, "times_s": outcome.timing.samples_s}
+                samples.append({key: row[key] for key in (*_CASE, "impl")} | taken)
+    varying = [key for key in _CASE if len({row[key] for row in rows}) > 1]
+    shared = " ".join(rows[0][key] for key in _CASE if key not in varying).strip()
+    problems = [row for row in rows if row["status"] != "ok"]
+    failed = [r for r in problems if r["status"] != "skipped" or are_named or r["origin"] == USER]
+    was_interrupted = any(row["reason"] == harness.INTERRUPTED for row in problems)
+    status = (
+        1 if any(row["status"] != "skipped" for row in failed) else UnavailableError.exit_status
+    )
+    summary, mode = _summary(measured, scorer), scorer.mode
+    modes = "".join(f", {name}" for name, is_on in zip(mode._fields, mode, strict=True) if is_on)
     return Report(
         "bench",
-        {
-            "device": device.name,
-            "chip": chip.name if chip else None,
-            "peak_bytes_per_s": peak,
-            "ceiling_bytes_per_s": ceiling.rate,
-        },
-        rows,
-        _verdict(measured, ceiling.rate),
+        summary,
+        list(rows),
+        _verdict(rows, varying),
         View(
-            f"{display.op_sizes(shared) or 'Benchmarks'} on {device.name}",
-            summary=("peak_bytes_per_s", "ceiling_bytes_per_s"),
-            columns=(
-                *varying,
-                "impl",
-                *(["status"] if problems else []),
-                "time_s",
-                "noise",
-                "bytes_per_s",
-                "fraction_of_ceiling",
-                "fraction_of_peak",
-            ),
+            f"{'Benchmarks ' * ('op' in varying)}{display.op_sizes(shared)} on "
+            f"{scorer.device.name}{modes}",
+            summary=[key for key in summary if key.endswith("_per_s")],
+            columns=(*varying, "impl", *_columns(measured, rows, scorer)),
             labels=len(varying) + 1,
-            notes=list(problems),
+            notes=list(dict.fromkeys(_notes(measured, rows, varying))),
+            chart=bench_chart(rows, scorer),
         ),
-        warnings=warnings,
-        explanation=_working(measured, stopwatch, ceiling),
-        failures=failures,
-        failure_status=UnavailableError.exit_status if only_missing else 1,
-        environment=device.environment() | {"perfcalc": perfcalc.__version__},
-        samples=[
-            {key: row[key] for key in _IDENTITY} | {"calls": o.calls, "times_s": o.samples_s}
-            for row, (_, o) in zip(rows, pairs, strict=True)
-            if o.samples_s
-        ],
+        warnings=list(dict.fromkeys([*warnings, *_warnings(measured, rows, scorer)])),
+        explanation=list(_working(measured, scorer)),
+        failures=[_problem(row, varying) for row in failed if row["reason"] != harness.INTERRUPTED]
+        + ["interrupted"] * was_interrupted,
+        failure_status=INTERRUPTED if was_interrupted else status if failed else 1,
+        environment=environment | {"perfcalc": perfcalc.__version__},
+        samples=samples,
     )
 
 
-def _problem(row: Record, varying: list[str]) -> str:
-    label = " ".join(str(row[key]) for key in (*varying, "impl"))
-    return f"{display.op_sizes(label)}: {row['status']}, {row['reason']}"
-
-
-def _row(measured: Measured, outcome: Outcome, ceiling: float, peak: float | None) -> Record:
-    case, time_s = measured.case, outcome.time_s
-    peers_s = [
-        other.time_s
-        for other in measured.outcomes
-        if other is not outcome and other.contender.is_peer and other.time_s
-    ]
+def _summary(measured: list[Measured], scorer: Scorer) -> Row:
+    matrix = {each.case.dtype: each.case for each in measured if each.case.unit == "matrix"}
+    only = next(iter(matrix.values())) if len(matrix) == 1 else None
     return {
-        "op": case.op,
-        "impl": outcome.contender.name,
-        "dtype": case.dtype.name,
-        "shape": case.shape,
-        "status": outcome.status,
-        "reason": outcome.reason,
-        "time_s": time_s,
-        "noise": noise(outcome.samples_s) if time_s else None,
-        "flops": case.flops,
-        "bytes": case.bytes,
-        "flops_per_s": case.flops / time_s if time_s else None,
-        "bytes_per_s": case.bytes / time_s if time_s else None,
-        "fraction_of_ceiling": case.bytes / time_s / ceiling if time_s else None,
-        "fraction_of_peak": case.bytes / time_s / peak if time_s and peak else None,
-        "speedup": min(peers_s) / time_s if time_s and peers_s else None,
-        "max_error": outcome.comparison.max_error,
-        "rms_error": outcome.comparison.rms_error,
-        "timer": outcome.method,
+        "device": scorer.device.name,
+        "chip": scorer.chip.name if scorer.chip else None,
+        "cache": "warm" if scorer.mode.warm else "cold",
+        "load": "sustained" if scorer.mode.sustained else "burst",
+        "peak_bytes_per_s": scorer.peak_bytes_per_s,
+        "ceiling_bytes_per_s": scorer.bandwidth.rate,
+        "peak_flops_per_s": scorer.peak_flops_per_s(only) if only else None,
+        "ceiling_flops_per_s": scorer.ceiling_flops_per_s(only) if only else None,
+        "launch_s": scorer.launch_s,
     }
 
 
-def _working(measured: list[Measured], stopwatch: Stopwatch, ceiling: Ceiling) -> list[str]:
-    lines = [
-        f"ceiling = {display.bandwidth(ceiling.rate)}, by the fastest copy ({ceiling.kernel})",
-        f"A sample is a burst of calls on their own buffers, after reading "
-        f"{display.size(stopwatch.eviction_bytes)} to empty the caches. A time is their median.",
+def _columns(measured: list[Measured], rows: list[Row], scorer: Scorer) -> list[str]:
+    is_matrix = {each.case.unit == "matrix" for each in measured}
+    has_own = any(row["origin"] == USER for row in rows)
+    return [
+        *["status"] * any(row["status"] != "ok" for row in rows),
+        *("time_s", "noise"),
+        *["bytes_per_s"] * (False in is_matrix or any(row["limit"] == "memory" for row in rows)),
+        *["flops_per_s"] * (True in is_matrix),
+        *("fraction_of_ceiling", "fraction_of_peak"),
+        *(("speedup", "host_s", *_DIAGNOSIS) if has_own else ()),
+        *(("clock_hz", "power_w") if scorer.mode.sustained else ()),
+        *METRICS,
     ]
-    for case, outcomes in measured:
-        lines += [
-            f"{outcome.contender.name}, {display.op_sizes(case.shape)} {case.dtype.name}: "
-            f"{display.size(case.bytes)} / {display.seconds(time_s)} = "
-            f"{display.bandwidth(case.bytes / time_s)} ({len(outcome.samples_s)} samples of "
-            f"{outcome.calls} calls, {outcome.method}); largest error "
-            f"{outcome.comparison.max_error:.1e}, of {case.tolerance.max_error:.1e} allowed"
-            for outcome in outcomes
-            if (time_s := outcome.time_s)
-        ]
-    return lines + list(dict.fromkeys(note for case, _ in measured for note in case.notes))
 
 
-def _verdict(measured: list[Measured], ceiling: float) -> str:
-    outcomes = [outcome for each in measured for outcome in each.outcomes]
-    if broken := [o.contender.name for o in outcomes if o.status in ("wrong", "error")]:
-        return f"{display.listing(dict.fromkeys(broken))} failed and got no time; mend that first."
-    case, outcomes = max(measured, key=lambda each: each.case.bytes)
-    timed = sorted((o.time_s, o.contender.name) for o in outcomes if o.time_s)
-    if not timed:
-        return "Nothing could run here; the notes above say why."
-    share = case.bytes / timed[0][0] / ceiling
-    advice = "only moving fewer bytes, by fusing it into a neighbour, would make it faster"
-    if share < _AT_THE_LIMIT:
-        advice = "launch cost or arithmetic holds it back, and not the memory"
-    where = f" at {display.op_sizes(case.shape)} in {case.dtype.name}" if len(measured) > 1 else ""
-    return f"{timed[0][1]} is fastest{where}, at {display.percent(share)} of the ceiling; {advice}."
+def _label(row: Row, varying: list[str]) -> str:
+    return display.op_sizes(
+        " ".join(dict.fromkeys(row[key] for key in (*varying, "impl") if row[key]))
+    )
+
+
+def _problem(row: Row, varying: list[str]) -> str:
+    return f"{_label(row, varying)}: {row['status']}, {row['reason']}"
+
+
+def _notes(measured: list[Measured], rows: list[Row], varying: list[str]) -> Iterator[str]:
+    for case in (each.case for each in measured):
+        if case.flops is not None and "counted" in case.flops_source:
+            yield f"{case.op}: its FLOPs were counted from the reference."
+        if case.bytes_source == "inputs and outputs":
+            yield f"{case.op}: its bytes are the sizes of its inputs and outputs."
+    own = [row for row in rows if row["origin"] == USER and row["advice"]]
+    for row in rows:
+        if row["status"] != "ok":
+            yield _problem(row, [] if row["status"] == "skipped" else varying)
+        elif row in own and len(own) > 1:
+            yield f"{_label(row, varying)}: {row['advice']}."
+
+
+def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iterator[str]:
+    device = scorer.device
+    if device.kind == "cpu":
+        yield "These are CPU times, and say nothing about any GPU."
+    elif scorer.chip is None:
+        yield f"No spec matches {device.name}, so there is no peak; pass --chip FILE."
+    if device.kind != "cpu" and not device.is_nvidia:
+        yield "This device is timed by the wall clock, host included. That path is untested."
+    for each in measured:
+        yield from each.case.warnings
+        for outcome in each.outcomes:
+            if outcome.timing and (reason := outcome.timing.fallback_reason):
+                yield f"{outcome.contender.name} is timed by wall clock, host included: {reason}."
+    if not scorer.mode.sustained:
+        for row in (row for row in rows if row["throttled"]):
+            yield f"{row['op']} hit its {row['throttled']}; rest the GPU or use --sustained."
+    if device.kind != "cpu" and not scorer.mode.warm:
+        for row in rows:
+            if not row["fraction_of_peak"] and (row["fraction_of_ceiling"] or 0) > 1.25:
+                yield f"{row['impl']} is far over the ceiling: suspect its counts or its timing."
+
+
+def _working(measured: list[Measured], scorer: Scorer) -> Iterator[str]:
+    yield f"ceiling = {display.bandwidth(scorer.bandwidth.rate)}, by {scorer.bandwidth.kernel}"
+    for dtype, ceiling in scorer.ceilings.matmuls.items():
+        if ceiling:
+            yield f"{dtype.name} ceiling = {display.rate(ceiling.rate)}, by {ceiling.kernel}"
+    yield f"an empty launch = {display.seconds(scorer.launch_s)}"
+    for each in measured:
+        case = each.case
+        work = f", {display.flops(case.flops)}" if case.flops else ""
+        label = display.op_sizes(f"{case.op} {case.shape} {case.dtype.name}")
+        yield f"{label}: {display.size(case.bytes)}{work}"
+        for outcome in each.outcomes:
+            if (timing := outcome.timing) and outcome.time_s:
+                error, allowed = (
+                    outcome.comparison.max_error,
+                    outcome.contender.tolerance or case.tolerance,
+                )
+                checked = (
+                    ""
+                    if error is None
+                    else f"; largest error {error:.1e}, of {allowed.max_error:.1e} allowed"
+                )
+                yield (
+                    f"  {outcome.contender.name} = {display.seconds(timing.time_s)}, the median of "
+                    f"{len(timing.samples_s)} bursts of {timing.calls} ({timing.method}){checked}"
+                )
+    yield from dict.fromkeys(note for each in measured for note in each.case.notes)
+
+
+def _verdict(rows: list[Row], varying: list[str]) -> str:
+    if broken := [row["impl"] for row in rows if row["status"] in ("wrong", "error")]:
+        return f"{display.listing(dict.fromkeys(broken))} failed, so speed is not judged."
+    if not (timed := [row for row in rows if row["status"] == "ok"]):
+        return "Nothing was timed; the notes above say why."
+    # Of the user's functions, or else ours, or else all: the fastest on the largest case.
+    own = next(
+        filter(None, ([r for r in timed if r["origin"] == o] for o in (USER, PERFCALC))), timed
+    )
+    row = max(own, key=lambda row: (row["bytes"], -row["time_s"]))
+    peers = (
+        f", {display.times(row['speedup'])} the speed of its best peer" if row["speedup"] else ""
+    )
+    return (
+        f"{_label(row, varying)} is {row['limit']}-bound, at "
+        f"{display.percent(row['fraction_of_ceiling'])} of the ceiling{peers}; {row['advice']}."
+    )

@@ -5,9 +5,8 @@ from dataclasses import replace
 from perfcalc import display, units
 from perfcalc.api.inputs import Chips, gpu, sm_of
 from perfcalc.errors import InputError, suggest
-from perfcalc.hardware.catalogue import capability_figures, compute_capabilities
+from perfcalc.hardware.catalogue import capability_chip, compute_capabilities
 from perfcalc.hardware.chip import Chip
-from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.schema import parse_compute_capability
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.report.chart import Chart, Series
@@ -81,10 +80,9 @@ def _device(chip: Chips, cc: object) -> Chip:
     if chip is not None:
         raise InputError("--cc: give either --cc or --chip, and not both")
     name = parse_compute_capability(cc, "--cc")
-    if not (figures := capability_figures(name)):
+    if (found := capability_chip(name)) is None:
         raise InputError(f"--cc: no figures for {name}; {suggest('', compute_capabilities())}")
-    own = {"compute_capability": Figure(name), **figures}
-    return Chip(f"cc {name}", f"Compute capability {name}", (), own)
+    return found
 
 
 def _verdict(kernel: Occupancy, cuts: dict[str, int]) -> str:

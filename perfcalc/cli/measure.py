@@ -15,16 +15,41 @@ Device = Annotated[
 Quiet = Annotated[bool, switch("--quiet", "Show no progress.")]
 
 
-@command(GROUP, "bench gelu n=2^24 form=erf --dtype fp32")
+@command(GROUP, "bench gelu n=2^24 form=erf --dtype fp32", plots=True)
 def bench(
-    words: shared.Op = None,
+    words: Annotated[
+        Texts,
+        shared.argument(
+            "OP|FILE.py SIZE=N", "An op, or FILE.py[:name] with your own. A comma sweeps."
+        ),
+    ] = None,
     dtype: Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")] = None,
     impl: Annotated[Texts, flag("--impl", "NAME,...", "Only these contenders.")] = None,
     device: Device = None,
     chip: Annotated[
         Texts, flag("--chip", "CHIP", "The spec to score against. Default: the device's own.")
     ] = None,
+    warm: Annotated[bool, switch("--warm", "Leave the inputs in the L2 cache.")] = False,
+    sustained: Annotated[bool, switch("--sustained", "Run for seconds, not in bursts.")] = False,
+    profile: Annotated[bool, switch("--profile", "Add counters from Nsight Compute.")] = False,
     quiet: Quiet = False,
 ) -> Report:
     """Run real kernels here, against peers and the ceiling."""
     return call("bench", locals())
+
+
+@command(GROUP, "compare main.json branch.json --output report.md")
+def compare(
+    old: Annotated[str, shared.argument("OLD.json", "The baseline, from bench --output.")],
+    new: Annotated[str, shared.argument("NEW.json", "The result to judge.")],
+    threshold: Annotated[
+        Text, flag("--threshold", "SHARE", "Smallest change. Default: 2%.")
+    ] = None,
+    gate: Annotated[
+        Text,
+        flag("--gate", "user|all", "Whose rows can fail it. Default: yours, if there are any."),
+    ] = None,
+    force: Annotated[bool, switch("--force", "Even across devices or timing modes.")] = False,
+) -> Report:
+    """Whether two bench results differ by more than noise."""
+    return call("compare", locals())

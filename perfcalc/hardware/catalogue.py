@@ -52,6 +52,14 @@ def capability_figures(compute_capability: str) -> dict[str, Figure]:
     return read_figures(node.value, FIELDS, "compute_capabilities.yaml")
 
 
+def capability_chip(compute_capability: str) -> Chip | None:
+    """A chip that has only those shared figures."""
+    if not (figures := capability_figures(compute_capability)):
+        return None
+    figures["compute_capability"] = Figure(compute_capability)
+    return Chip(f"cc {compute_capability}", f"Compute capability {compute_capability}", (), figures)
+
+
 def _spelling(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name.lower())
 

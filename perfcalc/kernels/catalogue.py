@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from perfcalc.kernels.kernel import Kernel
 
-RUNNABLE_OPS = ("gelu",)
+RUNNABLE_OPS = ("gelu", "matmul")
 
 
 def load_kernel(op_name: str) -> "Kernel":

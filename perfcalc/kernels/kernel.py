@@ -23,9 +23,13 @@ class Target(NamedTuple):
         found: torch.dtype = getattr(torch, self.dtype.torch_name or "")
         return found
 
+    @property
+    def output_dtype(self) -> torch.dtype:
+        return torch.bfloat16 if self.dtype.name == "fp8" else self.torch_dtype
+
     def random(self, *shape: int) -> torch.Tensor:
         """Normal values. Never zeros: they hide faults, and draw less power than real data."""
-        return torch.randn(shape, dtype=self.torch_dtype, device=self.device)
+        return torch.randn(shape, dtype=self.output_dtype, device=self.device).to(self.torch_dtype)
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,24 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+import torch
+
 from perfcalc.dtypes import DType
 from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
 from perfcalc.kernels.toolchain import CannotRunError
 from perfcalc.measure.check import TOLERANCES, Tolerance
-from perfcalc.measure.timers import Inputs
+from perfcalc.measure.tensors import Inputs
 from perfcalc.workloads.ops import Op
+
+USER, PERFCALC, LIBRARY = "user", "perfcalc", "library"
 
 
 class Contender(NamedTuple):
     name: str
     build: Callable[[], Function]
-    is_peer: bool = True
-    """A library's. If it raises it is skipped, where one of our own is an error."""
+    origin: str = LIBRARY
+    """A library's that raises is skipped; ours or a user's is an error."""
+    tolerance: Tolerance | None = None
 
 
 @dataclass(frozen=True)
@@ -25,26 +30,38 @@ class Case:
     op: str
     shape: str
     dtype: DType
-    flops: int
-    bytes: int
+    flops: float | None
+    """None when they could not be counted."""
+    bytes: float
     unit: str
     inputs: Callable[[], Inputs]
-    reference: Function
+    reference: Function | None
     contenders: Sequence[Contender]
     tolerance: Tolerance
+    output_dtype: torch.dtype | None = None
+    """Without it, the reference is also run in the inputs' own types, to find out."""
     split_inputs: tuple[int, ...] = ()
     typical_output: float = 0.0
+    flops_source: str = "op"
+    bytes_source: str = "op"
     notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
-def catalogue_case(op: Op, kernel: Kernel, target: Target, named: Sequence[str]) -> Case:
-    """An op of ours, with the contenders that are `named`, or all of them."""
+def catalogue_case(
+    op: Op, kernel: Kernel, target: Target, named: Sequence[str], own: Sequence[Contender] = ()
+) -> Case:
+    """An op of ours and a user's `own` functions for it: those `named`, or else all."""
 
     def build(name: str) -> Function:
         if name == "compile" and target.device.type == "cpu" and not named:
             raise CannotRunError("compiling for a CPU is slow; ask for it with --impl compile")
         return kernel.contenders[name](op, target)
 
+    built_in = [
+        Contender(name, partial(build, name), PERFCALC if name == OURS else LIBRARY)
+        for name in kernel.contenders
+    ]
     return Case(
         op.name,
         op.shape,
@@ -54,12 +71,9 @@ def catalogue_case(op: Op, kernel: Kernel, target: Target, named: Sequence[str])
         op.unit,
         inputs=partial(kernel.inputs, op, target),
         reference=partial(kernel.reference, op),
-        contenders=[
-            Contender(name, partial(build, name), is_peer=name != OURS)
-            for name in kernel.contenders
-            if name in named or not named
-        ],
+        contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=TOLERANCES[target.dtype.name],
+        output_dtype=target.output_dtype,
         split_inputs=kernel.split_inputs,
         typical_output=kernel.typical_output,
         notes=kernel.notes(op),

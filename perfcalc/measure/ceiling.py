@@ -1,21 +1,29 @@
-"""The ceiling: the best rate that this device really reaches."""
+"""Ceilings: the best rates that this device really reaches, and what a launch costs on it."""
 
 import statistics
+import time
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import torch
 
+from perfcalc.dtypes import DType
 from perfcalc.kernels.copy import copy
-from perfcalc.kernels.kernel import Function
+from perfcalc.kernels.kernel import Function, Target
+from perfcalc.kernels.matmul import library_matmul
 from perfcalc.kernels.toolchain import CannotRunError, need_triton
-from perfcalc.measure.sampling import StopRule, interleave
-from perfcalc.measure.timers import Rig, Stopwatch
+from perfcalc.measure.sampling import BURST, interleave
+from perfcalc.measure.tensors import Inputs
+from perfcalc.measure.timers import Mode, Rig, Stopwatch
+from perfcalc.workloads.ops import Gemm
 
 _GPU_COPY_BYTES = 2**30
 _CPU_COPY_BYTES = 2**26
 _TRITON_COPIES = ((2048, 4), (4096, 8), (8192, 8))  # bytes a program, and warps
+_LONGEST_MATMUL_S = 1e-3  # the search stops at the first that takes longer
+_REST_S = 5e-3
 
 
 class Ceiling(NamedTuple):
@@ -24,28 +32,73 @@ class Ceiling(NamedTuple):
     kernel: str
 
 
-def bandwidth_ceiling(stopwatch: Stopwatch) -> Ceiling:
-    """The best of several copies, counting bytes read and written.
+class Ceilings:
+    """Each is measured once, in bursts from cold caches, when it is first needed."""
 
-    No single one will do: inside a CUDA graph, `copy_` is a fifth slower than a plain kernel.
-    """
-    device = stopwatch.device
-    wanted = _CPU_COPY_BYTES if device.kind == "cpu" else _GPU_COPY_BYTES
-    x = torch.randn(min(wanted, device.free_bytes() // 8) // 4096 * 1024, device=device.handle)
-    copies: dict[str, Function] = {
-        "torch copy_": lambda x, y: y.copy_(x),
-        "torch neg": lambda x, y: torch.neg(x, out=y),
-    }
-    with suppress(CannotRunError):
-        need_triton(device.handle)
-        for block_bytes, warps in _TRITON_COPIES:
-            copies[f"Triton copy, {block_bytes} B a program"] = partial(_copy, block_bytes, warps)
-    inputs = (x, torch.zeros_like(x))
-    rig = Rig(stopwatch, inputs, 2 * x.nbytes)
-    for function in copies.values():
-        function(*inputs)
-    taken = interleave({name: rig.sampler(f).sample for name, f in copies.items()}, StopRule())
-    return max(Ceiling(2 * x.nbytes / statistics.median(taken[name]), name) for name in taken)
+    def __init__(self, stopwatch: Stopwatch) -> None:
+        self._stopwatch, self._device = stopwatch, stopwatch.device
+        self.matmuls: dict[DType, Ceiling | None] = {}
+
+    @cached_property
+    def bandwidth(self) -> Ceiling:
+        """The best of several copies, counting bytes read and written.
+
+        No single one will do: inside a CUDA graph, `copy_` is a fifth slower than a plain kernel.
+        """
+        device = self._device
+        wanted = _CPU_COPY_BYTES if device.kind == "cpu" else _GPU_COPY_BYTES
+        x = torch.randn(min(wanted, device.free_bytes() // 8) // 4096 * 1024, device=device.handle)
+        copies: dict[str, Function] = {
+            "torch copy_": lambda x, y: y.copy_(x),
+            "torch neg": lambda x, y: torch.neg(x, out=y),
+        }
+        with suppress(CannotRunError):
+            need_triton(device.handle)
+            for block_bytes, warps in _TRITON_COPIES:
+                copies[f"Triton copy, {block_bytes} B a program"] = partial(
+                    _copy, block_bytes, warps
+                )
+        times_s = self._times_s(copies, (x, torch.zeros_like(x)), 2 * x.nbytes)
+        return max(Ceiling(2 * x.nbytes / time_s, name) for name, time_s in times_s.items())
+
+    @cached_property
+    def launch_s(self) -> float:
+        """What one more kernel costs when it has nothing to do."""
+        x = torch.ones(1, device=self._device.handle)
+        return self._times_s({"neg": torch.neg}, (x,), x.nbytes)["neg"]
+
+    def measure_matmul(self, dtype: DType) -> None:
+        """The library's best rate on square matrices of growing size, if it has this type."""
+        if dtype in self.matmuls:
+            return
+        target, found = Target(dtype, self._device.handle), []
+        with suppress(RuntimeError, AttributeError):
+            for side in (256, 512, 1024) if self._device.kind == "cpu" else (2048, 4096, 8192):
+                inputs = (target.random(side, side), target.random(side, side))
+                moved = dtype.bytes_of(3 * side**2)
+                time_s = self._times_s({"torch": library_matmul(target)}, inputs, moved, _REST_S)[
+                    "torch"
+                ]
+                found.append(Ceiling(Gemm(side, side, side).flops / time_s, f"torch, {side}³"))
+                if time_s > _LONGEST_MATMUL_S * (10 if self._device.kind == "cpu" else 1):
+                    break
+        self.matmuls[dtype] = max(found, default=None)
+
+    def _times_s(
+        self, functions: Mapping[str, Function], inputs: Inputs, moved_bytes: int, rest_s: float = 0
+    ) -> dict[str, float]:
+        rig, samplers = Rig(self._stopwatch, inputs, moved_bytes, Mode()), {}
+        for name, function in functions.items():
+            function(*inputs)
+            samplers[name] = partial(_after_rest, rest_s, rig.timing(function).sample)
+        return {
+            name: statistics.median(taken) for name, taken in interleave(samplers, BURST).items()
+        }
+
+
+def _after_rest(rest_s: float, sample: Function) -> float:
+    time.sleep(rest_s)
+    return float(sample())
 
 
 def _copy(block_bytes: int, warps: int, x: torch.Tensor, _: torch.Tensor) -> torch.Tensor:

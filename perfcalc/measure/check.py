@@ -12,6 +12,8 @@ class Tolerance(NamedTuple):
 
     max_error: float
     rms_error: float
+    atol: float | None = None
+    """A user's own. The one test is then |error| <= atol + max_error × |expected|."""
 
 
 # Four roundings at worst and one on average, except where sums of many terms set the error.
@@ -21,7 +23,9 @@ TOLERANCES = {
     "tf32": Tolerance(8e-3, 2e-3),
     "fp16": Tolerance(4e-3, 1e-3),
     "bf16": Tolerance(3.2e-2, 8e-3),
+    "fp8": Tolerance(3.2e-2, 8e-3),  # its products are exact, and its sums come out in bf16
 }
+EXACT = Tolerance(0, 0)
 
 
 class Comparison(NamedTuple):
@@ -35,30 +39,34 @@ def compare(
 ) -> Comparison:
     """`slices` are consecutive (output, expected) pairs."""
     worst = squared_error = squared_scale = 0.0
-    worst_at = seen = 0
+    fault, seen = None, 0
     for output, expected in slices:
-        got, wanted = output.to(expected.device).double().flatten(), expected.double().flatten()
-        finite = wanted.isfinite()
-        agreed = (got == wanted) | (got.isnan() & wanted.isnan())
-        error = (got - wanted).abs_().masked_fill_(agreed, 0)
-        if not (plausible := error.isfinite()).all():
-            index = int(plausible.byte().argmin())
-            return Comparison(
-                f"element {seen + index:,} is {got[index]:.4g}, not {wanted[index]:.4g} "
-                "(one that was never written reads as nan)"
-            )
-        wanted = wanted.where(finite, 0)
-        scale = max(typical, float(wanted.square().mean().sqrt()), 1e-30)
-        largest, where = (error / (wanted.abs() + scale)).max(dim=0)
-        if float(largest) > worst:
-            worst, worst_at = float(largest), seen + int(where)
-        squared_error += float(error.square().sum())
+        wanted = expected.flatten()
+        got = output.detach().to(wanted.device).to(wanted.dtype).flatten()
+        error, size = (got - wanted).abs_(), wanted.abs()
+        if not math.isfinite(error.max()):  # right only where the reference has the same value
+            error.masked_fill_((got == wanted) | (got.isnan() & wanted.isnan()), 0)
+            size.nan_to_num_(0, 0)
+        scale = max(typical, _norm(size) / math.sqrt(len(size)), 1e-30)
+        relative = error / (size + scale)
+        largest = float(relative.max())
+        excess, limit = relative, tolerance.max_error
+        if tolerance.atol is not None:
+            excess, limit = error - tolerance.max_error * size, tolerance.atol
+        if not fault and not float(excess.max()) <= limit:
+            index = int(excess.argmax())
+            fault = f"element {seen + index:,} is {got[index]:.6g}, not {wanted[index]:.6g}"
+        if not math.isfinite(largest):
+            return Comparison(f"{fault} (one that was never written reads as nan)")
+        worst, seen = max(worst, largest), seen + len(wanted)
+        squared_error += _norm(error) ** 2
         squared_scale += scale**2 * len(wanted)
-        seen += len(wanted)
     rms = math.sqrt(squared_error / squared_scale) if seen else 0.0
-    fault = None
-    if worst > tolerance.max_error:
-        fault = f"error {worst:.2g} at element {worst_at:,} is over {tolerance.max_error:.2g}"
-    elif rms > tolerance.rms_error:
+    if not fault and tolerance.atol is None and rms > tolerance.rms_error:
         fault = f"RMS error {rms:.2g} is over {tolerance.rms_error:.2g}"
     return Comparison(fault, worst, rms)
+
+
+def _norm(x: torch.Tensor) -> float:
+    norm = float(torch.linalg.vector_norm(x))
+    return norm if math.isfinite(norm) else float(torch.linalg.vector_norm(x.cpu().double()))

@@ -1,5 +1,6 @@
 """The device that kernels run on."""
 
+import gc
 import os
 import platform
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import torch
 
 from perfcalc.errors import InputError, UnavailableError, quoted
 from perfcalc.kernels.toolchain import triton
+from perfcalc.measure.nvml import Monitor
 
 _ACCELERATORS = ("cuda", "xpu", "mps")
 
@@ -48,9 +50,18 @@ class Device:
     def synchronize(self) -> None:
         getattr(torch, self.kind).synchronize()
 
-    def release_memory(self) -> None:
-        if self.kind != "cpu":
-            getattr(torch, self.kind).empty_cache()
+    @cached_property
+    def monitor(self) -> Monitor:
+        return Monitor(self.handle)
+
+    def make_room(self, needed_bytes: float) -> None:
+        """Gives cached memory back when it is getting short. That is slow, so not every time."""
+        if self.kind in ("cuda", "xpu"):
+            backend = getattr(torch, self.kind)
+            free_bytes, total_bytes = backend.mem_get_info()
+            if free_bytes < max(total_bytes / 2, 12 * needed_bytes):
+                gc.collect()
+                backend.empty_cache()
 
     def free_bytes(self) -> int:
         if self.kind in ("cuda", "xpu"):
@@ -61,11 +72,23 @@ class Device:
             return torch.mps.recommended_max_memory() - torch.mps.current_allocated_memory()
         return _free_host_bytes()
 
+    @cached_property
+    def sms(self) -> int:
+        return int(torch.cuda.get_device_properties(self.handle).multi_processor_count)
+
+    @cached_property
+    def compute_capability(self) -> str | None:
+        return (
+            "{}.{}".format(*torch.cuda.get_device_capability(self.handle))
+            if self.is_nvidia
+            else None
+        )
+
     def environment(self) -> dict[str, object]:
         return {
             "device": self.name,
             "device_type": self.kind,
-            "driver": _driver_version() if self.is_nvidia else None,
+            "driver": self.monitor.driver,
             "cuda": torch.version.cuda if self.is_nvidia else None,
             "torch": str(torch.__version__),
             "triton": triton.__version__ if triton else None,
@@ -98,16 +121,6 @@ def find_device(name: str | None) -> Device:
         )
     backend.set_device(number)  # Triton and CUDA graphs launch on the current device
     return Device(torch.device(kind, number))
-
-
-def _driver_version() -> str | None:
-    try:
-        import pynvml
-
-        pynvml.nvmlInit()
-        return str(pynvml.nvmlSystemGetDriverVersion())
-    except Exception:  # not installed, or no driver library: the version is only a label
-        return None
 
 
 def _field(path: str, key: str = "") -> str | None:

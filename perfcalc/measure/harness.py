@@ -1,84 +1,107 @@
 """Runs one case: checks each contender, then times the right ones side by side."""
 
-import statistics
+import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-import torch
+from functools import partial
 
 from perfcalc.errors import first_line
-from perfcalc.kernels.kernel import Function
 from perfcalc.kernels.toolchain import CannotRunError
-from perfcalc.measure.case import Case, Contender
-from perfcalc.measure.check import Comparison, compare
-from perfcalc.measure.device import Device
-from perfcalc.measure.sampling import StopRule, interleave
-from perfcalc.measure.timers import Inputs, Rig, Sampler, Stopwatch
+from perfcalc.measure.case import LIBRARY, Case, Contender
+from perfcalc.measure.check import Comparison
+from perfcalc.measure.examiner import Examiner
+from perfcalc.measure.sampling import BURST, SUSTAINED, interleave
+from perfcalc.measure.timers import Mode, Rig, Stopwatch, Timing
 
-_SLICE_ELEMENTS = 2**24
+INTERRUPTED = "interrupted"
+_REST_PER_BURST = 2  # tensor cores at full rate draw more than the power limit, within 0.1 s
+_LONGEST_REST_S = 0.05
 
 
 @dataclass
 class Outcome:
     contender: Contender
-    status: str = "ok"
-    reason: str | None = None
+    status: str = "skipped"
+    reason: str | None = INTERRUPTED
+    """Until it has run: so it is right whenever Ctrl-C comes."""
     comparison: Comparison = field(default_factory=lambda: Comparison(None))
-    samples_s: list[float] = field(default_factory=list)
-    method: str | None = None
-    calls: int | None = None
+    timing: Timing | None = None
 
     @property
     def time_s(self) -> float | None:
-        return statistics.median(self.samples_s) if self.samples_s else None
+        return self.timing.time_s if self.timing and self.status == "ok" else None
 
 
-def run_case(case: Case, stopwatch: Stopwatch, progress: Callable[[str], None]) -> list[Outcome]:
-    outcomes = {contender.name: Outcome(contender) for contender in case.contenders}
-    samplers: dict[str, Sampler] = {}
-    rig = Rig(stopwatch, case.inputs(), case.bytes)
-    for name, outcome in outcomes.items():
-        try:
-            function = outcome.contender.build()
-            progress(f"checking {name}")
-            outcome.comparison = _check(case, function, stopwatch.device)
-            if outcome.comparison.fault:
-                outcome.status, outcome.reason = "wrong", outcome.comparison.fault
-            else:
-                samplers[name] = rig.sampler(function)
-        except CannotRunError as error:
-            outcome.status, outcome.reason = "skipped", str(error)
-        except Exception as error:  # one contender must not lose the others' results
-            outcome.status = "skipped" if outcome.contender.is_peer else "error"
-            outcome.reason = first_line(error)
-    progress("timing")
-    taken = interleave({name: sampler.sample for name, sampler in samplers.items()}, StopRule())
-    for name, sampler in samplers.items():
-        outcome = outcomes[name]
-        outcome.samples_s, outcome.method, outcome.calls = (
-            taken[name],
-            sampler.method,
-            sampler.calls,
-        )
-    return list(outcomes.values())
+@dataclass
+class Measured:
+    case: Case
+    outcomes: list[Outcome]
+
+    @classmethod
+    def pending(cls, case: Case) -> "Measured":
+        return cls(case, [Outcome(contender) for contender in case.contenders])
 
 
-def _check(case: Case, function: Function, device: Device) -> Comparison:
-    # Fresh inputs, so that an earlier contender's answer left in memory is not right by luck.
-    inputs = case.inputs()
-    output = function(*inputs)
-    # The allocator hands the same block to the next call, which must overwrite all of it.
-    output.fill_(torch.nan)
-    del output
-    output = function(*inputs)
-    return compare(_slices(case, inputs, output, device), case.tolerance, case.typical_output)
+@contextmanager
+def _blamed_on(*outcomes: Outcome, prefix: str = "") -> Iterator[None]:
+    """Turns an exception into these outcomes' status, so that no other result is lost."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        cannot_run = isinstance(error, CannotRunError)
+        for outcome in outcomes:
+            is_excused = cannot_run or (outcome.contender.origin == LIBRARY and not prefix)
+            outcome.status, outcome.timing = "skipped" if is_excused else "error", None
+            outcome.reason = str(error) if cannot_run else prefix + first_line(error)
 
 
-def _slices(
-    case: Case, inputs: Inputs, output: torch.Tensor, device: Device
-) -> Iterator[tuple[torch.Tensor, torch.Tensor]]:
-    step = max(1, _SLICE_ELEMENTS * len(output) // output.numel())
-    for start in range(0, len(output), step):
-        rows = slice(start, start + step)
-        parts = (x[rows] if i in case.split_inputs else x for i, x in enumerate(inputs))
-        yield output[rows], case.reference(*(x.to(device.precise).double() for x in parts))
+def run_case(
+    measured: Measured, stopwatch: Stopwatch, mode: Mode, progress: Callable[[str], None]
+) -> None:
+    """Fills in the outcomes as it goes."""
+    case, device = measured.case, stopwatch.device
+    with _blamed_on(*measured.outcomes, prefix="its inputs or reference failed with "):
+        device.make_room(case.bytes)
+        pristine = case.inputs()
+        examiner = Examiner(case, pristine, device)
+        rig = Rig(stopwatch, pristine, case.bytes, mode)
+        for outcome in measured.outcomes:
+            with _blamed_on(outcome):
+                function = outcome.contender.build()
+                progress(f"checking {outcome.contender.name}")
+                tolerance = outcome.contender.tolerance or case.tolerance
+                outcome.comparison, in_place = examiner.examine(function, tolerance)
+                if outcome.comparison.fault:
+                    outcome.status, outcome.reason = "wrong", outcome.comparison.fault
+                else:
+                    outcome.timing = rig.timing(function, in_place)
+        progress("timing")
+        _time_together(measured, stopwatch, mode)
+
+
+def _time_together(measured: Measured, stopwatch: Stopwatch, mode: Mode) -> None:
+    device, rule = stopwatch.device, SUSTAINED if mode.sustained else BURST
+    rests = measured.case.unit == "matrix" and device.kind != "cpu" and not mode.sustained
+
+    def sample(outcome: Outcome) -> float | None:
+        with _blamed_on(outcome):
+            assert outcome.timing
+            time_s = outcome.timing.sample()
+            if reading := device.monitor.read():
+                outcome.timing.readings.append(reading)
+            if rests:
+                time.sleep(min(_REST_PER_BURST * time_s * outcome.timing.calls, _LONGEST_REST_S))
+            return time_s
+        return None
+
+    timed = {outcome.contender.name: outcome for outcome in measured.outcomes if outcome.timing}
+    try:
+        taken = interleave({name: partial(sample, each) for name, each in timed.items()}, rule)
+        for name, outcome in timed.items():
+            if outcome.timing:
+                outcome.status, outcome.reason, outcome.timing.samples_s = "ok", None, taken[name]
+    finally:
+        for outcome in timed.values():
+            if outcome.timing:
+                outcome.timing.sample = float  # lets go of the graph and its buffers

@@ -1,13 +1,10 @@
 """Takes samples from several contenders in turn, until their medians are steady."""
 
-import math
-import statistics
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-_MAD_TO_DEVIATION = 1.4826  # for a normal distribution
-_MEDIAN_EFFICIENCY = math.sqrt(math.pi / 2)
+from perfcalc.models.change import median_error
 
 
 class StopRule(NamedTuple):
@@ -15,36 +12,38 @@ class StopRule(NamedTuple):
     max_samples: int = 60
     steady: float = 0.001
     """The median's standard error, as a share of it, at which a contender is done."""
-    budget_s: float = 0.1
+    budget_s: float = 0.08
     """Once every contender has `min_samples`, sampling stops after this long."""
+    warm_up_s: float = 0
+    """Samples taken in this first stretch are dropped."""
 
 
-def noise(samples: Sequence[float]) -> float:
-    """A standard deviation that outliers do not move, as a share of the median."""
-    middle = statistics.median(samples)
-    return _MAD_TO_DEVIATION * statistics.median(abs(s - middle) for s in samples) / middle
-
-
-def median_error(samples: Sequence[float]) -> float:
-    """The median's standard error, as a share of it."""
-    return _MEDIAN_EFFICIENCY * noise(samples) / math.sqrt(len(samples))
+BURST = StopRule()
+SUSTAINED = StopRule(min_samples=5, steady=0.003, budget_s=3, warm_up_s=2)
 
 
 def interleave(
-    samplers: Mapping[str, Callable[[], float]],
+    samplers: Mapping[str, Callable[[], float | None]],
     rule: StopRule,
     clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, list[float]]:
-    """Rounds of one sample each. The order rotates, so that none always inherits another's heat."""
+    """Rounds of one sample each. The order rotates, so that none always inherits another's heat.
+
+    A sampler that gives None has failed, and is left out from then on.
+    """
     samples: dict[str, list[float]] = {name: [] for name in samplers}
-    names, started_s = list(samplers), clock()
-    for count in range(1, rule.max_samples + 1):
-        for name in names:
-            samples[name].append(samplers[name]())
-        names = names[1:] + names[:1]
-        if count >= rule.min_samples and (
+    names, started_s, rounds = list(samplers), clock() + rule.warm_up_s, 0
+    while names and rounds < rule.max_samples:
+        counts = not rule.warm_up_s or clock() >= started_s
+        for name in names.copy():
+            if (sample := samplers[name]()) is None:
+                names.remove(name)
+            elif counts:
+                samples[name].append(sample)
+        names, rounds = names[1:] + names[:1], rounds + counts
+        if rounds >= rule.min_samples and (
             clock() - started_s > rule.budget_s
-            or all(median_error(taken) <= rule.steady for taken in samples.values())
+            or all(median_error(samples[name]) <= rule.steady for name in names)
         ):
             break
     return samples

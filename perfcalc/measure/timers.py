@@ -1,35 +1,49 @@
-"""Times one call of a function on cold inputs.
+"""Times one call of a function.
 
 A sample is a short burst of calls, each with its own inputs and outputs, after a large read has
 emptied the caches. On NVIDIA GPUs the burst is a CUDA graph, so the host's cost stays out.
 """
 
+import statistics
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import torch
 
 from perfcalc.kernels.kernel import Function
 from perfcalc.measure.device import Device
+from perfcalc.measure.graphs import CaptureError, Launch, capture, launches_in
+from perfcalc.measure.nvml import Reading
+from perfcalc.measure.tensors import (
+    Inputs,
+    cloned,
+    poison,
+    restore,
+    same_bits,
+    shares_memory,
+    tensors_in,
+)
 
 BURST_S = 1.5e-3
 MAX_CALLS = 200
+SUSTAINED_SAMPLE_S = 0.25
 _GPU_EVICTION_BYTES = 512 * 2**20
 _CPU_EVICTION_BYTES = 128 * 2**20
+_HOST_CALLS = 5
 
-Inputs = tuple[Any, ...]
+Work = Callable[[], Any]
 
 
-class Sampler(NamedTuple):
-    sample: Callable[[], float]
-    """Seconds a call."""
-    method: str
-    calls: int
+class Mode(NamedTuple):
+    warm: bool = False
+    sustained: bool = False
 
 
 class Stopwatch:
-    """Times work on one device, from cold caches."""
+    """Times work on one device."""
 
     def __init__(self, device: Device) -> None:
         self.device = device
@@ -37,54 +51,155 @@ class Stopwatch:
         self.eviction_bytes = min(wanted, device.free_bytes() // 8)
         self._junk = torch.ones(self.eviction_bytes // 4, device=device.handle)
 
-    def time_s(self, work: Callable[[], object]) -> float:
+    def evict(self) -> None:
         # Reading leaves clean lines. Writing would leave the timed kernel a write-back to pay.
         self._junk.sum()
-        if self.device.is_nvidia:
-            start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+
+    def stream_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
+        """By CUDA events. While the GPU does `prepare`, the host queues `work` behind it."""
+        events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(repeats)]
+        for start, end in events:
+            prepare()
             start.record()
             work()
             end.record()
-            end.synchronize()
-            return float(start.elapsed_time(end)) / 1e3
-        self.device.synchronize()
-        started_s = time.perf_counter()
-        work()
-        self.device.synchronize()
-        return time.perf_counter() - started_s
+        torch.cuda.synchronize()
+        return [float(start.elapsed_time(end)) / 1e3 for start, end in events]
+
+    def wall_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
+        """Until the whole device is idle, so that every stream counts."""
+        times_s = []
+        for _ in range(repeats):
+            prepare()
+            self.device.synchronize()
+            started_s = time.perf_counter()
+            work()
+            self.device.synchronize()
+            times_s.append(time.perf_counter() - started_s)
+        return times_s
+
+
+@dataclass
+class Timing:
+    """How one contender is timed, and what came of it."""
+
+    sample: Callable[[], float]
+    """Seconds a call."""
+    method: str
+    calls: int
+    fallback_reason: str | None = None
+    host_s: float | None = None
+    launches: Sequence[Launch | None] | None = None
+    samples_s: list[float] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def time_s(self) -> float:
+        return statistics.median(self.samples_s)
 
 
 class Rig:
     """The buffers that one case's contenders share while they are timed."""
 
-    def __init__(self, stopwatch: Stopwatch, inputs: Inputs, bytes_per_call: float) -> None:
-        self._stopwatch = stopwatch
-        self._input_sets = [inputs]
-        self._most_calls = int(stopwatch.device.free_bytes() / 4 / max(1, bytes_per_call))
+    def __init__(
+        self, stopwatch: Stopwatch, pristine: Inputs, bytes_per_call: float, mode: Mode
+    ) -> None:
+        self._stopwatch, self._pristine, self._mode = stopwatch, pristine, mode
+        self._most_calls = int(stopwatch.device.free_bytes() / 6 / max(1, bytes_per_call))
+        self._shared_sets: list[Inputs] = [pristine]
+        self._probes: list[torch.cuda.CUDAGraph] = []
         self._pool = torch.cuda.graph_pool_handle() if stopwatch.device.is_nvidia else None
 
-    def sampler(self, function: Function) -> Sampler:
-        once_s = self._stopwatch.time_s(lambda: function(*self._input_sets[0]))
-        calls = max(1, min(round(BURST_S / once_s), MAX_CALLS, self._most_calls))
-        while len(self._input_sets) < calls:
-            self._input_sets.append(tuple(x.clone() for x in self._input_sets[0]))
-        input_sets = self._input_sets[:calls]
+    def timing(self, function: Function, in_place: bool = False) -> Timing:
+        stopwatch = self._stopwatch
+        sets = [cloned(self._pristine)] if in_place else self._shared_sets
 
-        def burst() -> object:
-            return [function(*inputs) for inputs in input_sets]  # kept, so none is overwritten
+        def refresh() -> None:
+            if in_place:
+                restore(sets[0], self._pristine)
 
-        work, method = (self._captured(burst), "graph") if self._pool else (burst, "wall clock")
-        self._stopwatch.time_s(work)
-        return Sampler(lambda: self._stopwatch.time_s(work) / calls, method, calls)
+        def prepare() -> None:
+            refresh()
+            stopwatch.evict()
 
-    def _captured(self, burst: Callable[[], object]) -> Callable[[], object]:
-        # `torch.cuda.graph` would also collect garbage and empty the allocator: 0.1 s or more.
-        graph = torch.cuda.CUDAGraph()
-        torch.cuda.synchronize()
-        with torch.cuda.stream(torch.cuda.Stream()):
-            graph.capture_begin(pool=self._pool)
+        def call() -> object:
+            return function(*sets[0])
+
+        host_s = self._host_s(refresh, call) if stopwatch.device.kind != "cpu" else None
+        reason = None
+        if self._pool:
             try:
-                burst()
-            finally:
-                graph.capture_end()
-        return graph.replay
+                refresh()
+                replay, launches = self._probe(call, sets[0])
+                times_s = stopwatch.stream_times_s(prepare, replay, 2)
+                refresh()
+                timing = self._timing(function, sets, min(times_s), in_place, "graph")
+                timing.host_s, timing.launches = host_s, launches
+                return timing
+            except CaptureError as error:
+                reason, self._pool = str(error), torch.cuda.graph_pool_handle()
+        once_s = min(stopwatch.wall_times_s(refresh, call, 2))
+        timing = self._timing(function, sets, once_s, in_place, "wall clock")
+        timing.host_s, timing.fallback_reason = host_s, reason
+        return timing
+
+    def _host_s(self, refresh: Work, call: Work) -> float:
+        """How long a call keeps the host, with no wait for the device."""
+        times_s = []
+        for _ in range(_HOST_CALLS):
+            refresh()
+            started_s = time.perf_counter()
+            call()
+            times_s.append(time.perf_counter() - started_s)
+        self._stopwatch.device.synchronize()
+        return statistics.median(times_s)
+
+    def _probe(self, call: Work, inputs: Inputs) -> tuple[Work, list[Launch | None]]:
+        """Captures one call, and makes sure that replaying it really does the work."""
+        graph, result = capture(call, self._pool)
+        outputs = [x for x in tensors_in(result) if x.numel() and not shares_memory(x, inputs)]
+        for output in outputs:
+            poison(output)
+        corners = [x[(slice(-1, None),) * x.ndim] for x in outputs if x.is_floating_point()]
+        before = [corner.clone() for corner in corners]
+        graph.replay()
+        launches = launches_in(graph)
+        if not launches or any(map(same_bits, corners, before)):
+            raise CaptureError("some of its work is on the host, or on a stream of its own")
+        self._probes.append(graph)  # the pool lives as long as a graph uses it
+        return graph.replay, launches
+
+    def _timing(
+        self, function: Function, sets: list[Inputs], once_s: float, in_place: bool, method: str
+    ) -> Timing:
+        stopwatch, mode = self._stopwatch, self._mode
+        calls = max(1, min(round(BURST_S / once_s), MAX_CALLS, self._most_calls))
+        reuses = mode.warm and not in_place
+        while len(sets) < calls and not reuses:
+            sets.append(cloned(self._pristine))
+        used = sets[:1] * calls if reuses else sets[:calls]
+
+        def burst() -> Any:
+            # Cold outputs are kept, so that each gets memory of its own.
+            outputs = (function(*inputs) for inputs in used)
+            return deque(outputs, maxlen=0 if mode.warm else None)
+
+        work = capture(burst, self._pool)[0].replay if method == "graph" else burst
+
+        def prepare() -> None:
+            for inputs in used if in_place else ():
+                restore(inputs, self._pristine)
+            if not mode.warm:
+                stopwatch.evict()
+            elif reuses:
+                work()
+
+        times_s = stopwatch.stream_times_s if method == "graph" else stopwatch.wall_times_s
+        (burst_s,) = times_s(prepare, work, 1)
+        repeats = max(2, round(SUSTAINED_SAMPLE_S / max(burst_s, BURST_S))) if mode.sustained else 1
+        # A sustained sample's first half still shows the contender before it.
+        return Timing(
+            lambda: statistics.mean(times_s(prepare, work, repeats)[repeats // 2 :]) / calls,
+            method,
+            calls,
+        )

@@ -21,6 +21,7 @@ YES_NO = Unit(lambda value: "yes" if value else "no", None)
 NUMBER = Unit(display.number, units.NUMBER)
 TIMES = Unit(display.times, units.NUMBER)
 SHARE = Unit(display.percent, units.SHARE)
+CHANGE = Unit("{:+.1%}".format, units.SHARE)
 TIME = Unit(display.seconds, units.TIME)
 HERTZ = Unit(display.hertz, units.FREQUENCY)
 BYTES = Unit(display.size, units.BYTES)
@@ -251,6 +252,31 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "speedup": ("speed-up", TIMES),
     "max_error": ("largest error", NUMBER),
     "rms_error": ("RMS error", NUMBER),
+    "cache": ("cache", TEXT),
+    "load": ("load", TEXT),
+    "origin": ("origin", TEXT),
+    "advice": ("try", TEXT),
+    "host_s": ("host time", TIME),
+    "launch_s": ("an empty launch", TIME),
+    "ceiling_flops_per_s": ("compute ceiling", RATE),
+    "flops_source": ("FLOPs from", TEXT),
+    "bytes_source": ("bytes from", TEXT),
+    "throttled": ("throttled by", TEXT),
+    "kernels": ("kernels", NUMBER),
+    "spilled_bytes": ("spilled", BYTES),
+    "achieved_occupancy": ("achieved occupancy", SHARE),
+    "l1_throughput": ("L1 and shared busy", SHARE),
+    "dram_throughput": ("DRAM busy", SHARE),
+    # compare
+    "threshold": ("threshold", SHARE),
+    "gate": ("gate", TEXT),
+    "gated": ("gates", YES_NO),
+    "old_time_s": ("old", TIME),
+    "new_time_s": ("new", TIME),
+    "time_change": ("change", CHANGE),
+    "low_change": ("at least", CHANGE),
+    "high_change": ("at most", CHANGE),
+    "regressions": ("regressions", NUMBER),
 }
 COLUMNS = {key: Column(*declared) for key, declared in _DECLARED.items()}
 

@@ -5,14 +5,8 @@ import torch
 
 import perfcalc
 from perfcalc.kernels import gelu
-from perfcalc.measure import timers
 
 CPU = "bench gelu n=1000 --device cpu"
-
-
-@pytest.fixture(autouse=True)
-def _small_eviction(monkeypatch):
-    monkeypatch.setattr(timers, "_CPU_EVICTION_BYTES", 4096)
 
 
 def with_ours(monkeypatch, function):

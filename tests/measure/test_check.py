@@ -19,7 +19,7 @@ def test_rounding_passes_and_a_small_bias_does_not(name, dtype):
 
 
 def test_one_bad_element_is_found_in_any_slice():
-    for bad, words in ((math.nan, "element 4,011 is nan"), (9.0, "at element 4,011")):
+    for bad, words in ((math.nan, "element 4,011 is nan"), (9.0, "element 4,011 is 9")):
         output = X.clone()
         output[10] = bad
         assert words in compare([(X, X), (output, X)], TOLERANCES["bf16"]).fault

@@ -1,0 +1,57 @@
+"""Clocks, power and throttling from NVML. It only ever reads."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import torch
+
+_THROTTLES = {
+    0x04: "power cap",
+    0x08: "hardware slowdown",
+    0x20: "heat limit",
+    0x40: "heat limit",
+    0x80: "power brake",
+}
+
+
+class Reading(NamedTuple):
+    clock_hz: float
+    power_w: float | None
+    throttles: tuple[str, ...]
+
+
+class Monitor:
+    """Gives nothing, and never fails, where NVML or a figure is missing."""
+
+    def __init__(self, device: torch.device) -> None:
+        self._nvml: Any = None
+        self.driver: str | None = None
+        if device.type != "cuda":
+            return
+        with suppress(Exception):
+            import pynvml
+
+            pynvml.nvmlInit()
+            self.driver = str(pynvml.nvmlSystemGetDriverVersion())
+            # By UUID: CUDA_VISIBLE_DEVICES renumbers devices for torch, and not for NVML.
+            uuid = torch.cuda.get_device_properties(device).uuid
+            self._handle = pynvml.nvmlDeviceGetHandleByUUID(f"GPU-{uuid}")
+            self._nvml = pynvml
+
+    def read(self) -> Reading | None:
+        if self._nvml is None or (mhz := self._ask("ClockInfo", self._nvml.NVML_CLOCK_SM)) is None:
+            return None
+        milliwatts, reasons = (
+            self._ask("PowerUsage"),
+            self._ask("CurrentClocksThrottleReasons") or 0,
+        )
+        throttles = {name for bit, name in _THROTTLES.items() if reasons & bit}
+        return Reading(
+            mhz * 1e6, milliwatts / 1e3 if milliwatts else None, tuple(sorted(throttles))
+        )
+
+    def _ask(self, figure: str, *arguments: object) -> int | None:
+        try:
+            return int(getattr(self._nvml, f"nvmlDeviceGet{figure}")(self._handle, *arguments))
+        except (self._nvml.NVMLError, AttributeError):
+            return None

@@ -1,0 +1,75 @@
+"""Whether two measured times differ by more than noise.
+
+Samples within a run show only part of the noise: each process gets other buffers and another
+clock history. So a drift between runs, measured for each timer, is added to each median's error.
+"""
+
+import math
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+DEVIATIONS = 3
+_MAD_TO_DEVIATION = 1.4826  # for a normal distribution
+_MEDIAN_EFFICIENCY = math.sqrt(math.pi / 2)
+
+
+class Drift(NamedTuple):
+    """One run's standard deviation from the next."""
+
+    share: float
+    floor_s: float
+
+
+DRIFTS = {
+    "graph": Drift(0.006, 30e-9),
+    "wall clock": Drift(0.05, 1e-6),
+    "cpu": Drift(0.12, 1e-6),
+}
+
+
+def noise(samples: Sequence[float]) -> float:
+    """A standard deviation that outliers do not move, as a share of the median."""
+    middle = statistics.median(samples)
+    return _MAD_TO_DEVIATION * statistics.median(abs(s - middle) for s in samples) / middle
+
+
+def median_error(samples: Sequence[float]) -> float:
+    """The median's standard error, as a share of it."""
+    return _MEDIAN_EFFICIENCY * noise(samples) / math.sqrt(len(samples))
+
+
+class Run(NamedTuple):
+    time_s: float
+    samples_s: Sequence[float]
+    drift: Drift
+
+    @property
+    def error(self) -> float:
+        return math.hypot(
+            median_error(self.samples_s), self.drift.share, self.drift.floor_s / self.time_s
+        )
+
+
+class Change(NamedTuple):
+    """New time over old, less 1, and its interval."""
+
+    share: float
+    low: float
+    high: float
+
+    @classmethod
+    def between(cls, old: Run, new: Run) -> "Change":
+        ratio = new.time_s / old.time_s
+        margin = math.exp(min(DEVIATIONS * math.hypot(old.error, new.error), 50))
+        return cls(ratio - 1, ratio / margin - 1, ratio * margin - 1)
+
+    def verdict(self, threshold: float) -> str:
+        """A change counts when it is past the threshold and its interval leaves out zero."""
+        if self.share > threshold and self.low > 0:
+            return "slower"
+        if self.share < -threshold and self.high < 0:
+            return "faster"
+        half_width = (self.high - self.low) / 2
+        is_sharp = half_width <= 2 * threshold or not self.low < 0 < self.high
+        return "same" if abs(self.share) <= threshold and is_sharp else "inconclusive"

@@ -53,6 +53,13 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
+def is_same_file(path: FilePath, other: FilePath) -> bool:
+    try:
+        return Path(path).expanduser().samefile(Path(other).expanduser())
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
 def check_writable(path: FilePath, where: str) -> None:
     """Refuses a hopeless output path early, before minutes of measuring would be lost."""
     target = Path(path).expanduser()

@@ -5,5 +5,5 @@ extends: a100
 source: a100-whitepaper
 memory:
   kind: HBM2
-  size: 40 GiB  # nominal: the device reports a little less
+  size: {value: 40 GiB, mark: nominal}
   bandwidth: 1555 GB/s

@@ -4,7 +4,7 @@ aliases: [NVIDIA A100 80GB PCIe]
 extends: a100
 source: nvidia-datasheets
 memory:
-  size: 80 GiB  # nominal: the device reports a little less
+  size: {value: 80 GiB, mark: nominal}
   bandwidth: 1935 GB/s
 power: 300 W
 link_bandwidth: {value: 600 GB/s, mark: unverified}  # with a bridge

@@ -16,8 +16,8 @@ matrix:
     fp4: 10100 TFLOP/s
     int8: 5000 TOP/s
 vector:
-  peak: {fp64: 78.6 TFLOP/s, fp32: 157.3 TFLOP/s}
-memory: {kind: HBM3e, size: 288 GB, bandwidth: 8 TB/s}
+  peak: {fp64: {value: 78.6 TFLOP/s, source: rocm}, fp32: 157.3 TFLOP/s}
+memory: {kind: HBM3e, size: {value: 288 GiB, mark: nominal}, bandwidth: 8 TB/s}
 l2: {source: rocm, size: 32 MiB}  # eight of 4 MiB
 on_chip: {source: rocm, cache: 256 MiB}
 sm:  # as listed for the MI350X, which is the same silicon

@@ -20,7 +20,7 @@ vector:
   datasheet: {fp64: 1.29 TFLOP/s, fp32: 82.6 TFLOP/s}
 memory:
   kind: GDDR6X
-  size: 24 GiB  # nominal: the device reports a little less
+  size: {value: 24 GiB, mark: nominal}
   bandwidth: 1008 GB/s
   latency: {value: 700 ns, mark: assumed}
 l2:

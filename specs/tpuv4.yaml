@@ -12,5 +12,5 @@ matrix:
 memory: {kind: HBM2, size: 32 GiB, bandwidth: 1200 GB/s}
 on_chip:
   buffer: {value: 160 MiB, source: jax, mark: derived}  # 16 a core, and 128 shared
-power: 192 W  # the most that was measured; no rating is published
+power: {value: 192 W, mark: measured}  # the most seen; no rating is published
 # Six links of 50 GB/s.

@@ -7,8 +7,8 @@ clock: {value: 1750 MHz, mark: derived}
 matrix:
   per_core: 4
   array: 128x128
-  fma_per_clock: {mark: derived, bf16: 1, fp8: 1, int8: 2}
-  datasheet: {bf16: 459 TFLOP/s, fp8: 459 TFLOP/s, int8: 918 TOP/s}
+  fma_per_clock: {mark: derived, bf16: 1, fp8: 1, int8: 2, int4: 4}
+  datasheet: {bf16: 459 TFLOP/s, fp8: 459 TFLOP/s, int8: 918 TOP/s, int4: {value: 1840 TOP/s, source: jax}}
 memory: {kind: HBM, size: 95 GiB, bandwidth: 2765 GB/s}
 on_chip:
   buffer: {value: 128 MiB, source: jax, mark: derived}  # 64 a core

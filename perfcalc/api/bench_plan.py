@@ -32,7 +32,7 @@ class Planner:
         self._known: list[str] = []
         self._ops: dict[tuple[Op, DType], list[Contender]] = {}
         self._custom: dict[tuple[str, str, DType], Case] = {}
-        self._functions: dict[str, object] = {}
+        self._functions: dict[tuple[str, object], object] = {}
 
     def cases(self, requests: Sequence[Request]) -> list[Case]:
         for target, sizes in requests:
@@ -66,16 +66,13 @@ class Planner:
         for dtype in self._dtypes_for(entry):
             for op in _ops(kind, sizes, kernel, dtype, self._device):
                 own = self._ops.setdefault((op, dtype), [])
-                if entry and all(other.name != entry.name for other in own):
+                if entry and self._is_new(entry, (op, dtype)):
                     own.append(own_contender(entry, dtype))
 
     def _add_functions(self, entries: list[Benchmark], sizes: Sizes) -> None:
         """Each size on the command line goes to those functions that have it."""
         offered: list[str] = []
         for entry in entries:
-            code = getattr(entry.function, "__code__", entry.function)
-            if self._functions.setdefault(entry.name, code) != code or entry.name == REFERENCE:
-                raise InputError(f"{entry.name}: that name is taken; give one another with name=")
             self._known.append(entry.name)
             if entry.op is None:
                 offered += [name.lower() for name in size_defaults(entry)]
@@ -102,7 +99,16 @@ class Planner:
                     raise InputError(f"--dtype: torch has no {dtype.name}; choose another")
                 target = Target(dtype, self._device.handle)
                 case = custom_case(entry, values, target, is_chosen, self._named)
-                self._custom[case.op, case.shape, case.dtype] = case
+                if self._is_new(entry, (case.shape, case.dtype)):
+                    self._custom[case.op, case.shape, case.dtype] = case
+
+    def _is_new(self, entry: Benchmark, case: object) -> bool:
+        """False when asked for twice. Two functions under one name would share a row."""
+        key, code = (entry.name, case), getattr(entry.function, "__code__", entry.function)
+        is_new = key not in self._functions
+        if self._functions.setdefault(key, code) != code or entry.name == REFERENCE:
+            raise InputError(f"{entry.name}: that name is taken; give one another with name=")
+        return is_new
 
 
 def _by_full_name(kind: type[Op], sizes: Sizes) -> Sizes:

@@ -67,7 +67,9 @@ def occupancy(
             columns=("resource", "blocks_per_sm", "limiting"),
             chart=_chart(kernel),
         ),
-        warnings=device.caveats(["sm.smem_per_block"]),
+        warnings=device.caveats(["sm.smem_per_block"])
+        + [f"--smem {smem} is read as bytes; write {smem}KiB for those."]
+        * (isinstance(smem, str) and smem.isdigit() and 0 < int(smem) < 256),
         explanation=_working(kernel),
     )
 

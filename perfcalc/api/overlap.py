@@ -24,7 +24,7 @@ def overlap(
 ) -> Report:
     """Times per score: a row per chip, data type and head size. The summary is the first row."""
     chips, warnings = several_chips(chip), list[str]()
-    sizes = [units.parse_count(size, "--head-dim") for size in units.split_list(head_dim)]
+    sizes = [units.parse_count(size, "--head-dim") for size in units.split_list(head_dim) or [128]]
     pairs: list[tuple[Chip, DType]] = []
     for name in units.split_list(dtype) or [None]:
         able, left_out = chips_with_dtype(chips, name)
@@ -72,7 +72,7 @@ def overlap(
 
 def _exp_rate(chip: Chip, dtype: DType, given: object) -> tuple[float, str]:
     if given is not None:
-        rate = units.parse_quantity(given, units.RATE, "--exp-rate")
+        rate = units.parse_quantity(given, units.RATE._replace(example="4.5e12"), "--exp-rate")
         return rate, f"{rate:.4g} a second"
     per_clock, cores = chip.need("sm.exp_per_clock", "--exp-rate"), chip.need("cores")
     clock_hz = chip.clock_hz(chip.peak(dtype))

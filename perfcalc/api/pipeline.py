@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, optional_count, per_core_bytes_per_s
+from perfcalc.api.inputs import Chips, gpu, optional_count, per_core_bytes_per_s, refuse_unused
 from perfcalc.api.tile_setup import TileChip
 from perfcalc.errors import InputError, choose
 from perfcalc.hardware.chip import Chip, Peak
@@ -31,7 +31,7 @@ def pipeline(
     stages: int | str | Iterable[int] | None = None,
     warps: int | str | None = None,
     registers: int | str | None = None,
-    source: str = "l2",
+    source: str | None = None,
     latency: Quantity | None = None,
     transfer: Quantity | None = None,
     compute: Quantity | None = None,
@@ -42,7 +42,9 @@ def pipeline(
     """A row per depth. `utilization` is that of one block alone on an SM, in the steady state."""
     device = gpu(chip, "pipeline").with_figure("memory.latency", latency, "--latency")
     tile = Tile(Gemm(*units.parse_shape(block, "128x128x64", "--block")), device.dtype(dtype))
-    source = choose(source, ("l2", "dram"), "--source")
+    if transfer is not None:
+        refuse_unused("--transfer already sets that time; drop one of the two", source=source)
+    source = choose(source or "l2", ("l2", "dram"), "--source")
     spread = units.parse_quantity(jitter, units.SHARE, "--jitter", allow_zero=True)
     seed = units.parse_count(seed, "--seed", minimum=0)
     loop, working, keys = _loop(device, tile, source, transfer, compute)
@@ -52,6 +54,10 @@ def pipeline(
     depths = _depths(stages, needed)
     simulated = [loop.simulated_utilization(depth, spread, seed) for depth in depths]
     resident, no_occupancy = _resident_blocks(device, tile, depths, warps, registers)
+    if any(
+        blocks == 0 and depth <= max_stages for blocks, depth in zip(resident, depths, strict=True)
+    ):
+        max_stages = 0  # shared memory has the room, but the SM lacks registers or warps
     # Blocks on one SM share its link and its cores, so their buffers act as one deeper pipeline.
     together = [
         blocks and loop.simulated_utilization(min(blocks * depth, 4 * MAX_STAGES), spread, seed)
@@ -152,11 +158,7 @@ def _resident_blocks(
         block = TileChip(chip, tile.dtype).block(tile, warp_count, 1, register_count)
     except InputError as missing:
         return [None] * len(depths), [f"No blocks per SM: {missing}."]
-    lacking = [
-        f"Even one block needs more {block.limiter} than an SM has; change --warps or --block."
-    ]
-    is_short = not block.blocks_per_sm and block.limiter != "shared_memory"
-    return [replace(block, stages=depth).blocks_per_sm for depth in depths], lacking * is_short
+    return [replace(block, stages=depth).blocks_per_sm for depth in depths], []
 
 
 def _cheaper_depth(loop: Pipeline, rows: list[Record], needed: int) -> str | None:
@@ -212,11 +214,11 @@ def _working(loop: Pipeline, tile: Tile, smem_per_block: float) -> list[str]:
 def _verdict(loop: Pipeline, tile: Tile, needed: int, max_stages: int, cheaper: str | None) -> str:
     cost = f"{display.counted(needed, 'stage')} ({display.size(needed * tile.stage_bytes)})"
     if max_stages == 0:
-        return "Not even one stage of this tile fits in shared memory; choose a smaller --block."
+        return "This block does not fit an SM even with one stage; `perfcalc tile` says why."
     if needed > max_stages:
         return (
             f"Hiding the latency takes {cost}, but shared memory holds {max_stages}, for at most "
-            f"{display.percent(loop.utilization(max_stages))}; a smaller k makes stages cheaper."
+            f"{display.percent(loop.utilization(max_stages))}; a larger m and n do more per byte."
         )
     if loop.max_utilization < _NEARLY_BEST:
         return (

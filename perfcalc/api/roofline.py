@@ -35,7 +35,9 @@ def roofline(
         for each in several_chips(chip)
     ]
     chosen, warnings = chips_with_dtype(named, dtype)
-    levels = list(dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level)))
+    levels = list(
+        dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level) or ["dram"])
+    )
     layers, remarks = given_layers(op, ops)
     if len(layers) * len(chosen) * len(levels) > MAX_ROWS:
         raise InputError(
@@ -52,20 +54,27 @@ def roofline(
     for each, peak in mains:
         warnings += each.caveats([*peak.keys, *(LEVEL_KEYS[name] for name in levels)])
     labels = ["chip"] * (len(chosen) > 1) + ["level"] * (levels != ["dram"])
-    totals = [_total(group, labels) for group in groups if len(layers) == len(group) > 1]
+    sums = [_total(group, labels) for group in groups if len(layers) == len(group)]
+    totals = sums if len(layers) > 1 else []
     summary: Record = {"chips": len(chosen)} if len(chosen) > 1 else _roof_record(*mains[0])
-    if len(totals) == 1:
-        summary |= {
-            "total_bound_s": totals[0].bound_s,
-            "average_bound_s": totals[0].average_bound_s,
-        }
+    rows = [
+        _row(each) | (_total_record(sums[index]) if sums else {})
+        for index, group in enumerate(groups)
+        for each in group
+    ]
+    if len(sums) == 1:
+        summary |= _total_record(sums[0])
+    if layers:
+        warnings += [text for group in groups for text in _too_large(group)]
     subject = chosen[0][0].title if len(chosen) == 1 else display.listing(c.name for c, _ in chosen)
     kinds = display.listing(dict.fromkeys(each.work.dtype.name for each in placed))
     hidden = ("chip", "dtype", *(name for name in LEVEL_KEYS if name not in levels))
+    if not totals:
+        hidden += ("total_bound_s", "average_bound_s")
     return Report(
         "roofline",
         summary,
-        [_row(each) for each in placed],
+        rows,
         verdict(placed, totals),
         View(
             f"{subject}: roofline in {kinds}",
@@ -94,6 +103,24 @@ def _total(group: list[Placed], labels: list[str]) -> Total:
     names = {"chip": group[0].chip.name, "level": group[0].level}
     label = " ".join(names[key] for key in labels)
     return Total(label, sum(each.bound_s or 0 for each in group), max(compute_s, memory_s))
+
+
+def _total_record(total: Total) -> Record:
+    return {"total_bound_s": total.bound_s, "average_bound_s": total.average_bound_s}
+
+
+def _too_large(group: list[Placed]) -> list[str]:
+    chip, level = group[0].chip, group[0].level
+    room = chip.get({"dram": "memory.size", "l2": "l2.size", "smem": "sm.smem"}[level], 0)
+    room *= chip.get("cores", 1) if level == "smem" else 1
+    largest = max(group, key=lambda each: each.work.bytes or 0).work
+    if not room or not largest.op or (largest.bytes or 0) <= room:
+        return []
+    place = chip.get("memory.kind", "memory") if level == "dram" else level
+    return [
+        f"{display.op_sizes(largest.name)} holds {display.size(largest.bytes or 0)}, and does not "
+        f"fit in the {display.size(room)} of {chip.name}'s {place}."
+    ]
 
 
 def _describe(total: Total) -> str:

@@ -1,5 +1,7 @@
 """The working, the verdict and the chart of `roofline`."""
 
+import math
+
 from perfcalc import display
 from perfcalc.api.roofline_work import Placed, Total
 from perfcalc.api.roofs import level_roof, memory_roof, roofline_chart
@@ -41,7 +43,11 @@ def working(placed: Placed) -> str:
 def verdict(placed: list[Placed], totals: list[Total]) -> str:
     first = placed[0]
     if len(totals) > 1:
-        return f"{min(totals, key=lambda total: total.bound_s).label} has the lowest total bound."
+        lowest_s = min(total.bound_s for total in totals)
+        labels = [total.label for total in totals if math.isclose(total.bound_s, lowest_s)]
+        return (
+            f"The lowest total bound is {display.seconds(lowest_s)}, on {display.listing(labels)}."
+        )
     if totals:
         starved_s = sum(each.bound_s or 0 for each in placed if each.limit == "memory")
         return (
@@ -51,9 +57,11 @@ def verdict(placed: list[Placed], totals: list[Total]) -> str:
         )
     if len(placed) > 1 and len({each.work.name for each in placed}) == 1:
         top = max(placed, key=lambda each: each.bound_flops_per_s)
-        origin = f" from {top.level}" * (len({each.level for each in placed}) > 1)
+        tied = [p for p in placed if math.isclose(p.bound_flops_per_s, top.bound_flops_per_s)]
+        has_levels = len({each.level for each in placed}) > 1
+        where = display.listing(p.chip.name + f" from {p.level}" * has_levels for p in tied)
         rate = display.in_ops(display.rate(top.bound_flops_per_s), top.work.dtype.name)
-        return f"The highest bound is {top.chip.name}'s{origin}, {rate}, set by {top.limit}."
+        return f"The highest bound is {rate}, set by {top.limit}, on {where}."
     if len(placed) == 1:
         work, roof = first.work, first.roof
         best = display.rate(first.bound_flops_per_s)

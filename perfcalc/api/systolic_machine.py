@@ -31,6 +31,10 @@ class Machine:
 
     @property
     def arrays(self) -> int:
+        return 1 if self.scalesim else self._chip_arrays  # SCALE-Sim counts one
+
+    @property
+    def _chip_arrays(self) -> int:
         if self.chip.get("matrix.array") is None:
             return 1
         return int(self.chip.get("cores", 1) * self.chip.get("matrix.per_core", 1))
@@ -39,7 +43,7 @@ class Machine:
         """A cycle is one multiply-add in each cell; some cells do two a clock in narrow types."""
         cycles_per_s = self.chip.get("matrix.clock") or self.chip.get("clock")
         if peak := self.array_peak(dtype):
-            cells = self.arrays * math.prod(self.chip.get("matrix.array"))
+            cells = self._chip_arrays * math.prod(self.chip.get("matrix.array"))
             cycles_per_s = peak.flops_per_s / FLOPS_PER_FMA / cells
         bandwidth = self.chip.get("memory.bandwidth")
         return Speed(cycles_per_s, bandwidth / cycles_per_s if bandwidth and cycles_per_s else None)
@@ -99,8 +103,10 @@ def _shapes(array: object, configured: tuple[int, int] | None, chip: Chip) -> li
         if not configured and not chip.name:
             raise InputError("--array: give its size, like --array 256x256, or use --chip tpuv1")
         return [Array(*(configured or chip.need("matrix.array", "--array")))]
-    is_pair = isinstance(array, tuple) and all(isinstance(size, int) for size in array)
-    texts = [array] if is_pair else units.split_list(array)
+    items = list(array) if isinstance(array, tuple | list) else [array]
+    if all(isinstance(size, int) for size in items):
+        items = [items]  # one pair of sizes
+    texts = [t for item in items for t in (item.split(",") if isinstance(item, str) else [item])]
     return list(dict.fromkeys(Array(*units.parse_shape(t, "256x256", "--array")) for t in texts))
 
 

@@ -42,7 +42,7 @@ class Costs:
         if self._joules:
             mac_j, sram_j, dram_j = self._joules
             energy_j = schedule.macs * mac_j + use.sram_bytes * sram_j + use.dram_bytes * dram_j
-        sums_bytes = schedule.accumulator_bytes * schedule.arrays
+        sums_bytes = schedule.accumulator_bytes * min(schedule.arrays, schedule.tiles)
         figures = {
             "name": name,
             "op": schedule.op.name,

@@ -1,5 +1,6 @@
 """The report of `systolic`: one design layer by layer, or several designs side by side."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,7 +32,8 @@ class Design:
     figures: list[Figures]
 
     def __str__(self) -> str:
-        return f"{self.dataflow} on {display.shape(self.array)} at batch {self.batch:,}"
+        batch = f" at batch {self.batch:,}" * (self.batch > 1)
+        return f"{display.shape(self.array)} {DATAFLOWS[self.dataflow]}-stationary{batch}"
 
 
 def build_report(
@@ -190,13 +192,18 @@ def _verdict(design: Design, figures: Figures) -> str:
     stalled = figures["stall_cycles"] or 0
     if figures["limit"] == "memory":
         waiting = display.percent(stalled / (stalled + figures["cycles"]))
-        batch = figures["break_even_batch"]
-        remedy = f"{display.number(batch)} inputs a tile" if batch else "a larger buffer"
+        remedy = "a larger batch"
+        if figures["dram_bytes"] > 2 * figures["weight_bytes"]:
+            remedy = "a buffer that holds the activations, a smaller batch"
+        elif batch := figures["break_even_batch"]:
+            remedy = f"{math.ceil(batch):,} inputs a tile"
         return f"DRAM stalls take {waiting} of the time; {remedy} or more bandwidth would end them."
     busy = f"The array does useful work {display.percent(figures['utilization'])} of the time"
     idle = 1 - figures["utilization"] / figures["mapping_efficiency"]
     if figures["utilization"] > 0.9:
         return f"{busy}, so only more cells or a faster clock would help."
+    if figures["tiles"] < figures["arrays"] * figures["layers"]:
+        return f"{busy}; there are fewer tiles than arrays, so only larger weights would fill them."
     if figures["padding"] > idle:
         return (
             f"{busy}; padding is the main loss, and an array that divides the sizes would cut it."

@@ -13,6 +13,7 @@ from perfcalc.report.report import Report, View
 from perfcalc.workloads.ops import Gemm, Matmul
 from perfcalc.workloads.parse import parse_ops
 
+_LARGEST_CLUSTER = 16
 _USUAL_TILES = ((32, 32), (64, 64), (64, 128), (128, 128), (128, 256), (256, 256))
 
 
@@ -45,6 +46,8 @@ def tile(
         if gemm is None:
             refuse_unused(reason, stages=stages, warps=warps, cluster=cluster)
             if mma is not None:
+                if chip is not None:  # it changes nothing here, but a slip is still refused
+                    gpu(chip, "tile").dtype(dtype)
                 return _mma_report(parse_mma(mma))
         refuse_unused(reason, mma=mma)
     device = gpu(chip, "tile")
@@ -59,6 +62,10 @@ def tile(
         Patch(*units.parse_shape(cluster or "1x1", "2x1", "--cluster")),
         optional_count(group, "--group") or USUAL_GROUP,
     )
+    if choices.cluster.outputs > _LARGEST_CLUSTER:
+        raise InputError(
+            f"--cluster: past the limit of {_LARGEST_CLUSTER} blocks; write it like 2x1"
+        )
     if block is not None:
         shape = Gemm(*units.parse_shape(block, "128x128x64", "--block"))
         return hierarchy_report(setting, Tile(shape, setting.dtype), choices, gemm)

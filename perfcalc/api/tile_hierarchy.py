@@ -1,5 +1,6 @@
 """`tile --block`: one tile, down the hierarchy from DRAM to the arithmetic."""
 
+import operator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,6 +19,15 @@ Figures = dict[str, Any]
 
 _USUAL_STAGES = 3
 _CLUSTERS_SINCE = 9.0
+_REMEDIES = {
+    "padding": "a tile that divides the sizes",
+    "idle SMs": "a tile whose count is nearer a multiple of the SMs",
+    "shared-memory reads": "a larger warp tile",
+    "L2 traffic": "a larger tile or a cluster",
+    "exposed latency": "more stages",
+    "fill and store": "a persistent kernel that overlaps them",
+    "DRAM traffic": "larger sizes or another --group",
+}
 _SHOWN = (
     *("stage_bytes", "max_stages", "stages", "smem_bytes", "warps", "accumulators_per_thread"),
     *(
@@ -122,6 +132,7 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
     stages = choices.stages or max(1, min(_USUAL_STAGES, summary["max_stages"]))
     block = setting.block(tile, choices.warps, stages, choices.registers)
     block, inner = _inner_levels(setting, block, choices)
+    _check_possible(block, choices)
     shared = Patch(tile.shape.m * choices.cluster.m, tile.shape.n * choices.cluster.n)
     levels = [Level("block", tile.patch, "L2"), *inner]
     if choices.cluster != NO_CLUSTER:
@@ -145,6 +156,7 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
             f"(assumed) for each of {block.threads:,} threads"
         )
     rows = [_level_row(setting, level, gemm) for level in levels]
+    plan = None
     if gemm and block.blocks_per_sm:
         plan = TiledGemm(gemm, block, inner[0].patch, setting.gpu, choices.cluster, choices.group)
         summary |= gemm_record(plan)
@@ -155,7 +167,7 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
         "tile",
         summary,
         list(rows),
-        _verdict(summary, rows),
+        _verdict(block, plan, summary, rows),
         View(
             f"{setting.chip.title}: a {summary['block']} {tile.dtype.name} tile",
             summary=_SHOWN,
@@ -165,6 +177,15 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
         warnings=warnings_for(setting, choices, gemm),
         explanation=working,
     )
+
+
+def _check_possible(block: Block, choices: Choices) -> None:
+    if choices.registers and choices.registers < block.accumulators_per_thread:
+        raise InputError(
+            f"--registers: its accumulators alone take {block.accumulators_per_thread}; give more"
+        )
+    if choices.mma and any(map(operator.gt, choices.mma, block.tile.shape)):
+        raise InputError("--mma: it is larger than the block; choose a smaller one")
 
 
 def _inner_levels(setting: TileChip, block: Block, choices: Choices) -> tuple[Block, list[Level]]:
@@ -216,28 +237,28 @@ def _level_row(
     }
 
 
-def _verdict(summary: Figures, rows: list[Figures]) -> str:
+def _verdict(block: Block, plan: TiledGemm | None, summary: Figures, rows: list[Figures]) -> str:
     if not summary["fits"]:
-        remedy = {
-            "shared_memory": "use fewer stages or a smaller k",
-            "registers": "use more warps or a smaller m and n",
-            "warps": "use fewer warps",
-        }.get(summary["limiter"], "use a smaller m and n")
-        return f"This block does not fit an SM's {summary['limiter'].replace('_', ' ')}; {remedy}."
+        remedy = {"shared_memory": "fewer stages or a smaller k", "warps": "fewer warps"}.get(
+            block.limiter, "a smaller m and n"
+        )
+        if (
+            block.limiter == "registers"
+            and replace(block, warps=2 * block.warps).limits["registers"]
+        ):
+            remedy = "more warps"
+        return f"This block does not fit an SM's {block.limiter.replace('_', ' ')}; use {remedy}."
+    if plan:
+        return (
+            f"It fits, and runs at {display.percent(plan.peak_s / plan.estimate_s)} of peak; its "
+            f"main cost is {plan.main_loss}, which {_REMEDIES[plan.main_loss]} would cut."
+        )
     starved = min(rows, key=lambda row: row["fraction_of_peak"] or 1)
     if (starved["fraction_of_peak"] or 1) < 1:
-        remedy = "a larger tile at that level would raise that"
-        if starved["source"] == "DRAM":
-            remedy = "only larger sizes, or a better --group, would raise that"
         return (
             f"It fits, but {starved['source']} feeds each {starved['level']} at only "
-            f"{display.percent(starved['fraction_of_peak'])} of peak; {remedy}."
-        )
-    if "waves" in summary:
-        useful = display.percent(summary["tile_efficiency"] * summary["wave_efficiency"])
-        return (
-            f"It fits and every level keeps up; padding and the last wave leave {useful} of its "
-            "slots useful, which another tile may improve (drop --block to rank them)."
+            f"{display.percent(starved['fraction_of_peak'])} of peak; a larger tile there would "
+            "help."
         )
     if summary["dram_fraction_of_peak"] == 1:
         return "It fits and every level keeps up, even if nothing hits in L2."

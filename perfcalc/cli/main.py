@@ -62,7 +62,7 @@ def build_app(only: str | None = None) -> typer.Typer:
 def _with_output_flags(command: Command) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
-        output.check()
+        output.check(flags.values())
         if command.group == calculate.GROUP:
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         return output.deliver(command.handler(**flags))

@@ -3,15 +3,17 @@
 import os
 import shutil
 import sys
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from perfcalc.cli.options import Text, Texts, flag, switch
 from perfcalc.display import printable
 from perfcalc.errors import InputError
-from perfcalc.files import check_writable
+from perfcalc.files import check_writable, is_same_file
 from perfcalc.report.formats import format_of, parse_format, with_working
 from perfcalc.report.report import Report
 from perfcalc.report.table import DEFAULT_WIDTH, as_table
+from perfcalc.units import split_list
 
 _NARROWEST = 40
 _PANEL = {"rich_help_panel": "Output"}
@@ -43,12 +45,14 @@ class Output(NamedTuple):
             raise InputError(f"--json conflicts with --format {name}; save one with --output")
         return name
 
-    def check(self) -> None:
+    def check(self, inputs: Iterable[object]) -> None:
         """Finds what it can before the command runs, so that no measurement is wasted."""
         _ = self.format_name
         for path in self.output or ():
             format_of(path)
             check_writable(path, "--output")
+            if any(is_same_file(path, str(word)) for word in split_list(inputs)):
+                raise InputError(f"--output: {path} is also an input; choose another name")
         for path in self.plot or ():
             from perfcalc.report.plot import plot_format
 

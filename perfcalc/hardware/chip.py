@@ -57,7 +57,7 @@ class Chip:
         return f"<Chip {self.name}: {self.title}>"
 
     def get(self, key: str, default: Any = None) -> Any:
-        field_of(key, FIELDS)  # a misspelt key is our bug, and must not read as a missing figure
+        field_of(key, FIELDS)  # a misspelt key must not read as a missing figure
         return self.figures[key].value if key in self.figures else default
 
     def need(self, key: str, flag: str | None = None) -> Any:

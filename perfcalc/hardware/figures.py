@@ -8,7 +8,7 @@ from perfcalc.errors import InputError, choose, quoted, suggest
 from perfcalc.files import FilePath
 from perfcalc.hardware.yaml_tree import Node
 
-MARKS = ("derived", "second-hand", "unverified", "assumed", "measured")
+MARKS = ("derived", "second-hand", "unverified", "assumed", "measured", "nominal")
 ANY_DTYPE = "<dtype>"
 
 
@@ -26,7 +26,9 @@ class Field(NamedTuple):
 
 
 def field_of(key: str, fields: Mapping[str, Field]) -> Field:
-    return fields.get(key) or fields[f"{key.rpartition('.')[0]}.{ANY_DTYPE}"]
+    if field := fields.get(key) or fields.get(f"{key.rpartition('.')[0]}.{ANY_DTYPE}"):
+        return field
+    raise InputError(f"unknown key {quoted(key)}; {suggest(key, fields)}")
 
 
 def read_figures(

@@ -4,6 +4,7 @@ PyYAML's loaders read `no` as false, take duplicate keys silently and expand ali
 limit. So the tree is built from the parser's events, and the schema decides what a scalar means.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -40,7 +41,9 @@ def read_tree(path: FilePath) -> dict[str, Node]:
         ]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "check the indentation (spaces, not tabs), quotes and brackets"
+        hint = "check the indentation, quotes and brackets"
+        if re.search(r"^ *\t", text, re.MULTILINE):
+            hint = "indent with spaces, and not with tabs"
         raise InputError(f"{path}, line {line}: not valid YAML ({error.problem}); {hint}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}: holds control characters; save it as plain text") from None

@@ -104,7 +104,13 @@ def _label_axes(axes: "Axes", chart: Chart) -> None:
 
 def _name_points(axes: "Axes", chart: Chart) -> None:
     """Puts each name in the first place around its point where it covers no other."""
-    taken: list[Any] = []
+    from matplotlib.transforms import Bbox
+
+    marked = [
+        p for s in chart.series if s.style == "points" and len(s.points) < 50 for p in s.points
+    ]
+    centres = (axes.transData.transform(point) for point in marked)
+    taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for x, y in centres]
     frame = axes.get_window_extent()
     places = [(dx, dy) for dy in (-13, 6, -24, 17, -35) for dx in (6, 0, -6)]
     named = (
@@ -113,7 +119,7 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
         if series.names and series.style != "bars"
         for pair in zip(series.names, series.points, strict=True)
     )
-    for name, point in named:
+    for name, point in dict(named).items():  # once each, however many roofs it is under
         for dx, dy in places:
             label = axes.annotate(
                 display.printable(name)[:40],

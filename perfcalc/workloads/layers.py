@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType, parse_dtype
@@ -26,6 +27,8 @@ _HEADINGS = {
     "channel": "channels",
     "strides": "stride",
     "batchsize": "batch",
+    "pad": "padding",
+    "kernel": "filter_h",
 }
 _MOST_LINES_NAMED = 5
 
@@ -51,11 +54,15 @@ def read_layers(path: FilePath) -> LayerFile:
     for row in table.rows():
         remark = None
         if header := _header(row, path):
-            columns = header
+            columns, remark = header, _unused_columns(row, header)
         elif is_comment(row):
             remark = "passed over as a comment" if _numbers_in(row) >= 3 else None
+        elif len(row.cells) == 1 and len(re.findall(r"[\s;,|]\d+(?![^\s;,|])", row.cells[0])) >= 3:
+            raise InputError(
+                f"{path}, line {row.line}: its sizes are not separated like the others'"
+            )
         elif not columns and _numbers_in(row) < 3:
-            continue  # a title above the header
+            remark = "passed over as a title" if len(row.cells) > 3 and _numbers_in(row) else None
         elif len(row.cells) == 1 and row.cells[0].lower() not in (k.name for k in SIZE_FIELDS):
             remark = "passed over as a title, with no sizes"
         else:
@@ -81,6 +88,17 @@ def _lines(numbers: list[int]) -> str:
     more = len(numbers) - _MOST_LINES_NAMED
     named = ", ".join(map(str, numbers[:_MOST_LINES_NAMED]))
     return f"line{'s' * (len(numbers) > 1)} {named}" + (f" and {more:,} more" if more > 0 else "")
+
+
+def _unused_columns(row: Row, keys: list[str | None]) -> str | None:
+    """Any other column is ordinary, but one that is nearly a size's name was meant to count."""
+    near = [
+        f"{cell} (did you mean {_HEADINGS[matches[0]]}?)"
+        for cell, key in zip(row.cells, keys, strict=True)
+        if key is None and len(cell) > 2
+        if (matches := get_close_matches(re.sub(r"[\W_]", "", cell.lower()), _HEADINGS, 1, 0.75))
+    ]
+    return f"columns not used: {', '.join(near)}" if near else None
 
 
 def _header(row: Row, path: FilePath) -> list[str | None] | None:

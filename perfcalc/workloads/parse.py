@@ -20,7 +20,11 @@ SIZE_FIELDS = {kind: {field.name: field for field in fields(kind)} for kind in O
 
 def split_ops(words: Words) -> list[tuple[str | None, Sizes]]:
     """Each name with the `size=values` that follow it. Sizes before any name have None."""
-    text = words if isinstance(words, str) else " ".join(words)
+    text = (
+        words
+        if isinstance(words, str)
+        else " ".join(w if isinstance(w, str) else " ".join(w) for w in words)
+    )
     groups: list[tuple[str | None, Sizes]] = []
     for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split())).split():
         key, equals, value = word.partition("=")

@@ -74,3 +74,9 @@ def test_integer_work_is_shown_in_ops():
 def test_plot_files(cli, tmp_path, suffix, magic):
     assert cli(f"roofline --chip tpuv1 --plot chart.{suffix}").status == 0
     assert (tmp_path / f"chart.{suffix}").read_bytes().startswith(magic)
+
+
+def test_an_output_never_replaces_an_input(write, refused):
+    path = write("net.csv", "op,n\ngelu,8\n")
+    refused("roofline --chip h100 --ops net.csv --output ./net.csv", "--output", "input")
+    assert path.read_text() == "op,n\ngelu,8\n"

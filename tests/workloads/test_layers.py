@@ -78,6 +78,7 @@ def test_nothing_is_passed_over_silently(write, row, words):
     [
         ("lstm, 1, B, 1, 1, H, H, 1,", "width: 'B' is not a number"),
         ("fc, 1, 1, 1, , 2, 2, 1,", "no value for filter_w"),
+        ("fc 1 1 1 1 2 2 1", "not separated like"),
         ("fc, 1, 1, 1", "no value for"),
         ("conv, 2, 2, 3, 3, 1, 1, 1", "filter is larger"),
         ("conv, 9, 9, 1, 1, 0, 1, 1", "channels: '0' is too small"),
@@ -89,6 +90,14 @@ def test_nothing_is_passed_over_silently(write, row, words):
 def test_a_broken_row_is_refused_with_its_line_and_cause(write, row, cause):
     with pytest.raises(InputError, match=f"net.csv, line 4: .*{cause}"):
         ops_in(write, f"{CLEAN}{row}\n")
+
+
+def test_a_misspelt_column_and_a_broken_first_row_get_warnings(write):
+    for text, words in (
+        ("op,n,is_causal,strid,time_us\ngelu,8,1,2,3", "is_causal (did you mean causal?), strid"),
+        ("a,x,y,64\nb,64,64,64", "line 1: passed over"),
+    ):
+        assert words in read_layers(write("net.csv", text)).warnings[0]
 
 
 def test_empty_and_oversized_files_are_refused(write):

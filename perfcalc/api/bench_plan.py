@@ -6,7 +6,7 @@ import torch
 
 from perfcalc import display
 from perfcalc.api.bench_custom import REFERENCE, custom_case, own_contender, size_defaults
-from perfcalc.api.bench_requests import Request, load_benchmarks, runnable
+from perfcalc.api.bench_requests import Request, load_benchmarks
 from perfcalc.api.benchmark import Benchmark
 from perfcalc.dtypes import DTYPES, DType, parse_dtype
 from perfcalc.errors import InputError, quoted, suggest
@@ -16,7 +16,7 @@ from perfcalc.measure.case import Case, Contender, catalogue_case
 from perfcalc.measure.device import Device
 from perfcalc.units import NUMBER, parse_count, parse_flag, parse_quantity, split_list
 from perfcalc.workloads.ops import Op
-from perfcalc.workloads.parse import SIZE_FIELDS, Sizes, combinations, split_ops, sweep
+from perfcalc.workloads.parse import SIZE_FIELDS, Sizes, build_op, combinations, op_class, split_ops
 
 # Checking and timing each hold the operands. A CPU gets more room: it is killed, not refused.
 _GPU_ROOM, _CPU_ROOM = 3, 5
@@ -78,7 +78,7 @@ class Planner:
                 offered += [name.lower() for name in size_defaults(entry)]
                 self._add_custom(entry, sizes)
             for name, defaults in split_ops(entry.op or ""):
-                kind = runnable(name, f"{entry.name}: op")
+                kind = op_class(name, f"{entry.name}: op")
                 offered += (takes := [*SIZE_FIELDS[kind], *kind.aliases])
                 given = {key: values for key, values in sizes.items() if key in takes}
                 self._add_op(
@@ -147,13 +147,7 @@ def _ops(kind: type[Op], sizes: Sizes, kernel: Kernel, dtype: DType, device: Dev
             f"choose from {', '.join(kernel.dtypes)}"
         )
     sizes = _by_full_name(kind, sizes)
-    defaults = {key: size for key, size in kernel.default_sizes.items() if key not in sizes}
-    while True:
-        ops = sweep(kind, {**{key: [size] for key, size in defaults.items()}, **sizes})
-        scalable = [key for key in kernel.scaled_sizes if defaults.get(key, 1) > 1]
-        if not scalable or all(_is_comfortable(op, dtype, device) for op in ops):
-            break
-        defaults[max(scalable, key=defaults.__getitem__)] //= 2
+    ops = [_filled(kind, given, kernel, dtype, device) for given in combinations(sizes, kind.name)]
     room = _CPU_ROOM if device.kind == "cpu" else _GPU_ROOM
     for op in ops:
         if (needed := room * op.bytes_moved(dtype)) > device.free_bytes():
@@ -163,6 +157,22 @@ def _ops(kind: type[Op], sizes: Sizes, kernel: Kernel, dtype: DType, device: Dev
                 "free, so choose smaller sizes"
             )
     return ops
+
+
+def _filled(
+    kind: type[Op], given: dict[str, object], kernel: Kernel, dtype: DType, device: Device
+) -> Op:
+    """With defaults for the sizes that were left out, halved until they suit the device."""
+    defaults = {key: size for key, size in kernel.default_sizes.items() if key not in given}
+    if "m" in defaults and kernel.default_elements:
+        width = parse_count(given.get("n", defaults.get("n")), f"{kind.name} n")
+        defaults["m"] = max(1, kernel.default_elements // width)
+    while True:
+        op = build_op(kind, {**defaults, **given})
+        scalable = [key for key in kernel.scaled_sizes if defaults.get(key, 1) > 1]
+        if not scalable or _is_comfortable(op, dtype, device):
+            return op
+        defaults[max(scalable, key=defaults.__getitem__)] //= 2
 
 
 def _is_comfortable(op: Op, dtype: DType, device: Device) -> bool:

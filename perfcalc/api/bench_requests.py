@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from perfcalc.api.benchmark import Benchmark, benchmarks_of
 from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
 from perfcalc.files import FilePath
-from perfcalc.kernels.catalogue import RUNNABLE_OPS
+from perfcalc.kernels.catalogue import SUITE
 from perfcalc.workloads.ops import Op
 from perfcalc.workloads.parse import Sizes, op_class, split_ops
 
@@ -27,12 +27,16 @@ class Request(NamedTuple):
 
 
 def parse_requests(words: Sequence[Word]) -> list[Request]:
+    if any(isinstance(word, str) and word.lower() == "all" for word in words):
+        if len(words) > 1:
+            raise InputError("op: `all` takes no sizes or other ops; name the ops that you want")
+        words = [SUITE]
     # Paths may hold spaces, so each waits behind a token while the sizes are split off.
     held = {f"@{i}": w if callable(w) else str(w) for i, w in enumerate(words) if _is_target(w)}
     tokens = [f"@{i}" if f"@{i}" in held else str(word) for i, word in enumerate(words)]
     requests = [
         Request(
-            held.get(name or "") or (name if name and _FILE.fullmatch(name) else runnable(name)),
+            held.get(name or "") or (name if name and _FILE.fullmatch(name) else op_class(name)),
             sizes,
         )
         for name, sizes in split_ops(tokens)
@@ -44,14 +48,6 @@ def parse_requests(words: Sequence[Word]) -> list[Request]:
 
 def _is_target(word: Word) -> bool:
     return callable(word) or bool(_FILE.fullmatch(str(word)))
-
-
-def runnable(name: str | None, where: str = "op") -> type[Op]:
-    if (kind := op_class(name, where)).name not in RUNNABLE_OPS:
-        raise InputError(
-            f"{where}: bench cannot run {kind.name}; choose from {', '.join(RUNNABLE_OPS)}"
-        )
-    return kind
 
 
 def load_benchmarks(target: str | Callable[..., Any]) -> list[Benchmark]:

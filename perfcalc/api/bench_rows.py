@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from perfcalc import display
-from perfcalc.api.inputs import sm_of
 from perfcalc.hardware.catalogue import capability_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.case import LIBRARY, Case
@@ -15,6 +14,7 @@ from perfcalc.measure.graphs import Launch
 from perfcalc.measure.harness import Measured, Outcome
 from perfcalc.measure.timers import Mode, Timing
 from perfcalc.models.change import noise
+from perfcalc.models.chip_rates import sm_of
 from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.occupancy import Occupancy
 

@@ -2,12 +2,12 @@
 
 from perfcalc import display
 from perfcalc.api.inputs import Chips, several_chips
-from perfcalc.api.roofs import LEVEL_KEYS, level_roof
 from perfcalc.hardware.catalogue import shipped_chips
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import field_of
 from perfcalc.hardware.schema import FIELDS
 from perfcalc.hardware.sources import citation, mark
+from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof
 from perfcalc.models.roofline import Roof
 from perfcalc.models.tile import REGISTER_BYTES
 from perfcalc.report.columns import Record

@@ -7,11 +7,10 @@ from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import ChipLike, load_chip
-from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.hardware.chip import Chip
 from perfcalc.units import MAX_COUNT, parse_count, split_list
 
 if TYPE_CHECKING:  # loaded where they are used, to keep `peak` quick
-    from perfcalc.models.occupancy import Sm
     from perfcalc.workloads.layers import LayerFile
 
 Chips = ChipLike | Iterable[ChipLike] | None
@@ -59,11 +58,6 @@ def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, 
     return [(chip, chip.dtype(name)) for chip in able], warnings
 
 
-def per_core_bytes_per_s(chip: Chip, peak: Peak, key: str, flag: str | None = None) -> float:
-    """A bytes-a-clock figure, at the clock that the core holds during `peak`."""
-    return float(chip.need(key, flag)) * chip.clock_hz(peak)
-
-
 def refuse_unused(reason: str, **flags: object) -> None:
     """A flag that would be ignored is an error: its user expects it to change the answer."""
     for name, value in flags.items():
@@ -73,13 +67,6 @@ def refuse_unused(reason: str, **flags: object) -> None:
 
 def optional_count(value: object, flag: str, maximum: int = MAX_COUNT) -> int | None:
     return None if value is None else parse_count(value, flag, maximum=maximum)
-
-
-def sm_of(chip: Chip) -> "Sm":
-    from perfcalc.models.occupancy import Sm
-
-    *required, _ = (f"sm.{field}" for field in Sm._fields)
-    return Sm._make([*(int(chip.need(key)) for key in required), chip.get("sm.barriers")])
 
 
 def given_layers(words: Iterable[str], path: FilePath | None) -> "LayerFile":

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, sm_of
+from perfcalc.api.inputs import Chips, gpu
 from perfcalc.errors import InputError, suggest
 from perfcalc.hardware.catalogue import capability_chip, compute_capabilities
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.schema import parse_compute_capability
+from perfcalc.models.chip_rates import sm_of
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, optional_count, per_core_bytes_per_s, refuse_unused
-from perfcalc.api.tile_setup import TileChip
+from perfcalc.api.inputs import Chips, gpu, optional_count, refuse_unused
 from perfcalc.errors import InputError, choose
 from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.models.chip_rates import per_core_bytes_per_s
 from perfcalc.models.pipeline import Pipeline
 from perfcalc.models.tile import Tile
+from perfcalc.models.tile_chip import TileChip
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.drawings import timeline

@@ -6,10 +6,10 @@ from perfcalc import display, units
 from perfcalc.api.inputs import Chips, chips_with_dtype, given_layers, several_chips
 from perfcalc.api.roofline_view import chart, ridge_working, verdict, working
 from perfcalc.api.roofline_work import Placed, Total, Work, given_work, typical_work
-from perfcalc.api.roofs import LEVEL_KEYS, level_roof, memory_roof
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
+from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof, memory_roof
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 

@@ -4,8 +4,9 @@ import math
 
 from perfcalc import display
 from perfcalc.api.roofline_work import Placed, Total
-from perfcalc.api.roofs import level_roof, memory_roof, roofline_chart
+from perfcalc.api.roofs import roofline_chart
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
+from perfcalc.models.chip_rates import level_roof, memory_roof
 from perfcalc.report.chart import Chart, Series
 
 _MOST_NAMED_POINTS = 26
@@ -64,6 +65,8 @@ def verdict(placed: list[Placed], totals: list[Total]) -> str:
         return f"The highest bound is {rate}, set by {top.limit}, on {where}."
     if len(placed) == 1:
         work, roof = first.work, first.roof
+        if not work.flops_per_byte:
+            return f"This only moves data, at best in {display.seconds(first.bound_s or 0)}."
         best = display.rate(first.bound_flops_per_s)
         if work.flops and work.bytes:
             best = f"{display.seconds(roof.bound_s(work.flops, work.bytes))} ({best})"

@@ -51,7 +51,7 @@ class Placed(NamedTuple):
     @property
     def bound_s(self) -> float | None:
         work = self.work
-        return self.roof.bound_s(work.flops, work.bytes) if work.flops and work.bytes else None
+        return self.roof.bound_s(work.flops or 0, work.bytes) if work.bytes else None
 
 
 class Total(NamedTuple):

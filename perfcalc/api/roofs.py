@@ -1,32 +1,13 @@
-"""A chip's roof, and the chart that sets work under it."""
+"""The chart that sets work under roofs."""
 
 from collections.abc import Sequence
 
 from perfcalc import display
-from perfcalc.api.inputs import per_core_bytes_per_s
-from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.models.roofline import Roof
 from perfcalc.report.chart import Chart, Series
 
-LEVEL_KEYS = {
-    "dram": "memory.bandwidth",
-    "l2": "l2.bytes_per_clock",
-    "smem": "sm.smem_bytes_per_clock",
-}
 _TERA = 1e12
 _MARGIN = 4
-
-
-def memory_roof(chip: Chip, peak: Peak, flag: str | None = "--bandwidth") -> Roof:
-    return Roof(peak.flops_per_s, chip.need("memory.bandwidth", flag))
-
-
-def level_roof(chip: Chip, peak: Peak, level: str) -> Roof:
-    """The whole chip's roof when operands come from `dram`, `l2` or `smem`."""
-    if level == "dram":
-        return memory_roof(chip, peak)
-    per_core = per_core_bytes_per_s(chip, peak, LEVEL_KEYS[level])
-    return Roof(peak.flops_per_s, per_core * chip.need("cores"))
 
 
 def roofline_chart(
@@ -37,6 +18,13 @@ def roofline_chart(
     in_terminal: bool = False,
 ) -> Chart:
     """Each roof fills in its series' points. Marks are at (FLOP/B, FLOP/s)."""
+    marks = [
+        series._replace(
+            points=[point for point in series.points if point[0]],  # a copy has no place on it
+            names=[name for name, (x, _) in zip(series.names, series.points, strict=False) if x],
+        )
+        for series in marks
+    ]
     xs = [roof.ridge_flops_per_byte for _, roof in roofs]
     xs += [x for series in marks for x, _ in series.points]
     low, high = min(1, min(xs) / 2), max(xs) * _MARGIN

@@ -4,9 +4,10 @@ from perfcalc import display, units
 from perfcalc.api.inputs import Chips, gpu, optional_count, refuse_unused
 from perfcalc.api.tile_hierarchy import Choices, hierarchy_report, mma_record, tile_record
 from perfcalc.api.tile_ranking import ranking_report
-from perfcalc.api.tile_setup import Shape, TileChip, parse_mma
+from perfcalc.api.tile_setup import Shape, parse_mma
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Patch, Tile
+from perfcalc.models.tile_chip import TileChip
 from perfcalc.models.tiled_gemm import USUAL_GROUP
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View

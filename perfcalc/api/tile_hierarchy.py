@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from perfcalc import display
 from perfcalc.api.roofs import roofline_chart
-from perfcalc.api.tile_setup import Level, Shape, TileChip, parse_patch
+from perfcalc.api.tile_setup import Shape, parse_patch
 from perfcalc.errors import InputError
 from perfcalc.models.tile import OTHER_REGISTERS, Block, Patch, Tile
+from perfcalc.models.tile_chip import Level, TileChip
 from perfcalc.models.tiled_gemm import NO_CLUSTER, TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record

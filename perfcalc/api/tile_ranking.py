@@ -5,9 +5,9 @@ from itertools import product
 
 from perfcalc import display
 from perfcalc.api.tile_hierarchy import Choices, Figures, gemm_record, gemm_working, warnings_for
-from perfcalc.api.tile_setup import TileChip
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Block, Tile
+from perfcalc.models.tile_chip import TileChip
 from perfcalc.models.tiled_gemm import TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View

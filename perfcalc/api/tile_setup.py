@@ -1,113 +1,13 @@
-"""A GPU as the tile models see it, and how a block's work is shared out on it."""
+"""Reads the shapes that `tile` takes."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from perfcalc import display, units
-from perfcalc.api.inputs import per_core_bytes_per_s, sm_of
-from perfcalc.api.roofs import LEVEL_KEYS, level_roof
-from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.hardware.chip import Chip, Peak
-from perfcalc.models.roofline import Roof
-from perfcalc.models.tile import Block, Patch, Tile
-from perfcalc.models.tiled_gemm import Gpu
+from perfcalc.models.tile import Patch
 from perfcalc.workloads.ops import Gemm
 
 Shape = str | tuple[int, ...]
-
-_WARPGROUP_WARPS, _WARPGROUP_ROWS = 4, 64
-_USUAL_K_BYTES = 128  # one swizzled row of shared memory
-
-
-class Level(NamedTuple):
-    """A step down the hierarchy: who owns a patch, and where its operands come from."""
-
-    name: str
-    patch: Patch
-    source: str
-
-
-@dataclass(frozen=True)
-class TileChip:
-    """One chip in one data type."""
-
-    chip: Chip
-    dtype: DType
-
-    @cached_property
-    def peak(self) -> Peak:
-        return self.chip.peak(self.dtype)
-
-    @property
-    def usual_k(self) -> int:
-        return int(_USUAL_K_BYTES // self.dtype.size_bytes)
-
-    @property
-    def smem_per_block(self) -> float:
-        return float(self.chip.need("sm.smem_per_block"))
-
-    def roof(self, source: str) -> Roof | None:
-        """The whole chip's, fed from `source`. Registers are taken to keep up."""
-        level = {"DRAM": "dram", "L2": "l2", "shared memory": "smem"}.get(source)
-        if level is None or (level == "l2" and self.chip.get(LEVEL_KEYS[level]) is None):
-            return None
-        self.chip.need(LEVEL_KEYS[level])  # no flag of `tile` supplies it
-        return level_roof(self.chip, self.peak, level)
-
-    @cached_property
-    def gpu(self) -> Gpu:
-        chip, sms = self.chip, self.chip.need("cores")
-        return Gpu(
-            sms,
-            self.peak.flops_per_s / sms,
-            per_core_bytes_per_s(chip, self.peak, "sm.smem_bytes_per_clock"),
-            per_core_bytes_per_s(chip, self.peak, "l2.bytes_per_clock"),
-            chip.need("l2.size"),
-            chip.need("memory.bandwidth"),
-            chip.need("memory.latency"),
-        )
-
-    @property
-    def _uses_wide_mma(self) -> bool:
-        return self.peak.unit == "matrix" and self.dtype.name != "fp64"
-
-    def block(
-        self, tile: Tile, warps: int | None, stages: int, registers: int | None = None
-    ) -> Block:
-        tensor_memory = self.chip.get("sm.tensor_memory") if self._uses_wide_mma else None
-        return Block(
-            tile, warps or tile.usual_warps, stages, sm_of(self.chip), tensor_memory, registers
-        )
-
-    def reader(self, block: Block) -> Level:
-        """Who reads shared memory: the tensor core itself on newer GPUs, or else each warp."""
-        patch, groups = block.tile.patch, block.warps // _WARPGROUP_WARPS
-        has_wgmma = self.chip.get("compute_capability") == "9.0" and self._uses_wide_mma
-        if patch.m % _WARPGROUP_ROWS == 0:
-            if block.tensor_memory_bytes:
-                return Level(
-                    "tensor core", Patch(min(patch.m, 128), min(patch.n, 256)), "shared memory"
-                )
-            if has_wgmma and groups:
-                across = max(1, groups // (patch.m // _WARPGROUP_ROWS))
-                rows = Patch(_WARPGROUP_ROWS, max(1, min(patch.n // across, 256)))
-                return Level("warpgroup", rows, "shared memory")
-        if (piece := patch.split(block.warps)) is None:
-            raise InputError(
-                f"--warps: {block.warps} warps cannot share {display.shape(patch)} outputs "
-                "equally; choose a number that divides them"
-            )
-        return Level("warp", piece, "shared memory")
-
-    def innermost(self, warp: Patch, warp_size: int) -> Level | None:
-        """What a warp's registers feed: an MMA instruction, or each thread's own FMAs."""
-        if self.peak.unit == "vector":
-            return (patch := warp.split(warp_size)) and Level("thread", patch, "registers")
-        is_small = self.dtype.name == "fp64" or not self.chip.at_least(7.5)
-        return Level("MMA", Patch(8 if is_small else 16, 8), "registers")
 
 
 def parse_mma(value: Shape) -> Gemm:

@@ -4,10 +4,10 @@ import statistics
 from typing import Any
 
 from perfcalc import display, units
-from perfcalc.api.roofs import memory_roof
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import load_chip
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip
+from perfcalc.models.chip_rates import memory_roof
 from perfcalc.models.tpu_design import Change, counter_speedup, roofline_speedup, weighted_mean
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View

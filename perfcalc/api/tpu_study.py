@@ -5,11 +5,12 @@ from typing import Any
 
 from perfcalc import display, units
 from perfcalc.api.inputs import refuse_unused
-from perfcalc.api.roofs import memory_roof, roofline_chart
+from perfcalc.api.roofs import roofline_chart
 from perfcalc.api.tpu_design import design_report
 from perfcalc.errors import choose
 from perfcalc.hardware.catalogue import load_chip
 from perfcalc.hardware.chip import FLOPS_PER_FMA
+from perfcalc.models.chip_rates import memory_roof
 from perfcalc.models.tpu_design import weighted_mean
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View

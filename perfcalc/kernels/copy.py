@@ -1,10 +1,11 @@
-"""A plain copy: the kernel that sets the bandwidth ceiling."""
+"""A plain copy: also the kernel that sets the bandwidth ceiling."""
 
 from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.elementwise import launch, map_block
+from perfcalc.kernels.elementwise import flat_or_rows, map_elements
+from perfcalc.kernels.kernel import OURS, Kernel, ours
 from perfcalc.kernels.toolchain import jit, tl
 
 
@@ -13,10 +14,15 @@ def _same(x: tl.tensor) -> tl.tensor:
     return x
 
 
-@jit
-def copy_kernel(x: tl.tensor, y: tl.tensor, n: tl.tensor, BLOCK: tl.constexpr) -> None:
-    map_block(_same, x, y, n, BLOCK)
-
-
 def copy(x: torch.Tensor, block_bytes: int = 4096, warps: int = 8) -> torch.Tensor:
-    return launch(copy_kernel, x, block_bytes, warps)
+    return map_elements(_same, x, block_bytes=block_bytes, warps=warps)
+
+
+KERNEL = Kernel(
+    inputs=lambda op, target: (target.random(*flat_or_rows(op)),),
+    reference=lambda _, x: x,
+    # Inside a CUDA graph, `clone` becomes a copy node that is slower than this kernel.
+    contenders={OURS: ours(copy), "torch": lambda *_: lambda x: x * 1},
+    default_sizes={"n": 2**28},
+    scaled_sizes=("n",),
+)

@@ -7,34 +7,61 @@ from typing import Any
 import torch
 
 from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.workloads.ops import RowWise
 
 
 @jit
-def map_block(
+def map_kernel(
     function: tl.constexpr,
     x_pointer: tl.tensor,
+    other_pointer: tl.tensor,
     y_pointer: tl.tensor,
     n: tl.tensor,
     BLOCK: tl.constexpr,
 ) -> None:
     # One 64-bit offset a program reaches past 2^31 elements; those within it stay 32-bit.
     start = tl.program_id(0).to(tl.int64) * BLOCK
-    offsets = tl.arange(0, BLOCK)
-    x_pointers, y_pointers = x_pointer + start + offsets, y_pointer + start + offsets
     if start + BLOCK <= n:
         # With no mask, accesses are 16 bytes wide even when the length is odd.
-        tl.store(y_pointers, function(tl.load(x_pointers)))
+        _map(function, x_pointer, other_pointer, y_pointer, start, None, BLOCK)
     else:
-        inside = offsets < n - start
-        tl.store(y_pointers, function(tl.load(x_pointers, inside)), inside)
+        inside = tl.arange(0, BLOCK) < n - start
+        _map(function, x_pointer, other_pointer, y_pointer, start, inside, BLOCK)
 
 
-def launch(
-    kernel: Any, x: torch.Tensor, block_bytes: int = 4096, warps: int = 8, **constants: object
+@jit
+def _map(
+    function: tl.constexpr,
+    x_pointer: tl.tensor,
+    other_pointer: tl.tensor,
+    y_pointer: tl.tensor,
+    start: tl.tensor,
+    inside: tl.tensor,
+    BLOCK: tl.constexpr,
+) -> None:
+    offsets = tl.arange(0, BLOCK)
+    x = tl.load(x_pointer + start + offsets, inside)
+    if other_pointer is None:
+        y = function(x)
+    else:
+        y = function(x, tl.load(other_pointer + start + offsets, inside))
+    tl.store(y_pointer + start + offsets, y, inside)
+
+
+def map_elements(
+    function: Any,
+    x: torch.Tensor,
+    other: torch.Tensor | None = None,
+    *,
+    block_bytes: int = 4096,
+    warps: int = 8,
 ) -> torch.Tensor:
     """By default each thread moves 16 bytes, once: on an H100, 0.6% faster than twice."""
-    x = x.contiguous()
-    y = torch.empty_like(x)
-    block = block_bytes // x.element_size()
-    kernel[(-(-x.numel() // block),)](x, y, x.numel(), BLOCK=block, num_warps=warps, **constants)
+    x, other = x.contiguous(), None if other is None else other.contiguous()
+    y, block = torch.empty_like(x), block_bytes // x.element_size()
+    map_kernel[(-(-x.numel() // block),)](function, x, other, y, x.numel(), block, num_warps=warps)
     return y
+
+
+def flat_or_rows(op: RowWise) -> tuple[int, ...]:
+    return (op.n,) if op.m == 1 else (op.m, op.n)

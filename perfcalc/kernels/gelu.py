@@ -12,7 +12,7 @@ import math
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.elementwise import launch, map_block
+from perfcalc.kernels.elementwise import flat_or_rows, map_elements
 from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
 from perfcalc.kernels.toolchain import compiled, jit, need_triton, tl
 from perfcalc.workloads.ops import Gelu
@@ -42,18 +42,8 @@ def erf_form(x: tl.tensor) -> tl.tensor:
     return x * tl.where(x > 0, 1 - tail, tail)
 
 
-@jit
-def gelu_kernel(
-    x: tl.tensor, y: tl.tensor, n: tl.tensor, BLOCK: tl.constexpr, ERF: tl.constexpr
-) -> None:
-    if ERF:
-        map_block(erf_form, x, y, n, BLOCK)
-    else:
-        map_block(tanh_form, x, y, n, BLOCK)
-
-
 def gelu(x: torch.Tensor, form: str = "tanh") -> torch.Tensor:
-    return launch(gelu_kernel, x, ERF=form == "erf")
+    return map_elements(erf_form if form == "erf" else tanh_form, x)
 
 
 def formula(x: torch.Tensor, form: str) -> torch.Tensor:
@@ -87,7 +77,7 @@ def _notes(_: Gelu) -> list[str]:
 
 
 KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(op.elements),),
+    inputs=lambda op, target: (target.random(*flat_or_rows(op)),),
     reference=lambda op, x: formula(x, op.form),
     contenders={
         OURS: _ours,

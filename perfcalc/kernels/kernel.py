@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 import torch
 
 from perfcalc.dtypes import DType
+from perfcalc.kernels.toolchain import need_triton
 
 OURS = "triton"
+PORTABLE = "portable"
+"""Our path for any GPU, where Hopper has its own. It runs only when it is named."""
 Function = Callable[..., Any]
 
 
@@ -32,6 +35,16 @@ class Target(NamedTuple):
         return torch.randn(shape, dtype=self.output_dtype, device=self.device).to(self.torch_dtype)
 
 
+def ours(function: Function) -> Callable[[Any, Target], Function]:
+    """The contender for a Triton launcher that needs nothing but its inputs."""
+
+    def build(_: Any, target: Target) -> Function:
+        need_triton(target.device)
+        return function
+
+    return build
+
+
 @dataclass(frozen=True)
 class Kernel:
     """The runnable side of an op in the catalogue. Every function gets that op first."""
@@ -44,10 +57,14 @@ class Kernel:
     default_sizes: Mapping[str, int]
     scaled_sizes: tuple[str, ...]
     """The default sizes that are halved to suit a small device."""
+    default_elements: int | None = None
+    """For `[m,n]` ops: the default `m` is as many rows as make this many."""
     dtypes: tuple[str, ...] = ("bf16", "fp16", "fp32")
     split_inputs: tuple[int, ...] = (0,)
     """Inputs whose first axis is the output's, so that checking can go a slice at a time."""
     typical_output: float = 0.0
     """Errors are judged against at least this magnitude, however small a few outputs are."""
+    error_spread: float = 1
+    """How far the largest error may pass the usual, where outputs differ widely in size."""
     notes: Callable[[Any], list[str]] = lambda _: []
     """Lines for `--explain`."""

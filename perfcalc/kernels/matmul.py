@@ -2,11 +2,53 @@
 
 from __future__ import annotations
 
+from functools import partial
+from typing import Any
+
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.kernel import Function, Kernel, Target
-from perfcalc.workloads.ops import Matmul
+from perfcalc.dtypes import parse_dtype
+from perfcalc.kernels import gemm, toolchain
+from perfcalc.kernels.gemm_tiles import hopper_config, modelled_config
+from perfcalc.kernels.kernel import OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.workloads.ops import Gemm, Matmul
+
+
+def matmul(
+    x: torch.Tensor,
+    w: torch.Tensor,
+    bias: torch.Tensor | None = None,
+    activation: Any = None,
+    *,
+    tf32: bool = False,
+    portable: bool = False,
+) -> torch.Tensor:
+    """`activation`, a Triton function, comes with `bias`. fp8 gives bf16."""
+    x, w, gpu = x.contiguous(), w.contiguous(), toolchain.gpu_of(x.device)
+    dtype, sizes = parse_dtype("tf32" if tf32 else x.dtype), Gemm(len(x), *w.shape)
+    y = x.new_empty(sizes[:2], dtype=torch.bfloat16 if dtype.name == "fp8" else x.dtype)
+    has_tma = gpu.is_hopper and not portable and dtype.name != "fp32" and gemm.suits_tma(x, w, y)
+    if has_tma and (config := hopper_config(gpu, sizes, dtype)):
+        from perfcalc.kernels import gemm_hopper
+
+        gemm_hopper.run(x, w, y, bias, activation, config, gpu.sms)
+    elif has_tma:
+        gemm.run_persistent(
+            x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, True), gpu
+        )
+    else:
+        gemm.run_portable(
+            x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, False), tf32
+        )
+    return y
+
+
+def our_matmul(target: Target, **options: Any) -> Function:
+    toolchain.need_triton(target.device)
+    if target.dtype.name == "fp8" and toolchain.gpu_of(target.device).capability < (8, 9):
+        raise toolchain.CannotRunError("this GPU has no fp8")
+    return partial(matmul, tf32=target.dtype.name == "tf32", **options)
 
 
 def library_matmul(target: Target) -> Function:
@@ -36,7 +78,11 @@ def _inputs(op: Matmul, target: Target) -> tuple[torch.Tensor, ...]:
 KERNEL = Kernel(
     inputs=_inputs,
     reference=lambda _, x, w: x @ w.T,
-    contenders={"torch": lambda _, target: library_matmul(target)},
+    contenders={
+        OURS: lambda _, target: our_matmul(target),
+        PORTABLE: lambda _, target: our_matmul(target, portable=True),
+        "torch": lambda _, target: library_matmul(target),
+    },
     default_sizes={"m": 4096, "n": 4096, "k": 4096},
     scaled_sizes=("m", "n", "k"),
     dtypes=("bf16", "fp16", "fp32", "tf32", "fp8"),

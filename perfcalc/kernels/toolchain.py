@@ -6,7 +6,7 @@ import itertools
 import types
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -18,7 +18,7 @@ try:
 except ImportError:
     triton = tl = None
 
-__all__ = ["CannotRunError", "compiled", "jit", "need_triton", "tl", "triton"]
+__all__ = ["CannotRunError", "Gpu", "compiled", "gpu_of", "jit", "need_triton", "tl", "triton"]
 
 _serial_numbers = itertools.count()
 
@@ -34,6 +34,29 @@ def jit(function: Callable[..., Any]) -> Any:
 @jit
 def _set_one(pointer: tl.tensor) -> None:
     tl.store(pointer, 1.0)
+
+
+class Gpu(NamedTuple):
+    """What a launcher needs to know to choose its path and its tiles."""
+
+    name: str
+    capability: tuple[int, int]
+    sms: int
+    smem_per_block: int
+
+    @property
+    def is_hopper(self) -> bool:
+        return self.capability == (9, 0)
+
+
+@cache
+def gpu_of(device: torch.device) -> Gpu:
+    if device.type != "cuda":  # the interpreter, or another vendor's GPU
+        return Gpu(device.type, (0, 0), 4, 64 * 1024)
+    found = torch.cuda.get_device_properties(device)
+    capability = (0, 0) if torch.version.hip else (found.major, found.minor)
+    smem_bytes = getattr(found, "shared_memory_per_block_optin", 64 * 1024)
+    return Gpu(found.name, capability, found.multi_processor_count, smem_bytes)
 
 
 def need_triton(device: torch.device) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 
 from perfcalc.dtypes import DType
-from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
+from perfcalc.kernels.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.toolchain import CannotRunError
 from perfcalc.measure.check import TOLERANCES, Tolerance
 from perfcalc.measure.tensors import Inputs
@@ -58,9 +58,18 @@ def catalogue_case(
             raise CannotRunError("compiling for a CPU is slow; ask for it with --impl compile")
         return kernel.contenders[name](op, target)
 
+    usual = TOLERANCES[target.dtype.name]
+    tolerance = usual._replace(max_error=usual.max_error * kernel.error_spread)
+    loose = Tolerance(4 * tolerance.max_error, 4 * tolerance.rms_error)  # it rounds at every step
     built_in = [
-        Contender(name, partial(build, name), PERFCALC if name == OURS else LIBRARY)
+        Contender(
+            name,
+            partial(build, name),
+            PERFCALC if name in (OURS, PORTABLE) else LIBRARY,
+            loose if name == "unfused" else None,
+        )
         for name in kernel.contenders
+        if name != PORTABLE or named
     ]
     return Case(
         op.name,
@@ -72,9 +81,9 @@ def catalogue_case(
         inputs=partial(kernel.inputs, op, target),
         reference=partial(kernel.reference, op),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
-        tolerance=TOLERANCES[target.dtype.name],
+        tolerance=tolerance,
         output_dtype=target.output_dtype,
         split_inputs=kernel.split_inputs,
-        typical_output=kernel.typical_output,
+        typical_output=max(kernel.typical_output, torch.finfo(target.output_dtype).tiny),
         notes=kernel.notes(op),
     )

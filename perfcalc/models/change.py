@@ -22,7 +22,7 @@ class Drift(NamedTuple):
 
 
 DRIFTS = {
-    "graph": Drift(0.006, 30e-9),
+    "graph": Drift(0.006, 10e-9),
     "wall clock": Drift(0.05, 1e-6),
     "cpu": Drift(0.12, 1e-6),
 }

@@ -276,6 +276,12 @@ class RowWise(Op):
         return (self.unfused_passes - self.passes) * self.elements
 
 
+class Copy(RowWise):
+    name = "copy"
+    example = "n=2^28"
+    flops_per_element = 0
+
+
 class Add(RowWise):
     name = "add"
     example = "n=2^28"
@@ -324,5 +330,16 @@ class RmsNorm(RowWise):
 
 OPS: dict[str, type[Op]] = {
     op.name: op
-    for op in (Matmul, MatmulBiasGelu, Conv2d, Attention, Add, Gelu, Softmax, LayerNorm, RmsNorm)
+    for op in (
+        Copy,
+        Add,
+        Gelu,
+        Softmax,
+        LayerNorm,
+        RmsNorm,
+        Matmul,
+        MatmulBiasGelu,
+        Conv2d,
+        Attention,
+    )
 }

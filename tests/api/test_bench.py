@@ -5,6 +5,7 @@ import torch
 
 import perfcalc
 from perfcalc.kernels import gelu
+from perfcalc.workloads.ops import OPS
 
 CPU = "bench gelu n=1000 --device cpu"
 
@@ -80,3 +81,12 @@ def test_a_gpu_with_no_spec_is_scored_against_its_ceiling(monkeypatch):
     monkeypatch.setattr(torch.cuda, "get_device_name", lambda _: "Unheard-of GPU")
     (row,) = perfcalc.bench("gelu n=2^20", impl="triton", quiet=True).rows
     assert row["fraction_of_peak"] is None and row["fraction_of_ceiling"] > 0
+
+
+def test_the_whole_suite_runs_on_a_cpu_and_plots(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("perfcalc.api.bench_plan._CPU_DEFAULT_BYTES", 2**16)
+    monkeypatch.setattr("perfcalc.api.bench_plan._CPU_DEFAULT_FLOPS", 2**20)
+    result = cli("bench all --device cpu --json --plot suite.svg")
+    assert result.status == 0, result.err
+    assert {row["op"] for row in result.report["rows"] if row["status"] == "ok"} == set(OPS)
+    assert "FLOP/B" in (tmp_path / "suite.svg").read_text()

@@ -240,11 +240,12 @@ def test_running_out_of_gpu_memory_loses_no_other_row():
 
 @pytest.mark.gpu
 def test_the_diagnosis_agrees_with_tritons_own_figures():
-    from perfcalc.kernels.gelu import gelu_kernel
+    from perfcalc.kernels.elementwise import map_kernel
+    from perfcalc.kernels.gelu import tanh_form
 
     def mine(x):
         y = torch.empty_like(x)
-        mine.compiled = gelu_kernel[(len(x) // 1024,)](x, y, len(x), BLOCK=1024, ERF=False)
+        mine.compiled = map_kernel[(len(x) // 1024,)](tanh_form, x, None, y, len(x), 1024)
         time.sleep(1e-4)
         return y
 

@@ -65,6 +65,7 @@ CASES = [
         limit="compute",
     ),
     case(f"{H100} matmul m=1 n=4096 k=4096", "", bound_s=10.02e-6, limit="memory"),
+    case(f"{H100} copy n=2^28", "", flops=0, bound_s=320.5e-6),
     case(f"{H100} gelu n=2^28", "", bytes=2**30, bound_s=320.5e-6, limit="memory"),
     case(
         "tile --chip h100 --block 128x128x64",

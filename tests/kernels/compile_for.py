@@ -4,16 +4,46 @@ Run as `python compile_for.py 90`, in a process of its own: interpreted kernels 
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from pathlib import Path
 
 import torch
 import triton
 from triton.backends.compiler import GPUTarget
 
-from perfcalc.kernels import copy, gelu
+from perfcalc.dtypes import DTYPES
+from perfcalc.kernels import toolchain
+from perfcalc.kernels.catalogue import load_kernel
+from perfcalc.kernels.kernel import Target
+from perfcalc.workloads.parse import parse_ops
+
+GPUS = {
+    80: toolchain.Gpu("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
+    89: toolchain.Gpu("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
+    90: toolchain.Gpu("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024),
+}
+CASES = [
+    *(f"{dtype} gelu n=4097 form={form}" for dtype in ("bf16", "fp32") for form in ("tanh", "erf")),
+    "bf16 add n=4097",
+    *(
+        f"bf16 {op} m=4 n={n}"
+        for op in ("softmax", "layernorm", "rmsnorm")
+        for n in (768, 32768, 131072)
+    ),
+    *(f"{dtype} matmul m=4096 n=4096 k=4096" for dtype in ("bf16", "tf32", "fp32", "fp8")),
+    "bf16 matmul m=1500 n=6144 k=4096",
+    "bf16 matmul m=600 n=1024 k=1024",
+    "fp16 matmul m=1 n=4096 k=4096",
+    "bf16 matmul_bias_gelu m=8192 n=3072 k=768",
+    "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1",
+    "fp16 attention heads=2 q_len=1024 head_dim=64",
+    "bf16 attention heads=8 kv_heads=2 q_len=1 kv_len=999 head_dim=128",
+]
 
 
 class AbsentGpu:
@@ -33,7 +63,21 @@ def describe(kernel):
         cubin.flush()
         command = [triton.knobs.nvidia.cuobjdump.path, "-res-usage", cubin.name]
         usage = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        remarks = ""
+        if "wgmma" in kernel.asm["ptx"]:
+            Path(cubin.name).write_text(kernel.asm["ptx"])
+            command = [
+                triton.knobs.nvidia.ptxas.path,
+                "-v",
+                "-arch=sm_90a",
+                cubin.name,
+                "-o",
+                os.devnull,
+            ]
+            remarks = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     return {
+        "serialized": "wgmma.mma_async instructions are serialized" in remarks,
+        "registers": int(re.search(r"REG:(\d+)", usage)[1]),
         "smem_bytes": kernel.metadata.shared,
         "spilled_bytes": int(re.search(r"STACK:(\d+)", usage)[1]),
         "instructions": sorted(
@@ -42,26 +86,28 @@ def describe(kernel):
     }
 
 
-def launches():
-    for dtype in (torch.float32, torch.float16, torch.bfloat16):
-        x = torch.empty(4097, dtype=dtype)
-        yield f"copy {dtype}", lambda x=x: copy.copy(x)
-        for form in ("tanh", "erf"):
-            yield f"gelu {form} {dtype}", lambda x=x, form=form: gelu.gelu(x, form)
+class Unfilled(Target):
+    def random(self, *shape):
+        return torch.empty(shape, dtype=self.torch_dtype)
 
 
 def main():
+    gpu = GPUS[int(sys.argv[1])]
     triton.runtime.driver.set_active(AbsentGpu())
+    toolchain.gpu_of, toolchain._why_no_triton = (lambda _: gpu), (lambda _: None)
     compiled = []
     real_run = triton.JITFunction.run
     triton.JITFunction.run = lambda self, *arguments, **options: compiled.append(
         real_run(self, *arguments, **options | {"warmup": True})
     )
     found = {}
-    for name, launch in launches():
-        compiled.clear()
-        launch()
-        found[name] = describe(compiled[0])
+    for case in sys.argv[2:] or CASES:
+        dtype, text = case.split(" ", 1)
+        (op,), target = parse_ops(text), Unfilled(DTYPES[dtype], torch.device("cpu"))
+        kernel = load_kernel(op.name)
+        with suppress(toolchain.CannotRunError):
+            kernel.contenders["triton"](op, target)(*kernel.inputs(op, target))
+            found[case] = describe(compiled[-1]) | {"limit_bytes": gpu.smem_per_block}
     print(json.dumps(found))
 
 

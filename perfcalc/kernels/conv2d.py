@@ -1,0 +1,65 @@
+"""A convolution through the library, beside its GEMM form: a row of `x` for each window."""
+
+from __future__ import annotations
+
+import torch
+from torch.nn import functional
+
+from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
+from perfcalc.kernels.matmul import our_matmul
+from perfcalc.kernels.toolchain import CannotRunError
+from perfcalc.workloads.ops import Conv2d
+
+
+def _bordered(op: Conv2d, x: torch.Tensor) -> torch.Tensor:
+    """Padded on every side, and further where a last window overhangs."""
+    far = op.padding + (op.stride - 1) * op.ceil_mode
+    return functional.pad(x, (op.padding, far, op.padding, far)) if far else x
+
+
+def convolve(op: Conv2d, x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
+    x, padding = (_bordered(op, x), 0) if op.ceil_mode else (x, op.padding)
+    return functional.conv2d(x, w, None, op.stride, padding, 1, op.groups)
+
+
+def as_gemm(op: Conv2d, multiply: Function) -> Function:
+    if op.groups > 1:
+        raise CannotRunError("the GEMM form is written for one group")
+
+    def run(x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
+        windows = (
+            _bordered(op, x).unfold(2, op.filter_h, op.stride).unfold(3, op.filter_w, op.stride)
+        )
+        rows = windows.permute(0, 2, 3, 4, 5, 1).reshape(-1, op.gemm.k)
+        y: torch.Tensor = multiply(rows, w.permute(0, 2, 3, 1).reshape(op.filters, -1))
+        return y.view(len(x), *op.output, op.filters).permute(0, 3, 1, 2)
+
+    return run
+
+
+def _cudnn(op: Conv2d, target: Target) -> Function:
+    if target.device.type != "cuda":
+        raise CannotRunError("cuDNN needs an NVIDIA GPU")
+    return lambda x, w: convolve(op, x, w)
+
+
+def _inputs(op: Conv2d, target: Target) -> tuple[torch.Tensor, ...]:
+    """Stored channels last, the layout that tensor cores want."""
+    x = target.random(op.batch, *op.image, op.channels)
+    w = target.random(op.filters, *op.window, op.channels // op.groups)
+    return x.permute(0, 3, 1, 2), w.permute(0, 3, 1, 2)
+
+
+KERNEL = Kernel(
+    inputs=_inputs,
+    reference=convolve,
+    contenders={
+        OURS: lambda op, target: as_gemm(op, our_matmul(target)),
+        "cudnn": _cudnn,
+        "unfused": lambda op, _: as_gemm(op, functional.linear),
+    },
+    default_sizes={"batch": 64, "channels": 256, "height": 28, "filters": 256, "filter_h": 3},
+    scaled_sizes=("batch", "channels", "filters"),
+    dtypes=("bf16", "fp16"),
+    typical_output=1.0,
+)

@@ -1,0 +1,33 @@
+"""A chip's figures in the forms that the models take."""
+
+from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.models.occupancy import Sm
+from perfcalc.models.roofline import Roof
+
+LEVEL_KEYS = {
+    "dram": "memory.bandwidth",
+    "l2": "l2.bytes_per_clock",
+    "smem": "sm.smem_bytes_per_clock",
+}
+
+
+def per_core_bytes_per_s(chip: Chip, peak: Peak, key: str, flag: str | None = None) -> float:
+    """A bytes-a-clock figure, at the clock that the core holds during `peak`."""
+    return float(chip.need(key, flag)) * chip.clock_hz(peak)
+
+
+def memory_roof(chip: Chip, peak: Peak, flag: str | None = "--bandwidth") -> Roof:
+    return Roof(peak.flops_per_s, chip.need("memory.bandwidth", flag))
+
+
+def level_roof(chip: Chip, peak: Peak, level: str) -> Roof:
+    """The whole chip's roof when operands come from `dram`, `l2` or `smem`."""
+    if level == "dram":
+        return memory_roof(chip, peak)
+    per_core = per_core_bytes_per_s(chip, peak, LEVEL_KEYS[level])
+    return Roof(peak.flops_per_s, per_core * chip.need("cores"))
+
+
+def sm_of(chip: Chip) -> Sm:
+    *required, _ = (f"sm.{field}" for field in Sm._fields)
+    return Sm._make([*(int(chip.need(key)) for key in required), chip.get("sm.barriers")])

@@ -1,0 +1,175 @@
+"""Each kernel against torch in float64, through the checks of `bench`: outputs are poisoned first."""
+
+import math
+
+import pytest
+import torch
+from torch.nn import functional
+
+from perfcalc.dtypes import DTYPES
+from perfcalc.kernels import layernorm, rmsnorm, rowwise, softmax, toolchain
+from perfcalc.kernels.add import add
+from perfcalc.kernels.attention import reference
+from perfcalc.kernels.catalogue import load_kernel
+from perfcalc.kernels.kernel import Target
+from perfcalc.kernels.matmul import matmul
+from perfcalc.measure.case import catalogue_case
+from perfcalc.measure.device import Device
+from perfcalc.measure.examiner import Examiner
+from perfcalc.workloads.parse import parse_ops
+
+ROW_OPS = ("softmax", "layernorm", "rmsnorm")
+gpu = pytest.mark.gpu
+
+
+@pytest.fixture
+def check(kernel_device, monkeypatch):
+    monkeypatch.setattr(toolchain, "_why_no_triton", lambda _: None)
+
+    def run(text, dtype="fp16", impl="triton"):
+        torch.manual_seed(0)
+        for op in parse_ops(text):
+            target = Target(DTYPES[dtype], kernel_device)
+            case = catalogue_case(op, load_kernel(op.name), target, [impl])
+            examiner, (contender,) = (
+                Examiner(case, case.inputs(), Device(kernel_device)),
+                case.contenders,
+            )
+            finding = examiner.examine(contender.build(), contender.tolerance or case.tolerance)
+            assert finding.comparison.fault is None, op
+
+    return run
+
+
+@pytest.mark.parametrize("op", ["copy", "add"])
+def test_elementwise(check, op):
+    check(f"{op} n=1,1021,2049 {op} m=3 n=7")
+
+
+@pytest.mark.parametrize("op", ROW_OPS)
+@pytest.mark.parametrize("dtype", ["fp16", "fp32", pytest.param("bf16", marks=gpu)])
+def test_rows(check, op, dtype):
+    check(f"{op} m=5 n=1,127,1024,1025 {op} m=2 n=4097,32776", dtype)
+
+
+@pytest.mark.parametrize("module", [softmax, layernorm, rmsnorm])
+def test_wide_rows_in_several_steps_and_with_a_short_lag(check, monkeypatch, module):
+    for name, value in (
+        ("WIDEST_IN_REGISTERS", 64),
+        ("_PART", 64),
+        ("_MOST_PARTS", 4),
+        ("_LAG_BYTES", 1),
+    ):
+        monkeypatch.setattr(rowwise, name, value)
+    check(f"{module.__name__.rpartition('.')[2]} m=3 n=130,584", "fp32")
+
+
+@pytest.mark.parametrize("width", [1000, 40_000])
+def test_softmax_of_large_and_infinite_values(kernel_device, width):
+    x = torch.randn(4, width, device=kernel_device)
+    x[0] *= 1e4
+    x[1] -= 1e30
+    x[2, : width // 2] = x[3] = -math.inf
+    expected = torch.softmax(x.double(), -1)
+    torch.testing.assert_close(
+        softmax.softmax(x).double(), expected, rtol=1e-4, atol=1e-9, equal_nan=True
+    )
+
+
+@pytest.mark.parametrize("width", [1000, 40_000])
+def test_layernorm_keeps_its_precision_far_from_zero(kernel_device, width):
+    x, ones = (
+        torch.randn(2, width, device=kernel_device) + 1000,
+        torch.ones(width, device=kernel_device),
+    )
+    expected = functional.layer_norm(x.double(), [width]) + 1
+    torch.testing.assert_close(
+        layernorm.layernorm(x, ones, ones).double(), expected, rtol=0, atol=1e-3
+    )
+
+
+@pytest.mark.parametrize("dtype", ["fp16", "fp32", "tf32", pytest.param("bf16", marks=gpu)])
+def test_portable_matmul(check, dtype):
+    check("matmul m=1 n=1 k=1 matmul m=67 n=129 k=131 matmul m=129 n=64 k=128", dtype, "portable")
+
+
+@pytest.mark.parametrize("text", ["matmul", "matmul_bias_gelu"])
+def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
+    if kernel_device.type == "cpu":  # the interpreter runs descriptors too
+        monkeypatch.setattr(toolchain, "gpu_of", lambda _: toolchain.Gpu("", (9, 0), 2, 227 * 1024))
+    check(f"{text} m=1,257 n=264 k=72")
+
+
+@gpu
+@pytest.mark.parametrize("impl", ["triton", "portable"])
+@pytest.mark.parametrize("dtype", ["bf16", "tf32", "fp8"])
+def test_large_matmuls(check, impl, dtype):
+    check("matmul m=3,4099 n=4112 k=1040", dtype, impl)
+
+
+@gpu
+@pytest.mark.parametrize("op", ["matmul", "matmul_bias_gelu"])
+@pytest.mark.parametrize("dtype", ["bf16", "fp16"])
+def test_whole_waves_strips_and_few_steps(check, op, dtype):
+    """On 132 SMs these have last waves of 21, 55 and 89 tiles."""
+    check(f"{op} m=1031,1283,1543 n=4104 k=8,328", dtype)
+
+
+@pytest.mark.parametrize("dtype", ["fp16", pytest.param("bf16", marks=gpu)])
+def test_matmul_bias_gelu(check, dtype):
+    check("matmul_bias_gelu m=67 n=129,136 k=64", dtype)
+
+
+@pytest.mark.parametrize("impl", ["triton", "unfused"])
+def test_conv2d_as_a_gemm(check, impl):
+    check("conv2d n=2 c=3 h=9 w=8 k=5 r=3 s=2 stride=2 padding=1 ceil_mode=0,1", impl=impl)
+
+
+@pytest.mark.parametrize("impl", ["portable", "unfused", pytest.param("triton", marks=gpu)])
+@pytest.mark.parametrize("head_dim", [64, 128])
+@pytest.mark.parametrize("causal", [0, 1])
+def test_attention(check, impl, head_dim, causal):
+    lengths = ("q_len=1 kv_len=1,131", "q_len=129", "q_len=67 kv_len=195")
+    sizes = f"batch=1 heads=4 kv_heads=2 {head_dim=} {causal=}"
+    check(" ".join(f"attention {sizes} {each}" for each in lengths), impl=impl)
+
+
+@gpu
+@pytest.mark.parametrize("impl", ["triton", "portable"])
+def test_long_attention(check, impl):
+    check("attention batch=3 heads=6 kv_heads=2 q_len=2053 head_dim=128 causal=0,1", "bf16", impl)
+
+
+def test_the_attention_reference_agrees_with_torchs():
+    (op,) = parse_ops("attention heads=4 kv_heads=2 q_len=5 kv_len=9 head_dim=8 causal=1")
+    q, k, v = load_kernel("attention").inputs(op, Target(DTYPES["fp64"], torch.device("cpu")))
+    mask = torch.ones(5, 9, dtype=torch.bool).tril(4)
+    expected = functional.scaled_dot_product_attention(q, k, v, mask, enable_gqa=True)
+    torch.testing.assert_close(reference(op, q, k, v), expected)
+
+
+@gpu
+def test_offsets_past_2_to_the_31():
+    if torch.cuda.mem_get_info()[0] < 24 * 2**30:
+        pytest.skip("needs 24 GiB of GPU memory")
+    from perfcalc.kernels.attention import attention
+
+    flat = torch.randn(2**31 + 2**20, dtype=torch.bfloat16, device="cuda")
+    close = lambda got, wanted: torch.testing.assert_close(
+        got.double(), wanted, rtol=0.02, atol=0.02
+    )
+    close(add(flat, flat)[-99:], 2 * flat[-99:].double())
+    for width in (4096, 65536):
+        x, ones = flat.view(-1, width), flat.new_ones(width)
+        tail = x[-2:].double()
+        close(softmax.softmax(x)[-2:] * width, tail.softmax(-1) * width)
+        close(layernorm.layernorm(x, ones, ones)[-2:], functional.layer_norm(tail, [width]) + 1)
+        close(rmsnorm.rmsnorm(x, ones)[-2:], functional.rms_norm(tail, [width]))
+    x, heads = flat.view(-1, 128), flat.view(1, -1, 128, 128)
+    for portable in (False, True):
+        close(
+            matmul(x, x[:128], portable=portable)[-2:] / 8, x[-2:].double() @ x[:128].double().T / 8
+        )
+        last = heads[:, -1:].double()
+        expected = functional.scaled_dot_product_attention(last, last, last)
+        close(attention(heads, heads, heads, portable=portable)[:, -1:], expected)

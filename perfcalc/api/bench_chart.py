@@ -67,6 +67,12 @@ def _roofline(rows: list[Row], scorer: Scorer, matmuls: dict[str, float]) -> Cha
         own = [row for row in rows if (row["origin"] == LIBRARY) == is_peer and row["flops"]]
         points = [(row["flops"] / row["bytes"], row["flops_per_s"]) for row in own]
         marks.append(
-            Series(label, points, "points", [] if is_peer else [r["op"] for r in own], colour)
+            Series(
+                label, points, "points", [] if is_peer else [_short_name(r) for r in own], colour
+            )
         )
     return roofline_chart(roofs, marks, None)
+
+
+def _short_name(row: Row) -> str:
+    return str(row["op"]) + ", causal" * ("causal=1" in row["shape"])

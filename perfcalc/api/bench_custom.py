@@ -14,25 +14,27 @@ from perfcalc.kernels.kernel import Target
 from perfcalc.measure.case import USER, Case, Contender
 from perfcalc.measure.check import EXACT, TOLERANCES, Tolerance
 from perfcalc.measure.counting import FlopCount, count_flops
-from perfcalc.measure.examiner import outputs_of
+from perfcalc.measure.device import Device
+from perfcalc.measure.examiner import call_once
 from perfcalc.measure.tensors import (
     Inputs,
-    changed,
     cloned,
     mapped,
+    poison,
     size_bytes,
     tensors_in,
 )
 
 REFERENCE = "reference"
+_MATRIX_FLOPS_PER_BYTE = 16  # about the ridge of a GPU's fp32 units
 _SETTINGS = ("dtype", "device")
 _BY_TORCH_NAME = {f"torch.{d.torch_name}": d for d in reversed(DTYPES.values())}
 
 
 def size_defaults(entry: Benchmark) -> dict[str, Any]:
-    """The sizes that its `inputs` takes. One with no default maps to None."""
+    """The sizes that its `inputs` takes. One with no default maps to `inspect.Parameter.empty`."""
     return {
-        name: None if parameter.default is parameter.empty else parameter.default
+        name: parameter.default
         for name, parameter in _parameters(entry.inputs).items()
         if name not in _SETTINGS
     }
@@ -83,10 +85,11 @@ def custom_case(
     where = f"{entry.name} {shape}".strip()
     try:
         sample = inputs()
-        moved, output_dtypes, count = _survey(entry, sample)
-    except Exception as error:
+        moved, count = _survey(entry, sample, Device(target.device))
+    except (Exception, SystemExit) as error:
         return _broken_case(entry, shape, target.dtype, error)
-    dtype = _dtype_of(sample, target.dtype)
+    obeys = is_chosen and any(x.dtype == target.torch_dtype for x in tensors_in(sample))
+    dtype = target.dtype if obeys else _dtype_of(sample, target.dtype)
     if is_chosen and dtype != target.dtype:
         raise InputError(
             f"--dtype: {where} makes {dtype.name} inputs; give its inputs= a dtype argument"
@@ -105,34 +108,38 @@ def custom_case(
         dtype,
         flops,
         moved if given_bytes is None else given_bytes,
-        "matrix" if flops and (flops_source == "given" or (count and count.matrix)) else "vector",
+        "matrix" if _is_matrix_work(flops, moved, count) else "vector",
         inputs,
         entry.reference,
         [each for each in contenders if each.name in named or not named],
-        max(
-            (TOLERANCES.get(kind.name, EXACT) for kind in (dtype, *output_dtypes)),
-            key=lambda t: t.max_error,
-        ),
+        TOLERANCES.get(dtype.name, EXACT),
         flops_source=flops_source,
         bytes_source="inputs and outputs" if given_bytes is None else "given",
         warnings=warnings,
     )
 
 
-def _survey(entry: Benchmark, sample: Inputs) -> tuple[int, list[DType], FlopCount | None]:
-    """Runs the reference, or else the function, to see the outputs and count the FLOPs."""
-    inputs = cloned(sample)
-    result = (entry.reference or entry.function)(*inputs)
-    outputs = outputs_of(result, inputs, changed(inputs, sample))
-    needs_count = entry.reference and entry.flops is None
-    count = (
-        count_flops(entry.reference, cloned(sample)) if entry.reference and needs_count else None
-    )
-    kinds = [kind for x in outputs if (kind := _BY_TORCH_NAME.get(str(x.dtype)))]
-    return size_bytes(sample) + size_bytes(outputs), kinds, count
+def _is_matrix_work(flops: float | None, moved: int, count: FlopCount | None) -> bool:
+    """With no reference to look into, only its intensity can tell."""
+    return bool(flops and (count.matrix if count else flops > _MATRIX_FLOPS_PER_BYTE * moved))
 
 
-def _broken_case(entry: Benchmark, shape: str, dtype: DType, error: Exception) -> Case:
+def _survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[int, FlopCount | None]:
+    """Runs the reference, or else the function, to count the bytes and the FLOPs."""
+    function = entry.reference or entry.function
+    call = call_once(function, sample, device)
+    moved = size_bytes(sample) + size_bytes(call.outputs(call.side_effects))
+    for index in call.written:  # an `out=` buffer is not read: poison in it changes nothing
+        spoilt = cloned(sample)
+        if (buffer := list(tensors_in(spoilt))[index]).is_floating_point():
+            poison(buffer)
+            again = call_once(function, spoilt, device)
+            if not any(bool((x != x).any()) for x in again.outputs([index])):
+                moved -= size_bytes(buffer)
+    return moved, count_flops(entry.reference, cloned(sample)) if entry.reference else None
+
+
+def _broken_case(entry: Benchmark, shape: str, dtype: DType, error: BaseException) -> Case:
     """One that reports this error when it is run, so that other cases go on."""
     message = first_line(error)
 

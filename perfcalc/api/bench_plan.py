@@ -1,5 +1,6 @@
 """Turns the arguments of `bench` into cases, and refuses bad ones before anything is timed."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -119,7 +120,7 @@ def _custom_sizes(entry: Benchmark, sizes: Sizes) -> Iterator[tuple[str, list[ob
     """A value from the command line is read as the kind of thing that its default is."""
     for name, default in size_defaults(entry).items():
         where = f"{entry.name} {name}"
-        if name.lower() not in sizes and default is None:
+        if name.lower() not in sizes and default is inspect.Parameter.empty:
             raise InputError(f"{where}: no value; give it a default, or add {name}=1024")
         yield (
             name,

@@ -15,7 +15,7 @@ from perfcalc.api.bench_plan import Planner
 from perfcalc.api.bench_report import build_report
 from perfcalc.api.bench_requests import Request
 from perfcalc.api.bench_rows import Scorer
-from perfcalc.errors import InputError, UnavailableError
+from perfcalc.errors import InputError, UnavailableError, first_line
 from perfcalc.hardware.catalogue import find_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure import nsight
@@ -47,7 +47,10 @@ def run_job(job: Job, chip: Chip | None, mode: Mode, profile: bool, quiet: bool)
     portable = _portable(job, device) if profile else None
     measured = [Measured.pending(case) for case in job.cases(device)]
     progress(device.name, "measuring its ceilings")
-    stopwatch = Stopwatch(device)
+    try:
+        stopwatch = Stopwatch(device)
+    except RuntimeError as error:  # such as a bad memory access while a function was first run
+        raise UnavailableError(f"the device is unusable ({first_line(error)})") from None
     ceilings = Ceilings(stopwatch)
     for dtype in dict.fromkeys(each.case.dtype for each in measured if each.case.unit == "matrix"):
         ceilings.measure_matmul(dtype)

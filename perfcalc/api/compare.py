@@ -33,9 +33,10 @@ def compare(
     default = "user" if "user" in origins.values() else "all"
     gate = choose(gate or default, ("user", "all"), "--gate")
     gated = [identity for identity in origins if gate in ("all", origins[identity])]
-    if (
-        not any(before.rows.get(identity, {}).get("status") == "ok" for identity in origins)
-        or not gated
+    if all(
+        r.rows.get(i, {}).get("status", "skipped") == "skipped"
+        for r in (before, after)
+        for i in gated
     ):
         raise InputError(
             f"{old}: no timed benchmark to hold {new} to; run bench again, or change --gate"
@@ -112,7 +113,8 @@ def _row(identity: Identity, before: SavedResult, after: SavedResult, threshold:
     elif latest.get("status") in ("wrong", "error"):
         verdict = "broken"
     else:
-        verdict = "vanished" if old else "new" if new else "skipped"
+        is_gone = old or (not latest and before.rows[identity]["status"] != "skipped")
+        verdict = "vanished" if is_gone else "new" if new else "skipped"
     return {
         **dict(zip(IDENTITY, identity, strict=True)),
         "verdict": verdict,

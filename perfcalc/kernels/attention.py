@@ -119,7 +119,7 @@ def attention(
 def _unfused(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -> torch.Tensor:
     q_len, kv_len = q.shape[2], k.shape[2]
     grouped = q.reshape(*k.shape[:2], -1, q.shape[3]) * q.shape[3] ** -0.5
-    scores = grouped @ k.mT
+    scores: torch.Tensor = grouped @ k.mT
     if causal:
         hidden = q.new_ones(q_len, kv_len, dtype=torch.bool).triu_(kv_len - q_len + 1)
         scores.view(-1, q_len, kv_len).masked_fill_(hidden, -math.inf)

@@ -230,7 +230,7 @@ def run(
     down, across = -(-m // rows), -(-n // columns)
     tiles = down * across
     whole_tiles = tiles - tiles % sms if config.strips > 1 else tiles
-    hopper_kernel[(min(sms, tiles * config.strips),)](
+    hopper_kernel[(sms,)](
         descriptor(x, [rows, depth]),
         descriptor(w, [columns, depth]),
         descriptor(w, [columns // config.strips, depth]),

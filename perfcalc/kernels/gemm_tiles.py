@@ -77,4 +77,13 @@ def hopper_config(gpu: Gpu, gemm: Gemm, dtype: DType) -> Config | None:
     if dtype.bits != 16 or gemm.m <= _HOPPER_TILE.m // 2 or 2 * tiles <= gpu.sms:
         return None
     strips = next((count for count in (4, 2) if 0 < tiles % gpu.sms * count <= gpu.sms), 1)
-    return Config(_HOPPER_TILE, stages=4, warps=8, group=_HOPPER_GROUP, strips=strips)
+    group = _HOPPER_GROUP if tiles > gpu.sms else gpu.sms  # a single wave needs no grouping
+    return Config(_HOPPER_TILE, stages=4, warps=8, group=group, strips=strips)
+
+
+def decode_config(gemm: Gemm, dtype: DType) -> Config | None:
+    """A few rows only stream the weights, and narrow, deep tiles keep the most bytes in flight."""
+    if gemm.m > _HOPPER_TILE.m // 2:
+        return None
+    tile = Gemm(max(16, 1 << (gemm.m - 1).bit_length()), 32, min(256, int(512 // dtype.size_bytes)))
+    return Config(tile, stages=4, warps=4, blocks_per_sm=2 if tile.m == 16 else 1)

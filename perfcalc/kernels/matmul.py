@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from perfcalc.dtypes import parse_dtype
 from perfcalc.kernels import gemm, toolchain
-from perfcalc.kernels.gemm_tiles import hopper_config, modelled_config
+from perfcalc.kernels.gemm_tiles import decode_config, hopper_config, modelled_config
 from perfcalc.kernels.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.workloads.ops import Gemm, Matmul
 
@@ -29,14 +29,14 @@ def matmul(
     dtype, sizes = parse_dtype("tf32" if tf32 else x.dtype), Gemm(len(x), *w.shape)
     y = x.new_empty(sizes[:2], dtype=torch.bfloat16 if dtype.name == "fp8" else x.dtype)
     has_tma = gpu.is_hopper and not portable and dtype.name != "fp32" and gemm.suits_tma(x, w, y)
-    if has_tma and (config := hopper_config(gpu, sizes, dtype)):
+    large = hopper_config(gpu, sizes, dtype) if has_tma else None
+    if large and -(-sizes.m // large.tile.m) * -(-sizes.n // large.tile.n) > gpu.sms:
         from perfcalc.kernels import gemm_hopper
 
-        gemm_hopper.run(x, w, y, bias, activation, config, gpu.sms)
-    elif has_tma:
-        gemm.run_persistent(
-            x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, True), gpu
-        )
+        gemm_hopper.run(x, w, y, bias, activation, large, gpu.sms)
+    elif has_tma:  # one wave has no next tile to hide an epilogue behind, and this starts sooner
+        config = large or decode_config(sizes, dtype) or modelled_config(gpu, sizes, dtype, True)
+        gemm.run_persistent(x, w, y, bias, activation, config, gpu)
     else:
         gemm.run_portable(
             x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, False), tf32

@@ -8,7 +8,7 @@ import torch
 
 
 class Tolerance(NamedTuple):
-    """Limits on |error| / (|expected| + typical size), and on RMS error / typical size."""
+    """Limits on |error| / (|expected| + typical size), and on the RMS of a like ratio."""
 
     max_error: float
     rms_error: float
@@ -25,6 +25,7 @@ TOLERANCES = {
     "bf16": Tolerance(3.2e-2, 8e-3),
     "fp8": Tolerance(3.2e-2, 8e-3),  # its products are exact, and its sums come out in bf16
 }
+_SAMPLED, _WIDEST_SPREAD = 4096, 1000
 EXACT = Tolerance(0, 0)
 
 
@@ -38,16 +39,16 @@ def compare(
     slices: Iterable[tuple[torch.Tensor, torch.Tensor]], tolerance: Tolerance, typical: float = 0
 ) -> Comparison:
     """`slices` are consecutive (output, expected) pairs."""
-    worst = squared_error = squared_scale = 0.0
+    worst = squared_error = 0.0
     fault, seen = None, 0
     for output, expected in slices:
         wanted = expected.flatten()
         got = output.detach().to(wanted.device).to(wanted.dtype).flatten()
-        error, size = (got - wanted).abs_(), wanted.abs()
+        error, size = (got - wanted).abs(), wanted.abs()
         if not math.isfinite(error.max()):  # right only where the reference has the same value
             error.masked_fill_((got == wanted) | (got.isnan() & wanted.isnan()), 0)
             size.nan_to_num_(0, 0)
-        scale = max(typical, _norm(size) / math.sqrt(len(size)), 1e-30)
+        scale = max(typical, _typical_size(size), 1e-30)
         relative = error / (size + scale)
         largest = float(relative.max())
         excess, limit = relative, tolerance.max_error
@@ -59,12 +60,19 @@ def compare(
         if not math.isfinite(largest):
             return Comparison(f"{fault} (one that was never written reads as nan)")
         worst, seen = max(worst, largest), seen + len(wanted)
-        squared_error += _norm(error) ** 2
-        squared_scale += scale**2 * len(wanted)
-    rms = math.sqrt(squared_error / squared_scale) if seen else 0.0
+        squared_error += _norm(error / size.clamp_(min=scale)) ** 2
+    rms = math.sqrt(squared_error / seen) if seen else 0.0
     if not fault and tolerance.atol is None and rms > tolerance.rms_error:
         fault = f"RMS error {rms:.2g} is over {tolerance.rms_error:.2g}"
     return Comparison(fault, worst, rms)
+
+
+def _typical_size(sizes: torch.Tensor) -> float:
+    """Their RMS, unless huge values (a mask's -1e9) would then excuse any error in the rest."""
+    few = sizes[:: len(sizes) // _SAMPLED | 1].cpu()
+    few = few[few > 0].sort().values
+    rms = _norm(sizes) / math.sqrt(len(sizes))
+    return min(rms, _WIDEST_SPREAD * float(few[len(few) // 10])) if len(few) else rms
 
 
 def _norm(x: torch.Tensor) -> float:

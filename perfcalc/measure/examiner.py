@@ -1,17 +1,22 @@
 """Decides whether a contender is right: its outputs, and what it did to its inputs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
+from perfcalc.dtypes import DTYPES
 from perfcalc.kernels.kernel import Function
 from perfcalc.measure.case import Case
-from perfcalc.measure.check import EXACT, Comparison, Tolerance, compare
+from perfcalc.measure.check import EXACT, TOLERANCES, Comparison, Tolerance, compare
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import (
     Inputs,
     changed,
     cloned,
+    leaves_in,
     mapped,
     poison,
     shares_memory,
@@ -21,13 +26,35 @@ from perfcalc.measure.tensors import (
 _SLICE_ELEMENTS = 2**25
 _SLICE_BYTES = 2**27  # of the op's own traffic
 _MOST_CALLS = 4
+_BY_TYPE = {
+    f"torch.{DTYPES[name].torch_name}": TOLERANCES[name] for name in reversed(TOLERANCES)
+}  # fp32, not tf32
 
 
 class Expected(NamedTuple):
     shape: tuple[int, ...]
     dtype: torch.dtype
-    slices: list[torch.Tensor]
-    """Flat, consecutive, and precise enough to judge `dtype` by."""
+    answers: list[list[torch.Tensor]]
+    """Each is right, and comes as flat, consecutive slices."""
+
+
+class Call(NamedTuple):
+    inputs: Inputs
+    written: list[int]
+    """Positions among the tensors in `inputs`."""
+    results: list[torch.Tensor]
+    """What it returned, or else the inputs that it wrote to."""
+
+    def outputs(self, side_effects: list[int]) -> list[torch.Tensor]:
+        tensors = list(tensors_in(self.inputs))
+        gradients = [x.grad for x in tensors if x.requires_grad and x.grad is not None]
+        return [*self.results, *(tensors[index] for index in side_effects), *gradients]
+
+    @property
+    def side_effects(self) -> list[int]:
+        """Inputs that it wrote to, beside its results."""
+        tensors = list(tensors_in(self.inputs))
+        return [index for index in self.written if not shares_memory(tensors[index], self.results)]
 
 
 class Finding(NamedTuple):
@@ -35,80 +62,95 @@ class Finding(NamedTuple):
     in_place: bool
 
 
-def outputs_of(result: object, inputs: Inputs, written: list[int]) -> list[torch.Tensor]:
-    """What a call produced: the tensors it returned, or else the inputs that it wrote to."""
-    if isinstance(result, int | float):
-        return [torch.tensor(result)]
-    return list(tensors_in(result)) or [x for i, x in enumerate(tensors_in(inputs)) if i in written]
+@contextmanager
+def _same_random_numbers(device: Device) -> Iterator[None]:
+    """So that dropout can be checked. The caller's own sequence goes on afterwards."""
+    with torch.random.fork_rng([device.handle] if device.kind == "cuda" else []):
+        torch.default_generator.manual_seed(0)
+        if device.kind == "cuda":
+            torch.cuda.manual_seed(0)
+        yield
+
+
+def call_once(function: Function, pristine: Inputs, device: Device) -> Call:
+    inputs = cloned(pristine)
+    with _same_random_numbers(device):
+        device.synchronize()  # on both sides, since it may use other streams
+        result = function(*inputs)
+        device.synchronize()
+    written = changed(inputs, pristine)
+    numeric = torch.Tensor | np.ndarray | np.number | int | float
+    returned = [torch.as_tensor(x) for x in leaves_in(result) if isinstance(x, numeric)]
+    return Call(
+        inputs, written, returned or [x for i, x in enumerate(tensors_in(inputs)) if i in written]
+    )
 
 
 class Examiner:
     def __init__(self, case: Case, pristine: Inputs, device: Device) -> None:
         self._case, self._pristine, self._device = case, pristine, device
-        self._may_write: list[int] = []
+        self._side_effects: list[int] = []
         self._expected: list[Expected] | None = None
         if case.reference and case.output_dtype:
             self._expected = [self._in_slices(case.reference, case.output_dtype)]
         elif case.reference:
             self._expected = self._at_once(case.reference)
 
-    def examine(self, function: Function, tolerance: Tolerance) -> Finding:
-        outputs, inputs, written = self._run_on_poison(function)
-        finding = Finding(self._compare(outputs, tolerance), in_place=bool(written))
-        for index, x in enumerate(tensors_in(inputs)):
-            is_excused = (
-                index in self._may_write or self._expected is None or shares_memory(x, outputs)
-            )
-            if index in written and not is_excused:
-                return Finding(Comparison(f"it changed its input tensor {index + 1}"), True)
-        return finding
+    def examine(self, function: Function, tolerance: Tolerance | None = None) -> Finding:
+        call = self._run_on_poison(function)
+        damaged = [index for index in call.side_effects if index not in self._side_effects]
+        if damaged and self._expected is not None:
+            return Finding(Comparison(f"it changed its input tensor {damaged[0] + 1}"), True)
+        return Finding(
+            self._compare(call.outputs(self._side_effects), tolerance), bool(call.written)
+        )
 
-    def _run_on_poison(self, function: Function) -> tuple[list[torch.Tensor], Inputs, list[int]]:
+    def _run_on_poison(self, function: Function) -> Call:
         """Calls it until the allocator hands it back the poisoned memory of an earlier output."""
+        first = call_once(function, self._pristine, self._device)
         poisoned: set[int] = set()
         for _ in range(_MOST_CALLS - 1):
-            call = self._call(function)
-            fresh = [x for x in call[0] if not shares_memory(x, call[1])]
+            call = call_once(function, self._pristine, self._device)
+            # What the first call returned too is the user's own, and must not be spoilt.
+            fresh = [x for x in call.results if not shares_memory(x, (call.inputs, first.results))]
             if poisoned.issuperset(x.data_ptr() for x in fresh):
                 return call
             poisoned.update(x.data_ptr() for x in fresh)
             list(map(poison, fresh))
             del call, fresh
-        return self._call(function)
+        return call_once(function, self._pristine, self._device)
 
-    def _call(self, function: Function) -> tuple[list[torch.Tensor], Inputs, list[int]]:
-        inputs = cloned(self._pristine)
-        self._device.synchronize()  # on both sides, since it may use other streams
-        result = function(*inputs)
-        self._device.synchronize()
-        written = changed(inputs, self._pristine)
-        return outputs_of(result, inputs, written), inputs, written
-
-    def _compare(self, outputs: list[torch.Tensor], tolerance: Tolerance) -> Comparison:
+    def _compare(self, outputs: list[torch.Tensor], tolerance: Tolerance | None) -> Comparison:
         if self._expected is None:
-            has_nan = any(bool((x != x).any()) for x in outputs)
-            return Comparison("its output holds nan, or was not all written" if has_nan else None)
+            if any(bool((x != x).any()) for x in outputs):
+                return Comparison("its output holds nan, or was not all written")
+            return Comparison(None if outputs else "it returned no tensor, and wrote to none")
         if len(outputs) != len(self._expected):
             return Comparison(f"it gave {len(outputs)} tensors, not {len(self._expected)}")
         comparisons = []
-        for output, (shape, dtype, slices) in zip(outputs, self._expected, strict=True):
+        for output, (shape, dtype, answers) in zip(outputs, self._expected, strict=True):
             if output.shape != shape:
                 return Comparison(f"its output has shape {list(output.shape)}, not {list(shape)}")
             if output.dtype != dtype:
                 return Comparison(f"its output has type {output.dtype}, not {dtype}")
-            parts = output.reshape(-1).split([len(part) for part in slices]) if slices else ()
-            allowed = tolerance if dtype.is_floating_point or dtype.is_complex else EXACT
-            pairs = zip(parts, slices, strict=True)
-            comparisons.append(compare(pairs, allowed, self._case.typical_output))
-        return max(
-            comparisons,
-            key=lambda each: (bool(each.fault), each.max_error or 0),
-            default=Comparison(None),
-        )
+            allowed, typical = tolerance or self._usual_tolerance(dtype), self._case.typical_output
+            parts = output.reshape(-1).split([len(x) for x in answers[0]]) if answers[0] else ()
+            tries = [compare(zip(parts, each, strict=True), allowed, typical) for each in answers]
+            comparisons.append(next((each for each in tries if not each.fault), tries[0]))
+        return max(comparisons, key=lambda each: (bool(each.fault), each.max_error or 0))
+
+    def _usual_tolerance(self, dtype: torch.dtype) -> Tolerance:
+        """That of the inputs' type or of this output's, whichever is coarser."""
+        if not (dtype.is_floating_point or dtype.is_complex):
+            return EXACT
+        own = _BY_TYPE.get(str(dtype.to_real()), TOLERANCES["fp8"])
+        return max(self._case.tolerance, own, key=lambda each: each.max_error)
 
     def _upcast(self, x: torch.Tensor) -> torch.Tensor:
-        x = x.detach().to(self._device.precise)
-        return x.to(torch.float64, copy=True) if x.is_floating_point() else x.clone()
+        moved = x.detach().to(self._device.precise)
+        return moved.to(torch.float64 if x.is_floating_point() else x.dtype).requires_grad_(
+            x.requires_grad
+        )
 
     def _in_slices(self, reference: Function, dtype: torch.dtype) -> Expected:
         """A slice of rows at a time: the float64 temporaries of a large op would not fit."""
@@ -125,26 +167,28 @@ class Examiner:
             result = reference(*parts)
             shape = (rows, *result.shape[1:]) if split else tuple(result.shape)
             slices += _flat(result, dtype)
-        return Expected(shape, dtype, slices)
+        return Expected(shape, dtype, [slices])
 
     def _at_once(self, reference: Function) -> list[Expected]:
-        inputs = cloned(self._pristine)
-        result = reference(*inputs)
-        self._may_write = changed(inputs, self._pristine)
-        plain = outputs_of(result, inputs, self._may_write)
-        try:
-            inputs = mapped(self._upcast, self._pristine)
-            precise = outputs_of(reference(*inputs), inputs, self._may_write)
-        except (RuntimeError, TypeError):  # it holds tensors of its own, or cannot do float64
-            precise = plain
-        return [
-            Expected(tuple(x.shape), x.dtype, _flat(better, x.dtype))
-            for x, better in zip(plain, precise, strict=True)
-        ]
+        """A user's reference, as written and in float64. Its rounding may be what it means."""
+        call = call_once(reference, self._pristine, self._device)
+        self._side_effects = call.side_effects
+        plain = call.outputs(self._side_effects)
+        if all(bool((x != x).all()) for x in plain):
+            raise ValueError("the reference gave no numbers to compare with")
+        expected = [Expected(tuple(x.shape), x.dtype, [_flat(x, x.dtype)]) for x in plain]
+        with suppress(Exception):  # it may hold tensors of its own, or insist on its type
+            call = call_once(reference, mapped(self._upcast, self._pristine), self._device)
+            for each, x in zip(expected, call.outputs(self._side_effects), strict=True):
+                if x.shape == each.shape:
+                    each.answers.insert(0, _flat(x, each.dtype))
+        return expected
 
 
 def _flat(x: torch.Tensor, dtype: torch.dtype) -> list[torch.Tensor]:
-    if not x.is_complex():
-        is_narrow = dtype.is_floating_point and dtype != torch.float64
-        x = x.float() if is_narrow or x.is_mps else x.double()
-    return list(x.detach().reshape(-1).split(_SLICE_ELEMENTS)) if x.numel() else []
+    """A copy, in a type that is precise enough to judge `dtype` by."""
+    is_narrow = dtype.is_floating_point and dtype != torch.float64
+    kind = x.dtype if x.is_complex() else torch.float32 if is_narrow or x.is_mps else torch.float64
+    return (
+        list(x.detach().to(kind, copy=True).reshape(-1).split(_SLICE_ELEMENTS)) if x.numel() else []
+    )

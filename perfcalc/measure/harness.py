@@ -70,7 +70,7 @@ def run_case(
             with _blamed_on(outcome):
                 function = outcome.contender.build()
                 progress(f"checking {outcome.contender.name}")
-                tolerance = outcome.contender.tolerance or case.tolerance
+                tolerance = outcome.contender.tolerance
                 outcome.comparison, in_place = examiner.examine(function, tolerance)
                 if outcome.comparison.fault:
                     outcome.status, outcome.reason = "wrong", outcome.comparison.fault

@@ -1,7 +1,8 @@
-"""Inputs and outputs, which may be tensors, plain values, or lists and dicts of them."""
+"""Inputs and outputs, which may be tensors, modules, plain values, or containers of them."""
 
 import copy
 from collections.abc import Callable, Iterator
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import torch
@@ -9,21 +10,40 @@ import torch
 Inputs = tuple[Any, ...]
 
 
-def tensors_in(value: object) -> Iterator[torch.Tensor]:
-    if isinstance(value, torch.Tensor):
+def leaves_in(value: Any) -> Iterator[Any]:
+    """Dicts go in the order of their keys, so that two with the same keys line up."""
+    if isinstance(value, torch.nn.Module):
+        yield from (*value.parameters(), *value.buffers())
+    elif is_dataclass(value) and not isinstance(value, type):
+        yield from leaves_in([getattr(value, field.name) for field in fields(value)])
+    elif isinstance(value, dict):
+        yield from leaves_in([value[key] for key in sorted(value, key=str)])
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from leaves_in(item)
+    else:
         yield value
-    elif isinstance(value, tuple | list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from tensors_in(item)
+
+
+def tensors_in(value: object) -> Iterator[torch.Tensor]:
+    return (leaf for leaf in leaves_in(value) if isinstance(leaf, torch.Tensor))
 
 
 def mapped(function: Callable[[torch.Tensor], torch.Tensor], value: Any) -> Any:
     if isinstance(value, torch.Tensor):
         return function(value)
+    if isinstance(value, torch.nn.Module):
+        return copy.deepcopy(value)._apply(function)
+    if is_dataclass(value) and not isinstance(value, type):
+        own = copy.copy(value)
+        for field in fields(value):
+            object.__setattr__(own, field.name, mapped(function, getattr(value, field.name)))
+        return own
     if isinstance(value, dict):
         return {key: mapped(function, item) for key, item in value.items()}
-    if type(value) in (tuple, list):
-        return type(value)(mapped(function, item) for item in value)
+    if isinstance(value, tuple | list):
+        items = [mapped(function, item) for item in value]
+        return getattr(value, "_make", type(value))(items)
     return value
 
 
@@ -75,3 +95,8 @@ def poison(x: torch.Tensor) -> None:
 
 def size_bytes(value: object) -> int:
     return sum(_without_repeats(x).numel() * x.element_size() for x in tensors_in(value))
+
+
+def storage_bytes(value: object) -> int:
+    """What `cloned` takes: a view brings all that it is a view of."""
+    return sum(x.untyped_storage().nbytes() for x in tensors_in(value))

@@ -24,6 +24,7 @@ from perfcalc.measure.tensors import (
     restore,
     same_bits,
     shares_memory,
+    storage_bytes,
     tensors_in,
 )
 
@@ -105,7 +106,9 @@ class Rig:
         self, stopwatch: Stopwatch, pristine: Inputs, bytes_per_call: float, mode: Mode
     ) -> None:
         self._stopwatch, self._pristine, self._mode = stopwatch, pristine, mode
-        self._most_calls = int(stopwatch.device.free_bytes() / 6 / max(1, bytes_per_call))
+        self._most_calls = int(
+            stopwatch.device.free_bytes() / 6 / max(1, bytes_per_call, storage_bytes(pristine))
+        )
         self._shared_sets: list[Inputs] = [pristine]
         self._probes: list[torch.cuda.CUDAGraph] = []
         self._pool = torch.cuda.graph_pool_handle() if stopwatch.device.is_nvidia else None
@@ -129,8 +132,7 @@ class Rig:
         reason = None
         if self._pool:
             try:
-                refresh()
-                replay, launches = self._probe(call, sets[0])
+                replay, launches = self._probe(refresh, call, sets[0])
                 times_s = stopwatch.stream_times_s(prepare, replay, 2)
                 refresh()
                 timing = self._timing(function, sets, min(times_s), in_place, "graph")
@@ -154,10 +156,13 @@ class Rig:
         self._stopwatch.device.synchronize()
         return statistics.median(times_s)
 
-    def _probe(self, call: Work, inputs: Inputs) -> tuple[Work, list[Launch | None]]:
+    def _probe(self, refresh: Work, call: Work, inputs: Inputs) -> tuple[Work, list[Launch | None]]:
         """Captures one call, and makes sure that replaying it really does the work."""
+        refresh()
+        lasting = (inputs, call())  # what a second call returns again is the user's own
+        refresh()
         graph, result = capture(call, self._pool)
-        outputs = [x for x in tensors_in(result) if x.numel() and not shares_memory(x, inputs)]
+        outputs = [x for x in tensors_in(result) if x.numel() and not shares_memory(x, lasting)]
         for output in outputs:
             poison(output)
         corners = [x[(slice(-1, None),) * x.ndim] for x in outputs if x.is_floating_point()]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from perfcalc import display
 
 AT_THE_LIMIT = 0.9
+_FROM_CACHE = 1.15
 _THIN_OCCUPANCY = 0.25
 _POOR_LAST_WAVE = 0.8
 
@@ -42,6 +43,8 @@ class Diagnosis:
                 f"the host takes {display.seconds(self.host_s)} to launch it, longer than it runs, "
                 "so use a CUDA graph or give each call more work"
             )
+        if self.memory_s > _FROM_CACHE * self.time_s:
+            return "that beats main memory, so its data comes from a cache; judge it cold"
         if self.fraction_of_ceiling >= AT_THE_LIMIT:
             if self.limit == "compute":
                 return "only fewer FLOPs or a narrower type would help much"

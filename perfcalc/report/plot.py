@@ -112,7 +112,7 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
     centres = (axes.transData.transform(point) for point in marked)
     taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for x, y in centres]
     frame = axes.get_window_extent()
-    places = [(dx, dy) for dy in (-13, 6, -24, 17, -35) for dx in (6, 0, -6)]
+    places = [(dx, dy) for dy in (-3, -15, 9, 21, -27, 33, -39) for dx in (8, 0, -8)]
     named = (
         pair
         for series in chart.series
@@ -128,11 +128,16 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
                 textcoords="offset points",
                 ha="left" if dx > 0 else "right" if dx < 0 else "center",
                 fontsize=8,
+                bbox={"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.5},
             )
             label.set_in_layout(False)
             extent = label.get_window_extent()
             inside = frame.x0 <= extent.x0 and extent.x1 <= frame.x1 and frame.y0 <= extent.y0
             if inside and not extent.count_overlaps(taken):
                 taken.append(extent)
+                if abs(dy) > 15:  # too far to be plainly this point's
+                    line = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0}
+                    end = (dx, dy + 8 * (dy < 0))
+                    axes.annotate("", point, end, textcoords="offset points", arrowprops=line)
                 break
             label.remove()

@@ -1,6 +1,8 @@
 """A user's own functions, on the CPU and (where there is one) on the GPU."""
 
+import sys
 import time
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -255,3 +257,63 @@ def test_the_diagnosis_agrees_with_tritons_own_figures():
     assert row["waves"] == pytest.approx(1024 / sms / row["blocks_per_sm"])
     assert row["host_s"] >= 1e-4 and row["clock_hz"] > 1e8
     assert run(lambda x: gelu(x) + 0, "cuda").rows[0]["kernels"] == 2
+
+
+Pair = namedtuple("Pair", "a b")
+BUFFER, WEIGHTS = torch.zeros(64), torch.arange(64.0)
+
+
+def x():
+    return torch.randn(64)
+
+
+def fill_cache(k, cache):
+    cache[0] = k
+    return k.sum()
+
+
+def masked(x):
+    return x.masked_fill(x < 0, -1e9)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "reference", "wrong"),
+    [
+        (lambda: (x(), torch.zeros(2, 64)), fill_cache, lambda k, cache: k.sum()),
+        (
+            lambda: x().requires_grad_(),
+            lambda x: (x * x).sum().backward(),
+            lambda x: (5 * x).sum().backward(),
+        ),
+        (x, lambda x: (x * 2, 1.0), lambda x: (x * 2, 5.0)),
+        (x, lambda x: {"a": x * 2, "b": x + 1}, lambda x: {"b": x * 2, "a": x + 1}),
+        (lambda: [Pair(x(), x())], lambda p: p.a.mul_(2), lambda p: p.a.mul_(3)),
+        (x, lambda x: torch.mul(x, 2, out=BUFFER), lambda x: torch.mul(x, 3, out=BUFFER)),
+        (x, masked, lambda x: masked(x).clamp(max=0)),
+        (x, lambda x: (x.bfloat16(), x), lambda x: (x.bfloat16(), x * 1.005)),
+        (x, torch.fft.fft, torch.fft.ifft),
+        (x, lambda x: (x * WEIGHTS, WEIGHTS), lambda x: (x, WEIGHTS)),
+        (x, functional.dropout, lambda x: x * 2),
+        (
+            lambda: x().bfloat16(),
+            lambda x: (x * 99).round().to(torch.int32),
+            lambda x: (x * 90).int(),
+        ),
+        (lambda: (torch.nn.Linear(64, 3), x()), lambda f, x: f(x), lambda f, x: f.weight @ x),
+    ],
+)
+def test_many_kinds_of_function_pass_when_right_and_fail_when_wrong(inputs, reference, wrong):
+    rows = run_custom(wrong, inputs=inputs, reference=reference).rows
+    assert [row["status"] for row in rows] == ["wrong", "ok"], rows[1]["reason"]
+    assert torch.equal(WEIGHTS, torch.arange(64.0))
+
+
+def test_nothing_to_compare_and_an_exit_are_never_a_pass():
+    assert run_custom(lambda x: None, inputs=x, reference=lambda x: None).exit_status == 1
+    assert run_custom(lambda x: None, inputs=x).exit_status == 1
+    assert run_custom(lambda x: sys.exit(0), inputs=x).exit_status == 1
+
+
+def test_an_out_buffer_is_counted_once_and_an_updated_one_twice():
+    for function, tensors in ((lambda x, out: torch.neg(x, out=out), 2), (torch.Tensor.add_, 3)):
+        assert run_custom(function, inputs=lambda: (x(), x())).rows[0]["bytes"] == tensors * 256

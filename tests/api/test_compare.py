@@ -11,11 +11,11 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "result_schema_1.json"
 
 
 def result(times_s, spread=0.001, device="GPU", cache="cold", timer="graph"):
-    """`times_s` maps an impl to its time or status. Names that start with `my` are a user's."""
+    """`times_s` maps an impl to its time or status. Names that start with `m` are a user's."""
     rows, samples = [], []
     for impl, time_s in times_s.items():
         identity = {"op": "gelu", "shape": "n=8", "dtype": "bf16", "impl": impl}
-        origin, is_ok = "user" if impl.startswith("my") else "library", isinstance(time_s, float)
+        origin, is_ok = "user" if impl.startswith("m") else "library", isinstance(time_s, float)
         figures = (
             {"status": "ok", "time_s": time_s, "timer": timer} if is_ok else {"status": time_s}
         )
@@ -132,3 +132,9 @@ def test_the_interval_holds_the_true_ratio_on_scripted_runs():
     assert sum(change.low < 0 < change.high for change in unchanged) >= 990
     assert sum(change.verdict(0.02) == "slower" for change in unchanged) <= 5
     assert sum(change.verdict(0.02) == "slower" for change in slowed) >= 950
+
+
+def test_a_gate_with_nothing_measured_is_never_a_pass(compare):
+    both = result({"mine": "skipped", "torch": 1e-3})
+    assert compare(both, both).status == 2
+    assert compare(result({"mine": "wrong"}), result({"torch": 1e-3})).status == 1

@@ -1,4 +1,4 @@
-"""Each kernel against torch in float64, through the checks of `bench`: outputs are poisoned first."""
+"""Each kernel against torch in float64, by the checks of `bench`: outputs are poisoned first."""
 
 import math
 
@@ -97,6 +97,9 @@ def test_portable_matmul(check, dtype):
 def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
     if kernel_device.type == "cpu":  # the interpreter runs descriptors too
         monkeypatch.setattr(toolchain, "gpu_of", lambda _: toolchain.Gpu("", (9, 0), 2, 227 * 1024))
+        monkeypatch.setattr(
+            "perfcalc.kernels.matmul.hopper_config", lambda *_: None
+        )  # but no Gluon
     check(f"{text} m=1,257 n=264 k=72")
 
 
@@ -148,6 +151,10 @@ def test_the_attention_reference_agrees_with_torchs():
     torch.testing.assert_close(reference(op, q, k, v), expected)
 
 
+def close(got, wanted):
+    torch.testing.assert_close(got.double(), wanted, rtol=0.02, atol=0.02)
+
+
 @gpu
 def test_offsets_past_2_to_the_31():
     if torch.cuda.mem_get_info()[0] < 24 * 2**30:
@@ -155,9 +162,6 @@ def test_offsets_past_2_to_the_31():
     from perfcalc.kernels.attention import attention
 
     flat = torch.randn(2**31 + 2**20, dtype=torch.bfloat16, device="cuda")
-    close = lambda got, wanted: torch.testing.assert_close(
-        got.double(), wanted, rtol=0.02, atol=0.02
-    )
     close(add(flat, flat)[-99:], 2 * flat[-99:].double())
     for width in (4096, 65536):
         x, ones = flat.view(-1, width), flat.new_ones(width)

@@ -14,6 +14,7 @@ from perfcalc.measure.harness import Measured
 from perfcalc.measure.nsight import METRICS
 from perfcalc.report.report import Report, View
 
+_LEVEL = 0.99
 _CASE = ("op", "shape", "dtype")
 _DIAGNOSIS = ("limit", "kernels", "registers", "spilled_bytes", "smem_bytes", "occupancy", "waves")
 
@@ -88,6 +89,8 @@ def _summary(measured: list[Measured], scorer: Scorer) -> Row:
 def _columns(measured: list[Measured], rows: list[Row], scorer: Scorer) -> list[str]:
     is_matrix = {each.case.unit == "matrix" for each in measured}
     has_own = any(row["origin"] == USER for row in rows)
+    if len({row["op"] for row in rows}) > 2 and not has_own:  # long labels leave room for few
+        return ["time_s", "fraction_of_ceiling", "speedup", *METRICS]
     return [
         *["status"] * any(row["status"] != "ok" for row in rows),
         *("time_s", "noise"),
@@ -184,6 +187,16 @@ def _verdict(rows: list[Row], varying: list[str]) -> str:
     own = next(
         filter(None, ([r for r in timed if r["origin"] == o] for o in (USER, PERFCALC))), timed
     )
+    raced = [row for row in own if row["origin"] == PERFCALC and row["speedup"]]
+    if len({row["op"] for row in raced}) > 1:
+        level, last = (
+            sum(r["speedup"] >= _LEVEL for r in raced),
+            min(raced, key=lambda r: r["speedup"]),
+        )
+        return (
+            f"Ours is level with its best peer, or ahead, in {level} of {len(raced)} cases; its "
+            f"worst is {last['op']}, at {display.times(last['speedup'])} that speed."
+        )
     row = max(own, key=lambda row: (row["bytes"], -row["time_s"]))
     peers = (
         f", {display.times(row['speedup'])} the speed of its best peer" if row["speedup"] else ""

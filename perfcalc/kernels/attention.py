@@ -110,7 +110,7 @@ def attention(
     stages = max(1, min(3, room_bytes // (2 * keys * d * q.element_size())))
     portable_kernel[(batch * kv_heads * -(-row_count // rows),)](
         *(q, k, v, y, row_count, q_len, kv_len, scale, rows, keys, d, causal),
-        num_warps=8 if rows * d > 64 * 128 else 4,
+        num_warps=8 if rows > 64 else 4,
         num_stages=stages,
     )
     return y

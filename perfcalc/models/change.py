@@ -1,7 +1,7 @@
 """Whether two measured times differ by more than noise.
 
 Samples within a run show only part of the noise: each process gets other buffers and another
-clock history. So a drift between runs, measured for each timer, is added to each median's error.
+clock history. So a drift between runs, set for each timer, is added to each median's error.
 """
 
 import math
@@ -22,9 +22,9 @@ class Drift(NamedTuple):
 
 
 DRIFTS = {
-    "graph": Drift(0.006, 10e-9),
-    "wall clock": Drift(0.05, 1e-6),
-    "cpu": Drift(0.12, 1e-6),
+    "graph": Drift(0.006, 10e-9),  # about twice what reruns on one H100 show
+    "wall clock": Drift(0.05, 1e-6),  # assumed
+    "cpu": Drift(0.12, 1e-6),  # assumed, for a shared machine
 }
 
 

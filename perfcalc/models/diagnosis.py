@@ -38,13 +38,13 @@ class Diagnosis:
 
     @property
     def advice(self) -> str:
+        if self.memory_s > _FROM_CACHE * self.time_s:
+            return "that beats main memory, so its data comes from a cache; judge it cold"
         if self.host_s and self.host_s > self.time_s and self._is_near_its_limit:
             return (
                 f"the host takes {display.seconds(self.host_s)} to launch it, longer than it runs, "
                 "so use a CUDA graph or give each call more work"
             )
-        if self.memory_s > _FROM_CACHE * self.time_s:
-            return "that beats main memory, so its data comes from a cache; judge it cold"
         if self.fraction_of_ceiling >= AT_THE_LIMIT:
             if self.limit == "compute":
                 return "only fewer FLOPs or a narrower type would help much"
@@ -56,7 +56,7 @@ class Diagnosis:
             )
         if self.kernels and self.kernels > 1:
             return f"it launches {self.kernels:,} kernels a call, so fuse them"
-        if self._is_near_its_limit:
+        if self._is_near_its_limit and self.launch_s > (1 - AT_THE_LIMIT) * self.time_s:
             return "launching is much of its time, so give each call more work or fuse it"
         return self._shape_advice
 

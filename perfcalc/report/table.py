@@ -39,7 +39,7 @@ class _Column(NamedTuple):
             cell_len(w) for text in (self.heading, *self.cells) for w in text.split()
         )
         word_width = min(longest_word, 2 * _NARROWEST_TEXT)
-        return min(self.natural, max(_NARROWEST_TEXT, word_width, min(self.natural // 2, 28)))
+        return min(self.natural, max(_NARROWEST_TEXT, word_width, min(self.natural // 2, 24)))
 
 
 def shown_summary(report: Report) -> list[tuple[str, str]]:

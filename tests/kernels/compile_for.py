@@ -4,13 +4,11 @@ Run as `python compile_for.py 90`, in a process of its own: interpreted kernels 
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from pathlib import Path
 
 import torch
 import triton
@@ -63,20 +61,13 @@ def describe(kernel):
         cubin.flush()
         command = [triton.knobs.nvidia.cuobjdump.path, "-res-usage", cubin.name]
         usage = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-        remarks = ""
+        sass = ""
         if "wgmma" in kernel.asm["ptx"]:
-            Path(cubin.name).write_text(kernel.asm["ptx"])
-            command = [
-                triton.knobs.nvidia.ptxas.path,
-                "-v",
-                "-arch=sm_90a",
-                cubin.name,
-                "-o",
-                os.devnull,
-            ]
-            remarks = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+            command[1] = "-sass"
+            sass = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return {
-        "serialized": "wgmma.mma_async instructions are serialized" in remarks,
+        # When the assembler cannot keep matrix instructions asynchronous, it waits after each.
+        "serialized": 0 < sass.count("GMMA.") <= sass.count("WARPGROUP.DEPBAR"),
         "registers": int(re.search(r"REG:(\d+)", usage)[1]),
         "smem_bytes": kernel.metadata.shared,
         "spilled_bytes": int(re.search(r"STACK:(\d+)", usage)[1]),

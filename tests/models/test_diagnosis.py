@@ -14,6 +14,8 @@ from perfcalc.models.diagnosis import Diagnosis
         (300, 100, 0, {"spilled_bytes": 512}, "memory", "spills 512"),
         (300, 100, 0, {"waves": 0.1, "blocks_per_sm": 2}, "memory", "20.0% of the SMs"),
         (300, 100, 0, {"occupancy": 0.06}, "memory", "6.0% occupancy"),
+        (115, 10, 100, {}, "compute", "perfcalc tile"),
+        (4, 6, 0, {"host_s": 20e-6}, "memory", "cache"),
         (300, 10, 100, {}, "compute", "perfcalc tile"),
     ],
 )

@@ -51,13 +51,14 @@ def measure(path, baseline):
 
 def in_a_new_process(path, baseline=None):
     process = multiprocessing.get_context("fork").Process(target=measure, args=(path, baseline))
-    if not path.exists():
-        process.start()
-        process.join()
+    path.unlink(missing_ok=True)
+    process.start()
+    process.join()
     return path
 
 
 def main(folder, trials=20):
+    Path(folder).mkdir(parents=True, exist_ok=True)
     old = in_a_new_process(Path(folder, "same0.json"))
     same, planted = [], []
     for trial in range(1, int(trials) + 1):

@@ -9,7 +9,7 @@ from perfcalc.api.bench_chart import bench_chart
 from perfcalc.api.bench_rows import Row, Scorer
 from perfcalc.errors import INTERRUPTED, UnavailableError
 from perfcalc.measure import harness
-from perfcalc.measure.case import PERFCALC, USER
+from perfcalc.measure.case import LIBRARY, PERFCALC, USER
 from perfcalc.measure.harness import Measured
 from perfcalc.measure.nsight import METRICS
 from perfcalc.report.report import Report, View
@@ -198,10 +198,13 @@ def _verdict(rows: list[Row], varying: list[str]) -> str:
             f"worst is {last['op']}, at {display.times(last['speedup'])} that speed."
         )
     row = max(own, key=lambda row: (row["bytes"], -row["time_s"]))
+    advice = (
+        "no kernel of ours or yours ran beside it" if row["origin"] == LIBRARY else row["advice"]
+    )
     peers = (
         f", {display.times(row['speedup'])} the speed of its best peer" if row["speedup"] else ""
     )
     return (
         f"{_label(row, varying)} is {row['limit']}-bound, at "
-        f"{display.percent(row['fraction_of_ceiling'])} of the ceiling{peers}; {row['advice']}."
+        f"{display.percent(row['fraction_of_ceiling'])} of the ceiling{peers}; {advice}."
     )

@@ -5,9 +5,8 @@ from __future__ import annotations
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.kernel import OURS, Kernel, ours
-from perfcalc.kernels.rowwise import RowOp, map_rows
-from perfcalc.kernels.toolchain import compiled, jit, tl
+from perfcalc.kernels.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.toolchain import jit, tl
 
 EPSILON = 1e-5  # torch's default; the kernel below repeats it
 
@@ -54,17 +53,4 @@ def _eager(x: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor) -> torch.T
     return functional.layer_norm(x, weight.shape, weight, bias, EPSILON)
 
 
-KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(op.m, op.n), target.random(op.n), target.random(op.n)),
-    reference=lambda _, *inputs: _unfused(*inputs),
-    contenders={
-        OURS: ours(layernorm),
-        "torch": lambda *_: _eager,
-        "compile": lambda *_: compiled(_eager),
-        "unfused": lambda *_: _unfused,
-    },
-    default_sizes={"m": 1, "n": 4096},
-    default_elements=2**28,
-    scaled_sizes=("m",),
-    typical_output=1.0,
-)
+KERNEL = row_kernel(layernorm, _eager, _unfused, typical_output=1)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.kernel import OURS, Kernel, ours
-from perfcalc.kernels.rowwise import RowOp, map_rows
-from perfcalc.kernels.toolchain import compiled, jit, tl
+from perfcalc.kernels.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.toolchain import jit, tl
 
 EPSILON = 1e-5  # the kernel below repeats it
 
@@ -51,17 +50,4 @@ def _eager(x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
     return functional.rms_norm(x, weight.shape, weight, EPSILON)
 
 
-KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(op.m, op.n), target.random(op.n)),
-    reference=lambda _, *inputs: _unfused(*inputs),
-    contenders={
-        OURS: ours(rmsnorm),
-        "torch": lambda *_: _eager,
-        "compile": lambda *_: compiled(_eager),
-        "unfused": lambda *_: _unfused,
-    },
-    default_sizes={"m": 1, "n": 4096},
-    default_elements=2**28,
-    scaled_sizes=("m",),
-    typical_output=1.0,
-)
+KERNEL = row_kernel(rmsnorm, _eager, _unfused, typical_output=1)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.kernel import OURS, Function, Kernel, ours
+from perfcalc.kernels.toolchain import compiled, jit, tl
 
 WIDEST_IN_REGISTERS = 32768
 _PART = 8192
@@ -185,3 +186,24 @@ def map_rows(
         num_warps=max(1, block // 1024),
     )
     return y
+
+
+def row_kernel(own: Function, eager: Function, unfused: Function, typical_output: float) -> Kernel:
+    """Each function takes `x[m,n]`, then the op's vectors of length `n`."""
+    return Kernel(
+        inputs=lambda op, target: (
+            target.random(op.m, op.n),
+            *(target.random(op.n) for _ in range(op.parameters)),
+        ),
+        reference=lambda _, *inputs: unfused(*inputs),
+        contenders={
+            OURS: ours(own),
+            "torch": lambda *_: eager,
+            "compile": lambda *_: compiled(eager),
+            "unfused": lambda *_: unfused,
+        },
+        default_sizes={"m": 1, "n": 4096},
+        default_elements=2**28,
+        scaled_sizes=("m",),
+        typical_output=typical_output,
+    )

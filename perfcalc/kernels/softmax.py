@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.kernel import OURS, Kernel, ours
-from perfcalc.kernels.rowwise import RowOp, map_rows
-from perfcalc.kernels.toolchain import compiled, jit, tl
+from perfcalc.kernels.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.toolchain import jit, tl
 
 
 @jit
@@ -57,16 +56,4 @@ def _eager(x: torch.Tensor) -> torch.Tensor:
     return torch.softmax(x, -1)
 
 
-KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(op.m, op.n),),
-    reference=lambda _, x: _unfused(x),
-    contenders={
-        OURS: ours(softmax),
-        "torch": lambda *_: _eager,
-        "compile": lambda *_: compiled(_eager),
-        "unfused": lambda *_: _unfused,
-    },
-    default_sizes={"m": 1, "n": 4096},
-    default_elements=2**28,
-    scaled_sizes=("m",),
-)
+KERNEL = row_kernel(softmax, _eager, _unfused, typical_output=0)

@@ -19,6 +19,7 @@ from perfcalc.measure.tensors import (
     leaves_in,
     mapped,
     poison,
+    poisoned_allocations,
     shares_memory,
     tensors_in,
 )
@@ -106,11 +107,19 @@ class Examiner:
         )
 
     def _run_on_poison(self, function: Function) -> Call:
-        """Calls it until the allocator hands it back the poisoned memory of an earlier output."""
-        first = call_once(function, self._pristine, self._device)
+        """Allocations made in Python are poisoned as they are made.
+
+        For others, it is called until the allocator hands back an earlier, poisoned output.
+        """
+
+        def on_poison(*inputs: object) -> object:
+            with poisoned_allocations():
+                return function(*inputs)
+
+        first = call_once(function, self._pristine, self._device)  # compiles undisturbed
         poisoned: set[int] = set()
         for _ in range(_MOST_CALLS - 1):
-            call = call_once(function, self._pristine, self._device)
+            call = call_once(on_poison, self._pristine, self._device)
             # What the first call returned too is the user's own, and must not be spoilt.
             fresh = [x for x in call.results if not shares_memory(x, (call.inputs, first.results))]
             if poisoned.issuperset(x.data_ptr() for x in fresh):
@@ -118,7 +127,7 @@ class Examiner:
             poisoned.update(x.data_ptr() for x in fresh)
             list(map(poison, fresh))
             del call, fresh
-        return call_once(function, self._pristine, self._device)
+        return call_once(on_poison, self._pristine, self._device)
 
     def _compare(self, outputs: list[torch.Tensor], tolerance: Tolerance | None) -> Comparison:
         if self._expected is None:

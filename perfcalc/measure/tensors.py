@@ -2,8 +2,10 @@
 
 import copy
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any
+from unittest.mock import patch
 
 import torch
 
@@ -100,3 +102,28 @@ def size_bytes(value: object) -> int:
 def storage_bytes(value: object) -> int:
     """What `cloned` takes: a view brings all that it is a view of."""
     return sum(x.untyped_storage().nbytes() for x in tensors_in(value))
+
+
+@contextmanager
+def poisoned_allocations() -> Iterator[None]:
+    """Meanwhile `torch.empty` and its kin give poison, and not what the memory last held."""
+
+    def poisoning(allocate: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
+        def allocate_poison(*arguments: Any, **options: Any) -> torch.Tensor:
+            x = allocate(*arguments, **options)
+            if not torch.compiler.is_compiling():
+                poison(x)
+            return x
+
+        return allocate_poison
+
+    owners = {
+        "empty": torch,
+        "empty_like": torch,
+        "empty_strided": torch,
+        "new_empty": torch.Tensor,
+    }
+    with ExitStack() as patches:
+        for name, owner in owners.items():
+            patches.enter_context(patch.object(owner, name, poisoning(getattr(owner, name))))
+        yield

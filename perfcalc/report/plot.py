@@ -78,7 +78,8 @@ def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, 
             axes.set_xticks(xs, names, rotation=40 * slanted, ha="right" if slanted else "center")
         axes.grid(visible=False, axis="x")
         return axes.bar(xs, ys, bottom=bottoms, color=colour, width=0.7)
-    dashes = {"dashed": "--", "points": "none"}.get(series.style, "-")
+    styles: dict[str, Any] = {"dashed": (0, (3 + index % 3, 2.5)), "points": "none"}
+    dashes = styles.get(series.style, "-")  # dashes differ, so two that coincide both show
     marked = series.style == "points" or (series.style == "curve" and len(xs) <= 40)
     marker = _MARKERS[index % len(_MARKERS)] if marked else ""
     return axes.plot(xs, ys, color=colour, linestyle=dashes, marker=marker, markersize=5.5)[0]

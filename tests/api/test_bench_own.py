@@ -50,7 +50,7 @@ def damages_its_input(x):
 @pytest.mark.parametrize(
     ("function", "words"),
     [
-        (unwritten_tail, "element 4,098"),
+        (unwritten_tail, "element 4,098 is nan"),
         (
             lambda x: gelu(x).index_fill(0, torch.tensor([5], device=x.device), torch.nan),
             "5 is nan",

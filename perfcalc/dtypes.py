@@ -45,6 +45,10 @@ _ALIASES = {
     "int4": ("i4",),
 }
 _BY_NAME = DTYPES | {alias: DTYPES[name] for name in _ALIASES for alias in _ALIASES[name]}
+BY_TORCH_NAME = {
+    f"torch.{d.torch_name}": d for d in DTYPES.values() if d.name != "tf32" and d.torch_name
+}
+"""By `str(tensor.dtype)`. tf32 is a way to multiply fp32 tensors, and no type of theirs."""
 
 
 def parse_dtype(value: object, where: str = "--dtype") -> DType:

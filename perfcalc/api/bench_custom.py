@@ -8,7 +8,7 @@ import torch
 
 from perfcalc import units
 from perfcalc.api.benchmark import Benchmark, Count
-from perfcalc.dtypes import DTYPES, DType
+from perfcalc.dtypes import BY_TORCH_NAME, DType
 from perfcalc.errors import InputError, first_line
 from perfcalc.kernels.kernel import Target
 from perfcalc.measure.case import USER, Case, Contender
@@ -19,6 +19,7 @@ from perfcalc.measure.examiner import call_once
 from perfcalc.measure.tensors import (
     Inputs,
     cloned,
+    has_nan,
     mapped,
     poison,
     size_bytes,
@@ -28,7 +29,6 @@ from perfcalc.measure.tensors import (
 REFERENCE = "reference"
 _MATRIX_FLOPS_PER_BYTE = 16  # about the ridge of a GPU's fp32 units
 _SETTINGS = ("dtype", "device")
-_BY_TORCH_NAME = {f"torch.{d.torch_name}": d for d in reversed(DTYPES.values())}
 
 
 def size_defaults(entry: Benchmark) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def _survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[int, Flop
         if (buffer := list(tensors_in(spoilt))[index]).is_floating_point():
             poison(buffer)
             again = call_once(function, spoilt, device)
-            if not any(bool((x != x).any()) for x in again.outputs([index])):
+            if not has_nan(again.outputs([index])):
                 moved -= size_bytes(buffer)
     return moved, count_flops(entry.reference, cloned(sample)) if entry.reference else None
 
@@ -162,7 +162,7 @@ def _dtype_of(inputs: Inputs, asked: DType) -> DType:
     name = str(ranked[-1].dtype)
     if ranked[-1].dtype == torch.float32 and asked.name == "tf32":
         return asked
-    return _BY_TORCH_NAME.get(name) or DType(
+    return BY_TORCH_NAME.get(name) or DType(
         name.removeprefix("torch."), 8 * ranked[-1].element_size(), name.removeprefix("torch.")
     )
 

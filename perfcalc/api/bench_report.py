@@ -13,9 +13,10 @@ from perfcalc.measure.case import LIBRARY, PERFCALC, USER
 from perfcalc.measure.harness import Measured
 from perfcalc.measure.nsight import METRICS
 from perfcalc.report.report import Report, View
+from perfcalc.report.saved import IDENTITY
 
 _LEVEL = 0.99
-_CASE = ("op", "shape", "dtype")
+_CASE = tuple(key for key in IDENTITY if key != "impl")
 _DIAGNOSIS = ("limit", "kernels", "registers", "spilled_bytes", "smem_bytes", "occupancy", "waves")
 
 
@@ -35,7 +36,7 @@ def build_report(
                 row |= dict.fromkeys(METRICS) | counters.get((index, row["impl"]), {})
             if outcome.timing and outcome.time_s:
                 taken = {"calls": outcome.timing.calls, "times_s": outcome.timing.samples_s}
-                samples.append({key: row[key] for key in (*_CASE, "impl")} | taken)
+                samples.append({key: row[key] for key in IDENTITY} | taken)
     varying = [key for key in _CASE if len({row[key] for row in rows}) > 1]
     shared = " ".join(rows[0][key] for key in _CASE if key not in varying).strip()
     problems = [row for row in rows if row["status"] != "ok"]

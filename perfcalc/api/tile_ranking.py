@@ -8,14 +8,13 @@ from perfcalc.api.tile_hierarchy import Choices, Figures, gemm_record, gemm_work
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Block, Tile
 from perfcalc.models.tile_chip import TileChip
-from perfcalc.models.tiled_gemm import TiledGemm
+from perfcalc.models.tiled_gemm import TIE, TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.ops import Gemm
 
 _ROWS, _COLUMNS = (16, 32, 64, 128, 256), (32, 64, 128, 256)
 _STAGES = range(2, 9)
-_TIE = 1.02  # closer than this, the model cannot tell two apart
 
 
 def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices) -> Report:
@@ -29,7 +28,7 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices) -> Report:
         ]
         if fitting:  # of those that tie, the first: the usual k, and the fewest stages
             best_s = min(plan.estimate_s for plan in fitting)
-            plans.append(next(plan for plan in fitting if plan.estimate_s <= _TIE * best_s))
+            plans.append(next(plan for plan in fitting if plan.estimate_s <= TIE * best_s))
         else:
             too_large += blocks[:1]
     if not plans:
@@ -95,7 +94,7 @@ def _block_record(block: Block) -> Figures:
 
 
 def _row(plan: TiledGemm, best: TiledGemm, rank: int) -> Figures:
-    reason = "ties" if plan.estimate_s <= _TIE * best.estimate_s else plan.main_loss_against(best)
+    reason = "ties" if plan.estimate_s <= TIE * best.estimate_s else plan.main_loss_against(best)
     return {
         "rank": rank,
         **_block_record(plan.block),

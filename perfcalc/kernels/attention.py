@@ -105,7 +105,7 @@ def attention(
             attention_hopper.run(q, k, v, y, scale, causal)
             return y
     row_count = heads // kv_heads * q_len
-    rows, keys = min(128, max(16, 1 << (row_count - 1).bit_length())), 64
+    rows, keys = min(128, max(16, toolchain.next_power_of_two(row_count))), 64
     room_bytes = gpu.smem_per_block - rows * (d + keys) * q.element_size()
     stages = max(1, min(3, room_bytes // (2 * keys * d * q.element_size())))
     portable_kernel[(batch * kv_heads * -(-row_count // rows),)](

@@ -12,6 +12,7 @@ import torch
 
 from perfcalc.kernels.gemm_tiles import Config
 from perfcalc.kernels.toolchain import Gpu, jit, tl
+from perfcalc.workloads.ops import Gemm
 
 
 @jit
@@ -134,7 +135,7 @@ def run_persistent(
     (m, k), n, (rows, columns, depth) = x.shape, len(w), config.tile
     blocks = ((x, [rows, depth]), (w, [columns, depth]), (y, [rows, columns // 2]))
     programs = gpu.sms * config.blocks_per_sm
-    persistent_kernel[(min(programs, -(-m // rows) * -(-n // columns)),)](
+    persistent_kernel[(min(programs, config.grid(Gemm(m, n, k)).outputs),)](
         *(TensorDescriptor.from_tensor(*block) for block in blocks),
         *(bias, m, n, k, activation, rows, columns, depth, config.group, programs),
         num_warps=config.warps,
@@ -152,7 +153,7 @@ def run_portable(
     tf32: bool,
 ) -> None:
     (m, k), n, (rows, columns, depth) = x.shape, len(w), config.tile
-    portable_kernel[(-(-m // rows) * -(-n // columns),)](
+    portable_kernel[(config.grid(Gemm(m, n, k)).outputs,)](
         *(x, w, y, bias, m, n, k, activation, rows, columns, depth, config.group),
         WHOLE_STEPS=k % depth == 0,
         PRECISION="tf32" if tf32 else "ieee",

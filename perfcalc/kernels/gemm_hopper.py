@@ -27,6 +27,7 @@ from perfcalc.kernels.hopper import (
     tma_load,
     tma_store,
 )
+from perfcalc.workloads.ops import Gemm
 
 _PIECE = [64, 64]  # a warpgroup's rows, and the columns that it stores at a time
 
@@ -227,7 +228,7 @@ def run(
     sms: int,
 ) -> None:
     (m, k), n, (rows, columns, depth) = x.shape, len(w), config.tile
-    down, across = -(-m // rows), -(-n // columns)
+    down, across = config.grid(Gemm(m, n, k))
     tiles = down * across
     whole_tiles = tiles - tiles % sms if config.strips > 1 else tiles
     hopper_kernel[(sms,)](

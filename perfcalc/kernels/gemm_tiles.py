@@ -8,16 +8,15 @@ from typing import NamedTuple
 from perfcalc.dtypes import DType
 from perfcalc.hardware.catalogue import find_chip, load_chip, shipped_chips
 from perfcalc.hardware.chip import Chip
-from perfcalc.kernels.toolchain import Gpu
+from perfcalc.kernels.toolchain import Gpu, next_power_of_two
 from perfcalc.models.tile import Patch, Tile
 from perfcalc.models.tile_chip import TileChip
-from perfcalc.models.tiled_gemm import USUAL_GROUP, TiledGemm
+from perfcalc.models.tiled_gemm import TIE, USUAL_GROUP, TiledGemm
 from perfcalc.workloads.ops import Gemm
 
 _TILES = ((128, 256), (128, 128), (128, 64), (64, 128), (64, 64), (32, 64), (16, 64), (16, 32))
 _HOPPER_TILE, _HOPPER_GROUP = Gemm(128, 256, 64), 12
 _BARRIER_BYTES = 1024
-_TIE = 1.02
 
 
 class Config(NamedTuple):
@@ -29,14 +28,18 @@ class Config(NamedTuple):
     strips: int = 1
     """What each tile of the last wave is cut into."""
 
+    def grid(self, gemm: Gemm) -> Patch:
+        return Patch(self.tile.m, self.tile.n).count_in(gemm)
+
 
 @cache
 def _chip_like(gpu: Gpu) -> Chip:
     """Its own spec, or a relative's with its count of SMs and its shared memory."""
-    capability = "{}.{}".format(*gpu.capability)
-    relatives = (chip for chip in shipped_chips() if chip.get("compute_capability") == capability)
     chip = find_chip(gpu.name) if gpu.capability[0] else None
-    chip = chip or next(relatives, None) or load_chip("a100")
+    if chip is None:
+        capability = "{}.{}".format(*gpu.capability)
+        relatives = (c for c in shipped_chips() if c.get("compute_capability") == capability)
+        chip = next(relatives, None) or load_chip("a100")
     chip = chip.with_figure("cores", gpu.sms, "the device")
     return chip.with_figure("sm.smem_per_block", gpu.smem_per_block, "the device")
 
@@ -45,7 +48,7 @@ def _fastest(plans: Iterable[tuple[float, Config]]) -> Config:
     """Of those that the model cannot tell apart, the first."""
     timed = list(plans)
     best_s = min(time_s for time_s, _ in timed)
-    return next(config for time_s, config in timed if time_s <= _TIE * best_s)
+    return next(config for time_s, config in timed if time_s <= TIE * best_s)
 
 
 @lru_cache(4096)
@@ -85,5 +88,5 @@ def decode_config(gemm: Gemm, dtype: DType) -> Config | None:
     """A few rows only stream the weights, and narrow, deep tiles keep the most bytes in flight."""
     if gemm.m > _HOPPER_TILE.m // 2:
         return None
-    tile = Gemm(max(16, 1 << (gemm.m - 1).bit_length()), 32, min(256, int(512 // dtype.size_bytes)))
+    tile = Gemm(max(16, next_power_of_two(gemm.m)), 32, min(256, int(512 // dtype.size_bytes)))
     return Config(tile, stages=4, warps=4, blocks_per_sm=2 if tile.m == 16 else 1)

@@ -30,7 +30,7 @@ def matmul(
     y = x.new_empty(sizes[:2], dtype=torch.bfloat16 if dtype.name == "fp8" else x.dtype)
     has_tma = gpu.is_hopper and not portable and dtype.name != "fp32" and gemm.suits_tma(x, w, y)
     large = hopper_config(gpu, sizes, dtype) if has_tma else None
-    if large and -(-sizes.m // large.tile.m) * -(-sizes.n // large.tile.n) > gpu.sms:
+    if large and large.grid(sizes).outputs > gpu.sms:
         from perfcalc.kernels import gemm_hopper
 
         gemm_hopper.run(x, w, y, bias, activation, large, gpu.sms)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import torch
 
 from perfcalc.kernels.kernel import OURS, Function, Kernel, ours
-from perfcalc.kernels.toolchain import compiled, jit, tl
+from perfcalc.kernels.toolchain import compiled, jit, next_power_of_two, tl
 
 WIDEST_IN_REGISTERS = 32768
 _PART = 8192
@@ -153,17 +153,13 @@ def _collect(
     return merge(firsts, seconds, counts.to(tl.float32))
 
 
-def _next_power_of_two(value: int) -> int:
-    return 1 << (value - 1).bit_length()
-
-
 def map_rows(
     op: RowOp, x: torch.Tensor, weight: torch.Tensor | None = None, bias: torch.Tensor | None = None
 ) -> torch.Tensor:
     x = x.contiguous()
     y, n = torch.empty_like(x), x.shape[-1]
     m, tensors = x.numel() // n, (x, weight, bias, y)
-    width, unit = _next_power_of_two(n), math.gcd(n, 8)
+    width, unit = next_power_of_two(n), math.gcd(n, 8)
     # Rows that start off a 16-byte boundary load an element a register, and fit far fewer.
     is_aligned = unit * x.element_size() >= 16
     widest = WIDEST_IN_REGISTERS // (1 if is_aligned else 8)
@@ -177,12 +173,12 @@ def map_rows(
         )
         return y
     block = _PART // (1 if is_aligned else 8)
-    steps = _next_power_of_two(-(-n // (block * _MOST_PARTS)))
+    steps = next_power_of_two(-(-n // (block * _MOST_PARTS)))
     parts = -(-n // (block * steps))
     lag = min(m, max(1, _LAG_BYTES // (n * x.element_size())))
     mail = torch.full((m, parts), -1, dtype=torch.int64, device=x.device)
     wide_kernel[((m + lag) * parts,)](
-        *(*op, *tensors, mail, m, n, lag, parts, _next_power_of_two(parts), steps, block, unit),
+        *(*op, *tensors, mail, m, n, lag, parts, next_power_of_two(parts), steps, block, unit),
         num_warps=max(1, block // 1024),
     )
     return y

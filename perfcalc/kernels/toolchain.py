@@ -18,7 +18,17 @@ try:
 except ImportError:
     triton = tl = None
 
-__all__ = ["CannotRunError", "Gpu", "compiled", "gpu_of", "jit", "need_triton", "tl", "triton"]
+__all__ = [
+    "CannotRunError",
+    "Gpu",
+    "compiled",
+    "gpu_of",
+    "jit",
+    "need_triton",
+    "next_power_of_two",
+    "tl",
+    "triton",
+]
 
 _serial_numbers = itertools.count()
 
@@ -34,6 +44,10 @@ def jit(function: Callable[..., Any]) -> Any:
 @jit
 def _set_one(pointer: tl.tensor) -> None:
     tl.store(pointer, 1.0)
+
+
+def next_power_of_two(value: int) -> int:
+    return 1 << (value - 1).bit_length()
 
 
 class Gpu(NamedTuple):

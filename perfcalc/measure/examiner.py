@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from perfcalc.dtypes import DTYPES
+from perfcalc.dtypes import BY_TORCH_NAME, DTYPES
 from perfcalc.kernels.kernel import Function
 from perfcalc.measure.case import Case
 from perfcalc.measure.check import EXACT, TOLERANCES, Comparison, Tolerance, compare
@@ -16,6 +16,7 @@ from perfcalc.measure.tensors import (
     Inputs,
     changed,
     cloned,
+    has_nan,
     leaves_in,
     mapped,
     poison,
@@ -27,9 +28,6 @@ from perfcalc.measure.tensors import (
 _SLICE_ELEMENTS = 2**25
 _SLICE_BYTES = 2**27  # of the op's own traffic
 _MOST_CALLS = 4
-_BY_TYPE = {
-    f"torch.{DTYPES[name].torch_name}": TOLERANCES[name] for name in reversed(TOLERANCES)
-}  # fp32, not tf32
 
 
 class Expected(NamedTuple):
@@ -131,7 +129,7 @@ class Examiner:
 
     def _compare(self, outputs: list[torch.Tensor], tolerance: Tolerance | None) -> Comparison:
         if self._expected is None:
-            if any(bool((x != x).any()) for x in outputs):
+            if has_nan(outputs):
                 return Comparison("its output holds nan, or was not all written")
             return Comparison(None if outputs else "it returned no tensor, and wrote to none")
         if len(outputs) != len(self._expected):
@@ -152,7 +150,7 @@ class Examiner:
         """That of the inputs' type or of this output's, whichever is coarser."""
         if not (dtype.is_floating_point or dtype.is_complex):
             return EXACT
-        own = _BY_TYPE.get(str(dtype.to_real()), TOLERANCES["fp8"])
+        own = TOLERANCES[BY_TORCH_NAME.get(str(dtype.to_real()), DTYPES["fp8"]).name]
         return max(self._case.tolerance, own, key=lambda each: each.max_error)
 
     def _upcast(self, x: torch.Tensor) -> torch.Tensor:

@@ -95,6 +95,10 @@ def poison(x: torch.Tensor) -> None:
     x.detach().fill_(torch.nan if is_float else 1 if x.dtype == torch.bool else 0x5A)
 
 
+def has_nan(value: object) -> bool:
+    return any(bool((x != x).any()) for x in tensors_in(value))
+
+
 def size_bytes(value: object) -> int:
     return sum(_without_repeats(x).numel() * x.element_size() for x in tensors_in(value))
 

@@ -11,6 +11,8 @@ from perfcalc.workloads.ops import Gemm
 
 NO_CLUSTER = Patch(1, 1)
 USUAL_GROUP = 8
+TIE = 1.02
+"""The model cannot tell apart two estimates that are closer than this."""
 
 
 class Gpu(NamedTuple):

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from perfcalc.api.chips import chips as chips
     from perfcalc.api.compare import compare as compare
     from perfcalc.api.energy import energy as energy
+    from perfcalc.api.inputs import load_chip as load_chip
     from perfcalc.api.little import little as little
     from perfcalc.api.occupancy import occupancy as occupancy
     from perfcalc.api.overlap import overlap as overlap
     from perfcalc.api.peak import peak as peak
     from perfcalc.api.pipeline import pipeline as pipeline
+    from perfcalc.api.probe import probe as probe
     from perfcalc.api.roofline import roofline as roofline
     from perfcalc.api.systolic import systolic as systolic
     from perfcalc.api.tile import tile as tile
@@ -27,19 +29,18 @@ if TYPE_CHECKING:
     from perfcalc.errors import InputError as InputError
     from perfcalc.errors import PerfcalcError as PerfcalcError
     from perfcalc.errors import UnavailableError as UnavailableError
-    from perfcalc.hardware.catalogue import load_chip as load_chip
     from perfcalc.report.report import Report as Report
 
 _COMMANDS = (
     *("chips", "peak", "roofline", "tile", "occupancy", "little", "pipeline", "overlap"),
-    *("systolic", "tpu_study", "energy", "bench", "benchmark", "compare"),
+    *("systolic", "tpu_study", "energy", "bench", "benchmark", "compare", "probe"),
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _COMMANDS},
     "InputError": "errors",
     "PerfcalcError": "errors",
     "UnavailableError": "errors",
-    "load_chip": "hardware.catalogue",
+    "load_chip": "api.inputs",
     "Report": "report.report",
 }
 __all__ = list(_MODULES)

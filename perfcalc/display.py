@@ -52,6 +52,10 @@ def rate(value: float) -> str:
     return _scaled(value, "FLOP/s", _DECIMAL)
 
 
+def per_second(value: float) -> str:
+    return _scaled(value, "/s", _DECIMAL)
+
+
 def hertz(value: float) -> str:
     return _scaled(value, "Hz", _DECIMAL)
 

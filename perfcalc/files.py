@@ -74,7 +74,7 @@ def check_writable(path: FilePath, where: str) -> None:
         raise InputError(f"{where}: no permission to write in {target.parent}; choose another")
 
 
-def write_atomically(path: FilePath, data: bytes) -> None:
+def write_atomically(path: FilePath, data: bytes, *, overwrite: bool = True) -> None:
     target = Path(path).expanduser().resolve()  # a symbolic link keeps pointing at the result
     draft = target.with_name(f".perfcalc-{os.urandom(6).hex()}.tmp")
     try:
@@ -86,6 +86,8 @@ def write_atomically(path: FilePath, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            if target.exists() and not overwrite:
+                raise InputError(f"{path} exists; add --force to replace it")
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)

@@ -41,3 +41,36 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}  # published measurements are lower, but matmuls beat them
 power: {value: 700 W, source: h100-reseller}
 link_bandwidth: {value: 900 GB/s, source: h100-reseller}
+measured:
+  source: probe
+  mark: measured
+  dram: {read: 3.224 TB/s, write: 3.306 TB/s, copy: 3.056 TB/s, latency: 345.7 ns, energy: 135.9 pJ}
+  l2: {read: 7.425 TB/s, latency: 137.9 ns}
+  smem: {read: 33.27 TB/s}
+  matrix:
+    bf16: 941.2 TFLOP/s
+    fp16: 901.5 TFLOP/s
+    tf32: 481 TFLOP/s
+    fp8: 1840 TFLOP/s
+    int8: 1857 TOP/s
+    fp64: 61.51 TFLOP/s
+  matmul:
+    bf16: 794.2 TFLOP/s
+    fp16: 758.3 TFLOP/s
+    tf32: 395.8 TFLOP/s
+    fp8: 1440 TFLOP/s
+    int8: 979.7 TOP/s
+    fp64: 59.73 TFLOP/s
+    fp32: 50.8 TFLOP/s
+  vector: {fp32: 65.86 TFLOP/s, fp64: 33.28 TFLOP/s, fp16: 110.3 TFLOP/s, bf16: 109.8 TFLOP/s}
+  exp: 4.169 T/s
+  launch: 1.563 us
+  idle_power: 122.5 W
+  energy: {bf16: 0.6763 pJ, fp16: 0.6971 pJ, fp8: 0.3429 pJ, int8: 0.326 pJ, fp32: 5.596 pJ}
+  sustained:
+    bf16: 860.6 TFLOP/s
+    fp16: 817.5 TFLOP/s
+    tf32: 442.2 TFLOP/s
+    fp8: 1683 TFLOP/s
+    int8: 1776 TOP/s
+    fp64: 59.25 TFLOP/s

@@ -3,17 +3,20 @@
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from importlib.util import find_spec
+from dataclasses import replace
 
-from perfcalc.api.bench_requests import Word, parse_requests
+from perfcalc.api.bench_requests import Word, parse_requests, request_for
 from perfcalc.api.inputs import Chips, one_chip
-from perfcalc.errors import UnavailableError
+from perfcalc.api.present import need_torch
+from perfcalc.files import FilePath
 from perfcalc.report.report import Report
 from perfcalc.units import split_list
+from perfcalc.workloads.layers import LayerFile, read_layers
 
 
 def bench(
     *op: Word,
+    ops: FilePath | None = None,
     dtype: str | Iterable[str] | None = None,
     impl: str | Iterable[str] | None = None,
     device: str | None = None,
@@ -27,7 +30,9 @@ def bench(
 
     `op` holds ops, paths of Python files, or marked functions, each followed by its sizes.
     """
-    requests = parse_requests(op)
+    requests = parse_requests(op) if op or ops is None else []
+    listed = read_layers(ops) if ops is not None else LayerFile([], [])
+    requests += map(request_for, listed.layers)
     spec = one_chip(chip) if chip is not None else None
     need_torch()
     from perfcalc.api.bench_run import Job, run_job
@@ -35,12 +40,6 @@ def bench(
 
     dtypes, named = ([str(name) for name in split_list(names)] for names in (dtype, impl))
     with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the report
-        return run_job(
-            Job(requests, dtypes, named, device), spec, Mode(warm, sustained), profile, quiet
-        )
-
-
-def need_torch() -> None:
-    if find_spec("torch") is None:
-        packages = "torch triton nvidia-ml-py" if sys.platform == "linux" else "torch"
-        raise UnavailableError(f"measuring needs torch; install it with: pip install {packages}")
+        job = Job(requests, dtypes, named, device)
+        report = run_job(job, spec, Mode(warm, sustained), profile, quiet)
+    return replace(report, warnings=listed.warnings + report.warnings)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import torch
 
@@ -11,7 +12,7 @@ from perfcalc.api.bench_requests import Request, load_benchmarks
 from perfcalc.api.benchmark import Benchmark
 from perfcalc.dtypes import DTYPES, DType, parse_dtype
 from perfcalc.errors import InputError, quoted, suggest
-from perfcalc.kernels.catalogue import load_kernel
+from perfcalc.kernels.catalogue import LIBRARY_KERNELS, load_kernel
 from perfcalc.kernels.kernel import Kernel, Target
 from perfcalc.measure.case import Case, Contender, catalogue_case
 from perfcalc.measure.device import Device
@@ -32,41 +33,54 @@ class Planner:
         self._named, self._device = named, device
         self._known: list[str] = []
         self._ops: dict[tuple[Op, DType], list[Contender]] = {}
+        self._raced: set[tuple[Op, DType]] = set()
         self._custom: dict[tuple[str, str, DType], Case] = {}
         self._functions: dict[tuple[str, object], object] = {}
 
     def cases(self, requests: Sequence[Request]) -> list[Case]:
-        for target, sizes in requests:
+        for target, sizes, dtype, is_listed in requests:
             if isinstance(target, type):
-                self._add_op(target, sizes, None)
+                self._add_op(target, sizes, None, dtype, is_listed)
             else:
                 self._add_functions(load_benchmarks(target), sizes)
         for name in self._named:
             if name not in self._known:
                 fix = suggest(name, self._known)
                 raise InputError(f"--impl: unknown contender {quoted(name)}; {fix}")
-        cases = [
-            catalogue_case(
-                op, load_kernel(op.name), Target(dtype, self._device.handle), self._named, own
-            )
-            for (op, dtype), own in self._ops.items()
-        ]
+        cases = [self._case(op, dtype, own) for (op, dtype), own in self._ops.items()]
         return [case for case in (*cases, *self._custom.values()) if case.contenders]
+
+    def _case(self, op: Op, dtype: DType, own: list[Contender]) -> Case:
+        """A list's rows get only the library's kernels: compiling others for each takes long."""
+        target = Target(dtype, self._device.handle)
+        case = catalogue_case(op, load_kernel(op.name), target, self._named, own)
+        if (op, dtype) in self._raced:
+            return case
+        return replace(case, contenders=[c for c in case.contenders if c.name in LIBRARY_KERNELS])
 
     def _dtypes_for(self, entry: Benchmark | None) -> list[DType]:
         own = [parse_dtype(name, "dtype=") for name in split_list(entry.dtype if entry else None)]
         return self._dtypes or own or [_default_dtype(self._device)]
 
-    def _add_op(self, kind: type[Op], sizes: Sizes, entry: Benchmark | None) -> None:
+    def _add_op(
+        self,
+        kind: type[Op],
+        sizes: Sizes,
+        entry: Benchmark | None,
+        own_dtype: str | None = None,
+        is_listed: bool = False,
+    ) -> None:
         kernel = load_kernel(kind.name)
         self._known += kernel.contenders
         if entry and entry.name in kernel.contenders:
             raise InputError(
                 f"{entry.name}: {kind.name} has a contender of that name; rename yours"
             )
-        for dtype in self._dtypes_for(entry):
+        for dtype in [DTYPES[own_dtype]] if own_dtype else self._dtypes_for(entry):
             for op in _ops(kind, sizes, kernel, dtype, self._device):
                 own = self._ops.setdefault((op, dtype), [])
+                if self._named or not is_listed:
+                    self._raced.add((op, dtype))
                 if entry and self._is_new(entry, (op, dtype)):
                     own.append(own_contender(entry, dtype))
 

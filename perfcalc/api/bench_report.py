@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import perfcalc
 from perfcalc import display
 from perfcalc.api.bench_chart import bench_chart
 from perfcalc.api.bench_rows import Row, Scorer
@@ -66,7 +65,7 @@ def build_report(
         failures=[_problem(row, varying) for row in failed if row["reason"] != harness.INTERRUPTED]
         + ["interrupted"] * was_interrupted,
         failure_status=INTERRUPTED if was_interrupted else status if failed else 1,
-        environment=environment | {"perfcalc": perfcalc.__version__},
+        environment=environment,
         samples=samples,
     )
 

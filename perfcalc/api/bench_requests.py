@@ -5,6 +5,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from perfcalc.api.benchmark import Benchmark, benchmarks_of
 from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
 from perfcalc.files import FilePath
 from perfcalc.kernels.catalogue import SUITE
+from perfcalc.workloads.layers import Layer
 from perfcalc.workloads.ops import Op
 from perfcalc.workloads.parse import Sizes, op_class, split_ops
 
@@ -24,6 +26,14 @@ class Request(NamedTuple):
     target: type[Op] | str | Callable[..., Any]
     """An op, `FILE.py[:name]`, or a marked function."""
     sizes: Sizes
+    dtype: str | None = None
+    is_listed: bool = False
+    """It is a row of `--ops`, which may have its own data type."""
+
+
+def request_for(layer: Layer) -> Request:
+    sizes: Sizes = {key: [value] for key, value in asdict(layer.op).items()}
+    return Request(type(layer.op), sizes, layer.dtype.name if layer.dtype else None, True)
 
 
 def parse_requests(words: Sequence[Word]) -> list[Request]:

@@ -15,6 +15,7 @@ from perfcalc.api.bench_plan import Planner
 from perfcalc.api.bench_report import build_report
 from perfcalc.api.bench_requests import Request
 from perfcalc.api.bench_rows import Scorer
+from perfcalc.api.present import environment_of, progress_printer
 from perfcalc.errors import InputError, UnavailableError, first_line
 from perfcalc.hardware.catalogue import find_chip
 from perfcalc.hardware.chip import Chip
@@ -39,10 +40,7 @@ class Job(NamedTuple):
 
 
 def run_job(job: Job, chip: Chip | None, mode: Mode, profile: bool, quiet: bool) -> Report:
-    def progress(label: str, step: str) -> None:
-        if not quiet:
-            print(display.printable(f"{label}: {step}"), file=sys.stderr, flush=True)
-
+    progress = progress_printer(quiet)
     device = find_device(job.device_name)
     portable = _portable(job, device) if profile else None
     measured = [Measured.pending(case) for case in job.cases(device)]
@@ -55,7 +53,7 @@ def run_job(job: Job, chip: Chip | None, mode: Mode, profile: bool, quiet: bool)
     for dtype in dict.fromkeys(each.case.dtype for each in measured if each.case.unit == "matrix"):
         ceilings.measure_matmul(dtype)
     scorer = Scorer(device, chip or find_chip(device.name), ceilings, mode)
-    environment, warnings = device.environment(), []
+    environment, warnings = environment_of(device), []
     counters: dict[tuple[int, str], dict[str, float]] = {}
     try:
         for number, each in enumerate(measured, 1):
@@ -79,7 +77,7 @@ def _portable(job: Job, device: Device) -> list[Any]:
     if not device.is_nvidia:
         raise UnavailableError(f"--profile needs an NVIDIA GPU, and this is {device.name}")
     nsight.find_ncu()
-    requests = [[_name_of(target), sizes] for target, sizes in job.requests]
+    requests = [[_name_of(each.target), *each[1:]] for each in job.requests]
     return [requests, job.dtypes, job.named, str(device.handle)]
 
 
@@ -114,7 +112,7 @@ def _counters(
 
 def _run_each_once(argument: str) -> None:
     (requests, *settings), wanted = json.loads(argument)
-    job = Job([Request(OPS.get(target, target), sizes) for target, sizes in requests], *settings)
+    job = Job([Request(OPS.get(target, target), *rest) for target, *rest in requests], *settings)
     cases = job.cases(find_device(job.device_name))
     for index, name in wanted:
         function = next(each for each in cases[index].contenders if each.name == name).build()

@@ -1,12 +1,13 @@
 """Arguments that several commands read the same way."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
-from perfcalc.hardware.catalogue import ChipLike, load_chip
+from perfcalc.hardware import catalogue
+from perfcalc.hardware.catalogue import ChipLike
 from perfcalc.hardware.chip import Chip
 from perfcalc.units import MAX_COUNT, parse_count, split_list
 
@@ -14,6 +15,20 @@ if TYPE_CHECKING:  # loaded where they are used, to keep `peak` quick
     from perfcalc.workloads.layers import LayerFile
 
 Chips = ChipLike | Iterable[ChipLike] | None
+
+
+def load_chip(chip: ChipLike) -> Chip:
+    """A chip by any spelling of its name, from a YAML spec's path, or `auto` for the GPU here."""
+    if isinstance(chip, str) and chip.strip().lower() == "auto":
+        from perfcalc.api.present import present_chip
+
+        return present_chip()
+    return catalogue.load_chip(chip)
+
+
+def or_present(chip: Any, measure: bool) -> Any:
+    """What is measured needs no name."""
+    return "auto" if measure and not split_list(chip) else chip
 
 
 def several_chips(names: Chips | Iterable[Chips]) -> list[Chip]:

@@ -1,14 +1,20 @@
 """`perfcalc little`: the bytes, requests and warps that must be in flight."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import product
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu
-from perfcalc.errors import InputError, quoted
+from perfcalc.api import little_sweep as sweep
+from perfcalc.api.accuracy import error_summary
+from perfcalc.api.inputs import Chips, gpu, or_present, refuse_unused
+from perfcalc.api.present import environment_of, nvidia_lab, other_device
+from perfcalc.errors import InputError, UnavailableError, quoted
 from perfcalc.hardware.chip import Chip
+from perfcalc.models.chip_rates import loaded_memory
 from perfcalc.models.little import Access, InFlight, Requests, SmRoom
+from perfcalc.models.loaded_memory import LoadedMemory
 from perfcalc.models.tile import REGISTER_BYTES
-from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 from perfcalc.units import Quantity
@@ -26,9 +32,17 @@ def little(
     bandwidth: Quantity | None = None,
     access: Quantity | Iterable[Quantity] | None = None,
     loads_per_thread: int | str = 1,
+    warps: int | str | Iterable[int] | None = None,
+    measure: bool = False,
 ) -> Report:
-    """A row per kind of access: a width in bytes, `cp.async`, `tma` or `tma:16KiB`."""
-    device = gpu(chip, "little").with_figure("memory.latency", latency, "--latency")
+    """A row per kind of access: a width in bytes, `cp.async`, `tma` or `tma:16KiB`.
+
+    With `warps` or `measure`, a row per kind and number of warps.
+    """
+    if measure:
+        refuse_unused("--measure uses the card's own", latency=latency, bandwidth=bandwidth)
+    device = gpu(or_present(chip, measure), "little")
+    device = device.with_figure("memory.latency", latency, "--latency")
     device = device.with_figure("memory.bandwidth", bandwidth, "--bandwidth")
     needed = InFlight(
         device.need("memory.bandwidth", "--bandwidth"),
@@ -41,12 +55,13 @@ def little(
         device.need("sm.registers") * REGISTER_BYTES,
         device.need("sm.smem"),
     )
-    loads = units.parse_count(loads_per_thread, "--loads-per-thread", maximum=1024)
-    accesses = [_parse_access(text) for text in units.split_list(access)] or [
-        each for each in (_load(4), _load(16), _CP_ASYNC, _TMA) if _has(device, each)
-    ]
+    most_loads = sweep.MOST_MEASURED_LOADS if measure else 1024
+    loads = units.parse_count(loads_per_thread, "--loads-per-thread", maximum=most_loads)
+    accesses = _accesses(device, access, measure)
     requests = [Requests(needed, each, room, loads) for each in accesses]
-    rows = [_row(each) for each in requests]
+    counts = sorted(
+        {units.parse_count(each, "--warps", maximum=room.warps) for each in units.split_list(warps)}
+    )
     summary: Record = {
         "chip": device.name,
         "peak_bytes_per_s": needed.bytes_per_s,
@@ -57,22 +72,110 @@ def little(
         "max_warps_per_sm": room.warps,
         "loads_per_thread": loads,
     }
-    lacking = [each.name for each in accesses if not _has(device, each)]
+    if measure:
+        counts = counts or [count for count in sweep.MEASURED_WARPS if count <= room.warps]
+        return _measured_report(device, summary, requests, counts)
+    memory = loaded_memory(device) if latency is None else None
+    warnings = [
+        f"{device.name} has no {each.name}; its row is a what-if."
+        for each in accesses
+        if not _has(device, each)
+    ]
+    if memory and not (device.get("measured.dram.read") and device.get("measured.dram.latency")):
+        warnings.append(
+            f"{device.name} has not been probed, so the estimates assume a ceiling of "
+            f"{display.bandwidth(memory.ceiling_bytes_per_s)} and "
+            f"{display.seconds(memory.idle_latency_s)} with no load."
+        )
+    warnings[:0] = device.caveats(["memory.latency", "memory.bandwidth"])
+    if counts:
+        rows = [sweep.sweep_row(each, count, memory) for each in requests for count in counts]
+        return replace(_sweep_report(device, summary, requests, memory, rows), warnings=warnings)
+    rows = [_row(each, memory) for each in requests]
+    hidden = ("fraction_of_peak", "bound_bytes_per_s" if memory else "")
     return Report(
         "little",
-        summary | (rows[0] if len(rows) == 1 else {}),
-        rows,
+        summary | _memory_record(memory) | (rows[0] if len(rows) == 1 else {}),
+        list(rows),
         _verdict(requests),
         View(
             f"{device.title}: what must be in flight to keep the memory busy",
             summary=[key for key in summary if key not in ("chip", "sms")],
-            columns=[key for key in rows[0] if key != "fraction_of_peak"],
-            chart=_chart(requests),
+            columns=[key for key in rows[0] if key not in hidden],
+            chart=sweep.bandwidth_chart(requests, memory, []),
         ),
-        warnings=device.caveats(["memory.latency", "memory.bandwidth"])
-        + [f"{device.name} has no {name}; its row is a what-if." for name in lacking],
-        explanation=_working(requests),
+        warnings=warnings,
+        explanation=[
+            *_working(requests),
+            *(sweep.loaded_working(requests, memory) if memory else ()),
+        ],
     )
+
+
+def _memory_record(memory: LoadedMemory | None) -> Record:
+    return {
+        "read_bytes_per_s": memory.ceiling_bytes_per_s if memory else None,
+        "idle_latency_s": memory.idle_latency_s if memory else None,
+    }
+
+
+def _sweep_report(
+    chip: Chip,
+    summary: Record,
+    requests: list[Requests],
+    memory: LoadedMemory | None,
+    rows: list[sweep.Row],
+) -> Report:
+    figures = _memory_record(memory) | error_summary(rows)
+    return Report(
+        "little",
+        summary | figures,
+        list(rows),
+        sweep.sweep_verdict(rows, figures["worst_error"]),
+        View(
+            f"{chip.title}: bandwidth against what is in flight",
+            summary=["peak_bytes_per_s", "loads_per_thread", *figures],
+            columns=sweep.SHOWN,
+            labels=2,
+            chart=sweep.bandwidth_chart(requests, memory, rows),
+        ),
+        explanation=list(sweep.loaded_working(requests, memory)) if memory else [],
+    )
+
+
+def _measured_report(
+    chip: Chip, summary: Record, requests: list[Requests], counts: list[int]
+) -> Report:
+    """The model is given this card's own ceiling and idle latency, from two other kernels."""
+    lab = nvidia_lab()
+    from perfcalc.kernels.toolchain import CannotRunError
+    from perfcalc.measure.probes.memory import dram_latency, read_ceiling
+
+    rows, samples = [], []
+    try:
+        memory = LoadedMemory(read_ceiling(lab).value, dram_latency(lab).value)
+        for each, count in product(requests, counts):
+            rows.append(row := sweep.sweep_row(each, count, memory))
+            times_s = sweep.measure_row(lab, each, row)
+            samples.append({"access": each.access.name, "warps": count, "times_s": times_s})
+    except CannotRunError as reason:
+        raise UnavailableError(f"--measure cannot run on {lab.device.name}: {reason}") from None
+    return replace(
+        _sweep_report(chip, summary, requests, memory, rows),
+        warnings=other_device(chip, lab.device),
+        environment=environment_of(lab.device),
+        samples=samples,
+    )
+
+
+def _accesses(chip: Chip, access: object, measure: bool) -> list[Access]:
+    given = [_parse_access(text) for text in units.split_list(access)]
+    if not measure:
+        return given or [a for a in (_load(4), _load(16), _CP_ASYNC, _TMA) if _has(chip, a)]
+    measurable = [_load(width) for width in sweep.MEASURED_WIDTHS]
+    if any(each not in measurable for each in given):
+        raise InputError("--access: --measure runs loads of 4, 8 or 16 bytes; choose from those")
+    return given or measurable
 
 
 def _load(size_bytes: int) -> Access:
@@ -98,7 +201,8 @@ def _parse_access(value: object) -> Access:
     return _load(int(size_bytes))
 
 
-def _row(requests: Requests) -> Record:
+def _row(requests: Requests, memory: LoadedMemory | None) -> sweep.Row:
+    found = sweep.rates(requests, None, memory)
     return {
         "access": requests.access.name,
         "access_bytes": requests.access.size_bytes,
@@ -106,8 +210,8 @@ def _row(requests: Requests) -> Record:
         "requests_per_sm": requests.per_sm,
         "warps_per_sm": requests.warps_per_sm,
         "fits": requests.fits,
-        "bound_bytes_per_s": requests.bound_bytes_per_s,
-        "fraction_of_peak": requests.bound_bytes_per_s / requests.needed.bytes_per_s,
+        **found,
+        "fraction_of_peak": found["bound_bytes_per_s"] / requests.needed.bytes_per_s,
     }
 
 
@@ -145,15 +249,5 @@ def _verdict(all_requests: list[Requests]) -> str:
         remedy = f"use wider loads, or {short.loads_per_thread_needed} independent ones per thread"
     return (
         f"{opening}, and {short.access.name} requests reach only "
-        f"{display.percent(short.bound_bytes_per_s / needed.bytes_per_s)} of that; {remedy}."
+        f"{display.percent(short.most_per_sm / short.per_sm)} of that; {remedy}."
     )
-
-
-def _chart(all_requests: list[Requests]) -> Chart:
-    def curve(requests: Requests) -> Series:
-        warp_counts = range(1, min(requests.room.warps, 256) + 1)
-        points = [(warps, requests.bytes_per_s_with(warps) / 1e12) for warps in warp_counts]
-        style = "dashed" if requests.access.asynchronous else "line"
-        return Series(requests.access.name, points, style)  # type: ignore[arg-type]
-
-    return Chart("warps per SM that are loading", "TB/s", [curve(each) for each in all_requests])

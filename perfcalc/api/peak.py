@@ -1,11 +1,13 @@
 """`perfcalc peak`: the peak rate of each data type, from units × clock."""
 
 from perfcalc import display
-from perfcalc.api.inputs import Chips, chips_with_dtype, several_chips
+from perfcalc.api.inputs import Chips, chips_with_dtype, or_present, refuse_unused, several_chips
 from perfcalc.dtypes import DTYPES, DType
+from perfcalc.errors import InputError
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
 from perfcalc.hardware.schema import UNITS
 from perfcalc.models.roofline import Roof
+from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 from perfcalc.units import Quantity
@@ -17,9 +19,16 @@ def peak(
     dtype: str | None = None,
     sparse: bool = False,
     clock: Quantity | None = None,
+    measure: bool = False,
 ) -> Report:
     """A row per chip and data type. `clock` runs every unit at that one frequency."""
-    named = [each.with_clock(clock) for each in several_chips([*chips, chip])]
+    if measure:
+        refuse_unused(
+            "--measure runs dense work at the card's own clock", sparse=sparse, clock=clock
+        )
+    named = [each.with_clock(clock) for each in several_chips(or_present([*chips, chip], measure))]
+    if measure and len(named) > 1:
+        raise InputError("--measure: it runs on the one GPU present; name one chip, or none")
     chosen, warnings = chips_with_dtype(named, dtype)
     pairs = [
         (each, kind)
@@ -39,10 +48,11 @@ def peak(
         summary = {"chip": chosen[0][0].name, "sparse": sparse}
     subject = display.listing(each.name for each, _ in chosen) if several else chosen[0][0].title
     at_clock = f" at {display.hertz(named[0].get('clock'))}" if clock is not None else ""
-    return Report(
+    rows = [_row(each, kind, sparse) for each, kind in pairs]
+    report = Report(
         "peak",
         summary,
-        [_row(each, kind, sparse) for each, kind in pairs],
+        rows,
         _compare(chosen, sparse) if several else _verdict(*chosen[0], sparse),
         View(
             f"{subject}: {'sparse' if sparse else 'dense'} peak rates{at_clock}",
@@ -56,6 +66,7 @@ def peak(
                 "ridge_flops_per_byte",
             ),
             labels=1 + several,
+            chart=_chart(rows),
         ),
         warnings=warnings,
         explanation=[
@@ -64,6 +75,21 @@ def peak(
             for line in _working(each, kind, sparse)
         ],
     )
+    if measure:
+        from perfcalc.api.peak_measured import with_measurements
+
+        return with_measurements(report, named[0])
+    return report
+
+
+def _chart(rows: list[Record]) -> Chart:
+    dtypes = list(dict.fromkeys(str(row["dtype"]) for row in rows))
+    points: dict[str, list[tuple[float, float]]] = {}
+    for row in rows:
+        point = (dtypes.index(str(row["dtype"])), float(row["peak_flops_per_s"] or 0) / 1e12)
+        points.setdefault(f"{row['chip']} peak", []).append(point)
+    series = [Series(label, own, "points") for label, own in points.items()]
+    return Chart("data type", "TFLOP/s or TOP/s", series, log_y=True, x_names=dtypes)
 
 
 def _sparse_factor(chip: Chip, peak: Peak, sparse: bool) -> float:

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, optional_count, refuse_unused
+from perfcalc.api.inputs import Chips, gpu, optional_count, or_present, refuse_unused
+from perfcalc.api.pipeline_matmul import USUAL_GEMM, with_matmul
+from perfcalc.api.tile_setup import one_gemm
 from perfcalc.errors import InputError, choose
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.models.chip_rates import per_core_bytes_per_s
 from perfcalc.models.pipeline import Pipeline
-from perfcalc.models.tile import Tile
+from perfcalc.models.tile import Block, Tile
 from perfcalc.models.tile_chip import TileChip
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
@@ -25,7 +27,7 @@ _NEARLY_BEST = 0.99
 
 
 def pipeline(
-    *,
+    *op: str,
     chip: Chips = None,
     block: str | tuple[int, int, int] = "128x128x64",
     dtype: str | None = None,
@@ -39,9 +41,21 @@ def pipeline(
     jitter: Quantity = 0,
     seed: int | str = 0,
     trace: bool = False,
+    measure: bool = False,
 ) -> Report:
-    """A row per depth. `utilization` is that of one block alone on an SM, in the steady state."""
-    device = gpu(chip, "pipeline").with_figure("memory.latency", latency, "--latency")
+    """A row per depth. `utilization` is that of one block alone on an SM, in the steady state.
+
+    With a matmul, or with `measure`, each row also has the time of a whole kernel.
+    """
+    gemm = one_gemm(op, "pipeline") or (USUAL_GEMM if measure else None)
+    if gemm:
+        times = {"latency": latency, "transfer": transfer, "compute": compute, "source": source}
+        refuse_unused("a real matmul sets that itself; drop one of the two", **times)
+    if measure:
+        refuse_unused("Triton chooses that for the kernel that --measure runs", registers=registers)
+    device = gpu(or_present(chip, measure), "pipeline").with_figure(
+        "memory.latency", latency, "--latency"
+    )
     tile = Tile(Gemm(*units.parse_shape(block, "128x128x64", "--block")), device.dtype(dtype))
     if transfer is not None:
         refuse_unused("--transfer already sets that time; drop one of the two", source=source)
@@ -54,7 +68,9 @@ def pipeline(
     needed = _stages_needed(loop, spread, seed)
     depths = _depths(stages, needed)
     simulated = [loop.simulated_utilization(depth, spread, seed) for depth in depths]
-    resident, no_occupancy = _resident_blocks(device, tile, depths, warps, registers)
+    setting = TileChip(device, tile.dtype)
+    first, no_occupancy = _block(setting, tile, warps, registers, is_needed=bool(gemm))
+    resident = [replace(first, stages=depth).blocks_per_sm if first else None for depth in depths]
     if any(
         blocks == 0 and depth <= max_stages for blocks, depth in zip(resident, depths, strict=True)
     ):
@@ -96,7 +112,7 @@ def pipeline(
     }
     traced = depths if stages is not None else [min(needed, MAX_STAGES)]
     origin = "a given transfer time" if transfer is not None else source.upper()
-    return Report(
+    report = Report(
         "pipeline",
         summary,
         rows,
@@ -113,6 +129,7 @@ def pipeline(
         warnings=device.caveats(keys) + no_occupancy,
         explanation=[*working, *_working(loop, tile, smem_per_block)],
     )
+    return with_matmul(report, setting, first, gemm, measure) if first and gemm else report
 
 
 def _loop(
@@ -150,16 +167,17 @@ def _supply(chip: Chip, peak: Peak, source: str) -> tuple[str, float]:
     )
 
 
-def _resident_blocks(
-    chip: Chip, tile: Tile, depths: list[int], warps: object, registers: object
-) -> tuple[list[int | None], list[str]]:
+def _block(
+    setting: TileChip, tile: Tile, warps: object, registers: object, is_needed: bool
+) -> tuple[Block | None, list[str]]:
     warp_count = optional_count(warps, "--warps", maximum=1024)
     register_count = optional_count(registers, "--registers", maximum=65536)
     try:
-        block = TileChip(chip, tile.dtype).block(tile, warp_count, 1, register_count)
+        return setting.block(tile, warp_count, 1, register_count), []
     except InputError as missing:
-        return [None] * len(depths), [f"No blocks per SM: {missing}."]
-    return [replace(block, stages=depth).blocks_per_sm for depth in depths], []
+        if is_needed:
+            raise
+        return None, [f"No blocks per SM: {missing}."]
 
 
 def _cheaper_depth(loop: Pipeline, rows: list[Record], needed: int) -> str | None:

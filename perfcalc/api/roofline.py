@@ -9,7 +9,7 @@ from perfcalc.api.roofline_work import Placed, Total, Work, given_work, typical_
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
-from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof, memory_roof
+from perfcalc.models.chip_rates import LEVEL_KEYS, ceiling_roof, level_roof, memory_roof
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 
@@ -140,6 +140,9 @@ def _roof_record(chip: Chip, peak: Peak) -> Record:
         "ridge_flops_per_byte": roof.ridge_flops_per_byte,
         "ridge_macs_per_byte": roof.ridge_flops_per_byte / FLOPS_PER_FMA,
     }
+    ceiling = ceiling_roof(chip, peak)
+    record["ceiling_flops_per_s"] = ceiling.flops_per_s if ceiling else None
+    record["ceiling_bytes_per_s"] = ceiling.bytes_per_s if ceiling else None
     for level in ("l2", "smem"):
         inner = (
             level_roof(chip, peak, level) if chip.get(LEVEL_KEYS[level]) and peak.parts else None

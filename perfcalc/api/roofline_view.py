@@ -6,7 +6,7 @@ from perfcalc import display
 from perfcalc.api.roofline_work import Placed, Total
 from perfcalc.api.roofs import roofline_chart
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
-from perfcalc.models.chip_rates import level_roof, memory_roof
+from perfcalc.models.chip_rates import ceiling_roof, level_roof, memory_roof
 from perfcalc.report.chart import Chart, Series
 
 _MOST_NAMED_POINTS = 26
@@ -97,6 +97,8 @@ def chart(mains: list[tuple[Chip, Peak]], levels: list[str], placed: list[Placed
             label = f"{subject} {peak.dtype.name} {peak.unit}"
             line = Series(label, (), "line" if peak is main else "dashed", colour=colour)
             roofs.append((line, level_roof(chip, peak, level)))
+            if ceiling := ceiling_roof(chip, peak, level):
+                roofs.append((Series(f"{label}, measured", (), "dotted", colour=colour), ceiling))
         points = [
             (p.work.flops_per_byte, p.work.measured_flops_per_s or p.bound_flops_per_s) for p in own
         ]

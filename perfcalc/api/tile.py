@@ -1,18 +1,17 @@
 """`perfcalc tile`: whether a GEMM tile feeds the tensor cores and fits, and which tile is best."""
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu, optional_count, refuse_unused
+from perfcalc.api.inputs import Chips, gpu, optional_count, or_present, refuse_unused
 from perfcalc.api.tile_hierarchy import Choices, hierarchy_report, mma_record, tile_record
 from perfcalc.api.tile_ranking import ranking_report
-from perfcalc.api.tile_setup import Shape, parse_mma
+from perfcalc.api.tile_setup import Shape, one_gemm, parse_mma
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Patch, Tile
 from perfcalc.models.tile_chip import TileChip
 from perfcalc.models.tiled_gemm import USUAL_GROUP
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
-from perfcalc.workloads.ops import Gemm, Matmul
-from perfcalc.workloads.parse import parse_ops
+from perfcalc.workloads.ops import Gemm
 
 _LARGEST_CLUSTER = 16
 _USUAL_TILES = ((32, 32), (64, 64), (64, 128), (128, 128), (128, 256), (256, 256))
@@ -31,15 +30,18 @@ def tile(
     mma: Shape | None = None,
     cluster: Shape | None = None,
     group: int | str | None = None,
+    measure: bool = False,
 ) -> Report:
     """A `block`, level by level. With none: the tiles ranked for a matmul, or the usual ones.
 
     `mma` alone gives an instruction's operand reuse, and needs no chip.
     """
-    gemm = _one_gemm(op)
+    gemm = one_gemm(op, "tile")
     if gemm is None:
         refuse_unused(
-            "it orders a matmul's tiles; add one, like matmul m=64 n=64 k=64", group=group
+            "it is about a whole matmul; add one, like matmul m=64 n=64 k=64",
+            group=group,
+            measure=measure,
         )
     if block is None:
         reason = "it describes one tile; add --block, like --block 128x128x64"
@@ -51,7 +53,12 @@ def tile(
                     gpu(chip, "tile").dtype(dtype)
                 return _mma_report(parse_mma(mma))
         refuse_unused(reason, mma=mma)
-    device = gpu(chip, "tile")
+    if measure:
+        reason = "Triton chooses that for the kernel that --measure runs; drop one of the two"
+        refuse_unused(
+            reason, warp_tile=warp_tile, thread_tile=thread_tile, mma=mma, registers=registers
+        )
+    device = gpu(or_present(chip, measure), "tile")
     setting = TileChip(device, device.dtype(dtype))
     choices = Choices(
         optional_count(stages, "--stages", maximum=256),
@@ -69,15 +76,8 @@ def tile(
         )
     if block is not None:
         shape = Gemm(*units.parse_shape(block, "128x128x64", "--block"))
-        return hierarchy_report(setting, Tile(shape, setting.dtype), choices, gemm)
-    return ranking_report(setting, gemm, choices) if gemm else _usual_report(setting)
-
-
-def _one_gemm(words: tuple[str, ...]) -> Gemm | None:
-    ops = parse_ops(words)
-    if len(ops) > 1 or not all(isinstance(op, Matmul) for op in ops):
-        raise InputError("op: tile takes one matmul, like matmul m=4096 n=4096 k=4096")
-    return next((op.gemm for op in ops if isinstance(op, Matmul)), None)
+        return hierarchy_report(setting, Tile(shape, setting.dtype), choices, gemm, measure)
+    return ranking_report(setting, gemm, choices, measure) if gemm else _usual_report(setting)
 
 
 def _usual_report(setting: TileChip) -> Report:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from perfcalc import display
 from perfcalc.api.roofs import roofline_chart
+from perfcalc.api.tile_measured import triton_config, with_times
 from perfcalc.api.tile_setup import Shape, parse_patch
 from perfcalc.errors import InputError
-from perfcalc.models.tile import OTHER_REGISTERS, Block, Patch, Tile
+from perfcalc.models.tile import Block, Patch, Tile
 from perfcalc.models.tile_chip import Level, TileChip
 from perfcalc.models.tiled_gemm import NO_CLUSTER, TiledGemm
 from perfcalc.report.chart import Chart, Series
@@ -24,6 +25,9 @@ _REMEDIES = {
     "padding": "a tile that divides the sizes",
     "idle SMs": "a tile whose count is nearer a multiple of the SMs",
     "shared-memory reads": "a larger warp tile",
+    "a slower instruction": "a tile of 64 rows or more",
+    "barriers and loads": "a second block on each SM, or TMA loads,",
+    "launch": "fusing it with its neighbours",
     "L2 traffic": "a larger tile or a cluster",
     "exposed latency": "more stages",
     "fill and store": "a persistent kernel that overlaps them",
@@ -39,6 +43,7 @@ _SHOWN = (
         "operands_per_mac",
     ),
     *("tiles", "tile_efficiency", "waves", "wave_efficiency", "l2_hit_rate", "estimate_s"),
+    *("time_s", "error"),
 )
 
 
@@ -122,13 +127,16 @@ def gemm_working(plan: TiledGemm) -> list[str]:
 
 def warnings_for(setting: TileChip, choices: Choices, gemm: Gemm | None) -> list[str]:
     keys = ["sm.smem_per_block", "memory.bandwidth", "l2.bytes_per_clock"]
-    warnings = setting.chip.caveats(keys + ["memory.latency"] * bool(gemm))
+    is_probed = setting.chip.get("measured.dram.latency")
+    warnings = setting.chip.caveats(keys + ["memory.latency"] * (bool(gemm) and not is_probed))
     if choices.cluster != NO_CLUSTER and not setting.chip.at_least(_CLUSTERS_SINCE):
         warnings.append(f"{setting.chip.name} has no clusters; the multicast is a what-if.")
     return warnings
 
 
-def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm | None) -> Report:
+def hierarchy_report(
+    setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm | None, measure: bool
+) -> Report:
     summary, working = tile_record(setting, tile)
     stages = choices.stages or max(1, min(_USUAL_STAGES, summary["max_stages"]))
     block = setting.block(tile, choices.warps, stages, choices.registers)
@@ -153,18 +161,18 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
     }
     if not choices.registers:
         working.append(
-            f"registers = {block.accumulators_per_thread} accumulators + {OTHER_REGISTERS} "
-            f"(assumed) for each of {block.threads:,} threads"
+            f"registers = {block.accumulators_per_thread} accumulators + {block.other_registers} "
+            f"(estimated) for each of {block.threads:,} threads"
         )
     rows = [_level_row(setting, level, gemm) for level in levels]
     plan = None
     if gemm and block.blocks_per_sm:
-        plan = TiledGemm(gemm, block, inner[0].patch, setting.gpu, choices.cluster, choices.group)
-        summary |= gemm_record(plan)
+        plan = setting.plan(gemm, block, choices.cluster, choices.group, inner[0])
+        summary |= gemm_record(plan) | {"triton_config": triton_config(plan)}
         wave = Patch(round(plan.wave[0]) * tile.shape.m, round(plan.wave[1]) * tile.shape.n)
         rows.insert(0, _level_row(setting, Level("wave", wave, "DRAM"), gemm, plan.dram_bytes))
         working += gemm_working(plan)
-    return Report(
+    report = Report(
         "tile",
         summary,
         list(rows),
@@ -178,6 +186,11 @@ def hierarchy_report(setting: TileChip, tile: Tile, choices: Choices, gemm: Gemm
         warnings=warnings_for(setting, choices, gemm),
         explanation=working,
     )
+    if not measure or plan is None:
+        return report
+    measured: Figures = {}
+    report = with_times(report, setting.chip, [(measured, plan)])
+    return replace(report, summary=report.summary | measured)
 
 
 def _check_possible(block: Block, choices: Choices) -> None:

@@ -1,39 +1,42 @@
 """`tile matmul ...`: the tiles that fit, ranked, with the reason that each loses."""
 
-from collections.abc import Iterator
-from itertools import product
+from dataclasses import replace
+from itertools import groupby
 
 from perfcalc import display
 from perfcalc.api.tile_hierarchy import Choices, Figures, gemm_record, gemm_working, warnings_for
+from perfcalc.api.tile_measured import config_lines, triton_config, with_times
 from perfcalc.errors import InputError
-from perfcalc.models.tile import Block, Tile
+from perfcalc.models.tile import Block
 from perfcalc.models.tile_chip import TileChip
-from perfcalc.models.tiled_gemm import TIE, TiledGemm
+from perfcalc.models.tiled_gemm import TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.ops import Gemm
 
-_ROWS, _COLUMNS = (16, 32, 64, 128, 256), (32, 64, 128, 256)
-_STAGES = range(2, 9)
+_TIE = 1.02
+"""The model cannot tell apart two estimates that are closer than this."""
+_SHOWN = ("block", "stages", "warps", "blocks_per_sm", "waves", "estimate_s", "reason")
+_SHOWN_MEASURED = ("block", "stages", "warps", "estimate_s", "time_s", "error", "reason")
 
 
-def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices) -> Report:
+def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: bool) -> Report:
     plans, too_large = [], []
-    for m, n in product(_ROWS, _COLUMNS):
-        blocks = list(_variants(setting, m, n, choices))
+    candidates = setting.candidates(choices.stages, choices.warps)
+    for _, grouped in groupby(candidates, lambda block: block.tile.patch):
+        blocks = list(grouped)
         fitting = [
-            TiledGemm(gemm, b, setting.reader(b).patch, setting.gpu, choices.cluster, choices.group)
-            for b in blocks
-            if b.blocks_per_sm
+            setting.plan(gemm, block, choices.cluster, choices.group)
+            for block in blocks
+            if block.blocks_per_sm
         ]
-        if fitting:  # of those that tie, the first: the usual k, and the fewest stages
-            best_s = min(plan.estimate_s for plan in fitting)
-            plans.append(next(plan for plan in fitting if plan.estimate_s <= TIE * best_s))
+        if fitting:
+            plans.append(min(fitting, key=lambda plan: plan.estimate_s))
         else:
-            too_large += blocks[:1]
+            too_large.append(blocks[0])
     if not plans:
         raise InputError("--stages, --warps: no tile fits an SM with these; choose smaller ones")
-    plans.sort(key=lambda plan: (float(f"{plan.estimate_s:.9g}"), plan.l2_read_bytes))
+    plans.sort(key=lambda plan: plan.estimate_s)
     best = plans[0]
     rows = [_row(plan, best, rank) for rank, plan in enumerate(plans, 1)]
     blank = dict.fromkeys(rows[0])
@@ -46,40 +49,71 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices) -> Report:
     dram = setting.roof("DRAM")
     assert dram
     bound_s = dram.bound_s(gemm.flops, setting.dtype.bytes_of(gemm.operands + gemm.m * gemm.n))
-    summary = {
-        "chip": setting.chip.name,
-        "dtype": setting.dtype.name,
-        **rows[0],
-        "bound_s": bound_s,
-    }
-    bars = list(enumerate(plan.estimate_s * 1e6 for plan in plans))
-    names = [row["block"] for row in rows[: len(plans)]]
-    return Report(
+    report = Report(
         "tile",
-        summary,
+        {"chip": setting.chip.name, "dtype": setting.dtype.name, **rows[0], "bound_s": bound_s},
         list(rows),
-        f"{summary['block']} with {best.block.stages} stages and {best.block.warps} warps is best, "
-        f"at {display.seconds(best.estimate_s)} against a bound of {display.seconds(bound_s)}; its "
-        f"main cost is {best.main_loss}.",
+        f"{_named(rows[0])} is best, at {display.seconds(best.estimate_s)} against a bound of "
+        f"{display.seconds(bound_s)}; its main cost is {best.main_loss}.",
         View(
             f"{setting.chip.title}: {setting.dtype.name} tiles for m={gemm.m} n={gemm.n} "
             f"k={gemm.k}",
-            columns=("block", "stages", "warps", "blocks_per_sm", "waves", "estimate_s", "reason"),
-            chart=Chart("tile", "µs", [Series("estimate", bars, "bars", names)]),
+            columns=_SHOWN,
+            lead=config_lines(rows[0]["triton_config"]),
+            chart=_chart(rows),
         ),
         warnings=warnings_for(setting, choices, gemm),
         explanation=[
-            f"{name}: {line}"
-            for name, plan in zip(names[:3], plans, strict=False)
+            f"{row['block']}: {line}"
+            for row, plan in zip(rows[:3], plans, strict=False)
             for line in gemm_working(plan)
         ],
     )
+    if not measure:
+        return report
+    return _with_winner(
+        with_times(report, setting.chip, list(zip(rows, plans, strict=False))), rows
+    )
 
 
-def _variants(setting: TileChip, m: int, n: int, choices: Choices) -> Iterator[Block]:
-    depths = (setting.usual_k, setting.usual_k // 2, setting.usual_k * 2)
-    for k, stages in product(depths, [choices.stages] if choices.stages else _STAGES):
-        yield setting.block(Tile(Gemm(m, n, k), setting.dtype), choices.warps, stages)
+def _with_winner(report: Report, rows: list[Figures]) -> Report:
+    """The summary, and the configuration to paste, become those of the fastest that was run."""
+    if not (timed := [row for row in rows if row["time_s"]]):
+        return report
+    winner, pick = min(timed, key=lambda row: row["time_s"]), rows[0]
+    share = winner["time_s"] / pick["time_s"] if pick["time_s"] else None
+    verdict = f"{_named(winner)} ran fastest, in {display.seconds(winner['time_s'])}"
+    if winner is pick:
+        verdict += ", as the model said."
+    else:
+        fate = f"reached {display.percent(share)} of that speed" if share else "did not run"
+        verdict += f"; the model's pick, {pick['block']}, {fate}."
+    return replace(
+        report,
+        summary=report.summary | winner | {"fraction_of_best": share},
+        verdict=verdict,
+        view=report.view._replace(
+            summary=["mean_error"],
+            columns=_SHOWN_MEASURED,
+            lead=config_lines(winner["triton_config"]),
+            chart=_chart(rows),
+        ),
+    )
+
+
+def _named(row: Figures) -> str:
+    return f"{row['block']} with {display.counted(row['stages'], 'stage')} and {row['warps']} warps"
+
+
+def _chart(rows: list[Figures]) -> Chart:
+    def points(key: str) -> list[tuple[float, float]]:
+        return [(index, row[key] * 1e6) for index, row in enumerate(rows) if row.get(key)]
+
+    names = [row["block"] for row in rows if row["fits"]]
+    series = [Series("estimate", points("estimate_s"), "bars", names)]
+    if measured := points("time_s"):
+        series.append(Series("measured", measured, "points"))
+    return Chart("tile", "µs", series)
 
 
 def _block_record(block: Block) -> Figures:
@@ -94,10 +128,11 @@ def _block_record(block: Block) -> Figures:
 
 
 def _row(plan: TiledGemm, best: TiledGemm, rank: int) -> Figures:
-    reason = "ties" if plan.estimate_s <= TIE * best.estimate_s else plan.main_loss_against(best)
+    reason = "ties" if plan.estimate_s <= _TIE * best.estimate_s else plan.main_loss_against(best)
     return {
         "rank": rank,
         **_block_record(plan.block),
         **gemm_record(plan),
         "reason": "best" if plan is best else reason,
+        "triton_config": triton_config(plan),
     }

@@ -5,9 +5,17 @@ import re
 from perfcalc import display, units
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Patch
-from perfcalc.workloads.ops import Gemm
+from perfcalc.workloads.ops import Gemm, Matmul
+from perfcalc.workloads.parse import parse_ops
 
 Shape = str | tuple[int, ...]
+
+
+def one_gemm(words: tuple[str, ...], command: str) -> Gemm | None:
+    ops = parse_ops(words)
+    if len(ops) > 1 or not all(isinstance(op, Matmul) for op in ops):
+        raise InputError(f"op: {command} takes one matmul, like matmul m=4096 n=4096 k=4096")
+    return next((op.gemm for op in ops if isinstance(op, Matmul)), None)
 
 
 def parse_mma(value: Shape) -> Gemm:

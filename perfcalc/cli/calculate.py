@@ -16,13 +16,14 @@ def chips(words: shared.ChipNames = None, chip: shared.Chips = None) -> Report:
     return call("chips", locals())
 
 
-@command(GROUP, "peak a100 h100 --explain")
+@command(GROUP, "peak a100 h100 --explain", plots=True)
 def peak(
     words: shared.ChipNames = None,
     chip: shared.Chips = None,
     dtype: Annotated[Text, flag("--dtype", "TYPE", "Only this data type.")] = None,
     sparse: Annotated[bool, switch("--sparse", "With 2:4 structured sparsity.")] = False,
     clock: shared.Clock = None,
+    measure: shared.Measure = False,
 ) -> Report:
     """Peak rate per data type, from units × clock."""
     return call("peak", locals())
@@ -63,6 +64,7 @@ def tile(
     mma: Annotated[Text, flag("--mma", "SHAPE", "A matrix instruction, like m16n8k16.")] = None,
     cluster: Annotated[Text, flag("--cluster", "MxN", "Blocks that share loads, like 2x1.")] = None,
     group: Annotated[Text, flag("--group", "N", "Tile rows in grouped order. Default: 8.")] = None,
+    measure: shared.Measure = False,
 ) -> Report:
     """Whether a GEMM tile is fed and fits; which tile is best."""
     return call("tile", locals())
@@ -92,6 +94,10 @@ def little(
     loads_per_thread: Annotated[
         Text, flag("--loads-per-thread", "N", "Independent loads in flight. Default: 1.")
     ] = None,
+    warps: Annotated[
+        Texts, flag("--warps", "N,...", "Estimate the bandwidth with this many on each SM.")
+    ] = None,
+    measure: shared.Measure = False,
 ) -> Report:
     """Bytes, requests and warps that must be in flight."""
     return call("little", locals())
@@ -99,6 +105,7 @@ def little(
 
 @command(GROUP, "pipeline --chip h100 --stages 2,5 --trace", plots=True)
 def pipeline(
+    words: shared.Op = None,
     chip: shared.Chip = None,
     block: shared.Block = None,
     dtype: shared.Dtype = None,
@@ -116,6 +123,7 @@ def pipeline(
     ] = None,
     seed: shared.Seed = None,
     trace: Annotated[bool, switch("--trace", "Draw the timeline.")] = False,
+    measure: shared.Measure = False,
 ) -> Report:
     """How many stages hide the latency."""
     return call("pipeline", locals())

@@ -23,6 +23,7 @@ def bench(
             "OP|FILE.py SIZE=N", "An op, or FILE.py[:name] with your own. A comma sweeps."
         ),
     ] = None,
+    ops: shared.Ops = None,
     dtype: Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")] = None,
     impl: Annotated[Texts, flag("--impl", "NAME,...", "Only these contenders.")] = None,
     device: Device = None,
@@ -36,6 +37,28 @@ def bench(
 ) -> Report:
     """Run real kernels here, against peers and the ceiling."""
     return call("bench", locals())
+
+
+@command(GROUP, "probe --save my-gpu.yaml", plots=True)
+def probe(
+    words: Annotated[
+        Texts,
+        shared.argument(
+            "NAME",
+            "dram, l2, smem, caches, matrix, sustained, matmul, vector, launch, divergence, "
+            "stride, banks or energy. Default: all.",
+        ),
+    ] = None,
+    save: Annotated[Text, flag("--save", "FILE.yaml", "Write the results as a spec.")] = None,
+    force: Annotated[bool, switch("--force", "Let --save replace a file.")] = False,
+    device: Device = None,
+    chip: Annotated[
+        Texts, flag("--chip", "CHIP", "The spec to compare with and extend. Default: its own.")
+    ] = None,
+    quiet: Quiet = False,
+) -> Report:
+    """Measure this device's ceilings and latencies."""
+    return call("probe", locals())
 
 
 @command(GROUP, "compare main.json branch.json --output report.md")

@@ -59,6 +59,7 @@ Clock = Annotated[Text, flag("--clock", "HZ", "Run every unit at this clock, lik
 Bandwidth = Annotated[Text, flag("--bandwidth", "RATE", "Memory bandwidth, like 180GB/s.")]
 Latency = Annotated[Text, flag("--latency", "TIME", "Memory latency under load, like 700ns.")]
 Block = Annotated[Text, flag("--block", "MxNxK", "The block's tile, like 128x128x64.")]
+Measure = Annotated[bool, switch("--measure", "Also run it on the GPU here, and show the error.")]
 Seed = Annotated[Text, flag("--seed", "N", "Seed of the random numbers. Default: 0.")]
 Ops = Annotated[Text, flag("--ops", "FILE", "A CSV of ops, or a SCALE-Sim topology.")]
 Warps = Annotated[Text, flag("--warps", "N", "Warps in a block. Default: 4 or 8.")]

@@ -25,6 +25,12 @@ def load_chip(chip: ChipLike) -> Chip:
     return _read_spec(_locate(chip, Path(), "--chip"), ())
 
 
+def locate(chip: FilePath) -> tuple[Path, bool]:
+    """A chip's file, and whether it is one of ours."""
+    path = _locate(chip, Path(), "--chip")
+    return path, path in _shipped_paths().values()
+
+
 def find_chip(name: str) -> Chip | None:
     """The shipped chip with exactly this name or alias, if there is one."""
     path = _shipped_path(name)

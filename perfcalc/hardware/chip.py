@@ -10,6 +10,7 @@ from perfcalc import display
 from perfcalc.dtypes import DTYPES, DType, parse_dtype
 from perfcalc.errors import InputError
 from perfcalc.hardware.figures import Figure, field_of
+from perfcalc.hardware.inherit import still_measured
 from perfcalc.hardware.schema import CLOCK_KEYS, FIELDS, UNITS
 
 FLOPS_PER_FMA = 2
@@ -125,8 +126,8 @@ class Chip:
         """This chip with one figure taken from a flag, if the flag was given."""
         if raw is None:
             return self
-        figure = Figure(field_of(key, FIELDS).read(raw, flag), flag)
-        return replace(self, figures={**self.figures, key: figure})
+        change = {key: Figure(field_of(key, FIELDS).read(raw, flag), flag)}
+        return replace(self, figures=still_measured(self.figures, change) | change)
 
     def with_clock(self, raw: object) -> "Chip":
         """This chip with every unit at one clock."""
@@ -134,7 +135,7 @@ class Chip:
             return self
         clock = Figure(FIELDS["clock"].read(raw, "--clock"), "--clock")
         figures = {"clock": clock}
-        for key, figure in self.figures.items():
+        for key, figure in still_measured(self.figures, {"matrix.clock": clock}).items():
             if ".peak." in key:
                 old_hz = self.get(f"{key.partition('.')[0]}.clock") or self.need("clock")
                 figures[key] = figure._replace(value=figure.value * clock.value / old_hz)

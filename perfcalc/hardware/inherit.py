@@ -9,10 +9,31 @@ from perfcalc.hardware.schema import CLOCK_KEYS, UNITS
 
 Figures = Mapping[str, Figure]
 
+_MEMORY_PARTS = ("memory.kind", "memory.bandwidth", "memory.latency")
+_CORE_PARTS = ("compute_capability", "cores", "clock", "matrix.", "vector.", "power")
+
+
+def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
+    """`figures` without what was measured on the parts that `changes` alters."""
+    altered = [
+        key
+        for key, figure in changes.items()
+        if key not in figures or figures[key].value != figure.value
+    ]
+    new_memory, new_cores = (
+        any(key.startswith(parts) for key in altered) for parts in (_MEMORY_PARTS, _CORE_PARTS)
+    )
+    return {
+        key: figure
+        for key, figure in figures.items()
+        if not key.startswith("measured.")
+        or not (new_memory if key.startswith("measured.dram.") else new_cores)
+    }
+
 
 def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:
     """`own` over `parent`, without the inherited figures that `own` makes untrue."""
-    kept = {key: figure for key, figure in parent.items() if not _is_outdated(key, own)}
+    kept = {k: f for k, f in still_measured(parent, own).items() if not _is_outdated(k, own)}
     for key in kept:
         if ".peak." in key and key not in own and (part := _changed_part(key, own, parent)):
             raise InputError(

@@ -11,6 +11,8 @@ from perfcalc.hardware.figures import ANY_DTYPE, Field
 from perfcalc.hardware.yaml_tree import Node
 
 SPEC_SCHEMA = 1
+LOADED_PER_IDLE = 2
+"""Assumed, where a spec has only one of the two: latency under load over latency with none."""
 UNITS = ("matrix", "vector")
 CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
 
@@ -53,6 +55,18 @@ def _bandwidth(meaning: str) -> Field:
     return quantity(meaning, units.BANDWIDTH, display.bandwidth)
 
 
+def _rate(meaning: str) -> Field:
+    return quantity(meaning, units.RATE, display.rate)
+
+
+def _time(meaning: str) -> Field:
+    return quantity(meaning, units.TIME, display.seconds)
+
+
+def _energy(meaning: str) -> Field:
+    return quantity(meaning, units.ENERGY, display.joules)
+
+
 def _word(meaning: str) -> Field:
     return Field(meaning, lambda raw, _: raw if isinstance(raw, str) else str(raw), str)
 
@@ -70,8 +84,8 @@ def _unit_fields(unit: str) -> dict[str, Field]:
         f"{unit}.per_core": _count(f"{unit} units in a core"),
         f"{unit}.clock": quantity("its own clock", units.FREQUENCY, display.hertz),
         f"{unit}.fma_per_clock.{ANY_DTYPE}": _number("multiply-adds a clock, per unit or cell"),
-        f"{unit}.peak.{ANY_DTYPE}": quantity("peak, given directly", units.RATE, display.rate),
-        f"{unit}.datasheet.{ANY_DTYPE}": quantity("published peak", units.RATE, display.rate),
+        f"{unit}.peak.{ANY_DTYPE}": _rate("peak, given directly"),
+        f"{unit}.datasheet.{ANY_DTYPE}": _rate("published peak"),
     }
 
 
@@ -95,7 +109,7 @@ FIELDS: dict[str, Field] = {
     "memory.kind": _word("the main memory's technology"),
     "memory.size": _capacity("main memory, as the device reports it"),
     "memory.bandwidth": _bandwidth("main memory's peak bandwidth"),
-    "memory.latency": quantity("latency under load", units.TIME, display.seconds),
+    "memory.latency": _time("latency under load"),
     "l2.size": _capacity("L2 cache"),
     "l2.bytes_per_clock": _number("L2 bytes a clock, per core"),
     "on_chip.buffer": _capacity("software-managed SRAM, per chip"),
@@ -121,4 +135,20 @@ FIELDS: dict[str, Field] = {
     "sm.tensor_memory": _capacity("accumulator memory beside the tensor cores"),
     "power": quantity("board power", units.POWER, display.watts),
     "link_bandwidth": _bandwidth("chip to chip, both directions together"),
+    "measured.dram.read": _bandwidth("main memory, reading"),
+    "measured.dram.write": _bandwidth("main memory, writing"),
+    "measured.dram.copy": _bandwidth("main memory, bytes read and written by a copy"),
+    "measured.dram.latency": _time("a pointer chase in main memory, with no other load"),
+    "measured.dram.energy": _energy("a byte read, above idle"),
+    "measured.l2.read": _bandwidth("the L2, reading"),
+    "measured.l2.latency": _time("a pointer chase in the L2"),
+    "measured.smem.read": _bandwidth("all shared memories together"),
+    f"measured.matrix.{ANY_DTYPE}": _rate("matrix instructions alone, in a burst"),
+    f"measured.sustained.{ANY_DTYPE}": _rate("the same, once the power has settled"),
+    f"measured.matmul.{ANY_DTYPE}": _rate("the library's best matmul, in a burst"),
+    f"measured.vector.{ANY_DTYPE}": _rate("multiply-adds alone, in a burst"),
+    f"measured.energy.{ANY_DTYPE}": _energy("a FLOP, above idle"),
+    "measured.exp": Field("exponentials a second", _rate("").read, display.per_second),
+    "measured.launch": _time("one more empty kernel in a graph"),
+    "measured.idle_power": quantity("board power with no work", units.POWER, display.watts),
 }

@@ -11,6 +11,8 @@ SUITE = """
     matmul matmul_bias_gelu conv2d attention causal=0,1
 """
 """What `bench all` runs. Sizes that are left out shrink to suit the device."""
+LIBRARY_KERNELS = ("torch", "cudnn", "flash2", "cublaslt")
+"""The contenders that are one eager call of PyTorch's."""
 
 
 def load_kernel(op_name: str) -> "Kernel":

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from perfcalc.kernels.gemm_tiles import Config
-from perfcalc.kernels.toolchain import Gpu, jit, tl
+from perfcalc.kernels.toolchain import Gpu, jit, jit_for_any, tl
 from perfcalc.workloads.ops import Gemm
 
 
@@ -78,7 +78,7 @@ def persistent_kernel(
             )
 
 
-@jit
+@jit_for_any("m")
 def portable_kernel(
     x_pointer: tl.tensor,
     w_pointer: tl.tensor,
@@ -98,17 +98,17 @@ def portable_kernel(
     row, column = locate(tl.program_id(0), tl.cdiv(m, M), tl.cdiv(n, N), GROUP)
     rows = row.to(tl.int64) * M + tl.arange(0, M)[:, None]
     columns = column.to(tl.int64) * N + tl.arange(0, N)[None, :]
-    # Rows past the edge read the last one again, which spares the loop a mask.
-    a_pointers = x_pointer + tl.minimum(rows, m - 1) * k + tl.arange(0, K)[None, :]
-    b_pointers = w_pointer + tl.minimum(columns, n - 1) * k + tl.arange(0, K)[:, None]
+    a_pointers = x_pointer + rows * k + tl.arange(0, K)[None, :]
+    b_pointers = w_pointer + columns * k + tl.arange(0, K)[:, None]
     sums = tl.zeros((M, N), tl.float32)
-    for step in range(tl.cdiv(k, K)):
-        if WHOLE_STEPS:
-            a, b = tl.load(a_pointers), tl.load(b_pointers)
-        else:
+    # If the loop might not run, ptxas waits after each matrix instruction of the widest tiles.
+    for step in range(tl.maximum(tl.cdiv(k, K), 1)):
+        # Rows past the edge are masked: reading the last one again would queue on one L2 line.
+        a_inside, b_inside = rows < m, columns < n
+        if not WHOLE_STEPS:
             inside = tl.arange(0, K) < k - step * K
-            a = tl.load(a_pointers, inside[None, :], other=0.0)
-            b = tl.load(b_pointers, inside[:, None], other=0.0)
+            a_inside, b_inside = a_inside & inside[None, :], b_inside & inside[:, None]
+        a, b = tl.load(a_pointers, a_inside, other=0.0), tl.load(b_pointers, b_inside, other=0.0)
         sums = tl.dot(a, b, sums, input_precision=PRECISION, max_num_imprecise_acc=K)
         a_pointers += K
         b_pointers += K
@@ -151,10 +151,15 @@ def run_portable(
     activation: Any,
     config: Config,
     tf32: bool,
-) -> None:
+    *,
+    only_compile: bool = False,
+) -> Any:
+    """Returns the compiled kernel."""
     (m, k), n, (rows, columns, depth) = x.shape, len(w), config.tile
-    portable_kernel[(config.grid(Gemm(m, n, k)).outputs,)](
+    return portable_kernel.run(
         *(x, w, y, bias, m, n, k, activation, rows, columns, depth, config.group),
+        grid=(config.grid(Gemm(m, n, k)).outputs,),
+        warmup=only_compile,
         WHOLE_STEPS=k % depth == 0,
         PRECISION="tf32" if tf32 else "ieee",
         num_warps=config.warps,

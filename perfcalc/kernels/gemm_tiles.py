@@ -1,6 +1,6 @@
 """Chooses a matmul's tile with the `tile` model, and not by trying them."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.kernels.toolchain import Gpu, next_power_of_two
 from perfcalc.models.tile import Patch, Tile
 from perfcalc.models.tile_chip import TileChip
-from perfcalc.models.tiled_gemm import TIE, USUAL_GROUP, TiledGemm
+from perfcalc.models.tiled_gemm import USUAL_GROUP, TiledGemm
 from perfcalc.workloads.ops import Gemm
 
 _TILES = ((128, 256), (128, 128), (128, 64), (64, 128), (64, 64), (32, 64), (16, 64), (16, 32))
@@ -32,6 +32,11 @@ class Config(NamedTuple):
         return Patch(self.tile.m, self.tile.n).count_in(gemm)
 
 
+def config_of(plan: TiledGemm) -> Config:
+    block = plan.block
+    return Config(block.tile.shape, block.stages, block.warps, group=plan.group)
+
+
 @cache
 def _chip_like(gpu: Gpu) -> Chip:
     """Its own spec, or a relative's with its count of SMs and its shared memory."""
@@ -42,13 +47,6 @@ def _chip_like(gpu: Gpu) -> Chip:
         chip = next(relatives, None) or load_chip("a100")
     chip = chip.with_figure("cores", gpu.sms, "the device")
     return chip.with_figure("sm.smem_per_block", gpu.smem_per_block, "the device")
-
-
-def _fastest(plans: Iterable[tuple[float, Config]]) -> Config:
-    """Of those that the model cannot tell apart, the first."""
-    timed = list(plans)
-    best_s = min(time_s for time_s, _ in timed)
-    return next(config for time_s, config in timed if time_s <= TIE * best_s)
 
 
 @lru_cache(4096)
@@ -62,13 +60,14 @@ def modelled_config(gpu: Gpu, gemm: Gemm, dtype: DType, persistent: bool) -> Con
     plans = []
     for (m, n), k, stages in product(_TILES, (depth, depth // 2), (3, 4, 6, 2)):
         block = setting.block(Tile(Gemm(m, n, k), dtype), None, stages)
+        block = replace(block, bulk_loads=persistent)
         staging_bytes = m * n // 2 * max(2, dtype.bits // 8) * persistent
         needed_bytes = block.smem_bytes + staging_bytes + _BARRIER_BYTES
         if m * n <= most_outputs and block.blocks_per_sm and needed_bytes <= gpu.smem_per_block:
             resident = min(block.blocks_per_sm, gpu.smem_per_block // needed_bytes)
-            estimate_s = TiledGemm(gemm, block, setting.reader(block).patch, setting.gpu).estimate_s
+            estimate_s = setting.plan(gemm, block).estimate_s
             plans.append((estimate_s, Config(block.tile.shape, stages, block.warps, resident)))
-    return _fastest(plans)
+    return min(plans)[1]
 
 
 def hopper_config(gpu: Gpu, gemm: Gemm, dtype: DType) -> Config | None:

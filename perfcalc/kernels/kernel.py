@@ -32,6 +32,8 @@ class Target(NamedTuple):
 
     def random(self, *shape: int) -> torch.Tensor:
         """Normal values. Never zeros: they hide faults, and draw less power than real data."""
+        if self.dtype.name == "int8":
+            return torch.randint(-128, 128, shape, dtype=torch.int8, device=self.device)
         return torch.randn(shape, dtype=self.output_dtype, device=self.device).to(self.torch_dtype)
 
 

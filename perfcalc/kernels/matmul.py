@@ -56,6 +56,8 @@ def library_matmul(target: Target) -> Function:
     if target.dtype.name == "fp8":
         one = torch.ones((), device=target.device)
         return lambda x, w: torch._scaled_mm(x, w.T, one, one, out_dtype=torch.bfloat16)
+    if target.dtype.name == "int8":
+        return lambda x, w: torch._int_mm(x, w.T)
     if target.torch_dtype != torch.float32:
         return functional.linear
     precision = "high" if target.dtype.name == "tf32" else "highest"

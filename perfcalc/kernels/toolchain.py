@@ -24,6 +24,7 @@ __all__ = [
     "compiled",
     "gpu_of",
     "jit",
+    "jit_for_any",
     "need_triton",
     "next_power_of_two",
     "tl",
@@ -39,6 +40,11 @@ class CannotRunError(Exception):
 
 def jit(function: Callable[..., Any]) -> Any:
     return triton.jit(function) if triton else function
+
+
+def jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:
+    """`jit`, with one compilation for all values of these arguments."""
+    return triton.jit(do_not_specialize=names) if triton else jit
 
 
 @jit
@@ -57,6 +63,8 @@ class Gpu(NamedTuple):
     capability: tuple[int, int]
     sms: int
     smem_per_block: int
+    warps_per_sm: int = 64
+    l2_bytes: int = 0
 
     @property
     def is_hopper(self) -> bool:
@@ -70,7 +78,9 @@ def gpu_of(device: torch.device) -> Gpu:
     found = torch.cuda.get_device_properties(device)
     capability = (0, 0) if torch.version.hip else (found.major, found.minor)
     smem_bytes = getattr(found, "shared_memory_per_block_optin", 64 * 1024)
-    return Gpu(found.name, capability, found.multi_processor_count, smem_bytes)
+    warps = found.max_threads_per_multi_processor // found.warp_size
+    sms = found.multi_processor_count
+    return Gpu(found.name, capability, sms, smem_bytes, warps, found.L2_cache_size)
 
 
 def need_triton(device: torch.device) -> None:

@@ -58,14 +58,14 @@ class Ceilings:
                 copies[f"Triton copy, {block_bytes} B a program"] = partial(
                     _copy, block_bytes, warps
                 )
-        times_s = self._times_s(copies, (x, torch.zeros_like(x)), 2 * x.nbytes)
+        times_s = self.times_s(copies, (x, torch.zeros_like(x)), 2 * x.nbytes)
         return max(Ceiling(2 * x.nbytes / time_s, name) for name, time_s in times_s.items())
 
     @cached_property
     def launch_s(self) -> float:
         """What one more kernel costs when it has nothing to do."""
         x = torch.ones(1, device=self._device.handle)
-        return self._times_s({"neg": torch.neg}, (x,), x.nbytes)["neg"]
+        return self.times_s({"neg": torch.neg}, (x,), x.nbytes)["neg"]
 
     def measure_matmul(self, dtype: DType) -> None:
         """The library's best rate on square matrices of growing size, if it has this type."""
@@ -76,7 +76,7 @@ class Ceilings:
             for side in (256, 512, 1024) if self._device.kind == "cpu" else (2048, 4096, 8192):
                 inputs = (target.random(side, side), target.random(side, side))
                 moved = dtype.bytes_of(3 * side**2)
-                time_s = self._times_s({"torch": library_matmul(target)}, inputs, moved, _REST_S)[
+                time_s = self.times_s({"torch": library_matmul(target)}, inputs, moved, _REST_S)[
                     "torch"
                 ]
                 found.append(Ceiling(Gemm(side, side, side).flops / time_s, f"torch, {side}³"))
@@ -84,7 +84,7 @@ class Ceilings:
                     break
         self.matmuls[dtype] = max(found, default=None)
 
-    def _times_s(
+    def times_s(
         self, functions: Mapping[str, Function], inputs: Inputs, moved_bytes: int, rest_s: float = 0
     ) -> dict[str, float]:
         rig, samplers = Rig(self._stopwatch, inputs, moved_bytes, Mode()), {}

@@ -50,6 +50,15 @@ class Monitor:
             mhz * 1e6, milliwatts / 1e3 if milliwatts else None, tuple(sorted(throttles))
         )
 
+    def energy_j(self) -> float | None:
+        """What the board has used since the driver was loaded. It moves about every 0.1 s."""
+        millijoules = self._ask("TotalEnergyConsumption") if self._nvml else None
+        return millijoules / 1e3 if millijoules else None
+
+    def power_limit_w(self) -> float | None:
+        milliwatts = self._ask("EnforcedPowerLimit") if self._nvml else None
+        return milliwatts / 1e3 if milliwatts else None
+
     def _ask(self, figure: str, *arguments: object) -> int | None:
         try:
             return int(getattr(self._nvml, f"nvmlDeviceGet{figure}")(self._handle, *arguments))

@@ -34,6 +34,7 @@ SUSTAINED_SAMPLE_S = 0.25
 _GPU_EVICTION_BYTES = 512 * 2**20
 _CPU_EVICTION_BYTES = 128 * 2**20
 _HOST_CALLS = 5
+_HOLD_CLOCKS = 1_000_000
 
 Work = Callable[[], Any]
 
@@ -55,6 +56,14 @@ class Stopwatch:
     def evict(self) -> None:
         # Reading leaves clean lines. Writing would leave the timed kernel a write-back to pay.
         self._junk.sum()
+
+    def hold(self) -> None:
+        """Keeps the GPU waiting while a host that has just woken queues the work behind it."""
+        torch.cuda._sleep(_HOLD_CLOCKS)
+
+    def evict_late(self) -> None:
+        self.hold()
+        self.evict()
 
     def stream_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
         """By CUDA events. While the GPU does `prepare`, the host queues `work` behind it."""

@@ -1,9 +1,12 @@
 """A chip's figures in the forms that the models take."""
 
 from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.hardware.schema import LOADED_PER_IDLE
+from perfcalc.models.loaded_memory import LoadedMemory
 from perfcalc.models.occupancy import Sm
 from perfcalc.models.roofline import Roof
 
+USUAL_READ_SHARE = 0.93
 LEVEL_KEYS = {
     "dram": "memory.bandwidth",
     "l2": "l2.bytes_per_clock",
@@ -26,6 +29,24 @@ def level_roof(chip: Chip, peak: Peak, level: str) -> Roof:
         return memory_roof(chip, peak)
     per_core = per_core_bytes_per_s(chip, peak, LEVEL_KEYS[level])
     return Roof(peak.flops_per_s, per_core * chip.need("cores"))
+
+
+def ceiling_roof(chip: Chip, peak: Peak, level: str = "dram") -> Roof | None:
+    """What `probe` measured, and `bench` scores against: a real matmul, and a copy."""
+    kind = "matmul" if peak.unit == "matrix" else "vector"
+    flops_per_s = chip.get(f"measured.{kind}.{peak.dtype.name}")
+    bytes_per_s = chip.get("measured.dram.copy" if level == "dram" else f"measured.{level}.read")
+    return Roof(flops_per_s, bytes_per_s) if flops_per_s and bytes_per_s else None
+
+
+def read_ceiling_bytes_per_s(chip: Chip) -> float:
+    return float(chip.get("measured.dram.read") or USUAL_READ_SHARE * chip.need("memory.bandwidth"))
+
+
+def loaded_memory(chip: Chip) -> LoadedMemory:
+    """From the chip's probes. Without them, it is assumed to do as the probed ones do."""
+    idle_s = chip.get("measured.dram.latency") or chip.need("memory.latency") / LOADED_PER_IDLE
+    return LoadedMemory(read_ceiling_bytes_per_s(chip), idle_s)
 
 
 def sm_of(chip: Chip) -> Sm:

@@ -19,6 +19,9 @@ class InFlight:
     def bytes_per_sm(self) -> float:
         return self.bytes / self.sms
 
+    def at(self, latency_s: float) -> "InFlight":
+        return InFlight(self.bytes_per_s, latency_s, self.sms)
+
     def bound_bytes_per_s(self, bytes_per_sm: float) -> float:
         """The bandwidth that this many bytes in flight can sustain."""
         return min(self.bytes_per_s, bytes_per_sm * self.sms / self.latency_s)
@@ -76,11 +79,11 @@ class Requests:
         return math.ceil(self.per_sm / (self.room.warps * self.room.warp_size))
 
     @property
-    def bound_bytes_per_s(self) -> float:
-        return self.needed.bound_bytes_per_s(self.most_per_sm * self.access.size_bytes)
+    def bytes_per_warp(self) -> int:
+        threads = 1 if self.access.bulk else self.room.warp_size
+        return threads * self.loads_per_thread * self.access.size_bytes
 
-    def bytes_per_s_with(self, warps: int) -> float:
-        """When only `warps` issue requests, `loads_per_thread` from each thread that may."""
-        threads = warps if self.access.bulk else warps * self.room.warp_size
-        requests = min(threads * self.loads_per_thread, self.most_per_sm)
-        return self.needed.bound_bytes_per_s(requests * self.access.size_bytes)
+    def bytes_per_sm_with(self, warps: int | None) -> float:
+        """When only `warps` issue requests; with None, all that the SM has room for."""
+        most_bytes = self.most_per_sm * self.access.size_bytes
+        return most_bytes if warps is None else min(warps * self.bytes_per_warp, most_bytes)

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
 from perfcalc.models.occupancy import Occupancy, Sm
 from perfcalc.workloads.ops import Gemm
 
-OTHER_REGISTERS = 40
-"""Assumed: what a thread needs beside its accumulators, for addresses and operands."""
+_BASE_REGISTERS, _REGISTERS_PER_LOAD = 26, 2.6  # fitted to what Triton's compiler allocates
+_LOAD_BYTES = 16
 REGISTER_BYTES = 4
+WARPGROUP_WARPS = 4
 _OUTPUTS_PER_WARP = 2048  # 64 accumulators a thread
 _FEWEST_WARPS, _MOST_WARPS = 4, 8
 
@@ -89,6 +91,8 @@ class Block:
     tensor_memory_bytes: float | None = None
     """Where accumulators live, on an SM that has it."""
     given_registers: int | None = None
+    bulk_loads: bool = False
+    """TMA fetches its tiles, so its threads need no loads of their own."""
 
     @property
     def threads(self) -> int:
@@ -106,8 +110,18 @@ class Block:
         return math.ceil(self.tile.accumulator_bytes / REGISTER_BYTES / self.threads)
 
     @property
+    def loads_per_thread(self) -> float:
+        """In each step."""
+        return 0 if self.bulk_loads else self.tile.stage_bytes / _LOAD_BYTES / self.threads
+
+    @property
+    def other_registers(self) -> int:
+        """Beside the accumulators: mostly an address and a mask for each load."""
+        return round(_BASE_REGISTERS + _REGISTERS_PER_LOAD * self.loads_per_thread)
+
+    @property
     def registers(self) -> int:
-        return self.given_registers or self.accumulators_per_thread + OTHER_REGISTERS
+        return self.given_registers or self.accumulators_per_thread + self.other_registers
 
     @property
     def limits(self) -> dict[str, int]:
@@ -116,7 +130,7 @@ class Block:
             limits["tensor_memory"] = int(self.tensor_memory_bytes // self.tile.accumulator_bytes)
         return limits
 
-    @property
+    @cached_property
     def blocks_per_sm(self) -> int:
         return min(self.limits.values())
 

@@ -1,19 +1,32 @@
 """A GPU as the tile models see it, and how a block's work is shared out on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from typing import NamedTuple
 
 from perfcalc import display
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.hardware.chip import Chip, Peak
-from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof, per_core_bytes_per_s, sm_of
+from perfcalc.models.chip_rates import (
+    LEVEL_KEYS,
+    level_roof,
+    loaded_memory,
+    per_core_bytes_per_s,
+    sm_of,
+)
+from perfcalc.models.occupancy import Sm
 from perfcalc.models.roofline import Roof
-from perfcalc.models.tile import Block, Patch, Tile
-from perfcalc.models.tiled_gemm import Gpu
+from perfcalc.models.tile import WARPGROUP_WARPS, Block, Patch, Tile
+from perfcalc.models.tiled_gemm import NO_CLUSTER, USUAL_GROUP, Gpu, TiledGemm
+from perfcalc.workloads.ops import Gemm
 
-_WARPGROUP_WARPS, _WARPGROUP_ROWS = 4, 64
+_WARPGROUP_ROWS = 64
+_ROWS, _COLUMNS = (16, 32, 64, 128, 256), (32, 64, 128, 256)
+_STAGES = range(2, 8)
+_FEWEST_OUTPUTS_FOR_EIGHT_WARPS = 64 * 64
 _USUAL_K_BYTES = 128  # one swizzled row of shared memory
 
 
@@ -61,32 +74,61 @@ class TileChip:
             per_core_bytes_per_s(chip, self.peak, "sm.smem_bytes_per_clock"),
             per_core_bytes_per_s(chip, self.peak, "l2.bytes_per_clock"),
             chip.need("l2.size"),
-            chip.need("memory.bandwidth"),
-            chip.need("memory.latency"),
+            loaded_memory(chip),
+            chip.clock_hz(self.peak),
         )
 
     @property
     def _uses_wide_mma(self) -> bool:
         return self.peak.unit == "matrix" and self.dtype.name != "fp64"
 
+    @property
+    def _has_wgmma(self) -> bool:
+        return self.chip.get("compute_capability") == "9.0" and self._uses_wide_mma
+
+    @cached_property
+    def _sm(self) -> Sm:
+        return sm_of(self.chip)
+
+    def candidates(self, stages: int | None = None, warps: int | None = None) -> Iterator[Block]:
+        """All that the ranking tries, fitting or not. Those of one `m × n` come together."""
+        depths = (self.usual_k, self.usual_k // 2, self.usual_k * 2)
+        for m, n in product(_ROWS, _COLUMNS):
+            usual_warps = (8, 4) if m * n >= _FEWEST_OUTPUTS_FOR_EIGHT_WARPS else (4,)
+            for k, count, depth in product(
+                depths, [warps] if warps else usual_warps, [stages] if stages else _STAGES
+            ):
+                yield self.block(Tile(Gemm(m, n, k), self.dtype), count, depth)
+
+    def plan(
+        self,
+        gemm: Gemm,
+        block: Block,
+        cluster: Patch = NO_CLUSTER,
+        group: int = USUAL_GROUP,
+        reader: Level | None = None,
+    ) -> TiledGemm:
+        reader = reader or self.reader(block)
+        plan = partial(TiledGemm, gemm, block, reader.patch, self.gpu, cluster=cluster, group=group)
+        if reader.name != "warp":
+            return plan("asynchronous")
+        return plan("old" if self._has_wgmma or block.tensor_memory_bytes else "plain")
+
     def block(
         self, tile: Tile, warps: int | None, stages: int, registers: int | None = None
     ) -> Block:
         tensor_memory = self.chip.get("sm.tensor_memory") if self._uses_wide_mma else None
-        return Block(
-            tile, warps or tile.usual_warps, stages, sm_of(self.chip), tensor_memory, registers
-        )
+        return Block(tile, warps or tile.usual_warps, stages, self._sm, tensor_memory, registers)
 
     def reader(self, block: Block) -> Level:
         """Who reads shared memory: the tensor core itself on newer GPUs, or else each warp."""
-        patch, groups = block.tile.patch, block.warps // _WARPGROUP_WARPS
-        has_wgmma = self.chip.get("compute_capability") == "9.0" and self._uses_wide_mma
+        patch, groups = block.tile.patch, block.warps // WARPGROUP_WARPS
         if patch.m % _WARPGROUP_ROWS == 0:
             if block.tensor_memory_bytes:
                 return Level(
                     "tensor core", Patch(min(patch.m, 128), min(patch.n, 256)), "shared memory"
                 )
-            if has_wgmma and groups:
+            if self._has_wgmma and groups:
                 across = max(1, groups // (patch.m // _WARPGROUP_ROWS))
                 rows = Patch(_WARPGROUP_ROWS, max(1, min(patch.n // across, 256)))
                 return Level("warpgroup", rows, "shared memory")

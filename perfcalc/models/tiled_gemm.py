@@ -1,18 +1,21 @@
-"""A whole GEMM cut into blocks: quantization, traffic at each level, and a time to rank by."""
+"""A whole GEMM cut into blocks: quantization, traffic at each level, and its time."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
+from perfcalc.models import block_time as fitted
+from perfcalc.models.block_time import BlockTime, overlapped
+from perfcalc.models.loaded_memory import LINE_BYTES, LoadedMemory
 from perfcalc.models.pipeline import Pipeline
-from perfcalc.models.tile import Block, Patch
+from perfcalc.models.tile import WARPGROUP_WARPS, Block, Patch
 from perfcalc.workloads.ops import Gemm
 
 NO_CLUSTER = Patch(1, 1)
 USUAL_GROUP = 8
-TIE = 1.02
-"""The model cannot tell apart two estimates that are closer than this."""
+_L2_LATENCY_SHARE = 0.4  # of the idle latency of DRAM, as the pointer chase finds
+_INSTRUCTION_K_BYTES = 32
 
 
 class Gpu(NamedTuple):
@@ -23,8 +26,8 @@ class Gpu(NamedTuple):
     smem_bytes_per_s: float
     l2_bytes_per_s: float
     l2_bytes: float
-    dram_bytes_per_s: float
-    latency_s: float
+    dram: LoadedMemory
+    clock_hz: float
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class TiledGemm:
     reader: Patch
     """The outputs that share one read of shared memory: a warp's, or a warpgroup's."""
     gpu: Gpu
+    instruction: Literal["asynchronous", "old", "plain"] = "plain"
+    """`old` is a warp's instruction on a GPU whose peak needs the asynchronous one."""
     cluster: Patch = NO_CLUSTER
     group: int = USUAL_GROUP
     """Blocks start down a column of this many tile rows, before they move across."""
@@ -78,14 +83,14 @@ class TiledGemm:
         m, n, k = self.gemm
         return (m * a_reads + n * b_reads) * k * self.block.tile.dtype.size_bytes
 
-    @property
+    @cached_property
     def l2_read_bytes(self) -> float:
         """Each cluster reads its rows of A and columns of B once, and multicasts them."""
         return self._operand_bytes(
             -(-self.grid.n // self.cluster.n), -(-self.grid.m // self.cluster.m)
         )
 
-    @property
+    @cached_property
     def dram_read_bytes(self) -> float:
         """Blocks that run together share their reads. An operand is read again if L2 loses it."""
         (rows, columns), room = self.wave, self.gpu.l2_bytes
@@ -102,48 +107,95 @@ class TiledGemm:
     def l2_hit_rate(self) -> float:
         return 1 - self.dram_read_bytes / self.l2_read_bytes
 
+    @property
+    def _matrix_s(self) -> float:
+        share = fitted.OLD_MMA_SHARE if self.instruction == "old" else 1
+        return self.block.tile.shape.flops / (share * self.gpu.flops_per_s)
+
+    @property
+    def _smem_s(self) -> float:
+        tile = self.block.tile
+        return tile.shape.flops / self.reader.flops_per_byte(tile.dtype) / self.gpu.smem_bytes_per_s
+
+    @property
+    def _issue_s(self) -> float:
+        block, tile, exposed = self.block, self.block.tile, 1.0
+        if self.instruction == "asynchronous":
+            readers = block.warps / WARPGROUP_WARPS
+            each = tile.patch.outputs / self.reader.outputs / readers
+            instructions = each * tile.dtype.bytes_of(tile.shape.k) / _INSTRUCTION_K_BYTES
+            exposed = max(0, 1 - fitted.QUEUED_INSTRUCTIONS / instructions)
+        clocks = fitted.BARRIER_CLOCKS + exposed * block.loads_per_thread * fitted.LOAD_ISSUE_CLOCKS
+        passes = fitted.UNPIPELINED_PASSES * (block.stages == 1)
+        return clocks / self.gpu.clock_hz + passes * tile.stage_bytes / self.gpu.smem_bytes_per_s
+
     @cached_property
-    def slowdowns(self) -> dict[str, float]:
-        """Factors that together turn the time at peak into the estimate."""
-        tile, gpu = self.block.tile, self.gpu
-        smem = max(
-            1, gpu.flops_per_s / gpu.smem_bytes_per_s / self.reader.flops_per_byte(tile.dtype)
+    def block_time(self) -> BlockTime:
+        tile, gpu, steps = self.block.tile, self.gpu, self.k_steps
+        is_short = tile.dtype.bytes_of(tile.shape.k) < LINE_BYTES
+        bytes_per_s = gpu.l2_bytes_per_s / (fitted.HALF_LINE_COST if is_short else 1)
+        transfer_s = tile.stage_bytes / bytes_per_s
+        share = 1 - (1 - _L2_LATENCY_SHARE) * self.l2_hit_rate
+        latency_s = share * gpu.dram.idle_latency_s + fitted.ARRIVAL_CLOCKS / gpu.clock_hz
+        stored_bytes = tile.dtype.bytes_of(self.gemm.m * self.gemm.n) / self.tiles
+        ends_clocks = fitted.SETUP_CLOCKS + stored_bytes / fitted.STORE_BYTES_PER_CLOCK
+        return BlockTime(
+            steps,
+            self.block.stages,
+            Pipeline(latency_s, transfer_s, max(self._matrix_s, self._smem_s)),
+            self._issue_s,
+            ends_clocks / gpu.clock_hz + min(self.block.stages, steps) * transfer_s,
+            self.l2_read_bytes / (self.tiles * steps) / bytes_per_s,
         )
-        shared = Patch(tile.shape.m * self.cluster.m, tile.shape.n * self.cluster.n)
-        transfer_s = tile.shape.flops / shared.flops_per_byte(tile.dtype) / gpu.l2_bytes_per_s
-        loop = Pipeline(gpu.latency_s, transfer_s, smem * tile.shape.flops / gpu.flops_per_s)
-        # Blocks on one SM share it, so the busiest SM's count of tiles sets the time.
-        rounds = -(-self.tiles // gpu.sms)
-        utilization = loop.utilization(min(self.block.blocks_per_sm, rounds) * self.block.stages)
-        looping_s = rounds * self.k_steps * loop.compute_s / utilization
-        store_s = tile.dtype.bytes_of(tile.patch.outputs) / gpu.l2_bytes_per_s
-        sm_s = looping_s + self.waves * (gpu.latency_s + transfer_s + store_s)
-        return {
-            "padding": 1 / self.tile_efficiency,
-            "idle SMs": rounds * gpu.sms / self.tiles,
-            "shared-memory reads": smem,
-            "L2 traffic": 1 / loop.max_utilization,
-            "exposed latency": loop.max_utilization / utilization,
-            "fill and store": sm_s / looping_s,
-            "DRAM traffic": max(1, (gpu.latency_s + self.dram_bytes / gpu.dram_bytes_per_s) / sm_s),
-        }
+
+    def _sms_s(self, block: BlockTime) -> float:
+        full, rest = divmod(self.tiles, self.slots)
+        last_s = block.wave_s(rest, self.gpu.sms) if rest else 0
+        return full * block.wave_s(self.slots, self.gpu.sms) + last_s
+
+    @property
+    def _dram_s(self) -> float:
+        return self.dram_bytes / self.gpu.dram.ceiling_bytes_per_s
 
     @property
     def peak_s(self) -> float:
         return self.gemm.flops / (self.gpu.sms * self.gpu.flops_per_s)
 
-    @property
+    @cached_property
     def estimate_s(self) -> float:
-        return self.peak_s * math.prod(self.slowdowns.values())
+        return fitted.LAUNCH_S + overlapped(self._sms_s(self.block_time), self._dram_s)
+
+    @cached_property
+    def slowdowns(self) -> dict[str, float]:
+        """Factors that turn the time at peak into the estimate, as each cost is counted in turn."""
+        real, gpu = self.block_time, self.gpu
+        busiest_steps = -(-self.tiles // gpu.sms) * real.steps
+        fed = real._replace(loop=Pipeline(0, 0, real.loop.compute_s), ends_s=0, l2_s=0)
+        waiting = fed._replace(loop=replace(fed.loop, latency_s=real.loop.latency_s))
+        times_s = {
+            "": self.peak_s,
+            "padding": self.peak_s / self.tile_efficiency,
+            "idle SMs": busiest_steps * self.block.tile.shape.flops / gpu.flops_per_s,
+            "a slower instruction": busiest_steps * self._matrix_s,
+            "shared-memory reads": busiest_steps * real.loop.compute_s,
+            "barriers and loads": self._sms_s(fed),
+            "exposed latency": self._sms_s(waiting),
+            "L2 traffic": self._sms_s(real._replace(ends_s=0)),
+            "fill and store": self._sms_s(real),
+            "DRAM traffic": self.estimate_s - fitted.LAUNCH_S,
+            "launch": self.estimate_s,
+        }
+        return {cause: after / before for (_, before), (cause, after) in pairwise(times_s.items())}
 
     @property
     def main_loss(self) -> str:
-        slowdowns = self.slowdowns  # when DRAM sets the time, the others cost nothing
-        return (
-            "DRAM traffic"
-            if slowdowns["DRAM traffic"] > 1
-            else max(slowdowns, key=slowdowns.__getitem__)
-        )
+        """When the launch or DRAM sets the time, the other factors cost little."""
+        sms_s = self._sms_s(self.block_time)
+        if max(sms_s, self._dram_s) < fitted.LAUNCH_S:
+            return "launch"
+        if self._dram_s > sms_s:
+            return "DRAM traffic"
+        return max(self.slowdowns, key=self.slowdowns.__getitem__)
 
     def main_loss_against(self, other: "TiledGemm") -> str:
         return max(self.slowdowns, key=lambda cause: self.slowdowns[cause] / other.slowdowns[cause])

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 class Series(NamedTuple):
     label: str
     points: Sequence[tuple[float, float]]
-    style: Literal["line", "dashed", "curve", "points", "bars"] = "curve"
+    style: Literal["line", "dashed", "dotted", "curve", "points", "bars"] = "curve"
     """A curve is a line with a marker at each point. Bars of several series are stacked."""
     names: Sequence[str] = ()
     """One for each point, or none."""
@@ -25,3 +25,5 @@ class Chart(NamedTuple):
     """For categories: the name of each whole x from 0."""
     in_terminal: bool = False
     """Also draw it above the table. Needs both axes to be logarithmic."""
+    beside: Sequence["Chart"] = ()
+    """Further panels of a plot file."""

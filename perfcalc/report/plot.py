@@ -15,6 +15,7 @@ from perfcalc.report.chart import Chart, Series
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import SubFigure
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
@@ -49,20 +50,32 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
     picture = io.BytesIO()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(9, 5.4), dpi=130, layout="constrained")
-        axes = figure.subplots()
-        stacked: dict[float, float] = defaultdict(float)
-        handles = [_draw_series(axes, s, i, stacked) for i, s in enumerate(chart.series)]
-        _label_axes(axes, chart)
-        axes.set_title(textwrap.fill(display.printable(title), 84), loc="left", fontweight="bold")
-        labels = [textwrap.fill(display.printable(series.label), 40) for series in chart.series]
-        figure.legend(
-            handles, labels, loc="outside lower center", ncols=min(4, len(labels)), frameon=False
-        )
+        charts = (chart, *chart.beside)
+        rows, columns = (1, len(charts)) if len(charts) <= 2 else (-(-len(charts) // 2), 2)
+        size = (6 + 3 * columns, 2.4 + 3 * rows)
+        figure = Figure(figsize=size, dpi=130, layout="constrained")
+        heading = textwrap.fill(display.printable(title), 84)
+        figure.suptitle(heading, x=0.02, ha="left", fontweight="bold")
+        panels = figure.subfigures(rows, columns, squeeze=False).flat
+        drawn = [
+            (_draw_panel(panel, each), each) for panel, each in zip(panels, charts, strict=False)
+        ]
         figure.draw_without_rendering()
-        _name_points(axes, chart)
+        for axes, each in drawn:
+            _name_points(axes, each)
         figure.savefig(picture, format=file_format)
     return picture.getvalue()
+
+
+def _draw_panel(panel: "SubFigure", chart: Chart) -> "Axes":
+    axes = panel.subplots()
+    stacked: dict[float, float] = defaultdict(float)
+    handles = [_draw_series(axes, s, i, stacked) for i, s in enumerate(chart.series)]
+    _label_axes(axes, chart)
+    labels = [textwrap.fill(display.printable(series.label), 40) for series in chart.series]
+    columns = min(len(labels), 4 if max(map(len, labels)) < 22 else 3)
+    panel.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
+    return axes
 
 
 def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, float]) -> Any:
@@ -78,7 +91,7 @@ def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, 
             axes.set_xticks(xs, names, rotation=40 * slanted, ha="right" if slanted else "center")
         axes.grid(visible=False, axis="x")
         return axes.bar(xs, ys, bottom=bottoms, color=colour, width=0.7)
-    styles: dict[str, Any] = {"dashed": (0, (3 + index % 3, 2.5)), "points": "none"}
+    styles: dict[str, Any] = {"dashed": (0, (3 + index % 3, 2.5)), "dotted": ":", "points": "none"}
     dashes = styles.get(series.style, "-")  # dashes differ, so two that coincide both show
     marked = series.style == "points" or (series.style == "curve" and len(xs) <= 40)
     marker = _MARKERS[index % len(_MARKERS)] if marked else ""

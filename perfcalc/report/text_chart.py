@@ -58,16 +58,16 @@ def draw(chart: Chart, width: int) -> list[str]:
 
 def _draw_lines(chart: Chart, grid: list[list[str]], x_axis: _Axis, y_axis: _Axis) -> list[str]:
     legend = []
-    for style, marks in (("dashed", _DASH_MARKS), ("line", _LINE_MARKS)):
+    for style, marks in (("dotted", "-"), ("dashed", _DASH_MARKS), ("line", _LINE_MARKS)):
         for index, series in enumerate(s for s in chart.series if s.style == style):
             mark = marks[index % len(marks)]
-            legend.append(f"{mark * 3} {series.label}")
+            legend.append("--- measured" if style == "dotted" else f"{mark * 3} {series.label}")
             for (x0, y0), (x1, y1) in pairwise(series.points):
                 first, last = x_axis.cell(x0), x_axis.cell(x1)
                 for column in range(first, last + 1):
                     y = y0 * (y1 / y0) ** ((column - first) / max(1, last - first))
                     grid[y_axis.cell(y)][column] = mark
-    return legend
+    return list(dict.fromkeys(legend))
 
 
 def _draw_points(chart: Chart, grid: list[list[str]], x_axis: _Axis, y_axis: _Axis) -> list[str]:

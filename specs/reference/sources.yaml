@@ -23,6 +23,7 @@ lockwood: G. Lockwood's processor notes, https://glennklockwood.com/garden/proce
 ml-engineering: S. Bekman, Machine Learning Engineering Open Book, https://github.com/stas00/ml-engineering
 nvidia-datasheets: {second_hand: NVIDIA's datasheet and product page for this GPU}
 nvidia-softmax-blog: https://developer.nvidia.com/blog/making-softmax-more-efficient-with-nvidia-blackwell-ultra/
+probe: perfcalc probe, on one card with untouched clocks
 ptx: {second_hand: NVIDIA PTX ISA}
 rocm: AMD ROCm documentation, https://github.com/ROCm/ROCm
 rtx-whitepaper: {second_hand: "NVIDIA RTX Blackwell GPU Architecture whitepaper, Table 3"}

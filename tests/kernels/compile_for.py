@@ -82,16 +82,24 @@ class Unfilled(Target):
         return torch.empty(shape, dtype=self.torch_dtype)
 
 
-def main():
-    gpu = GPUS[int(sys.argv[1])]
+def only_compile(gpu):
+    """From now on a launch only compiles. Gives the list that the kernels are added to."""
     triton.runtime.driver.set_active(AbsentGpu())
     toolchain.gpu_of, toolchain._why_no_triton = (lambda _: gpu), (lambda _: None)
     compiled = []
     real_run = triton.JITFunction.run
-    triton.JITFunction.run = lambda self, *arguments, **options: compiled.append(
-        real_run(self, *arguments, **options | {"warmup": True})
-    )
-    found = {}
+
+    def run(self, *arguments, **options):
+        compiled.append(real_run(self, *arguments, **options | {"warmup": True}))
+        return compiled[-1]
+
+    triton.JITFunction.run = run
+    return compiled
+
+
+def main():
+    gpu = GPUS[int(sys.argv[1])]
+    compiled, found = only_compile(gpu), {}
     for case in sys.argv[2:] or CASES:
         dtype, text = case.split(" ", 1)
         (op,), target = parse_ops(text), Unfilled(DTYPES[dtype], torch.device("cpu"))

@@ -1,0 +1,124 @@
+"""Checks the probes and the `little`, `pipeline` and `tile` models on the GPU that is present.
+
+Run `python -m benchmarks.silicon FOLDER [probe little pipeline tile]`. Reports go into FOLDER.
+"""
+
+import json
+import math
+import random
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import perfcalc
+from perfcalc.dtypes import DTYPES
+from perfcalc.workloads.ops import Gemm
+
+REPEATABLE = ("dram", "l2", "smem", "caches", "matrix", "matmul", "vector")
+PIPELINES = (("128x128x64", 8), ("128x256x32", 8), ("64x128x64", 4), ("64x64x64", 4))
+GEMMS, SEED, MOST_FLOPS = 20, 2026, 1e12
+FINALISTS = 12
+
+
+def probe(folder):
+    runs = []
+    for number in (1, 2):
+        started_s = time.perf_counter()
+        command = [sys.executable, "-m", "perfcalc", "probe", "--quiet", "--json", "--force"]
+        command += ["--save", folder / f"probe{number}.yaml"]
+        runs.append(json.loads(subprocess.run(command, capture_output=True, check=True).stdout))
+        print(f"probe {number}: {time.perf_counter() - started_s:.0f} s")
+    changes = {
+        f"{old['probe']} {old['name']}": abs(new[old["key"]] / old[old["key"]] - 1)
+        for old, new in zip(runs[0]["rows"], runs[1]["rows"], strict=True)
+        if old["probe"] in REPEATABLE
+    }
+    worst = sorted(changes, key=changes.get, reverse=True)[:4]
+    print(f"  of {len(changes)}, most changed:", *(f"{n} {changes[n]:.1%};" for n in worst))
+    return runs
+
+
+def little(_):
+    reports = [perfcalc.little(measure=True), perfcalc.little(measure=True, loads_per_thread=4)]
+    for summary in (report.summary for report in reports):
+        print(
+            f"little, {summary['loads_per_thread']} a thread: mean error "
+            f"{summary['mean_error']:.1%}, worst {summary['worst_error']:.1%}"
+        )
+    return [report.rows for report in reports]
+
+
+def pipeline(_):
+    found = {}
+    for block, warps in PIPELINES:
+        report = perfcalc.pipeline(block=block, warps=warps, stages="1-7", measure=True)
+        summary, found[block] = report.summary, report.rows
+        print(
+            f"pipeline {block}: mean error {summary['mean_error']:.1%}, picks "
+            f"{summary['picked_stages']} at {summary['fraction_of_best']:.3f} of the best;",
+            *(f"{row['estimate_s'] * 1e6:.0f}/{row['time_s'] * 1e6:.0f}" for row in report.rows),
+        )
+    return found
+
+
+def varied_gemms():
+    """A fifth have few rows, as in decoding. Sizes are spread evenly in their logarithm."""
+    generator, gemms = random.Random(SEED), []
+
+    def size(low, high, multiple=1):
+        return (
+            round(math.exp(generator.uniform(math.log(low), math.log(high))) / multiple) * multiple
+        )
+
+    while len(gemms) < GEMMS:
+        m = size(1, 128) if len(gemms) % 5 == 0 else size(128, 16384)
+        if (gemm := Gemm(m, size(512, 32768, 16), size(256, 16384, 32))).flops <= MOST_FLOPS:
+            gemms.append(gemm)
+    return gemms
+
+
+def tile(_):
+    from perfcalc.api.present import nvidia_lab
+    from perfcalc.kernels.gemm_tiles import config_of
+    from perfcalc.measure.tiles import TileRig
+    from perfcalc.models.tile_chip import TileChip
+
+    lab, setting, found = nvidia_lab(), TileChip(perfcalc.load_chip("auto"), DTYPES["bf16"]), []
+    for gemm in varied_gemms():
+        plans = [setting.plan(gemm, block) for block in setting.candidates() if block.blocks_per_sm]
+        configs = [config_of(plan) for plan in sorted(plans, key=lambda plan: plan.estimate_s)]
+        rig, screened = TileRig(lab.stopwatch, gemm, lab.target("bf16")), {}
+        rig.compile(configs)
+        for config in configs:
+            give_up_s = 1.3 * min(screened.values(), default=1) + 5e-6
+            screened[config] = rig.run(config, 3, give_up_s).time_s or 1
+        time.sleep(0.3)  # the finalists get a rested card
+        finalists = {configs[0], *sorted(screened, key=screened.get)[:FINALISTS]}
+        times_s = {config: rig.run(config, 7).time_s for config in finalists}
+        best = min(times_s, key=times_s.get)
+        share, estimate_s = times_s[best] / times_s[configs[0]], min(p.estimate_s for p in plans)
+        error = estimate_s / times_s[configs[0]] - 1
+        found.append({"gemm": gemm, "share": share, "error": error, "all": list(screened.items())})
+        names = (f"{tuple(each.tile)} s{each.stages} w{each.warps}" for each in (configs[0], best))
+        print(f"  {tuple(gemm)}: {share:.3f}, error {error:+.0%}, picked", ", best ".join(names))
+    shares = [each["share"] for each in found]
+    print(
+        f"tile: of {len(configs)} configurations, the first pick averages "
+        f"{statistics.mean(shares):.3f} of the best, and {min(shares):.3f} at worst; its estimate "
+        f"is off by {statistics.mean(abs(each['error']) for each in found):.1%}"
+    )
+    return found
+
+
+def main(folder, *names):
+    checks = {check.__name__: check for check in (probe, little, pipeline, tile)}
+    results = {}
+    for name in names or checks:
+        results[name] = checks[name](Path(folder))
+        Path(folder, "silicon.json").write_text(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

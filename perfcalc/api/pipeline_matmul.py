@@ -1,0 +1,98 @@
+"""`pipeline matmul ...` and `pipeline --measure`: what each depth does to a whole matmul."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from perfcalc import display
+from perfcalc.api.tile_hierarchy import gemm_working
+from perfcalc.api.tile_measured import with_times
+from perfcalc.errors import InputError
+from perfcalc.models.tile import Block
+from perfcalc.models.tile_chip import TileChip
+from perfcalc.models.tiled_gemm import TiledGemm
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.report import Report
+from perfcalc.workloads.ops import Gemm
+
+Row = dict[str, Any]
+
+USUAL_GEMM = Gemm(4096, 4096, 4096)
+_SHOWN = ("stages", "smem_bytes", "blocks_per_sm", "utilization", "estimate_s", "time_s", "error")
+
+
+def with_matmul(
+    report: Report, setting: TileChip, block: Block, gemm: Gemm, measure: bool
+) -> Report:
+    """`report` has a row for each depth of `block`."""
+    rows: list[Row] = [{**row, "estimate_s": None} for row in report.rows]
+    planned = [
+        (row, setting.plan(gemm, replace(block, stages=row["stages"])))
+        for row in rows
+        if row["fits"]
+    ]
+    if not planned:
+        raise InputError("--block: it fits an SM at none of these depths; `perfcalc tile` says why")
+    for row, plan in planned:
+        row["estimate_s"] = plan.estimate_s
+    report = replace(report, rows=list(rows))
+    if measure:
+        report = with_times(report, setting.chip, planned)
+    pick = min((row for row, _ in planned), key=lambda row: row["estimate_s"])
+    best = min((r for r in rows if r.get("time_s")), key=lambda row: row["time_s"], default=None)
+    summary: Row = {"shape": f"m={gemm.m} n={gemm.n} k={gemm.k}", "picked_stages": pick["stages"]}
+    if best:
+        share = best["time_s"] / pick["time_s"] if pick["time_s"] else None
+        summary |= {"best_stages": best["stages"], "fraction_of_best": share}
+    return replace(
+        report,
+        summary=report.summary | summary,
+        verdict=_verdict(planned, pick, best),
+        view=report.view._replace(
+            title=f"{setting.chip.title}: {report.summary['block']} {setting.dtype.name} tiles "
+            f"with {block.warps} warps",
+            summary=["shape", "stage_bytes", "max_stages", "mean_error"],
+            columns=_SHOWN,
+            chart=_chart(rows, gemm),
+        ),
+        explanation=[*report.explanation, *_working(planned)],
+    )
+
+
+def _working(planned: list[tuple[Row, TiledGemm]]) -> Iterator[str]:
+    for row, plan in planned:
+        yield f"{display.counted(row['stages'], 'stage')}: {gemm_working(plan)[-1]}"
+
+
+def _verdict(planned: list[tuple[Row, TiledGemm]], pick: Row, best: Row | None) -> str:
+    text = f"The model picks {display.counted(pick['stages'], 'stage')}"
+    if best is pick:
+        text += ", which ran fastest"
+    elif best:
+        text += f", and {best['stages']} ran fastest"
+        if pick["time_s"]:
+            text += f", by {display.percent(pick['time_s'] / best['time_s'] - 1)}"
+    for (row, plan), (deeper, next_plan) in pairwise(planned):
+        if (
+            next_plan.estimate_s > plan.estimate_s
+            and deeper["blocks_per_sm"] < row["blocks_per_sm"]
+        ):
+            return (
+                f"{text}; from {row['stages']} to {deeper['stages']}, shared memory holds "
+                f"{display.counted(deeper['blocks_per_sm'], 'block')} on an SM and not "
+                f"{row['blocks_per_sm']}, so less work covers each block's barriers, loads "
+                "and stores."
+            )
+    return f"{text}; once the latency is hidden, more stages only take longer to fill."
+
+
+def _chart(rows: list[Row], gemm: Gemm) -> Chart:
+    def rates(key: str) -> list[tuple[float, float]]:
+        return [(row["stages"], gemm.flops / row[key] / 1e12) for row in rows if row.get(key)]
+
+    series = [
+        Series("estimate", rates("estimate_s")),
+        Series("measured", rates("time_s"), "points"),
+    ]
+    return Chart("stages", "TFLOP/s", [each for each in series if each.points])

@@ -1,0 +1,1 @@
+"""Microbenchmarks in Triton. Inline PTX fixes an instruction where the compiler would choose."""

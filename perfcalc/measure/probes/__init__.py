@@ -1,0 +1,1 @@
+"""Runs the microbenchmarks, and turns their times into rates and latencies."""

@@ -1,0 +1,41 @@
+"""Energy for a unit of work: the board's power above idle, over its sustained rate."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from perfcalc.kernels.toolchain import CannotRunError
+from perfcalc.measure.probes.compute import sustained_rate
+from perfcalc.measure.probes.lab import Lab, Reading, Trial
+from perfcalc.measure.probes.memory import saturating
+from perfcalc.measure.probes.sustain import idle_power_w, sustain
+
+_UNITS = {"bf16": "matrix", "fp16": "matrix", "fp8": "matrix", "int8": "matrix", "fp32": "vector"}
+_NO_COUNTER = "NVML gives no energy counter for it (is nvidia-ml-py installed?)"
+
+
+def energy(lab: Lab) -> Iterator[Trial]:
+    yield Trial("idle", "power_w", partial(_idle, lab))
+    for dtype, unit in _UNITS.items():
+        take = partial(_joules, lab, partial(sustained_rate, lab, unit, dtype))
+        yield Trial(f"{dtype} {'OP' if dtype == 'int8' else 'FLOP'}", "energy_j", take, dtype)
+    read = partial(_joules, lab, lambda: sustain(lab, saturating(lab)))
+    yield Trial("DRAM byte", "energy_j", read)
+
+
+def _idle(lab: Lab) -> Reading:
+    def take() -> Reading:
+        _ = lab.gpu
+        if lab.device.monitor.energy_j() is None or (power_w := idle_power_w(lab)) is None:
+            raise CannotRunError(_NO_COUNTER)
+        return Reading(power_w)
+
+    return lab.once("idle", take)
+
+
+def _joules(lab: Lab, run: Callable[[], Reading]) -> Reading:
+    idle_w, busy = _idle(lab).value, run()
+    if busy.power_w is None:
+        raise CannotRunError(_NO_COUNTER)
+    if busy.power_w <= idle_w:
+        raise CannotRunError("the card drew no more than when idle; is something else using it?")
+    return busy._replace(value=(busy.power_w - idle_w) / busy.value)

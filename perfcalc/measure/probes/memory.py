@@ -1,0 +1,121 @@
+"""Bandwidth and latency of each level of memory."""
+
+import statistics
+from collections.abc import Iterator
+from functools import partial
+
+import torch
+
+from perfcalc import display
+from perfcalc.kernels.kernel import Function
+from perfcalc.kernels.probes import chase, lanes, streams
+from perfcalc.kernels.probes.micro import WORD_BYTES, Micro, checked_opcode
+from perfcalc.kernels.probes.streams import Reads
+from perfcalc.measure.probes.lab import Lab, Reading, Trial
+
+_KIB, _MIB = 2**10, 2**20
+_L1_SETS = (32 * _KIB, 128 * _KIB)
+_LARGE_SETS = tuple(size * _MIB for size in (4, 8, 16, 24, 32, 48, 64, 128, 512))
+_CHASED_SETS = (*_L1_SETS, 512 * _KIB, *_LARGE_SETS)
+_CHASED_DRAM_BYTES = 2**30
+_REREAD_BYTES = 2**33
+_MOST_STEPS = 2000
+_CHASED_STEPS, _CHASES = 8192, 3
+_DEEP, _SHALLOW = Reads(warps=16, loads=4), Reads(warps=16)
+
+
+def dram(lab: Lab) -> Iterator[Trial]:
+    yield Trial("read", "bytes_per_s", partial(read_ceiling, lab))
+    yield Trial("write", "bytes_per_s", partial(_write, lab))
+    yield Trial("copy", "bytes_per_s", partial(_copy, lab))
+    yield Trial("latency", "latency_s", partial(dram_latency, lab))
+
+
+def l2(lab: Lab) -> Iterator[Trial]:
+    # A large L2 is two halves that each keep their own copy, so a quarter surely stays in it.
+    yield Trial("read", "bytes_per_s", lambda: _reread(lab, lab.gpu.l2_bytes // 4))
+    yield Trial("latency", "latency_s", lambda: _latency(lab, lab.gpu.l2_bytes // 4))
+
+
+def smem(lab: Lab) -> Iterator[Trial]:
+    def read() -> Reading:
+        return lab.burst(lanes.shared_loads(lab.device.handle, lab.gpu.sms, 16, 1, 1024))
+
+    yield Trial("read", "bytes_per_s", read)
+
+
+def caches(lab: Lab) -> Iterator[Trial]:
+    for name, key, take, sizes in (
+        ("read", "bytes_per_s", _reread, (*_L1_SETS, *_LARGE_SETS)),
+        ("chase", "latency_s", _latency, _CHASED_SETS),
+    ):
+        for size in sizes:
+            yield Trial(f"{name} {display.size(size)}", key, partial(take, lab, size), size=size)
+
+
+def streaming(lab: Lab, reads: Reads, blocks_per_sm: int) -> Micro:
+    """From DRAM, with exactly these blocks resident on each SM."""
+    blocks = lab.gpu.sms * blocks_per_sm
+    steps = min(_MOST_STEPS, len(lab.buffer) // (blocks * reads.span_words))
+    return streams.read(lab.buffer, reads, blocks, max(1, steps))
+
+
+def saturating(lab: Lab) -> Micro:
+    return streaming(lab, _DEEP, lab.gpu.warps_per_sm // _DEEP.warps)
+
+
+def read_ceiling(lab: Lab) -> Reading:
+    def take() -> Reading:
+        if lab.device.is_nvidia:
+            return lab.burst(saturating(lab), cold=True)
+        return _by_torch(lab, "sum", torch.sum)
+
+    return lab.once("read", take)
+
+
+def _write(lab: Lab) -> Reading:
+    if not lab.device.is_nvidia:
+        return _by_torch(lab, "fill_", lambda x: x.fill_(1.5))
+    return lab.burst(streams.fill(lab.buffer), cold=True)
+
+
+def _copy(lab: Lab) -> Reading:
+    return Reading(*lab.ceilings.bandwidth)
+
+
+def _by_torch(lab: Lab, name: str, function: Function) -> Reading:
+    x = torch.randn(2 * lab.stopwatch.eviction_bytes // WORD_BYTES, device=lab.device.handle)
+    times_s = lab.ceilings.times_s({name: function}, (x,), x.nbytes)
+    return Reading(x.nbytes / times_s[name], f"torch {name}")
+
+
+def _reread(lab: Lab, size_bytes: int) -> Reading:
+    """A small set is shared, through each SM's L1. In a large one each block has its own part.
+
+    The L2 merges requests for one line that come together, which would flatter a shared set.
+    """
+    reads = _DEEP._replace(cache="ca") if size_bytes in _L1_SETS else _SHALLOW
+    blocks = lab.gpu.sms * (lab.gpu.warps_per_sm // reads.warps)
+    step_bytes = blocks * reads.bytes
+    if size_bytes not in _L1_SETS:
+        size_bytes = max(1, round(size_bytes / step_bytes)) * step_bytes
+    return lab.burst(streams.read(lab.part(size_bytes), reads, blocks, _REREAD_BYTES // step_bytes))
+
+
+def dram_latency(lab: Lab) -> Reading:
+    return lab.once("latency", lambda: _latency(lab, min(lab.buffer.nbytes, _CHASED_DRAM_BYTES)))
+
+
+def _latency(lab: Lab, size_bytes: int) -> Reading:
+    lines = lab.part(size_bytes).view(torch.int64).view(-1, chase.LINE_BYTES // 8)
+    cursor, may_stay = chase.link(lines), size_bytes < 2 * lab.gpu.l2_bytes
+    lab.stopwatch.evict()
+    if may_stay:  # one lap brings it into the L2; the L1 forgets between launches
+        chase.chase(cursor, len(lines), 0).run()
+    micro = chase.chase(cursor, min(len(lines), _CHASED_STEPS), _CHASED_STEPS)
+    instruction, latencies_s = checked_opcode(micro), []
+    assert micro.stamps is not None
+    for _ in range(_CHASES):
+        micro.run()
+        latencies_s.append(int(micro.stamps[0]) / 1e9 / micro.work)
+    return Reading(statistics.median(latencies_s), instruction, samples_s=latencies_s)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from perfcalc import display
-from perfcalc.api.tile_hierarchy import gemm_working
+from perfcalc.api.tile_hierarchy import alignment_warnings, gemm_working
 from perfcalc.api.tile_measured import with_times
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Block
@@ -56,6 +56,7 @@ def with_matmul(
             columns=_SHOWN,
             chart=_chart(rows, gemm),
         ),
+        warnings=report.warnings + alignment_warnings(gemm),
         explanation=[*report.explanation, *_working(planned)],
     )
 

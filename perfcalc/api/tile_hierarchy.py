@@ -20,6 +20,7 @@ from perfcalc.workloads.ops import Gemm
 Figures = dict[str, Any]
 
 _USUAL_STAGES = 3
+_ALIGNMENT = 16
 _CLUSTERS_SINCE = 9.0
 _REMEDIES = {
     "padding": "a tile that divides the sizes",
@@ -131,7 +132,17 @@ def warnings_for(setting: TileChip, choices: Choices, gemm: Gemm | None) -> list
     warnings = setting.chip.caveats(keys + ["memory.latency"] * (bool(gemm) and not is_probed))
     if choices.cluster != NO_CLUSTER and not setting.chip.at_least(_CLUSTERS_SINCE):
         warnings.append(f"{setting.chip.name} has no clusters; the multicast is a what-if.")
-    return warnings
+    return warnings + (alignment_warnings(gemm) if gemm else [])
+
+
+def alignment_warnings(gemm: Gemm) -> list[str]:
+    sizes = (("k", gemm.k, "loads"), ("n", gemm.n, "stores"))
+    return [
+        f"{name} is no multiple of {_ALIGNMENT}, so Triton {does} one element at a time and may "
+        f"take several times the estimate; pad {name}."
+        for name, size, does in sizes
+        if size % _ALIGNMENT
+    ]
 
 
 def hierarchy_report(

@@ -88,7 +88,8 @@ def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, 
         if series.names:
             slanted = sum(map(len, series.names)) > 80
             names = [display.printable(name)[:28] for name in series.names]
-            axes.set_xticks(xs, names, rotation=40 * slanted, ha="right" if slanted else "center")
+            turn = 90 if len(names) > 20 else 40 * slanted
+            axes.set_xticks(xs, names, rotation=turn, ha="right" if turn == 40 else "center")
         axes.grid(visible=False, axis="x")
         return axes.bar(xs, ys, bottom=bottoms, color=colour, width=0.7)
     styles: dict[str, Any] = {"dashed": (0, (3 + index % 3, 2.5)), "dotted": ":", "points": "none"}

@@ -36,6 +36,7 @@ CASES = [
     *(f"{dtype} matmul m=4096 n=4096 k=4096" for dtype in ("bf16", "tf32", "fp32", "fp8")),
     "bf16 matmul m=1500 n=6144 k=4096",
     "bf16 matmul m=600 n=1024 k=1024",
+    "bf16 matmul m=4096 n=4096 k=4096 portable",
     "fp16 matmul m=1 n=4096 k=4096",
     "bf16 matmul_bias_gelu m=8192 n=3072 k=768",
     "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1",
@@ -101,11 +102,12 @@ def main():
     gpu = GPUS[int(sys.argv[1])]
     compiled, found = only_compile(gpu), {}
     for case in sys.argv[2:] or CASES:
-        dtype, text = case.split(" ", 1)
+        dtype, text = case.removesuffix(" portable").split(" ", 1)
+        contender = "portable" if case.endswith("portable") else "triton"
         (op,), target = parse_ops(text), Unfilled(DTYPES[dtype], torch.device("cpu"))
         kernel = load_kernel(op.name)
         with suppress(toolchain.CannotRunError):
-            kernel.contenders["triton"](op, target)(*kernel.inputs(op, target))
+            kernel.contenders[contender](op, target)(*kernel.inputs(op, target))
             found[case] = describe(compiled[-1]) | {"limit_bytes": gpu.smem_per_block}
     print(json.dumps(found))
 

@@ -10,15 +10,19 @@ pytest.importorskip("triton")
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("capability", [80, 89, 90])
-def test_every_kernel_compiles_within_the_gpus_limits(capability):
+def compiled_by(script, capability):
     environment = os.environ | {"TRITON_INTERPRET": "0"}
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), *sys.path])
-    command = [sys.executable, Path(__file__).with_name("compile_for.py"), str(capability)]
+    command = [sys.executable, Path(__file__).with_name(script), str(capability)]
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr[-3000:]
-    kernels = json.loads(done.stdout)
-    assert len(kernels) == (24 if capability == 80 else 25)  # it has no fp8
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("capability", [80, 89, 90])
+def test_every_kernel_compiles_within_the_gpus_limits(capability):
+    kernels = compiled_by("compile_for.py", capability)
+    assert len(kernels) == (25 if capability == 80 else 26)  # it has no fp8
     for name, kernel in kernels.items():
         instructions = " ".join(kernel["instructions"])
         assert kernel["smem_bytes"] <= kernel["limit_bytes"], name
@@ -28,3 +32,12 @@ def test_every_kernel_compiles_within_the_gpus_limits(capability):
             assert "v4.b32" in instructions, name
         elif "fp32" not in name:
             assert "mma" in instructions, name
+
+
+@pytest.mark.parametrize("capability", [80, 90])
+def test_every_probe_holds_the_instruction_that_it_claims(capability):
+    found = compiled_by("compile_probes.py", capability)
+    skipped = {name for name, opcode in found.items() if opcode.startswith("skipped")}
+    assert skipped == {"false claim", *["matrix fp8"] * (capability == 80)}
+    assert found["matrix bf16"].startswith("HGMMA" if capability == 90 else "HMMA")
+    assert (found["exp"], found["smem"], found["write"]) == ("MUFU.EX2", "LDS.128", "STG.E.128")

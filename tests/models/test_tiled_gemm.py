@@ -1,3 +1,4 @@
+import math
 from collections import OrderedDict
 
 import pytest
@@ -5,6 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import perfcalc
+from perfcalc.dtypes import DTYPES
+from perfcalc.models.tile import Tile
+from perfcalc.models.tile_chip import TileChip
+from perfcalc.workloads.ops import Gemm
 
 
 def hit_rate_of_an_lru_cache(down, across, group, wave, capacity, k_steps):
@@ -47,3 +52,30 @@ def test_ranked_tiles_are_in_order_and_none_beats_the_bound(chip, m, n, k):
     assert times_s == pytest.approx(sorted(times_s), rel=1e-8, abs=0)
     assert times_s[0] >= report.summary["bound_s"]
     assert all(row["reason"] for row in report.rows)
+
+
+@given(st.sampled_from(["t4", "a100", "h100", "b200"]), sizes, sizes, sizes, st.integers(1, 4))
+def test_the_named_costs_multiply_to_the_estimate(chip, m, n, k, stages):
+    setting = TileChip(perfcalc.load_chip(chip), DTYPES["fp16"])
+    plan = setting.plan(
+        Gemm(m, n, k), setting.block(Tile(Gemm(64, 64, 32), setting.dtype), 4, stages)
+    )
+    assert plan.peak_s * math.prod(plan.slowdowns.values()) == pytest.approx(plan.estimate_s)
+    assert min(plan.slowdowns.values()) > 1 - 1e-9
+
+
+def test_a_fourth_stage_costs_a_resident_block_as_on_silicon():
+    measured_us = (373, 277, 237, 250, 251, 252, 253)  # on an H100; this matmul was not fitted
+    report = perfcalc.pipeline("matmul m=4096 n=4096 k=4096", chip="h100", stages="1-7")
+    estimates_us = [row["estimate_s"] * 1e6 for row in report.rows]
+    assert estimates_us == pytest.approx(measured_us, rel=0.2)
+    assert report.summary["picked_stages"] == 3
+    assert "from 3 to 4, shared memory holds 1 block" in report.verdict
+
+
+def test_the_winner_is_a_configuration_that_triton_takes():
+    triton = pytest.importorskip("triton")
+    report = perfcalc.tile("matmul m=4096 n=4096 k=4096", chip="h100")
+    config = eval("\n".join(report.view.lead), {"triton": triton})
+    assert config == eval(report.summary["triton_config"], {"triton": triton})
+    assert (config.kwargs["BLOCK_N"], config.num_stages, config.num_warps) == (256, 4, 8)

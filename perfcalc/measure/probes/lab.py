@@ -17,7 +17,6 @@ from perfcalc.measure.device import Device
 from perfcalc.measure.timers import Stopwatch
 
 _BUFFER_BYTES = 2**32
-_BURSTS = 7
 _REST_S = 5e-3
 
 
@@ -65,10 +64,12 @@ class Lab:
         shape = (size_bytes // WORD_BYTES,)
         return torch.randint(-(2**31), 2**31, shape, dtype=torch.int32, device=self.device.handle)
 
-    def part(self, size_bytes: int) -> torch.Tensor:
+    def part(self, size_bytes: int, place: int = 0) -> torch.Tensor:
+        """Each `place` is other memory, as far as the buffer goes."""
         if size_bytes > self.buffer.nbytes:
             raise CannotRunError("too little memory is free")
-        return self.buffer[: size_bytes // WORD_BYTES]
+        start = place % (self.buffer.nbytes // size_bytes) * size_bytes
+        return self.buffer[start // WORD_BYTES : (start + size_bytes) // WORD_BYTES]
 
     def target(self, dtype_name: str) -> Target:
         return Target(DTYPES[dtype_name], self.device.handle)
@@ -79,11 +80,11 @@ class Lab:
             self.remembered[key] = take()
         return self.remembered[key]
 
-    def burst(self, micro: Micro, *, cold: bool = False) -> Reading:
+    def burst(self, micro: Micro, *, cold: bool = False, bursts: int = 7) -> Reading:
         """Work a second, in short runs with rests that keep the card under its power limit."""
         instruction, times_s, clocks_hz = checked_opcode(micro), [], []
         prepare = self.stopwatch.evict_late if cold else self.stopwatch.hold
-        for _ in range(_BURSTS):
+        for _ in range(bursts):
             time.sleep(_REST_S)
             times_s += self.stopwatch.stream_times_s(prepare, micro.run, 1)
             clocks_hz.append(held_clock_hz(micro) or 0)

@@ -11,14 +11,17 @@ from perfcalc.kernels.kernel import Function
 from perfcalc.kernels.probes import chase, lanes, streams
 from perfcalc.kernels.probes.micro import WORD_BYTES, Micro, checked_opcode
 from perfcalc.kernels.probes.streams import Reads
+from perfcalc.kernels.toolchain import gpu_of
 from perfcalc.measure.probes.lab import Lab, Reading, Trial
 
 _KIB, _MIB = 2**10, 2**20
 _L1_SETS = (32 * _KIB, 128 * _KIB)
-_LARGE_SETS = tuple(size * _MIB for size in (4, 8, 16, 24, 32, 48, 64, 128, 512))
-_CHASED_SETS = (*_L1_SETS, 512 * _KIB, *_LARGE_SETS)
+# In L2 sizes. None is at a half or at one: on an edge, the result depends on where pages fell.
+_LARGE_SETS = (1 / 8, 1 / 4, 3 / 8, 5 / 8, 7 / 8, 1.5, 3, 10)
+_USUAL_L2_BYTES = 32 * _MIB  # only to name the sets where they cannot run
 _CHASED_DRAM_BYTES = 2**30
 _REREAD_BYTES = 2**33
+_FILLS = 64  # how a set lands in the L2 moves its bandwidth by about 3%, anew with each fill
 _MOST_STEPS = 2000
 _CHASED_STEPS, _CHASES = 8192, 3
 _DEEP, _SHALLOW = Reads(warps=16, loads=4), Reads(warps=16)
@@ -45,9 +48,11 @@ def smem(lab: Lab) -> Iterator[Trial]:
 
 
 def caches(lab: Lab) -> Iterator[Trial]:
+    l2_bytes = gpu_of(lab.device.handle).l2_bytes or _USUAL_L2_BYTES
+    large = [int(share * l2_bytes) // _KIB * _KIB for share in _LARGE_SETS]
     for name, key, take, sizes in (
-        ("read", "bytes_per_s", _reread, (*_L1_SETS, *_LARGE_SETS)),
-        ("chase", "latency_s", _latency, _CHASED_SETS),
+        ("read", "bytes_per_s", _reread, (*_L1_SETS, *large)),
+        ("chase", "latency_s", _latency, sorted({*_L1_SETS, 512 * _KIB, *large})),
     ):
         for size in sizes:
             yield Trial(f"{name} {display.size(size)}", key, partial(take, lab, size), size=size)
@@ -99,7 +104,15 @@ def _reread(lab: Lab, size_bytes: int) -> Reading:
     step_bytes = blocks * reads.bytes
     if size_bytes not in _L1_SETS:
         size_bytes = max(1, round(size_bytes / step_bytes)) * step_bytes
-    return lab.burst(streams.read(lab.part(size_bytes), reads, blocks, _REREAD_BYTES // step_bytes))
+    readings = []
+    for place in range(_FILLS):
+        x = lab.part(size_bytes, place)
+        micro = streams.read(x, reads, blocks, _REREAD_BYTES // step_bytes)
+        lab.stopwatch.evict()
+        micro.run()
+        readings.append(lab.burst(micro, bursts=1))
+    samples_s = [reading.samples_s[0] for reading in readings]
+    return readings[0]._replace(value=micro.work / statistics.mean(samples_s), samples_s=samples_s)
 
 
 def dram_latency(lab: Lab) -> Reading:

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from perfcalc.api.energy import energy as energy
     from perfcalc.api.inputs import load_chip as load_chip
     from perfcalc.api.little import little as little
+    from perfcalc.api.llm import llm as llm
     from perfcalc.api.occupancy import occupancy as occupancy
     from perfcalc.api.overlap import overlap as overlap
     from perfcalc.api.peak import peak as peak
     from perfcalc.api.pipeline import pipeline as pipeline
+    from perfcalc.api.predict import predict as predict
     from perfcalc.api.probe import probe as probe
     from perfcalc.api.roofline import roofline as roofline
     from perfcalc.api.systolic import systolic as systolic
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 _COMMANDS = (
     *("chips", "peak", "roofline", "tile", "occupancy", "little", "pipeline", "overlap"),
     *("systolic", "tpu_study", "energy", "bench", "benchmark", "compare", "probe"),
+    *("predict", "llm"),
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _COMMANDS},

@@ -90,10 +90,10 @@ def _columns(measured: list[Measured], rows: list[Row], scorer: Scorer) -> list[
     is_matrix = {each.case.unit == "matrix" for each in measured}
     has_own = any(row["origin"] == USER for row in rows)
     if len({row["op"] for row in rows}) > 2 and not has_own:  # long labels leave room for few
-        return ["time_s", "fraction_of_ceiling", "speedup", *METRICS]
+        return ["time_s", "estimate_s", "fraction_of_ceiling", "speedup", *METRICS]
     return [
         *["status"] * any(row["status"] != "ok" for row in rows),
-        *("time_s", "noise"),
+        *("time_s", "noise", "estimate_s"),
         *["bytes_per_s"] * (False in is_matrix or any(row["limit"] == "memory" for row in rows)),
         *["flops_per_s"] * (True in is_matrix),
         *("fraction_of_ceiling", "fraction_of_peak"),

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from perfcalc import display
-from perfcalc.hardware.catalogue import capability_chip
+from perfcalc.hardware.catalogue import calibration_of, capability_chip
 from perfcalc.hardware.chip import Chip
+from perfcalc.kernels.catalogue import LIBRARY_KERNELS
 from perfcalc.measure.case import LIBRARY, Case
 from perfcalc.measure.ceiling import Ceilings
 from perfcalc.measure.device import Device
@@ -16,6 +17,7 @@ from perfcalc.measure.timers import Mode, Timing
 from perfcalc.models.change import noise
 from perfcalc.models.chip_rates import sm_of
 from perfcalc.models.diagnosis import Diagnosis
+from perfcalc.models.library.forecast import PREDICTED_OPS, forecast
 from perfcalc.models.occupancy import Occupancy
 
 Row = dict[str, Any]
@@ -87,6 +89,9 @@ class Scorer:
             "flops_source": case.flops_source,
             "bytes_source": case.bytes_source,
             "bound_s": max(peaks_s) or None,
+            "estimate_s": self._estimate_s(case)
+            if outcome.contender.name in LIBRARY_KERNELS
+            else None,
             "max_error": outcome.comparison.max_error,
             "rms_error": outcome.comparison.rms_error,
             **dict.fromkeys(_LAUNCH),
@@ -116,6 +121,15 @@ class Scorer:
             "limit": diagnosis.limit,
             "advice": diagnosis.advice,
         }
+
+    def _estimate_s(self, case: Case) -> float | None:
+        """What `predict` says of the library's kernel, which is for cold bursts."""
+        chip, op = self.chip, case.work
+        if not (chip and op and op.name in PREDICTED_OPS and case.dtype in chip.dtypes):
+            return None
+        if any(self.mode) or not self.peak_bytes_per_s:
+            return None
+        return forecast([(op, case.dtype)], chip, calibration_of(chip))[0].estimate_s
 
     def _fault(self, time_s: float, memory_s: float, compute_s: float) -> str | None:
         """From cold caches, nothing beats the peak."""

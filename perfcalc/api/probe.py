@@ -17,14 +17,25 @@ def probe(
     *names: str,
     save: FilePath | None = None,
     force: bool = False,
+    calibrate: FilePath | None = None,
     device: str | None = None,
     chip: Chips = None,
     quiet: bool = False,
 ) -> Report:
-    """A row per figure of the named probes, or of all. `save` writes them into a spec file."""
+    """A row per figure of the named probes, or of all. `save` writes them into a spec file.
+
+    With `calibrate`, nothing is measured: the constants of `predict` are refitted to that result.
+    """
     if save is None:
         refuse_unused("it lets --save replace a file; add --save my-gpu.yaml", force=force)
     file = None if save is None else SpecFile(save, force)
+    if calibrate is not None:
+        from perfcalc.api.calibrate import calibration_report
+
+        if names:
+            raise InputError("--calibrate: it runs no probe; drop the names, or run them first")
+        refuse_unused("--calibrate measures nothing; drop one of the two", device=device)
+        return calibration_report(calibrate, chip, file, quiet)
     is_present = all(str(name).lower() == "auto" for name in split_list(chip))
     spec = None if is_present else one_chip(chip)
     base = file and spec and extends_name(chip, file)

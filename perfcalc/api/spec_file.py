@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from perfcalc.api.inputs import load_chip
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath, check_writable, is_same_file, write_atomically
 from perfcalc.hardware.catalogue import locate
@@ -45,7 +46,7 @@ def extends_name(chip: object, file: SpecFile) -> str:
     (given,) = split_list(chip)
     if isinstance(given, Chip) or not isinstance(given, str | os.PathLike):
         raise InputError("chip: a saved spec extends it, so give its name or its path")
-    path, is_shipped = locate(given)
+    path, is_shipped = locate(load_chip(given).name if str(given).lower() == "auto" else given)
     if is_shipped:
         return path.stem
     if is_same_file(path, file.path):

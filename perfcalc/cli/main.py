@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 import perfcalc
-from perfcalc.cli import calculate, measure  # noqa: F401 (they register their commands)
+from perfcalc.cli import calculate, forecast, measure  # noqa: F401 (they register their commands)
 from perfcalc.cli.options import switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command
@@ -63,7 +63,7 @@ def _with_output_flags(command: Command) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
         output.check(flags.values())
-        if command.group == calculate.GROUP:
+        if command.group != measure.GROUP and not flags.get("measure"):
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         return output.deliver(command.handler(**flags))
 

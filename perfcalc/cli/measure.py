@@ -51,6 +51,9 @@ def probe(
     ] = None,
     save: Annotated[Text, flag("--save", "FILE.yaml", "Write the results as a spec.")] = None,
     force: Annotated[bool, switch("--force", "Let --save replace a file.")] = False,
+    calibrate: Annotated[
+        Text, flag("--calibrate", "RESULT.json", "Refit predict to the times of bench --ops.")
+    ] = None,
     device: Device = None,
     chip: Annotated[
         Texts, flag("--chip", "CHIP", "The spec to compare with and extend. Default: its own.")

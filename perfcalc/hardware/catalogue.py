@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from perfcalc.errors import InputError, quoted, suggest
 from perfcalc.files import FilePath, data_path
+from perfcalc.hardware.calibration import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure, read_figures, text_of
 from perfcalc.hardware.inherit import inherit
@@ -16,6 +17,7 @@ from perfcalc.hardware.yaml_tree import Node, read_tree
 
 ChipLike = FilePath | Chip
 MAX_EXTENDS = 16
+CALIBRATED_CHIP = "h100"
 
 
 def load_chip(chip: ChipLike) -> Chip:
@@ -35,6 +37,15 @@ def find_chip(name: str) -> Chip | None:
     """The shipped chip with exactly this name or alias, if there is one."""
     path = _shipped_path(name)
     return _read_spec(path, ()) if path else None
+
+
+def calibration_of(chip: Chip) -> Calibration:
+    return Calibration(chip.figures, _lender().figures)
+
+
+@cache
+def _lender() -> Chip:
+    return load_chip(CALIBRATED_CHIP)
 
 
 def shipped_chips() -> list[Chip]:

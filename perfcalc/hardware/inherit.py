@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
+from perfcalc.hardware.calibration import RANGE_KEYS
 from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.schema import CLOCK_KEYS, UNITS
 
@@ -23,12 +24,17 @@ def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
     new_memory, new_cores = (
         any(key.startswith(parts) for key in altered) for parts in (_MEMORY_PARTS, _CORE_PARTS)
     )
-    return {
-        key: figure
-        for key, figure in figures.items()
-        if not key.startswith("measured.")
-        or not (new_memory if key.startswith("measured.dram.") else new_cores)
-    }
+
+    def is_outdated(key: str) -> bool:
+        if key.startswith(
+            "calibration."
+        ):  # the constants are still the best guess, but not the range
+            return key.endswith(RANGE_KEYS) and (new_memory or new_cores)
+        if key.startswith("measured."):
+            return new_memory if key.startswith("measured.dram.") else new_cores
+        return False
+
+    return {key: figure for key, figure in figures.items() if not is_outdated(key)}
 
 
 def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:

@@ -7,6 +7,7 @@ from perfcalc import display, units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, quoted
 from perfcalc.files import FilePath
+from perfcalc.hardware.calibration import KERNELS, MEANINGS, RANGE_KEYS
 from perfcalc.hardware.figures import ANY_DTYPE, Field
 from perfcalc.hardware.yaml_tree import Node
 
@@ -151,4 +152,9 @@ FIELDS: dict[str, Field] = {
     "measured.exp": Field("exponentials a second", _rate("").read, display.per_second),
     "measured.launch": _time("one more empty kernel in a graph"),
     "measured.idle_power": quantity("board power with no work", units.POWER, display.watts),
+    **{
+        f"calibration.{name}.{constant}": _number(MEANINGS[constant])
+        for name, kernel in KERNELS.items()
+        for constant in (*kernel.constants, *RANGE_KEYS)
+    },
 }

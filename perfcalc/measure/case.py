@@ -46,6 +46,8 @@ class Case:
     bytes_source: str = "op"
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
+    work: Op | None = None
+    """If it is an op of the catalogue."""
 
 
 def catalogue_case(
@@ -86,4 +88,5 @@ def catalogue_case(
         split_inputs=kernel.split_inputs,
         typical_output=max(kernel.typical_output, torch.finfo(target.output_dtype).tiny),
         notes=kernel.notes(op),
+        work=op,
     )

@@ -72,7 +72,9 @@ def as_csv(report: Report) -> str:
     import csv
 
     records = report.rows if report.rows or report.filtered else [report.summary]
-    keys = list(dict.fromkeys(key for record in records for key in record)) or report.view.columns
+    keys = list(dict.fromkeys(key for record in records for key in record)) or [
+        key for key in report.view.columns if key
+    ]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(keys)

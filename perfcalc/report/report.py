@@ -18,6 +18,7 @@ class View(NamedTuple):
     title: str
     summary: Sequence[str] = ()
     columns: Sequence[str] = ()
+    """An empty key marks the best place to split a table that is too wide."""
     labels: int = 1
     """Leading columns that name a row, repeated when a table is too wide and is split."""
     notes: Sequence[str] = ()

@@ -101,17 +101,22 @@ def _wrapped(text: str, width: int, hang: int = 0) -> list[str]:
 def _tables(report: Report, width: int) -> Iterator[list[str]]:
     """One table, or several that repeat the label columns when one would be too wide."""
     dtype, rows = report.summary.get("dtype"), report.rows[:MAX_ROWS]
+    keys = shown_columns(report)
     columns = [
         _Column(
             heading(key, dtype),
             [cell(key, row, dtype) for row in rows],
             COLUMNS[key].unit.dimension is not None,
         )
-        for key in shown_columns(report)
+        for key in keys
     ]
+    given = list(report.view.columns)
+    after_break = [key for key in given[given.index("") :] if key in keys] if "" in given else []
+    fresh = columns[keys.index(after_break[0])] if after_break else None
     labels, group = columns[: report.view.labels], list[_Column]()
     for column in columns[len(labels) :]:
-        if group and _total([c.narrowest for c in (*labels, *group, column)]) > width:
+        needed = columns if column is fresh else (*labels, *group, column)
+        if group and _total([c.narrowest for c in needed]) > width:
             yield _table([*labels, *group], width)
             group = []
         group.append(column)

@@ -40,7 +40,8 @@ class Latent(NamedTuple):
     v_dim: int
 
 
-class Experts(NamedTuple):
+@dataclass(frozen=True)
+class Experts:
     count: int
     chosen: int
     inner: int

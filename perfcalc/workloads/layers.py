@@ -8,7 +8,7 @@ from typing import NamedTuple
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
-from perfcalc.units import parse_count
+from perfcalc.units import Dimension, parse_count, parse_quantity
 from perfcalc.workloads.ops import Conv2d, Matmul, Op
 from perfcalc.workloads.parse import SIZE_FIELDS, build_op, op_class
 from perfcalc.workloads.table_file import Row, TableFile, is_comment
@@ -29,8 +29,13 @@ _HEADINGS = {
     "batchsize": "batch",
     "pad": "padding",
     "kernel": "filter_h",
+    "timeus": "time_us",
 }
 _MOST_LINES_NAMED = 5
+_NO_VALUE = ("-", "n/a", "na", "nan", "null")
+_MICROSECONDS = Dimension(
+    "number of microseconds", "12.5", {"us": 1, "\N{GREEK SMALL LETTER MU}s": 1}
+)
 
 
 class Layer(NamedTuple):
@@ -38,6 +43,8 @@ class Layer(NamedTuple):
     op: Op
     dtype: DType | None = None
     line: int | None = None
+    time_s: float | None = None
+    """Measured, from a `time_us` column."""
 
 
 class LayerFile(NamedTuple):
@@ -45,11 +52,12 @@ class LayerFile(NamedTuple):
     warnings: list[str]
 
 
-def read_layers(path: FilePath) -> LayerFile:
+def read_layers(path: FilePath, *, with_times: bool = False) -> LayerFile:
     """Every row is read or refused. What is passed over is named in a warning."""
     table = TableFile(path)
     columns: list[str | None] = []
     layers: list[Layer] = []
+    times: list[str] = []
     remarks: dict[str, list[int]] = {}
     for row in table.rows():
         remark = None
@@ -71,13 +79,26 @@ def read_layers(path: FilePath) -> LayerFile:
                 remarks[f"no header, so read as {', '.join(map(str, columns))}"] = [row.line]
             layer, remark = _layer(table, columns, row)
             layers.append(layer)
+            times.append(dict(zip(columns, row.cells, strict=False)).get("time_us", ""))
         if remark:
             remarks.setdefault(remark, []).append(row.line)
     if not layers:
         raise InputError(
             f"{path}: no layers; write a header such as op,m,n,k (or SCALE-Sim's), then a row each"
         )
+    if with_times and any(times):
+        layers = _with_times(table, layers, times)
     return LayerFile(layers, [f"{path}, {_lines(at)}: {text}." for text, at in remarks.items()])
+
+
+def _with_times(table: TableFile, layers: list[Layer], cells: list[str]) -> list[Layer]:
+    def seconds(cell: str, line: int | None) -> float | None:
+        if not cell or cell.lower() in _NO_VALUE:
+            return None
+        return parse_quantity(cell, _MICROSECONDS, f"{table.path}, line {line}: time_us") / 1e6
+
+    pairs = zip(layers, table.decimals(cells), strict=True)
+    return [layer._replace(time_s=seconds(cell, layer.line)) for layer, cell in pairs]
 
 
 def _numbers_in(row: Row) -> int:
@@ -104,7 +125,8 @@ def _unused_columns(row: Row, keys: list[str | None]) -> str | None:
 def _header(row: Row, path: FilePath) -> list[str | None] | None:
     if len(row.cells) < 2 or any(cell.isdigit() for cell in row.cells):
         return None
-    keys = [_HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", cell.lower())) for cell in row.cells]
+    words = (re.sub(r"\(?[uµμ]s\)?$", "us", cell.lower()) for cell in row.cells)  # time (µs)
+    keys = [_HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", word)) for word in words]
     if not ("op" in keys or {"m", "n", "k"} <= {*keys} or {"channels", "filters"} <= {*keys}):
         return None
     if keys.count("width") == 2 and "height" not in keys:  # a slip in some published files
@@ -120,15 +142,12 @@ def _layer(table: TableFile, columns: list[str | None], row: Row) -> tuple[Layer
     where = f"{table.path}, line {row.line}: "
     cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
     name, dtype_name, sparsity = (cells.pop(key, None) for key in ("name", "dtype", "sparsity"))
+    cells.pop("time_us", None)
     is_topology = "op" not in columns
     kind: type[Op] = Conv2d if "filters" in columns else Matmul
     if not is_topology:
         kind = op_class(cells.pop("op", ""), f"{where}op")
-        cells = {
-            k: cell
-            for k, cell in cells.items()
-            if cell.lower() not in ("-", "n/a", "na", "nan", "null")
-        }
+        cells = {k: cell for k, cell in cells.items() if cell.lower() not in _NO_VALUE}
     elif missing := [key for key in columns if key in _CONV_COLUMNS[1:] and key not in cells]:
         raise InputError(f"{where}no value for {missing[0]}; fill it in")
     sizes = {key: table.plain_number(cell, f"{where}{key}") for key, cell in cells.items()}

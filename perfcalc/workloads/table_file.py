@@ -68,6 +68,23 @@ class TableFile:
             cell = re.sub(rf"[{grouping}\s'’]", "", cell)
         return cell.replace(",", ".") if re.fullmatch(r"\d+,\d+(e[+-]?\d+)?", cell, re.I) else cell
 
+    def decimals(self, column: list[str]) -> list[str]:
+        """Fractions, written plainly. `1,275` could be either; the column's other cells decide."""
+        cells = [re.sub(r"""[\s'’"=]""", "", cell) for cell in column]
+
+        def shows(mark: str) -> bool:
+            thousands = re.compile(rf"[1-9]\d{{0,2}}([{mark}]\d{{3}})+")
+            ending = (cell for cell in cells if re.search(rf"[{mark}]\d+(e.*)?$", cell, re.I))
+            return not all(map(thousands.fullmatch, ending))
+
+        commas, points = (any(mark in cell for cell in cells) for mark in ",.")
+        usual = commas and (not points or self._delimiter == ";") and self._delimiter != ","
+        if shows(",") and shows("."):
+            raise InputError(f"{self.path}: a column mixes decimal commas and points; use one")
+        if shows(",") or (usual and not shows(".")):
+            return [cell.replace(".", "").replace(",", ".") for cell in cells]
+        return [cell.replace(",", "") for cell in cells]
+
 
 def is_comment(row: Row) -> bool:
     return row.cells[0].startswith(_COMMENT)

@@ -3,6 +3,7 @@
 a100-whitepaper: {second_hand: NVIDIA A100 Tensor Core GPU Architecture whitepaper}
 ada-whitepaper: {second_hand: "NVIDIA Ada GPU Architecture whitepaper, Appendix A"}
 aws-neuron: AWS Neuron documentation, Trainium2 Architecture and its guide for NKI, https://github.com/aws-neuron/aws-neuron-sdk
+calibration: Fitted to times of PyTorch 2.11 on H100 cards; see docs/models/predict.md
 corsair-summaries: Press summaries of d-Matrix's claims, https://vengineer.hatenablog.com/entry/2023/10/24/080000
 cuda-guide: {second_hand: "CUDA Programming Guide, appendix Compute Capabilities"}
 cuda-occupancy: cuda_occupancy.h, CUDA 13.0

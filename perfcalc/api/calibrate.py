@@ -1,0 +1,109 @@
+"""`probe --calibrate`: refits the constants of `predict` to a card's own times."""
+
+import statistics
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from perfcalc import display
+from perfcalc.api.inputs import Chips, gpu
+from perfcalc.api.present import progress_printer
+from perfcalc.api.spec_file import SpecFile, extends_name
+from perfcalc.api.timed_ops import read_timed_ops
+from perfcalc.errors import InputError, UnavailableError
+from perfcalc.files import FilePath
+from perfcalc.hardware.calibration import KERNELS
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.hardware.figures import Figure
+from perfcalc.models.library.forecast import kernel_of
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.report import Report, View
+from perfcalc.units import split_list
+
+Row = dict[str, Any]
+
+_MOST_TIMES = 20_000
+
+
+def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet: bool) -> Report:
+    listed = read_timed_ops(path)
+    if not (layers := [layer for layer in listed.layers if layer.time_s]):
+        raise InputError(f"{path}: it has no times; add a time_us column, or give a bench result")
+    if len(layers) > _MOST_TIMES:
+        raise InputError(f"{path}: past the limit of {_MOST_TIMES:,} times; a thousand are plenty")
+    if not listed.is_usual_timing:
+        raise InputError(
+            f"{path}: estimates are for cold bursts; run bench without --warm or --sustained"
+        )
+    if not (named := split_list(chip) or listed.chip):
+        raise InputError(
+            f"--chip: {path} names no known chip; give the card's spec, from probe --save"
+        )
+    device = gpu(named, "predict")  # type: ignore[arg-type]
+    base = file and extends_name(named, file)
+    if find_spec("scipy") is None:
+        raise UnavailableError("--calibrate needs scipy; install it with: pip install scipy")
+    from perfcalc.models.library.fit import Timed, fewest_times, fit_kernel
+
+    timed: dict[str, list[Timed]] = {name: [] for name in KERNELS}
+    for layer in layers:
+        work = (layer.op, device.dtype(layer.dtype, str(path)))
+        timed[kernel_of(*work)].append(Timed(work, layer.time_s or 0, device))
+    source, figures, rows = f"fitted to {Path(path).name}", dict[str, Figure](), []
+    for kernel, own in ((name, own) for name, own in timed.items() if own):
+        row: Row = {"kernel": kernel, "times": len(own), "error_before": None, "mean_error": None}
+        rows.append(row | {"reason": f"needs {fewest_times(kernel)} times"})
+        if len(own) < fewest_times(kernel):
+            continue
+        progress_printer(quiet)(kernel, f"fitting {len(own):,} times")
+        # A kernel that shares constants starts from those that were just fitted.
+        start = calibration_of(replace(device, figures={**device.figures, **figures}))
+        fitted = fit_kernel(kernel, own, start.constants(kernel))
+        for name, value in (fitted.constants | fitted.ranges).items():
+            figures[f"calibration.{kernel}.{name}"] = Figure(value, source, "derived")
+        before, unseen = (
+            float(abs(e).mean()) for e in (fitted.errors_before, fitted.errors_unseen)
+        )
+        rows[-1] = row | {"error_before": before, "mean_error": unseen, "reason": None}
+    if not (refitted := [row for row in rows if not row["reason"]]):
+        raise InputError(f"{path}: too few times; {rows[0]['kernel']} {rows[0]['reason']}")
+    report = _report(device.name, rows, refitted, bool(file))
+    if listed.chip and listed.chip != device.name:
+        report.warnings.append(f"{path} was measured with the spec {listed.chip}.")
+    report.warnings.extend(listed.warnings)
+    if file and base:
+        return file.saved(
+            report, {"title": f"{device.title}, calibrated", "extends": base}, figures
+        )
+    return report
+
+
+def _report(chip_name: str, rows: list[Row], refitted: list[Row], is_saved: bool) -> Report:
+    weights = [row["times"] for row in refitted]
+    errors = {
+        key: statistics.fmean([row[key] for row in refitted], weights)
+        for key in ("error_before", "mean_error")
+    }
+    before, after = map(display.percent, errors.values())
+    names = [row["kernel"] for row in refitted]
+    series = [
+        Series(label, list(enumerate(100 * row[key] for row in refitted)), style, shown)  # type: ignore[arg-type]
+        for label, key, style, shown in (
+            ("refitted", "mean_error", "bars", names),
+            ("before", "error_before", "points", ()),
+        )
+    ]
+    return Report(
+        "probe",
+        {"chip": chip_name, "times": sum(weights), **errors, "saved": None},
+        list(rows),
+        f"The mean error goes from {before} to {after}, on ops that each fit did not see"
+        + ("." if is_saved else "; add --save FILE.yaml to keep the constants."),
+        View(
+            f"Calibration of {chip_name}",
+            summary=["saved"],
+            columns=list(rows[0]),
+            chart=Chart("", "mean error, %", series),
+        ),
+    )

@@ -1,0 +1,170 @@
+"""The working, the verdict and the chart of `predict`."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from perfcalc import display
+from perfcalc.errors import InputError
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.library.forecast import Forecast, Work, forecast
+from perfcalc.report.chart import Chart, Series
+
+Row = dict[str, Any]
+
+_CURVE_POINTS = 400
+_MOST_BARS, _LONGEST_SWEEP = 40, 1000
+_REMEDIES = {
+    "reachable rates": "no kernel gets much nearer the peaks",
+    "padding": "sizes that fill its tiles would cut that",
+    "waves": "a size that fills the last wave would cut that",
+    "feeding the SMs": "larger sizes, in multiples of 64, reuse more of each load",
+    "pipeline fill": "only a larger op, or fusing it, hides that",
+    "merging splits": "more rows would make the split needless",
+    "reading again": "a kernel that keeps the row on the SM avoids that",
+    "waiting for rows": "a kernel with more loads in flight would cut that",
+    "launch": "only fusing it with its neighbours saves that",
+}
+
+
+class Run(NamedTuple):
+    chip: Chip
+    works: list[Work]
+    forecasts: list[Forecast]
+
+    @property
+    def total_s(self) -> float:
+        return sum(each.estimate_s for each in self.forecasts)
+
+
+def totals(rows: list[Row]) -> Row:
+    return {f"total_{key}": sum(row[key] for row in rows) for key in ("estimate_s", "bound_s")}
+
+
+def _named(cause: str, found: Forecast) -> str:
+    rate = "bandwidth" if found.limit == "memory" else "rate"
+    return f"reachable {rate}" if cause == "reachable rates" else cause
+
+
+def working(run: Run, index: int) -> Iterator[str]:
+    (op, dtype), found = run.works[index], run.forecasts[index]
+    facts, about = found.facts, [found.kernel.replace("_", " ")]
+    if "tile_m" in facts:
+        about.append(f"tiles of {facts['tile_m']}x{facts['tile_n']}")
+    if facts.get("splits", 1) > 1:
+        about.append(f"split {facts['splits']} ways")
+    if "waves" in facts:
+        blocks = display.counted(facts["blocks"], "block")
+        about.append(f"{blocks} in {display.counted(facts['waves'], 'wave')}")
+    yield f"{display.op_sizes(str(op))} {dtype.name} on {run.chip.name}: {', '.join(about)}"
+    yield f"    {display.seconds(found.bound_s):>10}  bound, set by {found.limit}"
+    for cause, step_s in found.steps_s.items():
+        if step_s > found.estimate_s * 1e-4:
+            yield f"  + {display.seconds(step_s):>10}  {_named(cause, found)}"
+    yield f"  = {display.seconds(found.estimate_s):>10}  estimate"
+
+
+def verdict(runs: list[Run], summary: Row) -> str:
+    if len(runs) > 1:
+        fastest, second, *_ = sorted(runs, key=lambda run: run.total_s)
+        return (
+            f"{fastest.chip.name} is fastest, with {display.seconds(fastest.total_s)}; "
+            f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long."
+        )
+    if summary.get("mean_error") is not None:
+        beaten = summary["under_bound"]
+        return (
+            f"The estimates are off by {display.percent(summary['mean_error'])} on average, and "
+            f"their range holds {display.percent(summary['in_range_share'])} of the times"
+            + (f"; {beaten:,} beat the bound, so check the chip and the units." if beaten else ".")
+        )
+    (run,) = runs
+    ratio = display.times(summary["total_estimate_s"] / summary["total_bound_s"])
+    longest = max(range(len(run.works)), key=lambda index: run.forecasts[index].estimate_s)
+    if len(run.works) > 1:
+        share = display.percent(run.forecasts[longest].estimate_s / run.total_s)
+        return (
+            f"Together these take about {display.seconds(run.total_s)}, {ratio} their bound; "
+            f"{display.op_sizes(str(run.works[longest][0]))} is {share} of it."
+        )
+    steps_s = run.forecasts[0].steps_s
+    cause = max(steps_s, key=steps_s.__getitem__)
+    return (
+        f"Expect {display.seconds(run.total_s)}, {ratio} the bound; the largest step is "
+        f"{_named(cause, run.forecasts[0])}, and {_REMEDIES[cause]}."
+    )
+
+
+def chart(runs: list[Run], rows: list[Row]) -> Chart:
+    if size := _swept_size(runs[0].works):
+        return _sweep_chart(runs, rows, size)
+    if any(row.get("time_s") for row in rows):
+        return _scatter(rows, "time_s", "measured", "op" if len(runs) == 1 else "chip")
+    if len(rows) > _MOST_BARS:
+        return _scatter(rows, "bound_s", "bound", "op" if len(runs) == 1 else "chip")
+    names = [f"{row['chip']} " * (len(runs) > 1) + display.op_sizes(row["name"]) for row in rows]
+    bounds = [row["bound_s"] * 1e6 for row in rows]
+    rest = [row["estimate_s"] * 1e6 - bound for row, bound in zip(rows, bounds, strict=True)]
+    return Chart(
+        "",
+        "µs",
+        [
+            Series("bound", list(enumerate(bounds)), "bars", names),
+            Series("from there to the estimate", list(enumerate(rest)), "bars"),
+        ],
+    )
+
+
+def _scatter(rows: list[Row], key: str, label: str, by: str) -> Chart:
+    groups: dict[str, list[tuple[float, float]]] = {}
+    for row in (row for row in rows if row[key]):
+        groups.setdefault(row[by], []).append((row[key] * 1e6, row["estimate_s"] * 1e6))
+    xs = [x for points in groups.values() for x, _ in points]
+    series = [Series(name, points, "points") for name, points in groups.items()]
+    series.append(Series("equal", [(x, x) for x in (min(xs), max(xs))], "dashed", colour=7))
+    return Chart(f"{label}, µs", "estimate, µs", series, log_x=True, log_y=True)
+
+
+def _swept_size(works: list[Work]) -> str | None:
+    """The one size in which these ops differ. Attention's two lengths may move together."""
+    if not 1 < len(works) <= _LONGEST_SWEEP or len({(op.name, kind) for op, kind in works}) > 1:
+        return None
+    sizes = [asdict(op) for op, _ in works]
+    varying = [key for key in sizes[0] if len({each[key] for each in sizes}) > 1]
+    if varying == ["q_len", "kv_len"] and all(each["q_len"] == each["kv_len"] for each in sizes):
+        return "q_len"
+    return varying[0] if len(varying) == 1 and type(sizes[0][varying[0]]) is int else None
+
+
+def _between(works: list[Work], size: str) -> list[Work]:
+    """Many more sizes, as aligned as the given ones, so that the steps between them show."""
+    (first, dtype), given = works[0], [getattr(op, size) for op, _ in works]
+    low, high, unit = min(given), max(given), math.gcd(*given, 1 if size == "m" else 64)
+    spread = (low * (high / low) ** (i / _CURVE_POINTS) for i in range(_CURVE_POINTS))
+    is_square = size == "q_len" and len({getattr(op, "kv_len", 0) for op, _ in works}) > 1
+    between = []
+    for value in sorted({*given, *(round(each / unit) * unit for each in spread)}):
+        changes: dict[str, Any] = dict.fromkeys([size, *["kv_len"] * is_square], value)
+        with suppress(InputError):  # such as heads that the KV heads do not divide
+            between.append((replace(first, **changes), dtype))
+    return between
+
+
+def _sweep_chart(runs: list[Run], rows: list[Row], size: str) -> Chart:
+    series, given = [], [getattr(op, size) for op, _ in runs[0].works]
+    for colour, run in enumerate(runs):
+        works = _between(run.works, size)
+        found, name = forecast(works, run.chip, calibration_of(run.chip)), run.chip.name
+        xs = [getattr(op, size) for op, _ in works]
+        estimates = [(x, each.estimate_s * 1e6) for x, each in zip(xs, found, strict=True)]
+        bounds = [(x, each.bound_s * 1e6) for x, each in zip(xs, found, strict=True)]
+        series.append(Series(f"{name} estimate", estimates, "line", colour=colour))
+        series.append(Series(f"{name} bound", bounds, "dashed", colour=colour))
+    firsts = zip(given, rows[:: len(runs)], strict=True)
+    if timed := [(x, row["time_s"] * 1e6) for x, row in firsts if row.get("time_s")]:
+        series.append(Series("measured", timed, "points"))
+    is_wide = max(given) > 20 * min(given)
+    return Chart(size, "µs", series, log_x=is_wide, log_y=is_wide)

@@ -1,0 +1,56 @@
+"""The flags of the commands that predict."""
+
+from typing import Annotated
+
+from perfcalc.cli import options as shared
+from perfcalc.cli.options import Text, Texts, flag
+from perfcalc.cli.registry import call, command
+from perfcalc.report.report import Report
+
+GROUP = "Predict"
+
+
+@command(GROUP, "predict --chip h100,h200 matmul m=4096 n=4096 k=4096", plots=True)
+def predict(
+    words: shared.Op = None,
+    ops: Annotated[
+        Text, flag("--ops", "FILE", "A CSV of ops, with time_us or without; or a bench result.")
+    ] = None,
+    chip: shared.Chips = None,
+    dtype: shared.Dtype = None,
+) -> Report:
+    """The time that an op will really take, beside its bound."""
+    return call("predict", locals())
+
+
+@command(GROUP, "llm config.json --chip h100,h200 --tp 2,4 --max-tpot 30ms", plots=True)
+def llm(
+    config: Annotated[str, shared.argument("CONFIG", "A Hugging Face config.json, or its folder.")],
+    chip: shared.Chips = None,
+    batch: Annotated[Texts, flag("--batch", "N,...", "Sequences at once. Default: 1.")] = None,
+    prompt: Annotated[Text, flag("--prompt", "N", "Tokens in each prompt. Default: 1024.")] = None,
+    context: Annotated[
+        Text, flag("--context", "N", "Tokens in each sequence, prompt included. Default: 2048.")
+    ] = None,
+    tp: Annotated[Texts, flag("--tp", "N,...", "Chips that share each layer. Default: 1.")] = None,
+    dtype: shared.Dtype = None,
+    weight_dtype: Annotated[
+        Text, flag("--weight-dtype", "TYPE", "Like fp8, int4 or mxfp4. Default: the config's.")
+    ] = None,
+    kv_dtype: Annotated[
+        Text, flag("--kv-dtype", "TYPE", "Of the KV cache. Default: 16 bits.")
+    ] = None,
+    memory_fraction: Annotated[
+        Text, flag("--memory-fraction", "SHARE", "For weights and KV cache. Default: 0.9.")
+    ] = None,
+    max_tpot: Annotated[
+        Text, flag("--max-tpot", "TIME", "Find the best batch within this time per token.")
+    ] = None,
+    max_ttft: Annotated[
+        Text, flag("--max-ttft", "TIME", "The same for the time to the first token.")
+    ] = None,
+    by: Annotated[Text, flag("--by", "op", "A row for each op, with what limits it.")] = None,
+    measure: shared.Measure = False,
+) -> Report:
+    """Memory, prefill and decode of a language model."""
+    return call("llm", locals())

@@ -1,0 +1,154 @@
+"""The constants behind `predict`: their names, and which values hold for a chip."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from perfcalc.hardware.figures import Figure
+
+RANGE_SHARE = 0.9
+RANGE_KEYS = ("short_low", "short_high", "long_low", "long_high")
+LONG_S = 15e-6
+"""Shorter ops are mostly launch and latency, and have a range of their own."""
+MEANINGS = {
+    "cool_share": "a cool SM's rate, over the peak",
+    "matmul_share": "the rate of its two products, over the library's best matmul",
+    "heat_share": "of what the probed matmul loses to the peak, the part that comes with time",
+    "heating_us": "microseconds in which half of that has come",
+    "load_bytes_per_clock": "what one SM takes in",
+    "l2_bytes_per_clock": "what the L2 and its multicast give each SM when all load",
+    "store_bytes_per_clock": "what one SM puts out",
+    "sum_bytes_per_clock": "each SM's rate in merging the splits of k",
+    "step_clocks": "a step's fixed cost",
+    "softmax_clocks": "a step's exponentials that no product hides",
+    "block_clocks": "a block's fixed cost",
+    "block_clocks_per_column": "a block's fixed cost, for each column of a head",
+    "row_clocks": "an SM's work for each row",
+    "element_clocks": "an SM's work for each element",
+    "tanh_clocks": "an SM's work for each element, in the tanh form",
+    "erf_clocks": "the same in the erf form",
+    "exposed_stores": "the share of a store that the next tile does not hide",
+    "tail_share": "blocks that an SM still runs when others are done, under a mask",
+    "off_sector_loads": "more loading when rows start off a 32-byte boundary",
+    "off_sector_stores": "more storing in that case",
+    "off_fetch_l2": "more L2 traffic when rows start off a 64-byte boundary",
+    "width_gain": "the power of the alignment that the load rate grows with",
+    "dram_share": "of the probed DRAM bandwidth",
+    "dram_queue": "the wait for DRAM at half load, over the round trip",
+    "load_queue": "the same for an SM's loads",
+    "issue_queue": "the same for an SM's arithmetic",
+    "fill_latencies": "DRAM latencies before the first result and after the last",
+    "crowd_latencies": "more of them, when many first loads come at once",
+    "crowd_kib": "the reads at which half of those show",
+    "crowd_elements": "the elements at which half of those show",
+    "merge_launches": "the kernel that merges splits, in empty launches",
+    "row_latencies": "DRAM latencies for a row, beside its loads",
+    "trip_latencies": "DRAM latencies for each load that a thread makes in turn",
+    "wide_trip_share": "those of a 32-bit type, over those of a 16-bit one",
+    "warm_share": "a later wave's wait, over the first one's",
+    "l2_share": "of the L2, what the resident rows can fill before half of them miss",
+    "l2_edge": "how sharply they start to",
+    "short_low": "the 5th percentile of measured over estimated time, for short ops",
+    "short_high": "the 95th",
+    "long_low": "the 5th, for long ops",
+    "long_high": "the 95th",
+}
+
+
+class Kernel(NamedTuple):
+    constants: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    """Those that the constants were fitted on."""
+    base: str | None = None
+    """The kernel that it shares its other constants with."""
+
+
+_HALVES, _PLAIN = ("bf16", "fp16"), ("bf16", "fp16", "fp32")
+_VARIED = (
+    "cool_share",
+    "load_bytes_per_clock",
+    "store_bytes_per_clock",
+    "fill_latencies",
+    "merge_launches",
+)
+_MATMUL = (
+    *(*_VARIED, "heat_share", "heating_us", "step_clocks", "load_queue", "exposed_stores"),
+    *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
+    *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
+)
+_FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
+_ROWS = (
+    *("row_latencies", "trip_latencies", "wide_trip_share", "warm_share", "row_clocks"),
+    *("element_clocks", "issue_queue", "dram_queue"),
+)
+_REREAD = (*_ROWS, "l2_share", "l2_edge")
+KERNELS = {
+    "matmul": Kernel(_MATMUL, _HALVES),
+    "matmul_fp8": Kernel(_VARIED, ("fp8",), "matmul"),
+    "matmul_tf32": Kernel(_VARIED, ("tf32",), "matmul"),
+    "matmul_fp32": Kernel(_VARIED, ("fp32",), "matmul"),
+    "matmul_unaligned": Kernel((*_VARIED, "width_gain"), _HALVES, "matmul"),
+    "attention_prefill": Kernel(
+        (
+            *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_share"),
+            *("dram_queue", "fill_latencies"),
+        ),
+        _HALVES,
+    ),
+    "attention_decode": Kernel(
+        (
+            *("load_bytes_per_clock", "block_clocks", "dram_share", "dram_queue"),
+            *("fill_latencies", "merge_launches"),
+        ),
+        _HALVES,
+    ),
+    "gelu": Kernel((*_FLAT, "tanh_clocks", "erf_clocks", "dram_queue"), _PLAIN),
+    "add": Kernel(_FLAT, _PLAIN),
+    "softmax_warp": Kernel(_ROWS, _PLAIN),
+    "softmax_registers": Kernel(_ROWS, _PLAIN),
+    "softmax_long": Kernel(_REREAD, _PLAIN),
+    "layernorm": Kernel(_REREAD, _PLAIN),
+    "rmsnorm": Kernel(_REREAD, _PLAIN),
+}
+
+# Assumed: what borrowing constants adds to a range, as a factor either way.
+_SIBLING_DOUBT, _STRANGER_DOUBT, _NO_MODEL_DOUBT = 1.07, 1.35, 2.0
+
+
+class Spread(NamedTuple):
+    low: float
+    high: float
+    is_calibrated: bool
+
+
+@dataclass(frozen=True)
+class Calibration:
+    own: Mapping[str, Figure]
+    lender: Mapping[str, Figure]
+    """The figures of the chip whose constants stand in for missing ones."""
+
+    def _value(self, kernel: str, name: str) -> float:
+        key = f"calibration.{kernel}.{name}"
+        return float((self.own.get(key) or self.lender[key]).value)
+
+    def constants(self, kernel: str) -> dict[str, float]:
+        names, _, base = KERNELS[kernel]
+        own = {name: self._value(kernel, name) for name in names}
+        return (self.constants(base) if base else {}) | own
+
+    def spreads(self, kernel: str, dtype_name: str, *, has_model: bool) -> list[Spread]:
+        return [self._spread(kernel, each, dtype_name, has_model) for each in ("short", "long")]
+
+    def _spread(self, kernel: str, length: str, dtype_name: str, has_model: bool) -> Spread:
+        low, high = self._value(kernel, f"{length}_low"), self._value(kernel, f"{length}_high")
+        is_known = has_model and dtype_name in KERNELS[kernel].dtypes
+        if is_known and f"calibration.{kernel}.{length}_high" in self.own:
+            return Spread(min(low, 1), max(high, 1), True)
+        own, lent = (
+            each.get("compute_capability", Figure(None)) for each in (self.own, self.lender)
+        )
+        doubt = _STRANGER_DOUBT if has_model else _NO_MODEL_DOUBT
+        doubt = _SIBLING_DOUBT if is_known and own.value == lent.value else doubt
+        below, above = (math.exp(math.hypot(math.log(x), math.log(doubt))) for x in (low, high))
+        return Spread(1 / below, above, False)

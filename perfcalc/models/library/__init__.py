@@ -1,0 +1,1 @@
+"""What PyTorch's library kernels take. Each model works on arrays, with an entry for each op."""

@@ -85,18 +85,18 @@ calibration:
     off_sector_stores: 0.506, off_fetch_l2: 0.648, short_low: 0.924, short_high: 1.11,
     long_low: 0.922, long_high: 1.2}
   matmul_fp8: {
-    cool_share: 1.17, load_bytes_per_clock: 178, store_bytes_per_clock: 8.24, fill_latencies: 3.38,
-    merge_launches: 1.67, short_low: 0.915, short_high: 1.1, long_low: 0.835, long_high: 1.29}
+    cool_share: 1.15, load_bytes_per_clock: 180, store_bytes_per_clock: 8.88, fill_latencies: 3.48,
+    merge_launches: 2, short_low: 0.924, short_high: 1.13, long_low: 0.845, long_high: 1.28}
   matmul_tf32: {
-    cool_share: 4.12, load_bytes_per_clock: 66.8, store_bytes_per_clock: 11.6, fill_latencies: 6.12,
-    merge_launches: 0.87, short_low: 0.863, short_high: 1.14, long_low: 0.839, long_high: 1.24}
+    cool_share: 1.96, load_bytes_per_clock: 79.6, store_bytes_per_clock: 13.3, fill_latencies: 6.2,
+    merge_launches: 1.01, short_low: 0.815, short_high: 1.17, long_low: 0.853, long_high: 1.23}
   matmul_fp32: {
-    cool_share: 1.1, load_bytes_per_clock: 34.6, store_bytes_per_clock: 5.53, fill_latencies: 11.5,
-    merge_launches: 2.53, short_low: 0.841, short_high: 1.24, long_low: 0.846, long_high: 1.31}
+    cool_share: 1.08, load_bytes_per_clock: 37.9, store_bytes_per_clock: 5.86, fill_latencies: 11.4,
+    merge_launches: 2.58, short_low: 0.8, short_high: 1.18, long_low: 0.842, long_high: 1.27}
   matmul_unaligned: {
-    cool_share: 0.193, load_bytes_per_clock: 14.4, store_bytes_per_clock: 11, fill_latencies: 14.1,
-    merge_launches: 0.165, width_gain: 3.86, short_low: 0.679, short_high: 1.27, long_low: 0.715,
-    long_high: 1.43}
+    cool_share: 0.304, load_bytes_per_clock: 9.89, store_bytes_per_clock: 14.4,
+    fill_latencies: 11.8, merge_launches: 0.189, width_gain: 1.43, short_low: 0.724,
+    short_high: 1.24, long_low: 0.803, long_high: 1.3}
   attention_prefill: {
     matmul_share: 1.57, softmax_clocks: 1390, block_clocks_per_column: 21.5, tail_share: 1.12,
     dram_queue: 0.0516, fill_latencies: 9.13, short_low: 0.93, short_high: 1.07, long_low: 0.945,
@@ -106,29 +106,29 @@ calibration:
     fill_latencies: 6.85, merge_launches: 1.63, short_low: 0.929, short_high: 1.08, long_low: 0.968,
     long_high: 1.09}
   gelu: {
-    dram_share: 0.999, fill_latencies: 1.03, crowd_latencies: 0.0691, crowd_elements: 588000,
-    tanh_clocks: 0.276, erf_clocks: 0.328, dram_queue: 0.00368, short_low: 0.94, short_high: 1.17,
-    long_low: 0.987, long_high: 1.02}
+    dram_share: 1, fill_latencies: 1.09, crowd_latencies: 0.0369, crowd_elements: 446000,
+    tanh_clocks: 0.276, erf_clocks: 0.329, dram_queue: 0.00348, short_low: 0.939, short_high: 1.17,
+    long_low: 0.986, long_high: 1.02}
   add: {
-    dram_share: 1.01, fill_latencies: 0.695, crowd_latencies: 0.674, crowd_elements: 4.86e6,
-    short_low: 0.946, short_high: 1.19, long_low: 0.991, long_high: 1.01}
+    dram_share: 1.01, fill_latencies: 0.713, crowd_latencies: 0.805, crowd_elements: 8.59e6,
+    short_low: 0.946, short_high: 1.18, long_low: 0.991, long_high: 1.01}
   softmax_warp: {
-    row_latencies: 0.204, trip_latencies: 0.402, wide_trip_share: 0.66, warm_share: 0.38,
-    row_clocks: 7.24, element_clocks: 0.2, issue_queue: 1.18, dram_queue: 0.186, short_low: 0.935,
-    short_high: 1.09, long_low: 0.892, long_high: 1.15}
+    row_latencies: 0.153, trip_latencies: 0.407, wide_trip_share: 0.639, warm_share: 0.553,
+    row_clocks: 23.1, element_clocks: 0.121, issue_queue: 2.17, dram_queue: 0.165, short_low: 0.924,
+    short_high: 1.06, long_low: 0.897, long_high: 1.07}
   softmax_registers: {
-    row_latencies: 0.694, trip_latencies: 0.781, wide_trip_share: 0.835, warm_share: 1.3,
-    row_clocks: 608, element_clocks: 0.288, issue_queue: 0.47, dram_queue: 0.134, short_low: 0.786,
-    short_high: 1.15, long_low: 0.786, long_high: 1.15}
+    row_latencies: 0.538, trip_latencies: 0.935, wide_trip_share: 0.929, warm_share: 0.956,
+    row_clocks: 947, element_clocks: 0.113, issue_queue: 0.338, dram_queue: 0.711, short_low: 0.95,
+    short_high: 1.09, long_low: 0.754, long_high: 1.08}
   softmax_long: {
-    row_latencies: 0.559, trip_latencies: 1.68, wide_trip_share: 0.676, warm_share: 0.223,
-    row_clocks: 738, element_clocks: 0.0564, issue_queue: 9, dram_queue: 0.72, l2_share: 0.823,
-    l2_edge: 3.15, short_low: 0.608, short_high: 1.2, long_low: 0.608, long_high: 1.2}
+    row_latencies: 0.638, trip_latencies: 1.01, wide_trip_share: 0.634, warm_share: 0.246,
+    row_clocks: 464, element_clocks: 0.122, issue_queue: 9, dram_queue: 0.646, l2_share: 0.873,
+    l2_edge: 3.02, short_low: 0.909, short_high: 1.11, long_low: 0.891, long_high: 1.15}
   layernorm: {
-    row_latencies: 1.49, trip_latencies: 2.7, wide_trip_share: 1.07, warm_share: 0.478,
-    row_clocks: 263, element_clocks: 0.0395, issue_queue: 0.849, dram_queue: 0.238, l2_share: 0.421,
-    l2_edge: 3.93, short_low: 0.948, short_high: 1.1, long_low: 0.913, long_high: 1.11}
+    row_latencies: 1.43, trip_latencies: 2.71, wide_trip_share: 1.06, warm_share: 0.477,
+    row_clocks: 272, element_clocks: 0.0174, issue_queue: 0.922, dram_queue: 0.269, l2_share: 0.484,
+    l2_edge: 4.94, short_low: 0.954, short_high: 1.09, long_low: 0.924, long_high: 1.11}
   rmsnorm: {
-    row_latencies: 0.918, trip_latencies: 2.01, wide_trip_share: 0.857, warm_share: 0.509,
-    row_clocks: 85.6, element_clocks: 0.0114, issue_queue: 0.511, dram_queue: 0.3, l2_share: 0.428,
-    l2_edge: 5.08, short_low: 0.919, short_high: 1.14, long_low: 0.833, long_high: 1.23}
+    row_latencies: 0.713, trip_latencies: 2.08, wide_trip_share: 0.803, warm_share: 0.469,
+    row_clocks: 105, element_clocks: 0.0069, issue_queue: 0.514, dram_queue: 0.286, l2_share: 0.491,
+    l2_edge: 4.92, short_low: 0.948, short_high: 1.18, long_low: 0.89, long_high: 1.09}

@@ -12,33 +12,33 @@ l2:
 measured:
   source: probe
   mark: measured
-  dram: {read: 4.576 TB/s, write: 4.704 TB/s, copy: 4.288 TB/s, latency: 336.3 ns, energy: 125.4 pJ}
-  l2: {read: 7.686 TB/s, latency: 142.5 ns}
+  dram: {read: 4.573 TB/s, write: 4.703 TB/s, copy: 4.291 TB/s, latency: 337.1 ns, energy: 124.3 pJ}
+  l2: {read: 7.585 TB/s, latency: 142.8 ns}
   smem: {read: 33.26 TB/s}
   matrix:
-    bf16: 925.4 TFLOP/s
-    fp16: 886.2 TFLOP/s
-    tf32: 477.6 TFLOP/s
-    fp8: 1806 TFLOP/s
-    int8: 1816 TOP/s
-    fp64: 60.86 TFLOP/s
+    bf16: 943.6 TFLOP/s
+    fp16: 906.6 TFLOP/s
+    tf32: 482.8 TFLOP/s
+    fp8: 1845 TFLOP/s
+    int8: 1833 TOP/s
+    fp64: 60.78 TFLOP/s
   matmul:
-    bf16: 786 TFLOP/s
-    fp16: 754.5 TFLOP/s
-    tf32: 405.4 TFLOP/s
-    fp8: 1446 TFLOP/s
-    int8: 970.3 TOP/s
-    fp64: 59.58 TFLOP/s
-    fp32: 50.83 TFLOP/s
-  vector: {fp32: 65.9 TFLOP/s, fp64: 33.04 TFLOP/s, fp16: 110.1 TFLOP/s, bf16: 110.2 TFLOP/s}
-  exp: 4.172 T/s
-  launch: 1.464 us
-  idle_power: 123.3 W
-  energy: {bf16: 0.6667 pJ, fp16: 0.6965 pJ, fp8: 0.3401 pJ, int8: 0.3193 pJ, fp32: 5.435 pJ}
+    bf16: 798.4 TFLOP/s
+    fp16: 766.9 TFLOP/s
+    tf32: 409.4 TFLOP/s
+    fp8: 1468 TFLOP/s
+    int8: 963.4 TOP/s
+    fp64: 60.21 TFLOP/s
+    fp32: 50.77 TFLOP/s
+  vector: {fp32: 65.92 TFLOP/s, fp64: 33.24 TFLOP/s, fp16: 110.3 TFLOP/s, bf16: 110.4 TFLOP/s}
+  exp: 4.17 T/s
+  launch: 1.426 us
+  idle_power: 129.4 W
+  energy: {bf16: 0.6523 pJ, fp16: 0.6756 pJ, fp8: 0.3339 pJ, int8: 0.3133 pJ, fp32: 5.254 pJ}
   sustained:
-    bf16: 850.8 TFLOP/s
-    fp16: 815.9 TFLOP/s
-    tf32: 436.2 TFLOP/s
-    fp8: 1658 TFLOP/s
-    int8: 1776 TOP/s
-    fp64: 59.88 TFLOP/s
+    bf16: 859.9 TFLOP/s
+    fp16: 825 TFLOP/s
+    tf32: 437.1 TFLOP/s
+    fp8: 1678 TFLOP/s
+    int8: 1787 TOP/s
+    fp64: 60.15 TFLOP/s

@@ -28,7 +28,11 @@ def load_chip(chip: ChipLike) -> Chip:
 
 def or_present(chip: Any, measure: bool) -> Any:
     """What is measured needs no name."""
-    return "auto" if measure and not split_list(chip) else chip
+    if not measure or split_list(chip):
+        return chip
+    from perfcalc.api.present import present_chip
+
+    return present_chip("--measure")
 
 
 def several_chips(names: Chips | Iterable[Chips]) -> list[Chip]:

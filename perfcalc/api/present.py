@@ -19,6 +19,10 @@ if TYPE_CHECKING:  # these load torch
 DESCRIBING_PROBES = ("dram", "matrix", "matmul", "vector")
 """Enough for a spec of an unknown device."""
 _SAME_BANDWIDTH = 0.05
+_REMEDIES = {
+    "--chip auto": "name a chip, or make one of this CPU with `perfcalc probe --save cpu.yaml`",
+    "--measure": "drop --measure, and name a chip, to only calculate",
+}
 
 
 def need_torch() -> None:
@@ -39,20 +43,18 @@ def environment_of(device: "Device") -> dict[str, Any]:
     return device.environment() | {"perfcalc": perfcalc.__version__}
 
 
-def _gpu(flag: str, remedy: str) -> "Device":
+def _gpu(flag: str) -> "Device":
     need_torch()
     from perfcalc.measure.device import find_device
 
     if (device := find_device(None)).kind == "cpu":
-        raise UnavailableError(f"{flag}: torch finds no GPU here; {remedy}")
+        raise UnavailableError(f"{flag}: torch finds no GPU here; {_REMEDIES[flag]}")
     return device
 
 
-def present_chip() -> Chip:
+def present_chip(flag: str = "--chip auto") -> Chip:
     """What `--chip auto` means. A GPU with no shipped spec is probed, which takes some seconds."""
-    device = _gpu(
-        "--chip auto", "name a chip, or make one of this CPU with `perfcalc probe --save`"
-    )
+    device = _gpu(flag)
     if known := find_chip(device.name):
         return known
     from perfcalc.api.probe_figures import measured_figures
@@ -70,7 +72,7 @@ def present_chip() -> Chip:
 
 def nvidia_lab() -> "Lab":
     """Where `--measure` runs."""
-    device = _gpu("--measure", "drop --measure to only calculate")
+    device = _gpu("--measure")
     from perfcalc.kernels.toolchain import CannotRunError
     from perfcalc.measure.probes.lab import Lab
 

@@ -23,7 +23,7 @@ _GPU_COPY_BYTES = 2**30
 _CPU_COPY_BYTES = 2**26
 _TRITON_COPIES = ((2048, 4), (4096, 8), (8192, 8))  # bytes a program, and warps
 _LONGEST_MATMUL_S = 1e-3  # the search stops at the first that takes longer
-_REST_S = 5e-3
+_REST_S = 25e-3  # with less, a card that is warm starts to throttle
 
 
 class Ceiling(NamedTuple):

@@ -13,6 +13,12 @@ from perfcalc.models.library.machine import machine_of
 from perfcalc.workloads.passes import Call, Pass, Types, kv_share, splits_evenly
 from perfcalc.workloads.weights import Weights
 
+WARM_SHARE = 0.7
+"""Of its time from cold caches, what an op on activations takes when they are still in the L2."""
+SUSTAINED_LOSS = 0.17
+"""What a compute-bound matmul loses once the card has settled at its power limit."""
+HOT_SHARE = 0.65
+"""Of a pass's time, what its matmuls must fill for the card to get there."""
 ALL_REDUCE_S = 5e-6
 """Assumed: an all-reduce of almost nothing."""
 LINK_SHARE = 0.75
@@ -82,14 +88,17 @@ class Server:
             found |= dict(
                 zip(own, forecast(works, self.chip, self.calibration, width), strict=True)
             )
-        costs = [self._cost(call, found[call]) for call in calls]
+        costs = self._heated([self._cost(call, found[call]) for call in calls])
         return [*costs, self._all_reduces(step)] if step.tp > 1 else costs
 
     def _cost(self, call: Call, found: Forecast) -> Cost:
         roof = memory_roof(self.chip, self.chip.peak(call.dtype), None)
         machine = machine_of(self.chip, call.dtype, "matrix")
         bound_s = roof.bound_s(call.flops, call.kept_bytes)
-        estimate_s = max(found.estimate_s, call.flops / machine.matmul_flops_per_s, bound_s)
+        is_warm = call.op.unit == "vector" and 2 * call.op.bytes_moved(call.dtype) < machine.l2_bytes
+        # Any other op at least finds its first input there, which saves one wait for DRAM.
+        estimate_s = found.estimate_s * WARM_SHARE if is_warm else found.estimate_s - machine.latency_s
+        estimate_s = max(estimate_s, call.flops / machine.matmul_flops_per_s, bound_s)
         limit = (
             "compute" if roof.compute_s(call.flops) > roof.memory_s(call.kept_bytes) else "memory"
         )
@@ -98,6 +107,20 @@ class Server:
         return Cost(
             call.name, call.times, call.times * estimate_s, call.times * bound_s, limit, call, found
         )
+
+    def _heated(self, costs: list[Cost]) -> list[Cost]:
+        """Passes follow one another without rest, unlike the bursts that `predict` is about."""
+        busy_s = [
+            cost.calls * cost.call.flops / machine_of(self.chip, cost.call.dtype, "matrix").matmul_flops_per_s
+            if cost.call and cost.limit == "compute"
+            else 0
+            for cost in costs
+        ]
+        heat = min(1, sum(busy_s) / sum(cost.estimate_s for cost in costs) / HOT_SHARE) ** 2
+        return [
+            cost._replace(estimate_s=cost.estimate_s + heat * SUSTAINED_LOSS * own_s)
+            for cost, own_s in zip(costs, busy_s, strict=True)
+        ]
 
     def _all_reduces(self, step: Pass) -> Cost:
         """In a ring, each chip sends all but its own part twice. They are taken not to overlap."""

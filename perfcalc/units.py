@@ -114,7 +114,7 @@ def parse_shape(value: object, example: str, where: str) -> tuple[int, ...]:
 
 
 def parse_flag(value: object, where: str) -> bool:
-    word = str(value).strip().lower()
+    word = str(value).strip().lower().removesuffix(".0")  # as pandas writes a column with gaps
     if word not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
         raise InputError(f"{where}: {quoted(value)} is neither true nor false; write 1 or 0")
     return word in ("1", "true", "yes", "on")

@@ -78,57 +78,58 @@ calibration:
   source: calibration
   mark: derived
   matmul: {
-    cool_share: 1.18, load_bytes_per_clock: 146, store_bytes_per_clock: 11.8, fill_latencies: 2.54,
-    merge_launches: 1.69, heat_share: 1.03, heating_us: 35.3, step_clocks: 109, load_queue: 0.161,
-    exposed_stores: 0.579, l2_bytes_per_clock: 58.4, sum_bytes_per_clock: 6.36, dram_share: 0.902,
-    dram_queue: 0.0334, crowd_latencies: 1.73, crowd_kib: 342, off_sector_loads: 0.85,
-    off_sector_stores: 0.506, off_fetch_l2: 0.648, short_low: 0.924, short_high: 1.11,
-    long_low: 0.922, long_high: 1.2}
+    cool_share: 1.28, load_bytes_per_clock: 291, store_bytes_per_clock: 11, fill_latencies: 2.56,
+    merge_launches: 1.52, heat_share: 1.33, heating_us: 28.9, step_clocks: 132, load_queue: 0.33,
+    exposed_stores: 0.504, l2_bytes_per_clock: 61.2, sum_bytes_per_clock: 4, dram_share: 0.912,
+    dram_queue: 0.0321, crowd_latencies: 1.77, crowd_kib: 347, off_sector_loads: 1.36,
+    off_sector_stores: 0.507, off_fetch_l2: 0.549, off_line_dram: 0.0323, off_sector_dram: 0.308,
+    short_low: 0.93, short_high: 1.12, long_low: 0.919, long_high: 1.17}
   matmul_fp8: {
-    cool_share: 1.15, load_bytes_per_clock: 180, store_bytes_per_clock: 8.88, fill_latencies: 3.48,
-    merge_launches: 2, short_low: 0.924, short_high: 1.13, long_low: 0.845, long_high: 1.28}
+    cool_share: 1.29, load_bytes_per_clock: 370, store_bytes_per_clock: 8.07, fill_latencies: 3.43,
+    merge_launches: 1.74, short_low: 0.918, short_high: 1.18, long_low: 0.824, long_high: 1.3}
   matmul_tf32: {
-    cool_share: 1.96, load_bytes_per_clock: 79.6, store_bytes_per_clock: 13.3, fill_latencies: 6.2,
-    merge_launches: 1.01, short_low: 0.815, short_high: 1.17, long_low: 0.853, long_high: 1.23}
+    cool_share: 2.12, load_bytes_per_clock: 109, store_bytes_per_clock: 12.4, fill_latencies: 6.11,
+    merge_launches: 0.817, short_low: 0.81, short_high: 1.21, long_low: 0.862, long_high: 1.26}
   matmul_fp32: {
-    cool_share: 1.08, load_bytes_per_clock: 37.9, store_bytes_per_clock: 5.86, fill_latencies: 11.4,
-    merge_launches: 2.58, short_low: 0.8, short_high: 1.18, long_low: 0.842, long_high: 1.27}
+    cool_share: 1.17, load_bytes_per_clock: 58.7, store_bytes_per_clock: 5.42, fill_latencies: 11.7,
+    merge_launches: 2.54, short_low: 0.802, short_high: 1.2, long_low: 0.817, long_high: 1.25}
   matmul_unaligned: {
-    cool_share: 0.304, load_bytes_per_clock: 9.89, store_bytes_per_clock: 14.4,
-    fill_latencies: 11.8, merge_launches: 0.189, width_gain: 1.43, short_low: 0.724,
-    short_high: 1.24, long_low: 0.803, long_high: 1.3}
+    cool_share: 0.389, load_bytes_per_clock: 12, store_bytes_per_clock: 10.7, fill_latencies: 12.2,
+    merge_launches: 0.074, width_gain: 1.58, short_low: 0.726, short_high: 1.24, long_low: 0.789,
+    long_high: 1.27}
   attention_prefill: {
-    matmul_share: 1.57, softmax_clocks: 1390, block_clocks_per_column: 21.5, tail_share: 1.12,
-    dram_queue: 0.0516, fill_latencies: 9.13, short_low: 0.93, short_high: 1.07, long_low: 0.945,
-    long_high: 1.07}
+    matmul_share: 1.55, softmax_clocks: 1360, block_clocks_per_column: 19.5, tail_share: 1.16,
+    dram_queue: 0.042, fill_latencies: 11.1, short_low: 0.906, short_high: 1.07, long_low: 0.942,
+    long_high: 1.06}
   attention_decode: {
-    load_bytes_per_clock: 35.1, block_clocks: 881, dram_share: 0.988, dram_queue: 0.0734,
-    fill_latencies: 6.85, merge_launches: 1.63, short_low: 0.929, short_high: 1.08, long_low: 0.968,
-    long_high: 1.09}
+    load_bytes_per_clock: 29.1, block_clocks: 393, dram_share: 0.98, dram_queue: 0.042,
+    fill_latencies: 6.71, merge_launches: 1.59, short_low: 0.925, short_high: 1.11, long_low: 0.959,
+    long_high: 1.08}
   gelu: {
-    dram_share: 1, fill_latencies: 1.09, crowd_latencies: 0.0369, crowd_elements: 446000,
-    tanh_clocks: 0.276, erf_clocks: 0.329, dram_queue: 0.00348, short_low: 0.939, short_high: 1.17,
-    long_low: 0.986, long_high: 1.02}
+    dram_share: 1, fill_latencies: 1.11, crowd_latencies: 0.0333, crowd_elements: 455000,
+    tanh_clocks: 0.277, erf_clocks: 0.329, dram_queue: 0.00303, short_low: 0.937, short_high: 1.16,
+    long_low: 0.988, long_high: 1.02}
   add: {
-    dram_share: 1.01, fill_latencies: 0.713, crowd_latencies: 0.805, crowd_elements: 8.59e6,
-    short_low: 0.946, short_high: 1.18, long_low: 0.991, long_high: 1.01}
+    dram_share: 1.01, fill_latencies: 0.691, crowd_latencies: 0.943, crowd_elements: 9e6,
+    short_low: 0.952, short_high: 1.19, long_low: 0.991, long_high: 1.01}
   softmax_warp: {
-    row_latencies: 0.153, trip_latencies: 0.407, wide_trip_share: 0.639, warm_share: 0.553,
-    row_clocks: 23.1, element_clocks: 0.121, issue_queue: 2.17, dram_queue: 0.165, short_low: 0.924,
-    short_high: 1.06, long_low: 0.897, long_high: 1.07}
+    row_latencies: 0.156, trip_latencies: 0.408, wide_trip_share: 0.637, warm_share: 0.556,
+    row_clocks: 21.5, element_clocks: 0.119, issue_queue: 2.12, dram_queue: 0.18, short_low: 0.927,
+    short_high: 1.05, long_low: 0.884, long_high: 1.08}
   softmax_registers: {
-    row_latencies: 0.538, trip_latencies: 0.935, wide_trip_share: 0.929, warm_share: 0.956,
-    row_clocks: 947, element_clocks: 0.113, issue_queue: 0.338, dram_queue: 0.711, short_low: 0.95,
-    short_high: 1.09, long_low: 0.754, long_high: 1.08}
+    row_latencies: 0.561, trip_latencies: 0.902, wide_trip_share: 0.925, warm_share: 0.949,
+    row_clocks: 834, element_clocks: 0.129, issue_queue: 0.417, dram_queue: 0.716, short_low: 0.957,
+    short_high: 1.07, long_low: 0.754, long_high: 1.07}
   softmax_long: {
-    row_latencies: 0.638, trip_latencies: 1.01, wide_trip_share: 0.634, warm_share: 0.246,
-    row_clocks: 464, element_clocks: 0.122, issue_queue: 9, dram_queue: 0.646, l2_share: 0.873,
-    l2_edge: 3.02, short_low: 0.909, short_high: 1.11, long_low: 0.891, long_high: 1.15}
+    row_latencies: 0.564, trip_latencies: 0.943, wide_trip_share: 0.641, warm_share: 0.222,
+    row_clocks: 473, element_clocks: 0.132, issue_queue: 9, dram_queue: 0.649, l2_share: 0.875,
+    l2_edge: 3.28, short_low: 0.922, short_high: 1.11, long_low: 0.89, long_high: 1.17}
   layernorm: {
-    row_latencies: 1.43, trip_latencies: 2.71, wide_trip_share: 1.06, warm_share: 0.477,
-    row_clocks: 272, element_clocks: 0.0174, issue_queue: 0.922, dram_queue: 0.269, l2_share: 0.484,
-    l2_edge: 4.94, short_low: 0.954, short_high: 1.09, long_low: 0.924, long_high: 1.11}
+    row_latencies: 1.46, trip_latencies: 2.71, wide_trip_share: 1.06, warm_share: 0.485,
+    row_clocks: 277, element_clocks: 0.0184, issue_queue: 0.861, dram_queue: 0.266, l2_share: 0.491,
+    l2_edge: 5.15, short_low: 0.941, short_high: 1.09, long_low: 0.938, long_high: 1.11}
   rmsnorm: {
-    row_latencies: 0.713, trip_latencies: 2.08, wide_trip_share: 0.803, warm_share: 0.469,
-    row_clocks: 105, element_clocks: 0.0069, issue_queue: 0.514, dram_queue: 0.286, l2_share: 0.491,
-    l2_edge: 4.92, short_low: 0.948, short_high: 1.18, long_low: 0.89, long_high: 1.09}
+    row_latencies: 0.687, trip_latencies: 2.09, wide_trip_share: 0.796, warm_share: 0.452,
+    row_clocks: 108, element_clocks: 0.00611, issue_queue: 0.519, dram_queue: 0.267,
+    l2_share: 0.472, l2_edge: 4.78, short_low: 0.946, short_high: 1.17, long_low: 0.889,
+    long_high: 1.11}

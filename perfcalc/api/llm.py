@@ -78,12 +78,25 @@ def llm(
         point
         for server in servers
         for split in splits
+        if split == 1 or server.chip.get("link_bandwidth") or len(servers) == 1
         for point in (
             [best_batch(server, split, prompt, limits)]
             if any(limits) and not batches
             else [Point(server, split, size, prompt) for size in batches or [1]]
         )
     ]
+    if not points:
+        servers[0].chip.need("link_bandwidth")
+    warnings += [
+        f"{server.chip.name} has no link_bandwidth, and is left out where tp is over 1."
+        for server in servers
+        if max(splits) > 1 and not server.chip.get("link_bandwidth")
+    ]
+    if len({server.types for server in servers}) > 1:
+        kinds = (f"{server.chip.name} {server.types.matmul.name}" for server in servers)
+        warnings.append(
+            f"Each chip runs its own type: {', '.join(kinds)}. The summary is the first's."
+        )
     report = view.build_report(points, limits, by_op, [*warnings, *_warnings(points)])
     if measure:
         from perfcalc.api.llm_measured import with_measurements
@@ -137,7 +150,12 @@ def _weights(decoder: Decoder, types: Types, weight_dtype: str | None) -> Weight
     if weight_dtype is None and types.matmul.bits < 16 and not (stored and stored.format):
         weight_dtype = types.matmul.name
     given = None if weight_dtype is None else parse_weight_format(weight_dtype)
-    return Weights(decoder, types.activations, given)
+    weights = Weights(decoder, types.activations, given)
+    if types.matmul != types.activations and not weights.format.is_quantized:
+        raise InputError(
+            f"--weight-dtype: {types.matmul.name} matmuls need narrow weights; drop one of the two"
+        )
+    return weights
 
 
 def _warnings(points: list[Point]) -> Iterator[str]:

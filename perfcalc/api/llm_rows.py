@@ -62,6 +62,8 @@ class Point:
         tpot_bound_s = sum(cost.bound_s for cost in self.decode)
         return {
             **self.labels,
+            "dtype": server.types.matmul.name,
+            "weight_bytes": server.weights.bytes,
             "fits": self.fits,
             "max_batch": server.max_batch(self.tp),
             "min_tp": server.min_tp(batch),

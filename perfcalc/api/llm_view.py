@@ -83,6 +83,7 @@ def _model_record(server: Server, prompt: int) -> Row:
 def _columns(rows: list[Row], points: list[Point]) -> list[str]:
     has_sram = any(point.server.chip.get("memory.kind") == "SRAM" for point in points)
     return [
+        *("dtype", "weight_bytes") * (len({row["weight_bytes"] for row in rows}) > 1),
         *("fits", "max_batch", "min_tp"),
         *["chips_needed"] * (has_sram or any(row["min_tp"] is None for row in rows)),
         "kv_bytes",
@@ -123,7 +124,9 @@ def _verdict(
     shares: dict[str, float] = {}
     for cost in (point := points[rows.index(decode)]).decode:
         cause = "the KV cache" if cost.name.endswith("attention") else "reading weights"
-        cause = {"compute": "arithmetic", "link": "all-reduces"}.get(cost.limit, cause)
+        cause = {"compute": "arithmetic", "link": "all-reduces", "launch": "small kernels"}.get(
+            cost.limit, cause
+        )
         cause = cause if cost.bound_s or cost.limit == "link" else "small kernels"
         shares[cause] = shares.get(cause, 0) + cost.estimate_s / point.tpot_s
     cause = max(shares, key=shares.__getitem__)

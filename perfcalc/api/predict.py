@@ -11,7 +11,6 @@ from perfcalc.api.inputs import Chips, chips_with_dtype, several_chips
 from perfcalc.api.timed_ops import TimedOps, check_predicted, read_timed_ops
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
-from perfcalc.hardware.calibration import RANGE_SHARE
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.library.forecast import Forecast, Work, forecast
@@ -41,6 +40,8 @@ def predict(
     chosen, warnings = chips_with_dtype(several_chips(chip or listed.chip), dtype)
     if len(layers) * len(chosen) > MAX_ROWS:
         raise InputError(f"--ops: past the limit of {MAX_ROWS:,} rows; choose fewer chips")
+    if dtype and any(layer.dtype not in (None, chosen[0][1]) for layer in layers):
+        warnings.append(f"--dtype is only for the rows of {ops} that name no data type.")
     runs = []
     for each, usual in chosen:
         works = [(layer.op, layer.dtype or usual) for layer in layers]
@@ -74,8 +75,7 @@ def predict(
         list(rows),
         view.verdict(runs, summary),
         View(
-            f"{subject}: PyTorch's time in {kinds}"
-            + ("" if is_timed else f", with its {RANGE_SHARE:.0%} range"),
+            f"{subject}: PyTorch's time in {kinds}",
             summary=[key for key in summary if key not in ("chip", "chips")] if layers[1:] else (),
             columns=[*labels, "estimate_s", *shown],
             labels=len(labels),
@@ -103,7 +103,7 @@ def uncalibrated(chip: Chip, scope: str = "") -> str:
     if not chip.get("compute_capability"):
         return (
             f"{chip.name} has no calibration, and no SMs to model: its estimates are the bound at "
-            "assumed efficiencies, and far less sure."
+            "assumed efficiencies, with an assumed launch for each op, and are far less sure."
         )
     return (
         f"{chip.name} has no calibration{scope}, so its estimates borrow constants and are less "
@@ -114,7 +114,7 @@ def uncalibrated(chip: Chip, scope: str = "") -> str:
 def _calibration_warnings(chip: Chip, forecasts: Sequence[Forecast]) -> Iterator[str]:
     if loose := sorted({each.kernel for each in forecasts if not each.is_calibrated}):
         has_some = any(key.endswith("_high") for key in chip.figures)
-        yield uncalibrated(chip, f" for {display.listing(loose)} in this data type" * has_some)
+        yield uncalibrated(chip, f" for {display.listing(loose)} of this shape or type" * has_some)
 
 
 def _too_large(chip: Chip, works: list[Work]) -> Iterator[str]:

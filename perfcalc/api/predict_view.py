@@ -15,6 +15,7 @@ from perfcalc.report.chart import Chart, Series
 
 Row = dict[str, Any]
 
+_TIE = 1.02
 _CURVE_POINTS = 400
 _MOST_BARS, _LONGEST_SWEEP = 40, 1000
 _REMEDIES = {
@@ -70,6 +71,9 @@ def working(run: Run, index: int) -> Iterator[str]:
 def verdict(runs: list[Run], summary: Row) -> str:
     if len(runs) > 1:
         fastest, second, *_ = sorted(runs, key=lambda run: run.total_s)
+        if second.total_s < _TIE * fastest.total_s:
+            names = display.listing(run.chip.name for run in (fastest, second))
+            return f"{names} are level, at about {display.seconds(fastest.total_s)}."
         return (
             f"{fastest.chip.name} is fastest, with {display.seconds(fastest.total_s)}; "
             f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long."

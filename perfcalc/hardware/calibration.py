@@ -33,6 +33,8 @@ MEANINGS = {
     "off_sector_loads": "more loading when rows start off a 32-byte boundary",
     "off_sector_stores": "more storing in that case",
     "off_fetch_l2": "more L2 traffic when rows start off a 64-byte boundary",
+    "off_line_dram": "more DRAM traffic when they start off a 128-byte boundary",
+    "off_sector_dram": "and off a 32-byte one, if several tiles read them",
     "width_gain": "the power of the alignment that the load rate grows with",
     "dram_share": "of the probed DRAM bandwidth",
     "dram_queue": "the wait for DRAM at half load, over the round trip",
@@ -76,6 +78,7 @@ _MATMUL = (
     *(*_VARIED, "heat_share", "heating_us", "step_clocks", "load_queue", "exposed_stores"),
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
+    *("off_line_dram", "off_sector_dram"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (
@@ -137,10 +140,11 @@ class Calibration:
         own = {name: self._value(kernel, name) for name in names}
         return (self.constants(base) if base else {}) | own
 
-    def spreads(self, kernel: str, dtype_name: str, *, has_model: bool) -> list[Spread]:
+    def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
+        """For short ops and long ones. With no type, for work unlike any that was fitted."""
         return [self._spread(kernel, each, dtype_name, has_model) for each in ("short", "long")]
 
-    def _spread(self, kernel: str, length: str, dtype_name: str, has_model: bool) -> Spread:
+    def _spread(self, kernel: str, length: str, dtype_name: str | None, has_model: bool) -> Spread:
         low, high = self._value(kernel, f"{length}_low"), self._value(kernel, f"{length}_high")
         is_known = has_model and dtype_name in KERNELS[kernel].dtypes
         if is_known and f"calibration.{kernel}.{length}_high" in self.own:

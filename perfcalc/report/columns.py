@@ -290,7 +290,7 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "triton_config": ("for Triton", TEXT),
     # predict
     "kernel": ("kernel", TEXT),
-    "low_s": ("from", TIME),
+    "low_s": ("90% from", TIME),
     "high_s": ("to", TIME),
     "calibrated": ("calibrated", YES_NO),
     "total_estimate_s": ("sum of the estimates", TIME),

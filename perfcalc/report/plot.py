@@ -129,12 +129,12 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
     frame = axes.get_window_extent()
     places = [(dx, dy) for dy in (-3, -15, 9, 21, -27, 33, -39) for dx in (8, 0, -8)]
     named = (
-        pair
+        ((name, series.label * (series.style == "curve")), point)
         for series in chart.series
         if series.names and series.style != "bars"
-        for pair in zip(series.names, series.points, strict=True)
+        for name, point in zip(series.names, series.points, strict=True)
     )
-    for name, point in dict(named).items():  # once each, however many roofs it is under
+    for (name, _), point in dict(named).items():  # once each, however many roofs it is under
         for dx, dy in places:
             label = axes.annotate(
                 display.printable(name)[:40],

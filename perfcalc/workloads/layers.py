@@ -159,6 +159,8 @@ def _layer(table: TableFile, columns: list[str | None], row: Row) -> tuple[Layer
     remark = None
     if sparsity and len(set(sparsity.split(":"))) > 1:
         remark = "sparsity is not modelled, so counted as dense"
+    elif batch and batch != "1" and not is_topology:
+        remark = "a matmul's batch multiplies m, so all of it shares one w"
     elif is_topology and isinstance(op, Conv2d) and "DP" in (name or "") and op.groups == 1:
         op = replace(op, groups=op.channels, filters=op.filters * op.channels)
         remark = "read as depthwise, as SCALE-Sim does when a name holds DP"

@@ -47,6 +47,29 @@ def kv_share(decoder: Decoder, tp: int) -> float:
     return 1 if decoder.latent else 1 / min(tp, decoder.kv_heads)
 
 
+def chip_share(decoder: Decoder, matrix: Matrix, tp: int) -> tuple[float, float]:
+    """The `n` and `k` of one chip's part of it."""
+    if matrix.name in _ON_EVERY_CHIP:
+        return matrix.n, matrix.k
+    if matrix.name in _SPLIT_ALONG_K:
+        return matrix.n, matrix.k / tp
+    if matrix.name == "qkv":
+        heads = decoder.heads / tp + 2 * decoder.kv_heads * kv_share(decoder, tp)
+        return heads * decoder.head_dim, matrix.k
+    return matrix.n / tp, matrix.k
+
+
+def weight_bytes_per_chip(weights: Weights, tp: int) -> float:
+    """An even share, and the parts that several chips each hold."""
+    repeated_bytes = sum(
+        weights.format_of(matrix).bytes_of(matrix.n, matrix.k)
+        * matrix.layers
+        * (math.prod(chip_share(weights.decoder, matrix, tp)) / (matrix.n * matrix.k) - 1 / tp)
+        for matrix in weights.decoder.matrices
+    )
+    return weights.bytes / tp + repeated_bytes
+
+
 def experts_read(decoder: Decoder, tokens: int) -> float | None:
     """In each layer: how many are chosen by at least one token, if all are equally liked."""
     if not (experts := decoder.experts):
@@ -92,18 +115,6 @@ class Pass:
             calls.append(self._matmul(matrix))
         return [*calls, *self._between_layers()]
 
-    def _share(self, matrix: Matrix) -> tuple[float, float]:
-        """This chip's `n` and `k`."""
-        decoder, tp = self.decoder, self.tp
-        if matrix.name in _ON_EVERY_CHIP:
-            return matrix.n, matrix.k
-        if matrix.name in _SPLIT_ALONG_K:
-            return matrix.n, matrix.k / tp
-        if matrix.name == "qkv":
-            heads = decoder.heads / tp + 2 * decoder.kv_heads * kv_share(decoder, tp)
-            return heads * decoder.head_dim, matrix.k
-        return matrix.n / tp, matrix.k
-
     def _rows(self, matrix: Matrix) -> int:
         if matrix.part == "head":  # only a sequence's last token needs its logits
             return self.batch
@@ -111,7 +122,11 @@ class Pass:
         return self.tokens * (experts.chosen if experts and matrix.part == "expert" else 1)
 
     def _matmul(self, matrix: Matrix) -> Call:
-        (n, k), rows, dtype = self._share(matrix), self._rows(matrix), self.types.matmul
+        (n, k), rows, dtype = (
+            chip_share(self.decoder, matrix, self.tp),
+            self._rows(matrix),
+            self.types.matmul,
+        )
         stored = self.weights.format_of(matrix)
         size = stored.bytes_of(matrix.n, matrix.k) / (matrix.n * matrix.k)
         if dtype.bits < 16 and not stored.is_quantized:
@@ -130,7 +145,9 @@ class Pass:
         return Call(name, op, self.types.activations, count)
 
     def _activation(self, down: Matrix) -> Call:
-        elements = self._rows(down) * self._share(down)[1] * (2 + self.decoder.gated)
+        elements = (
+            self._rows(down) * chip_share(self.decoder, down, self.tp)[1] * (2 + self.decoder.gated)
+        )
         return self._moving(down.name.replace("down", "activation"), elements, down.layers)
 
     def _attention(self) -> Iterator[Call]:

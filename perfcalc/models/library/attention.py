@@ -7,13 +7,18 @@ from perfcalc.workloads.ops import Attention, flops_per_score
 
 _BLOCK = 128
 """Queries in a block, and keys in a step."""
-_DECODE_ROWS = 16
+_CACHE_PER_QUERY = 8
 _SIZES = ("batch", "heads", "kv_heads", "q_len", "kv_len", "head_dim", "causal", "elements_moved")
 
 
 def is_decode(op: Attention) -> bool:
-    """So few queries that all those of a KV head make one small tile."""
-    return op.q_len == 1 or op.q_len * op.heads // op.kv_heads <= _DECODE_ROWS
+    """A few queries on a long cache, which the kernels only stream."""
+    return op.q_len == 1 or op.q_len <= min(_BLOCK // 2, op.kv_len // _CACHE_PER_QUERY)
+
+
+def is_usual(op: Attention) -> bool:
+    """Like those that the constants were fitted on."""
+    return op.q_len in (1, op.kv_len) and op.head_dim in (64, 128)
 
 
 def prefill(ops: list[Attention], machine: Machine, c: Constants) -> Walk:
@@ -43,9 +48,16 @@ def prefill(ops: list[Attention], machine: Machine, c: Constants) -> Walk:
 
 
 def decode(ops: list[Attention], machine: Machine, c: Constants) -> Walk:
-    """It only streams the keys and values, so the data type is theirs."""
-    batch, _, kv_heads, _, kv_len, head_dim, _, elements = columns(ops, *_SIZES)
-    sms, size, sequences = machine.sms, machine.dtype.size_bytes, batch * kv_heads
+    """It only streams the keys and values, so the data type is theirs.
+
+    The heads that share them share a block only when each has one query.
+    """
+    batch, heads, kv_heads, q_len, kv_len, head_dim, _, elements = columns(ops, *_SIZES)
+    sms, size, sequences = (
+        machine.sms,
+        machine.dtype.size_bytes,
+        batch * np.where(q_len > 1, heads, kv_heads),
+    )
     steps = ceil_div(kv_len, _BLOCK)
     # With too few sequences to fill the chip, the keys are split, and a second kernel merges them.
     most = np.where((2 * sequences < sms) & (steps > 4), np.minimum(2 * sms / sequences, steps), 1)

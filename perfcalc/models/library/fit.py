@@ -88,10 +88,14 @@ def fit_kernel(kernel: str, timed: Sequence[Timed], start: Mapping[str, float]) 
     folds, unseen = np.arange(len(timed)) % _FOLDS, np.empty(len(timed))
     for fold in range(_FOLDS):
         unseen[folds == fold] = times.log_ratios(fit(folds != fold))[folds == fold]
-    constants = fit(folds >= 0)
+    before = times.log_ratios(start)
+    if np.abs(before).mean() <= np.abs(unseen).mean():  # these times have nothing to teach it
+        constants, unseen = dict(start), before
+    else:
+        constants = fit(folds >= 0)
     return Fitted(
         {name: constants[name] for name in names},
         _ranges(-unseen, times.measured_s * np.exp(unseen) >= LONG_S),
-        np.expm1(times.log_ratios(start)),
+        np.expm1(before),
         np.expm1(unseen),
     )

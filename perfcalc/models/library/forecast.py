@@ -19,6 +19,7 @@ from perfcalc.models.roofline import Roof
 from perfcalc.workloads.ops import Attention, Matmul, Op, Softmax
 
 PREDICTED_OPS = ("matmul", "gelu", "add", "softmax", "layernorm", "rmsnorm", "attention")
+_PAST_THE_PROBE = 1.06
 _MATMULS = {"bf16": "matmul", "fp16": "matmul", "fp32": "matmul_fp32"}
 _MODELS: dict[str, Callable[..., Walk]] = {
     **{name: matmul.walk for name in KERNELS if name.startswith("matmul")},
@@ -73,17 +74,22 @@ def walk_of(
     kernel: str, ops: list[Any], machine: Machine, constants: Mapping[str, float], **options: float
 ) -> Walk:
     """The ops all run `kernel`. Its last time is the estimate."""
+    (flops,) = columns(ops, "flops")
     if machine.sm is None:
-        flops, elements = columns(ops, "flops", "elements_moved")
-        moved = elements * machine.dtype.size_bytes
+        moved = columns(ops, "elements_moved")[0] * machine.dtype.size_bytes
         if weight_bytes := options.get("weight_bytes"):
             moved += np.prod(columns(ops, "n", "k"), 0) * (weight_bytes - machine.dtype.size_bytes)
         busy_s = np.maximum(flops / machine.matmul_flops_per_s, moved / machine.copy_bytes_per_s)
         walk = Walk({"reachable rates": busy_s})
     else:
         walk = _MODELS[kernel](ops, machine, SimpleNamespace(**constants), **options)
-    *_, busy_s = walk.times_s.values()
-    return walk._replace(times_s={**walk.times_s, "launch": busy_s + machine.launch_s})
+    *_, (last, busy_s) = walk.times_s.items()
+    # Borrowed constants must not promise much more than the best matmul that the chip has run.
+    best_flops_per_s = min(machine.peak_flops_per_s, _PAST_THE_PROBE * machine.matmul_flops_per_s)
+    busy_s = np.maximum(busy_s, flops / best_flops_per_s)
+    return walk._replace(
+        times_s={**walk.times_s, last: busy_s, "launch": busy_s + machine.launch_s}
+    )
 
 
 def by_kernel(works: Sequence[Work]) -> dict[tuple[str, DType], list[int]]:
@@ -105,11 +111,18 @@ def forecast(
         constants = calibration.constants(kernel)
         walk = walk_of(kernel, ops, machine, constants, **options if is_quantized else {})
         roof = memory_roof(chip, chip.peak(dtype, unit), None)
-        short, long = calibration.spreads(kernel, dtype.name, has_model=machine.sm is not None)
+        spreads = {
+            is_usual: calibration.spreads(
+                kernel, dtype.name if is_usual else None, has_model=bool(machine.sm)
+            )
+            for is_usual in (True, False)
+        }
         estimates_s: Array = walk.times_s["launch"]
         for index, (place, estimate_s) in enumerate(zip(places, estimates_s.tolist(), strict=True)):
             bound_s, limit = _bound(ops[index], dtype, roof, weight_bytes if is_quantized else 0)
             estimate_s = max(estimate_s, bound_s)
+            op = ops[index]
+            short, long = spreads[not isinstance(op, Attention) or attention.is_usual(op)]
             spread = long if estimate_s >= LONG_S else short
             low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
             found[place] = Forecast(

@@ -24,7 +24,7 @@ _FIXED_TILES = ((32, 32), (64, 64), (64, 128), (128, 64), (128, 128), (128, 256)
 _FIXED_SPLITS = (1, 2, 4, 8, 16)
 # With TMA, one side of a tile is any multiple of 64 and the other of 8, as far as registers go.
 _SLAB, _GRAIN, _MOST_SLABS, _MOST_OUTPUTS, _LONGEST_SIDE = 64, 8, 4, 320 * 128, 256
-_SPLITS = (2, 3, 4)
+_SPLITS, _FEWEST_STEPS_TO_SPLIT = (2, 3, 4), 48
 
 
 class _Plans(NamedTuple):
@@ -50,11 +50,12 @@ def _fixed_plans(count: int) -> _Plans:
     return _Plans(*np.broadcast_to(np.array(ways, float).T[:, None], (3, count, len(ways))))
 
 
-def _fitted_plans(m: Array, n: Array, sms: int, most_outputs: int) -> _Plans:
+def _fitted_plans(m: Array, n: Array, steps: Array, sms: int, most_outputs: int) -> _Plans:
     """For each number of slabs, the narrowest tile that needs no more waves than the widest."""
     ways = [(slabs, 1) for slabs in range(1, _MOST_SLABS + 1)]
     ways += [(slabs, split) for slabs in (1, 2) for split in _SPLITS]
     slabs, splits = np.array(ways, float).T
+    splits = np.where(steps >= _FEWEST_STEPS_TO_SPLIT, splits, 1)
     wide = slabs * _SLAB
     longest = np.minimum(_LONGEST_SIDE, most_outputs // wide // _GRAIN * _GRAIN)
 
@@ -67,7 +68,7 @@ def _fitted_plans(m: Array, n: Array, sms: int, most_outputs: int) -> _Plans:
     return _Plans(
         np.hstack([narrow(n, m), wides]),
         np.hstack([wides, narrow(m, n)]),
-        np.broadcast_to(np.tile(splits, 2), (len(m), 2 * len(wide))),
+        np.tile(splits, 2),
     )
 
 
@@ -153,7 +154,11 @@ class _Tiled:
 
     @cached_property
     def dram_s(self) -> Array:
-        moved = self.read_bytes + self.m * self.n * _output_bytes(self.machine.dtype)
+        """Rows that straddle cache lines are partly fetched twice, the more so by several tiles."""
+        row_bytes, is_shared = self.k * self.machine.dtype.size_bytes, self.m > self.plans.rows
+        cost = 1 + self.c.off_line_dram * (row_bytes % _STEP_BYTES > 0)
+        cost = cost + self.c.off_sector_dram * (row_bytes % _SECTOR_BYTES > 0) * is_shared
+        moved = cost * self.read_bytes + self.m * self.n * _output_bytes(self.machine.dtype)
         found: Array = moved / (self.c.dram_share * self.machine.read_bytes_per_s)
         return found
 
@@ -199,7 +204,8 @@ def walk(ops: list[Matmul], machine: Machine, c: Constants, weight_bytes: float 
     dtype = machine.dtype
     if machine.has_tma and dtype.bits <= 16 and is_aligned(ops[0], dtype):
         sets_of_sums = 1 if dtype.bits == 16 else 2  # fp8 adds up in two stages
-        plans = _fitted_plans(m, n, machine.sms, _MOST_OUTPUTS // sets_of_sums)
+        steps = k * dtype.size_bytes / _STEP_BYTES
+        plans = _fitted_plans(m, n, steps, machine.sms, _MOST_OUTPUTS // sets_of_sums)
     else:
         plans = _fixed_plans(len(ops))
     every = _Tiled(m, n, k, plans, machine, c, weight_bytes or dtype.size_bytes)

@@ -10,7 +10,14 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.chip_rates import memory_roof
 from perfcalc.models.library.forecast import Forecast, forecast
 from perfcalc.models.library.machine import machine_of
-from perfcalc.workloads.passes import Call, Pass, Types, kv_share, splits_evenly
+from perfcalc.workloads.passes import (
+    Call,
+    Pass,
+    Types,
+    kv_share,
+    splits_evenly,
+    weight_bytes_per_chip,
+)
 from perfcalc.workloads.weights import Weights
 
 WARM_SHARE = 0.7
@@ -56,7 +63,7 @@ class Server:
 
     def bytes_per_chip(self, tp: int, batch: int) -> float:
         cache_bytes = batch * self.sequence_bytes * kv_share(self.weights.decoder, tp)
-        return self.weights.bytes / tp + cache_bytes
+        return weight_bytes_per_chip(self.weights, tp) + cache_bytes
 
     def max_batch(self, tp: int) -> int:
         free_bytes = self.room_bytes - self.bytes_per_chip(tp, 0)
@@ -95,9 +102,13 @@ class Server:
         roof = memory_roof(self.chip, self.chip.peak(call.dtype), None)
         machine = machine_of(self.chip, call.dtype, "matrix")
         bound_s = roof.bound_s(call.flops, call.kept_bytes)
-        is_warm = call.op.unit == "vector" and 2 * call.op.bytes_moved(call.dtype) < machine.l2_bytes
+        is_warm = (
+            call.op.unit == "vector" and 2 * call.op.bytes_moved(call.dtype) < machine.l2_bytes
+        )
         # Any other op at least finds its first input there, which saves one wait for DRAM.
-        estimate_s = found.estimate_s * WARM_SHARE if is_warm else found.estimate_s - machine.latency_s
+        estimate_s = (
+            found.estimate_s * WARM_SHARE if is_warm else found.estimate_s - machine.latency_s
+        )
         estimate_s = max(estimate_s, call.flops / machine.matmul_flops_per_s, bound_s)
         limit = (
             "compute" if roof.compute_s(call.flops) > roof.memory_s(call.kept_bytes) else "memory"
@@ -111,7 +122,9 @@ class Server:
     def _heated(self, costs: list[Cost]) -> list[Cost]:
         """Passes follow one another without rest, unlike the bursts that `predict` is about."""
         busy_s = [
-            cost.calls * cost.call.flops / machine_of(self.chip, cost.call.dtype, "matrix").matmul_flops_per_s
+            cost.calls
+            * cost.call.flops
+            / machine_of(self.chip, cost.call.dtype, "matrix").matmul_flops_per_s
             if cost.call and cost.limit == "compute"
             else 0
             for cost in costs

@@ -23,7 +23,7 @@ _GPU_COPY_BYTES = 2**30
 _CPU_COPY_BYTES = 2**26
 _TRITON_COPIES = ((2048, 4), (4096, 8), (8192, 8))  # bytes a program, and warps
 _LONGEST_MATMUL_S = 1e-3  # the search stops at the first that takes longer
-_REST_S = 25e-3  # with less, a card that is warm starts to throttle
+_REST_S = 25e-3
 
 
 class Ceiling(NamedTuple):
@@ -90,15 +90,16 @@ class Ceilings:
         rig, samplers = Rig(self._stopwatch, inputs, moved_bytes, Mode()), {}
         for name, function in functions.items():
             function(*inputs)
-            samplers[name] = partial(_after_rest, rest_s, rig.timing(function).sample)
+            samplers[name] = partial(self._after_rest, rest_s, rig.timing(function).sample)
         return {
             name: statistics.median(taken) for name, taken in interleave(samplers, BURST).items()
         }
 
-
-def _after_rest(rest_s: float, sample: Function) -> float:
-    time.sleep(rest_s)
-    return float(sample())
+    def _after_rest(self, rest_s: float, sample: Function) -> float:
+        time.sleep(rest_s)
+        if rest_s and self._device.is_nvidia:
+            self._stopwatch.hold()
+        return float(sample())
 
 
 def _copy(block_bytes: int, warps: int, x: torch.Tensor, _: torch.Tensor) -> torch.Tensor:

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import perfcalc
 
 ROOT = Path(__file__).parents[2]
-UNSEEN = ROOT / "tests/data/h100_unseen_times.csv"
-FITTED = ROOT / "benchmarks/h100-op-times.csv"
+UNSEEN = ROOT / "benchmarks/times/h100-unseen.csv"
+FITTED = ROOT / "benchmarks/times/h100-fitted-a.csv"
 SMALL = """\
 op,dtype,m,n,k,time_us
 matmul,bf16,2432,1464,144,7.248

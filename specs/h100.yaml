@@ -78,24 +78,26 @@ calibration:
   source: calibration
   mark: derived
   matmul: {
-    cool_share: 1.28, load_bytes_per_clock: 291, store_bytes_per_clock: 11, fill_latencies: 2.56,
-    merge_launches: 1.52, heat_share: 1.33, heating_us: 28.9, step_clocks: 132, load_queue: 0.33,
-    exposed_stores: 0.504, l2_bytes_per_clock: 61.2, sum_bytes_per_clock: 4, dram_share: 0.912,
-    dram_queue: 0.0321, crowd_latencies: 1.77, crowd_kib: 347, off_sector_loads: 1.36,
-    off_sector_stores: 0.507, off_fetch_l2: 0.549, off_line_dram: 0.0323, off_sector_dram: 0.308,
-    short_low: 0.93, short_high: 1.12, long_low: 0.919, long_high: 1.17}
+    cool_share: 1.06, load_bytes_per_clock: 199, store_bytes_per_clock: 14.6, fill_latencies: 2.51,
+    merge_launches: 1.6, heat_share: 0.531, heating_us: 106, step_clocks: 108, load_queue: 0.255,
+    exposed_stores: 0.783, l2_bytes_per_clock: 37.2, sum_bytes_per_clock: 7.49, dram_share: 0.928,
+    dram_queue: 0.036, crowd_latencies: 1.93, crowd_kib: 299, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254,
+    off_line_dram: 0.0295, off_sector_dram: 0.159, short_low: 0.929, short_high: 1.11,
+    long_low: 0.922, long_high: 1.16}
   matmul_fp8: {
-    cool_share: 1.29, load_bytes_per_clock: 370, store_bytes_per_clock: 8.07, fill_latencies: 3.43,
-    merge_launches: 1.74, short_low: 0.918, short_high: 1.18, long_low: 0.824, long_high: 1.3}
+    cool_share: 1.02, load_bytes_per_clock: 207, store_bytes_per_clock: 11, fill_latencies: 3.39,
+    merge_launches: 1.85, short_low: 0.914, short_high: 1.12, long_low: 0.843, long_high: 1.26}
   matmul_tf32: {
-    cool_share: 2.12, load_bytes_per_clock: 109, store_bytes_per_clock: 12.4, fill_latencies: 6.11,
-    merge_launches: 0.817, short_low: 0.81, short_high: 1.21, long_low: 0.862, long_high: 1.26}
+    cool_share: 1.23, load_bytes_per_clock: 203, store_bytes_per_clock: 12.9, fill_latencies: 6.67,
+    merge_launches: 1.29, short_low: 0.874, short_high: 1.21, long_low: 0.83, long_high: 1.19}
   matmul_fp32: {
-    cool_share: 1.17, load_bytes_per_clock: 58.7, store_bytes_per_clock: 5.42, fill_latencies: 11.7,
-    merge_launches: 2.54, short_low: 0.802, short_high: 1.2, long_low: 0.817, long_high: 1.25}
+    cool_share: 0.936, load_bytes_per_clock: 38.1, store_bytes_per_clock: 7.56,
+    fill_latencies: 10.6, merge_launches: 2.64, short_low: 0.806, short_high: 1.21, long_low: 0.845,
+    long_high: 1.26}
   matmul_unaligned: {
-    cool_share: 0.389, load_bytes_per_clock: 12, store_bytes_per_clock: 10.7, fill_latencies: 12.2,
-    merge_launches: 0.074, width_gain: 1.58, short_low: 0.726, short_high: 1.24, long_low: 0.789,
+    cool_share: 0.231, load_bytes_per_clock: 10.8, store_bytes_per_clock: 16.9, fill_latencies: 12,
+    merge_launches: 0.309, width_gain: 5.63, short_low: 0.748, short_high: 1.25, long_low: 0.77,
     long_high: 1.27}
   attention_prefill: {
     matmul_share: 1.55, softmax_clocks: 1360, block_clocks_per_column: 19.5, tail_share: 1.16,

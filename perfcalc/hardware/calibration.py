@@ -17,7 +17,7 @@ MEANINGS = {
     "heat_share": "of what the probed matmul loses to the peak, the part that comes with time",
     "heating_us": "microseconds in which half of that has come",
     "load_bytes_per_clock": "what one SM takes in",
-    "l2_bytes_per_clock": "what the L2 and its multicast give each SM when all load",
+    "l2_bytes_per_clock": "what the L2 gives each SM when all load",
     "store_bytes_per_clock": "what one SM puts out",
     "sum_bytes_per_clock": "each SM's rate in merging the splits of k",
     "step_clocks": "a step's fixed cost",
@@ -33,7 +33,9 @@ MEANINGS = {
     "off_sector_loads": "more loading when rows start off a 32-byte boundary",
     "off_sector_stores": "more storing in that case",
     "off_fetch_l2": "more L2 traffic when rows start off a 64-byte boundary",
-    "off_line_dram": "more DRAM traffic when they start off a 128-byte boundary",
+    "off_sector_l2": "and more again off a 32-byte one",
+    "off_line_loads": "more loading when they start off a 128-byte boundary",
+    "off_line_dram": "more DRAM traffic in that case",
     "off_sector_dram": "and off a 32-byte one, if several tiles read them",
     "width_gain": "the power of the alignment that the load rate grows with",
     "dram_share": "of the probed DRAM bandwidth",
@@ -78,7 +80,7 @@ _MATMUL = (
     *(*_VARIED, "heat_share", "heating_us", "step_clocks", "load_queue", "exposed_stores"),
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
-    *("off_line_dram", "off_sector_dram"),
+    *("off_sector_l2", "off_line_loads", "off_line_dram", "off_sector_dram"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (

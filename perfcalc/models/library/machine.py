@@ -1,6 +1,6 @@
 """A chip as the library models see it, and the few formulas that they share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -86,5 +86,5 @@ def queued(own_s: Any, shared_s: Any, queue: float) -> Array:
     return found
 
 
-def columns(ops: list[Any], *names: str) -> list[Array]:
+def columns(ops: Sequence[Any], *names: str) -> list[Array]:
     return [np.array([getattr(op, name) for op in ops], dtype=np.float64) for name in names]

@@ -1,8 +1,7 @@
-"""cuBLAS: of the tiles and splits of k that it has, the one that this model finds fastest."""
+"""What a cuBLAS matmul takes, once it is cut into tiles."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -16,23 +15,10 @@ from perfcalc.models.library.machine import (
     columns,
     queued,
 )
+from perfcalc.models.library.tiling import STEP_BYTES, SUM_BYTES, Plans, chosen_plans, fixed_plans
 from perfcalc.workloads.ops import Matmul
 
-_VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES, _STEP_BYTES = 16, 32, 64, 128
-_SUM_BYTES = 4
-_FIXED_TILES = ((32, 32), (64, 64), (64, 128), (128, 64), (128, 128), (128, 256), (256, 128))
-_FIXED_SPLITS = (1, 2, 4, 8, 16)
-# With TMA, one side of a tile is any multiple of 64 and the other of 8, as far as registers go.
-_SLAB, _GRAIN, _MOST_SLABS, _MOST_OUTPUTS, _LONGEST_SIDE = 64, 8, 4, 320 * 128, 256
-_SPLITS, _FEWEST_STEPS_TO_SPLIT = (2, 3, 4), 48
-
-
-class _Plans(NamedTuple):
-    """A row for each op, and a column for each way to run it."""
-
-    rows: Array
-    columns: Array
-    splits: Array
+_VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES = 16, 32, 64
 
 
 def _output_bytes(dtype: DType) -> float:
@@ -45,39 +31,12 @@ def is_aligned(op: Matmul, dtype: DType) -> bool:
     return not (row_bytes[0] % _VECTOR_BYTES or row_bytes[1] % _VECTOR_BYTES)
 
 
-def _fixed_plans(count: int) -> _Plans:
-    ways = [(*tile, split) for tile in _FIXED_TILES for split in _FIXED_SPLITS]
-    return _Plans(*np.broadcast_to(np.array(ways, float).T[:, None], (3, count, len(ways))))
-
-
-def _fitted_plans(m: Array, n: Array, steps: Array, sms: int, most_outputs: int) -> _Plans:
-    """For each number of slabs, the narrowest tile that needs no more waves than the widest."""
-    ways = [(slabs, 1) for slabs in range(1, _MOST_SLABS + 1)]
-    ways += [(slabs, split) for slabs in (1, 2) for split in _SPLITS]
-    slabs, splits = np.array(ways, float).T
-    splits = np.where(steps >= _FEWEST_STEPS_TO_SPLIT, splits, 1)
-    wide = slabs * _SLAB
-    longest = np.minimum(_LONGEST_SIDE, most_outputs // wide // _GRAIN * _GRAIN)
-
-    def narrow(along_wide: Array, along_narrow: Array) -> Array:
-        strips = ceil_div(along_wide, wide) * splits
-        waves = ceil_div(strips * ceil_div(along_narrow, longest), sms)
-        return ceil_div(along_narrow / np.maximum(1, waves * sms // strips), _GRAIN) * _GRAIN
-
-    wides = np.broadcast_to(wide, (len(m), len(wide)))
-    return _Plans(
-        np.hstack([narrow(n, m), wides]),
-        np.hstack([wides, narrow(m, n)]),
-        np.tile(splits, 2),
-    )
-
-
 @dataclass(frozen=True)
 class _Tiled:
     m: Array
     n: Array
     k: Array
-    plans: _Plans
+    plans: Plans
     machine: Machine
     c: Constants
     weight_bytes: float
@@ -85,16 +44,16 @@ class _Tiled:
 
     @cached_property
     def tiles(self) -> Array:
-        rows, across, splits = self.plans
+        rows, across, splits, *_ = self.plans
         return ceil_div(self.m, rows) * ceil_div(self.n, across) * splits
 
     @cached_property
     def waves(self) -> Array:
-        return ceil_div(self.tiles, self.machine.sms)
+        return self.plans.waves(self.m, self.n, self.machine.sms)
 
     @cached_property
     def steps(self) -> Array:
-        return ceil_div(self.k * self.machine.dtype.size_bytes, _STEP_BYTES * self.plans.splits)
+        return ceil_div(self.k * self.machine.dtype.size_bytes, STEP_BYTES * self.plans.splits)
 
     @cached_property
     def cool_flops_per_s(self) -> float:
@@ -104,7 +63,7 @@ class _Tiled:
     def compute_s(self) -> Array:
         """One step on one SM."""
         flops = (
-            2 * self.plans.rows * self.plans.columns * _STEP_BYTES / self.machine.dtype.size_bytes
+            2 * self.plans.rows * self.plans.columns * STEP_BYTES / self.machine.dtype.size_bytes
         )
         return flops * self.machine.sms / self.cool_flops_per_s
 
@@ -112,16 +71,17 @@ class _Tiled:
     def load_cost(self) -> Array:
         """Rows that start off a boundary touch more of the cache, or need narrower loads."""
         row_bytes = self.k * self.machine.dtype.size_bytes
-        cost: Array = 1 + self.c.off_sector_loads * (row_bytes % _SECTOR_BYTES > 0)
+        cost = 1 + self.c.off_sector_loads * (row_bytes % _SECTOR_BYTES > 0)
+        cost = cost + self.c.off_line_loads * (row_bytes % STEP_BYTES > 0)
         if hasattr(self.c, "width_gain"):
             elements = np.gcd(np.gcd(self.n.astype(int), self.k.astype(int)), 4)
             cost = 1 / elements**self.c.width_gain
-        return cost
+        return np.asarray(cost)
 
     @cached_property
     def step_s(self) -> Array:
         c, shrink = self.c, self.weight_bytes / self.machine.dtype.size_bytes
-        moved = (self.plans.rows + shrink * self.plans.columns) * _STEP_BYTES * self.load_cost
+        moved = (self.plans.rows + shrink * self.plans.columns) * STEP_BYTES * self.load_cost
         load_s = (moved / c.load_bytes_per_clock + c.step_clocks) / self.machine.clock_hz
         return queued(self.compute_s, load_s, c.load_queue)
 
@@ -136,13 +96,11 @@ class _Tiled:
 
     @cached_property
     def l2_s(self) -> Array:
-        c, (rows, across, _), machine = self.c, self.plans, self.machine
+        c, machine, (x_rows, w_rows) = self.c, self.machine, self.plans.l2_rows(self.m, self.n)
         size = machine.dtype.size_bytes
-        per_k = (
-            self.m * ceil_div(self.n, across) * size
-            + self.n * ceil_div(self.m, rows) * self.weight_bytes
-        )
+        per_k = x_rows * size + w_rows * self.weight_bytes
         cost = 1 + c.off_fetch_l2 * (self.k * size % _FETCH_BYTES > 0)
+        cost = cost + c.off_sector_l2 * (self.k * size % _SECTOR_BYTES > 0)
         found: Array = (
             per_k * self.k * cost / (c.l2_bytes_per_clock * machine.sms * machine.clock_hz)
         )
@@ -156,7 +114,7 @@ class _Tiled:
     def dram_s(self) -> Array:
         """Rows that straddle cache lines are partly fetched twice, the more so by several tiles."""
         row_bytes, is_shared = self.k * self.machine.dtype.size_bytes, self.m > self.plans.rows
-        cost = 1 + self.c.off_line_dram * (row_bytes % _STEP_BYTES > 0)
+        cost = 1 + self.c.off_line_dram * (row_bytes % STEP_BYTES > 0)
         cost = cost + self.c.off_sector_dram * (row_bytes % _SECTOR_BYTES > 0) * is_shared
         moved = cost * self.read_bytes + self.m * self.n * _output_bytes(self.machine.dtype)
         found: Array = moved / (self.c.dram_share * self.machine.read_bytes_per_s)
@@ -178,7 +136,7 @@ class _Tiled:
         # The first loads of a large kernel queue behind one another, and miss the TLB.
         crowd = self.read_bytes / (self.read_bytes + c.crowd_kib * 1024)
         filled_s = waiting_s + (c.fill_latencies + c.crowd_latencies * crowd) * machine.latency_s
-        sum_clocks = splits * self.m * self.n * _SUM_BYTES / (c.sum_bytes_per_clock * machine.sms)
+        sum_clocks = splits * self.m * self.n * SUM_BYTES / (c.sum_bytes_per_clock * machine.sms)
         merge_s = c.merge_launches * machine.launch_s + sum_clocks / machine.clock_hz
         return {
             "feeding the SMs": waiting_s,
@@ -202,16 +160,15 @@ def walk(ops: list[Matmul], machine: Machine, c: Constants, weight_bytes: float 
     """The ops are all aligned, or all not."""
     m, n, k = (size[:, None] for size in columns(ops, "m", "n", "k"))
     dtype = machine.dtype
+    tiled = partial(
+        _Tiled, m, n, k, machine=machine, c=c, weight_bytes=weight_bytes or dtype.size_bytes
+    )
     if machine.has_tma and dtype.bits <= 16 and is_aligned(ops[0], dtype):
-        sets_of_sums = 1 if dtype.bits == 16 else 2  # fp8 adds up in two stages
-        steps = k * dtype.size_bytes / _STEP_BYTES
-        plans = _fitted_plans(m, n, steps, machine.sms, _MOST_OUTPUTS // sets_of_sums)
-    else:
-        plans = _fixed_plans(len(ops))
-    every = _Tiled(m, n, k, plans, machine, c, weight_bytes or dtype.size_bytes)
-    best = every.times_s["merging splits"].argmin(axis=1)[:, None]
-    own = replace(every, plans=_Plans(*(np.take_along_axis(each, best, 1) for each in plans)))
-    facts = dict(zip(("tile_m", "tile_n", "splits"), own.plans, strict=True))
+        own = tiled(chosen_plans(tuple(ops), dtype, machine.sms))
+    else:  # of its few other kernels, it is taken to find the fastest
+        every = fixed_plans(len(ops))
+        own = tiled(every.at(tiled(every).times_s["merging splits"].argmin(axis=1)))
+    facts = dict(zip(("tile_m", "tile_n", "splits"), own.plans, strict=False))
     facts |= {"blocks": own.tiles, "waves": own.waves}
     return Walk(
         {cause: times_s[:, 0] for cause, times_s in (own.early_times_s() | own.times_s).items()},

@@ -118,7 +118,7 @@ def _calibration_warnings(chip: Chip, forecasts: Sequence[Forecast]) -> Iterator
 
 
 def _too_large(chip: Chip, works: list[Work]) -> Iterator[str]:
-    op, dtype = max(works, key=lambda work: work[0].bytes_moved(work[1]))
+    op, dtype = max(works, key=lambda work: work[0].elements_moved * work[1].bits)
     if op.bytes_moved(dtype) > chip.get("memory.size", math.inf):
         yield f"{display.op_sizes(str(op))} does not fit in {chip.name}'s memory."
 

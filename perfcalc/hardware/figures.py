@@ -1,6 +1,7 @@
 """Reads a tree of figures, each with its source, against a table of allowed keys."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from perfcalc.dtypes import parse_dtype
@@ -92,8 +93,16 @@ def _is_figure(key: str, fields: Mapping[str, Field]) -> bool:
 
 
 def _names_under(section: str, fields: Mapping[str, Field]) -> list[str]:
-    prefix = f"{section}." if section else ""
-    return [key.removeprefix(prefix).partition(".")[0] for key in fields if key.startswith(prefix)]
+    return _sections(tuple(fields)).get(section, [])
+
+
+@cache
+def _sections(keys: tuple[str, ...]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for parts in (key.split(".") for key in keys):
+        for depth, name in enumerate(parts):
+            names.setdefault(".".join(parts[:depth]), []).append(name)
+    return names
 
 
 def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:

@@ -37,9 +37,11 @@ def as_json(report: Report) -> str:
     if report.environment is not None:
         document |= {"environment": report.environment, "samples": report.samples or []}
 
+    encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
+
     def dump(value: object) -> str:
         try:
-            return json.dumps(value, allow_nan=False)
+            return encode(value)
         except ValueError:
             return json.dumps(_finite(value))
 

@@ -79,7 +79,8 @@ def read_layers(path: FilePath, *, with_times: bool = False) -> LayerFile:
                 remarks[f"no header, so read as {', '.join(map(str, columns))}"] = [row.line]
             layer, remark = _layer(table, columns, row)
             layers.append(layer)
-            times.append(dict(zip(columns, row.cells, strict=False)).get("time_us", ""))
+            place = columns.index("time_us") if "time_us" in columns else len(row.cells)
+            times.append(row.cells[place] if place < len(row.cells) else "")
         if remark:
             remarks.setdefault(remark, []).append(row.line)
     if not layers:
@@ -123,7 +124,7 @@ def _unused_columns(row: Row, keys: list[str | None]) -> str | None:
 
 
 def _header(row: Row, path: FilePath) -> list[str | None] | None:
-    if len(row.cells) < 2 or any(cell.isdigit() for cell in row.cells):
+    if len(row.cells) < 2 or any(map(str.isdigit, row.cells)):
         return None
     words = (re.sub(r"\(?[uµμ]s\)?$", "us", cell.lower()) for cell in row.cells)  # time (µs)
     keys = [_HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", word)) for word in words]
@@ -141,8 +142,8 @@ def _header(row: Row, path: FilePath) -> list[str | None] | None:
 def _layer(table: TableFile, columns: list[str | None], row: Row) -> tuple[Layer, str | None]:
     where = f"{table.path}, line {row.line}: "
     cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
-    name, dtype_name, sparsity = (cells.pop(key, None) for key in ("name", "dtype", "sparsity"))
-    cells.pop("time_us", None)
+    name, dtype_name = cells.pop("name", None), cells.pop("dtype", None)
+    sparsity, _ = cells.pop("sparsity", None), cells.pop("time_us", None)
     is_topology = "op" not in columns
     kind: type[Op] = Conv2d if "filters" in columns else Matmul
     if not is_topology:

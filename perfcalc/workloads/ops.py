@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 from perfcalc.dtypes import DType
@@ -26,6 +27,11 @@ class Gemm(NamedTuple):
     @property
     def operands(self) -> int:
         return (self.m + self.n) * self.k
+
+
+@cache
+def _defaults(op_name: str) -> list[tuple[str, object]]:
+    return [(field.name, field.default) for field in fields(OPS[op_name])]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,13 +69,16 @@ class Op:
         if not getattr(self, size):
             object.__setattr__(self, size, value)
 
-    @property
+    @cached_property
     def shape(self) -> str:
         """Its sizes as they are typed, without those left at their defaults."""
+        values = vars(self)
         return " ".join(
-            f"{field.name}={int(value) if isinstance(value, bool) else value}"
-            for field in fields(self)
-            if (value := getattr(self, field.name)) != field.default
+            [
+                f"{name}={int(value) if value is True else value}"
+                for name, default in _defaults(self.name)
+                if (value := values[name]) != default
+            ]
         )
 
     def __str__(self) -> str:

@@ -16,6 +16,10 @@ Words = str | Iterable[str]
 
 Sizes = dict[str, list[object]]
 SIZE_FIELDS = {kind: {field.name: field for field in fields(kind)} for kind in OPS.values()}
+_REQUIRED = {
+    kind: {name: field for name, field in known.items() if field.default is MISSING}
+    for kind, known in SIZE_FIELDS.items()
+}
 
 
 def split_ops(words: Words) -> list[tuple[str | None, Sizes]]:
@@ -65,13 +69,15 @@ def sweep(kind: type[Op], sizes: Mapping[str, Sequence[object]]) -> list[Op]:
 def build_op(kind: type[Op], sizes: Mapping[str, object], where: str = "") -> Op:
     where = f"{where}{kind.name}"
     known, given = SIZE_FIELDS[kind], len(sizes)
-    sizes = {kind.aliases.get(key, key): value for key, value in sizes.items()}
+    if kind.aliases:
+        sizes = {kind.aliases.get(key, key): value for key, value in sizes.items()}
     if len(sizes) < given:
         raise InputError(f"{where}: a size is given under two names; keep one")
     for key in sizes:
         if key not in known:
             raise InputError(f"{where}: unknown size {quoted(key)}; {suggest(key, known)}")
-    if missing := [key for key in known if key not in sizes and known[key].default is MISSING]:
+    if not sizes.keys() >= _REQUIRED[kind].keys():
+        missing = [key for key in _REQUIRED[kind] if key not in sizes]
         raise InputError(
             f"{where}: no value for {', '.join(missing)}; write it like {kind.name} {kind.example}"
         )

@@ -15,6 +15,7 @@ MAX_LINES = 200_000
 _DELIMITERS = ",;\t|"
 _SNIFFED_CHARACTERS = 20_000
 _COMMENT = ("#", "//")
+_TRAILING_COMMENT = re.compile(r"(?<=\d)\s+(?:#|//)")
 
 
 class Row(NamedTuple):
@@ -39,14 +40,17 @@ class TableFile:
         try:
             for raw in reader:
                 cells = [cell.strip().strip("\u200b") for cell in raw]
-                if any(cell.count("\n") and cell.count(self._delimiter) > 2 for cell in cells):
+                if reader.line_num > line and any(
+                    "\n" in cell and cell.count(self._delimiter) > 2 for cell in cells
+                ):
                     raise csv.Error("a quote is not closed, and swallows the rows below")
                 while cells and (
                     not cells[-1] or (len(cells) > 1 and cells[-1].startswith(_COMMENT))
                 ):
                     cells.pop()
                 if cells:
-                    cells[-1] = re.split(r"(?<=\d)\s+(?:#|//)", cells[-1])[0]
+                    if not cells[-1].isdigit():
+                        cells[-1] = _TRAILING_COMMENT.split(cells[-1])[0]
                     yield Row(line, cells)
                 line = reader.line_num + 1
         except csv.Error as error:

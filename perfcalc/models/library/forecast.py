@@ -135,4 +135,5 @@ def _bound(op: Op, dtype: DType, roof: Roof, weight_bytes: float) -> tuple[float
     moved: float = op.bytes_moved(dtype)
     if weight_bytes and isinstance(op, Matmul):
         moved += op.n * op.k * (weight_bytes - dtype.size_bytes)
-    return roof.bound_s(op.flops, moved), roof.limit(op.flops / moved)
+    flops = op.flops
+    return roof.bound_s(flops, moved), roof.limit(flops / moved)

@@ -21,6 +21,7 @@ _FIXED_SPLITS = (1, 2, 4, 8, 16)
 _SLAB, _GRAIN, _MOST_SLABS, _MOST_OUTPUTS = 64, 8, 5, 320 * 128
 _CLUSTERS = ((1, 1), (2, 1), (1, 2), (4, 1), (1, 4), (4, 2), (2, 4))
 _SPLITS, _FEWEST_STEPS_TO_SPLIT = (2, 3, 4), 47
+_LARGEST_SIZE = 2**22  # past it the choice is the same, and single precision would not do
 _OPS_AT_ONCE = 256  # so that the arrays stay in the CPU's cache
 
 _OUTPUTS_PER_CLOCK = 30.7
@@ -58,7 +59,7 @@ class Plans(NamedTuple):
 
 def _usable_sms(cluster_size: Array, sms: int) -> Array:
     """A cluster stays within one group of SMs, and large ones leave some of each group over."""
-    return np.where(cluster_size > 2, max(1, sms * 10 // 11), sms).astype(float)
+    return np.where(cluster_size > 2, max(1, sms * 10 // 11), sms).astype(cluster_size.dtype)
 
 
 def fixed_plans(count: int) -> Plans:
@@ -70,9 +71,11 @@ def _fitted_plans(m: Array, n: Array, sms: int, most_outputs: int) -> Plans:
     """For each width and cluster, the narrowest tile that needs no more waves than the widest."""
     ways = [(slabs, 1, *each) for slabs in range(1, _MOST_SLABS + 1) for each in _CLUSTERS]
     ways += [(slabs, n, *each) for slabs in (1, 2) for n in _SPLITS for each in _CLUSTERS[1:5]]
-    slabs, splits, wide_peers, narrow_peers = np.array(ways, float).T
+    slabs, splits, wide_peers, narrow_peers = np.array(ways, np.float32).T
     wide, usable = slabs * _SLAB, _usable_sms(wide_peers * narrow_peers, sms)
-    longest = np.minimum(np.where(slabs == 2, 304, 256), most_outputs // wide // _GRAIN * _GRAIN)
+    longest = np.minimum(
+        256 + (slabs == 2) * np.float32(48), most_outputs // wide // _GRAIN * _GRAIN
+    )
 
     def narrow(along_wide: Array, along_narrow: Array) -> Array:
         strip = ceil_div(along_wide, wide * wide_peers) * wide_peers * splits * narrow_peers
@@ -115,7 +118,8 @@ def chosen_plans(ops: tuple[Matmul, ...], dtype: DType, sms: int) -> Plans:
     most_outputs = _MOST_OUTPUTS // (1 if dtype.bits == 16 else 2)  # fp8 keeps two sets of sums
     parts = []
     for start in range(0, len(ops), _OPS_AT_ONCE):
-        m, n, k = (size[:, None] for size in columns(ops[start : start + _OPS_AT_ONCE], *"mnk"))
+        sizes = np.array(columns(ops[start : start + _OPS_AT_ONCE], *"mnk"))
+        m, n, k = np.minimum(sizes, _LARGEST_SIZE).astype(np.float32)[:, :, None]
         plans = _fitted_plans(m, n, sms, most_outputs)
         parts.append(plans.at(_rough_clocks(plans, m, n, k * dtype.size_bytes, sms).argmin(1)))
-    return Plans(*map(np.vstack, zip(*parts, strict=True)))
+    return Plans(*(np.vstack(each).astype(float) for each in zip(*parts, strict=True)))

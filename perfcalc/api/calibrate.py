@@ -1,7 +1,6 @@
 """`probe --calibrate`: refits the constants of `predict` to a card's own times."""
 
 import statistics
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -57,9 +56,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
         if len(own) < fewest_times(kernel):
             continue
         progress_printer(quiet)(kernel, f"fitting {len(own):,} times")
-        # A kernel that shares constants starts from those that were just fitted.
-        start = calibration_of(replace(device, figures={**device.figures, **figures}))
-        fitted = fit_kernel(kernel, own, start.constants(kernel))
+        fitted = fit_kernel(kernel, own, calibration_of(device).constants(kernel))
         for name, value in (fitted.constants | fitted.ranges).items():
             figures[f"calibration.{kernel}.{name}"] = Figure(value, source, "derived")
         before, unseen = (

@@ -140,7 +140,8 @@ class Calibration:
     def constants(self, kernel: str) -> dict[str, float]:
         names, _, base = KERNELS[kernel]
         own = {name: self._value(kernel, name) for name in names}
-        return (self.constants(base) if base else {}) | own
+        # Shared ones are the lender's, so that refitting one kernel never spoils another.
+        return (Calibration({}, self.lender).constants(base) if base else {}) | own
 
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """For short ops and long ones. With no type, for work unlike any that was fitted."""

@@ -163,6 +163,13 @@ def test_calibrating_learns_another_card(cli, write, refused):
     refused("probe --calibrate slow.csv", "--chip")
 
 
+def test_new_constants_for_one_matmul_leave_the_others_alone(write):
+    path = write("mine.yaml", "extends: h100\ncalibration: {matmul: {dram_share: 0.5}}")
+    for dtype, is_same in (("bf16", False), ("fp8", True)):
+        rows = perfcalc.predict("matmul m=16 n=4096 k=4096", chip=["h100", path], dtype=dtype).rows
+        assert (rows[0]["estimate_s"] == rows[1]["estimate_s"]) == is_same
+
+
 def test_bench_measures_a_list_with_the_estimate_beside_it(cli, write):
     write("ops.csv", "op,dtype,m,n\nadd,fp32,3,100\ngelu,,2,50")
     rows = cli("bench --ops ops.csv --device cpu --chip h100 --quiet --json").report["rows"]

@@ -126,6 +126,6 @@ def test_a_damaged_spec_answers_or_is_refused(write, at, cut, inserted):
 
 def test_a_schema_1_spec_from_probe_reads_whole():
     chip = load_chip(SAMPLE.with_name("calibrated_schema_1.yaml"))
-    assert (chip.get("measured.dram.read"), chip.get("measured.exp")) == (4.576e12, 4.17e12)
+    assert (chip.get("measured.dram.read"), chip.get("measured.exp")) == (4.576e12, 4.172e12)
     assert chip.figures["calibration.matmul.cool_share"].source == "fitted to times.json"
     assert perfcalc.predict("matmul m=16 n=4096 k=4096", chip=chip).rows[0]["calibrated"]

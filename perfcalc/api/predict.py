@@ -59,10 +59,7 @@ def predict(
             row |= _against(row, layer.time_s)
     summary: Row = {"chips": len(runs)}
     if len(runs) == 1:
-        summary = {
-            "chip": runs[0].chip.name,
-            **view.totals(rows),
-        }
+        summary = {"chip": runs[0].chip.name, **view.totals(rows)}
         summary |= accuracy(rows) if is_timed else {}
     labels = ["name", *["dtype"] * (len({row["dtype"] for row in rows}) > 1)]
     labels += ["chip"] * (len(runs) > 1)

@@ -23,7 +23,7 @@ def predict(
     return call("predict", locals())
 
 
-@command(GROUP, "llm config.json --chip h100,h200 --tp 2,4 --max-tpot 30ms", plots=True)
+@command(GROUP, "llm config.json --chip h100,h200 --max-tpot 30ms", plots=True)
 def llm(
     config: Annotated[str, shared.argument("CONFIG", "A Hugging Face config.json, or its folder.")],
     chip: shared.Chips = None,

@@ -121,19 +121,18 @@ class Server:
 
     def _heated(self, costs: list[Cost]) -> list[Cost]:
         """Passes follow one another without rest, unlike the bursts that `predict` is about."""
-        busy_s = [
-            cost.calls
-            * cost.call.flops
-            / machine_of(self.chip, cost.call.dtype, "matrix").matmul_flops_per_s
-            if cost.call and cost.limit == "compute"
-            else 0
-            for cost in costs
-        ]
+        busy_s = [self._at_full_power_s(cost) for cost in costs]
         heat = min(1, sum(busy_s) / sum(cost.estimate_s for cost in costs) / HOT_SHARE) ** 2
         return [
             cost._replace(estimate_s=cost.estimate_s + heat * SUSTAINED_LOSS * own_s)
             for cost, own_s in zip(costs, busy_s, strict=True)
         ]
+
+    def _at_full_power_s(self, cost: Cost) -> float:
+        if not cost.call or cost.limit != "compute":
+            return 0
+        machine = machine_of(self.chip, cost.call.dtype, "matrix")
+        return cost.calls * cost.call.flops / machine.matmul_flops_per_s
 
     def _all_reduces(self, step: Pass) -> Cost:
         """In a ring, each chip sends all but its own part twice. They are taken not to overlap."""

@@ -1,11 +1,12 @@
 """The chart of `bench`: rate against size for a sweep of one op, and a roofline for several."""
 
 from perfcalc import display
-from perfcalc.api.bench_rows import Row, Scorer
+from perfcalc.api.bench_rows import Scorer
 from perfcalc.api.roofs import roofline_chart
 from perfcalc.measure.case import LIBRARY
 from perfcalc.models.roofline import Roof
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 
 _GREY = 7
 

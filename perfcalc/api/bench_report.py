@@ -5,12 +5,13 @@ from typing import Any
 
 from perfcalc import display
 from perfcalc.api.bench_chart import bench_chart
-from perfcalc.api.bench_rows import Row, Scorer
+from perfcalc.api.bench_rows import Scorer
 from perfcalc.errors import INTERRUPTED, UnavailableError
 from perfcalc.measure import harness
 from perfcalc.measure.case import LIBRARY, PERFCALC, USER
 from perfcalc.measure.harness import Measured
 from perfcalc.measure.nsight import METRICS
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.report.saved import IDENTITY
 

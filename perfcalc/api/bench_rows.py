@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Sequence
-from typing import Any
 
 from perfcalc import display
 from perfcalc.hardware.catalogue import calibration_of, capability_chip
@@ -19,8 +18,7 @@ from perfcalc.models.chip_rates import sm_of
 from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.library.forecast import PREDICTED_OPS, forecast
 from perfcalc.models.occupancy import Occupancy
-
-Row = dict[str, Any]
+from perfcalc.report.columns import Row
 
 _CLOCK_HEADROOM = 1.15  # cards boost past the clock that their compute peak is rated at
 _SPEED = (

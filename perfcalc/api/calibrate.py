@@ -3,7 +3,6 @@
 import statistics
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from perfcalc import display
 from perfcalc.api.inputs import Chips, gpu
@@ -17,10 +16,9 @@ from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.figures import Figure
 from perfcalc.models.library.forecast import kernel_of
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.units import split_list
-
-Row = dict[str, Any]
 
 _MOST_TIMES = 20_000
 
@@ -52,8 +50,8 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
     source, figures, rows = f"fitted to {Path(path).name}", dict[str, Figure](), []
     for kernel, own in ((name, own) for name, own in timed.items() if own):
         row: Row = {"kernel": kernel, "times": len(own), "error_before": None, "mean_error": None}
-        rows.append(row | {"reason": f"needs {fewest_times(kernel)} times"})
-        if len(own) < fewest_times(kernel):
+        if len(own) < (fewest := fewest_times(kernel)):
+            rows.append(row | {"reason": f"needs {fewest} times"})
             continue
         progress_printer(quiet)(kernel, f"fitting {len(own):,} times")
         fitted = fit_kernel(kernel, own, calibration_of(device).constants(kernel))
@@ -62,7 +60,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
         before, unseen = (
             float(abs(e).mean()) for e in (fitted.errors_before, fitted.errors_unseen)
         )
-        rows[-1] = row | {"error_before": before, "mean_error": unseen, "reason": None}
+        rows.append(row | {"error_before": before, "mean_error": unseen, "reason": None})
     if not (refitted := [row for row in rows if not row["reason"]]):
         raise InputError(f"{path}: too few times; {rows[0]['kernel']} {rows[0]['reason']}")
     report = _report(device.name, rows, refitted, bool(file))

@@ -2,16 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from perfcalc import display, units
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.models.change import DEVIATIONS, DRIFTS, Change, Run, median_error
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.report.saved import IDENTITY, Identity, SavedResult, read_result
-
-Row = dict[str, Any]
 
 _THRESHOLD = units.SHARE._replace(example="2% or 0.02", bare=(0, 0.99))
 _FAILING = ("slower", "vanished", "broken")

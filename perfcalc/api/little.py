@@ -8,14 +8,14 @@ from perfcalc import display, units
 from perfcalc.api import little_sweep as sweep
 from perfcalc.api.accuracy import error_summary
 from perfcalc.api.inputs import Chips, gpu, or_present, refuse_unused
-from perfcalc.api.present import environment_of, nvidia_lab, other_device
+from perfcalc.api.present import measured_on, nvidia_lab
 from perfcalc.errors import InputError, UnavailableError, quoted
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.chip_rates import loaded_memory
 from perfcalc.models.little import Access, InFlight, Requests, SmRoom
 from perfcalc.models.loaded_memory import LoadedMemory
 from perfcalc.models.tile import REGISTER_BYTES
-from perfcalc.report.columns import Record
+from perfcalc.report.columns import Record, Row
 from perfcalc.report.report import Report, View
 from perfcalc.units import Quantity
 
@@ -124,7 +124,7 @@ def _sweep_report(
     summary: Record,
     requests: list[Requests],
     memory: LoadedMemory | None,
-    rows: list[sweep.Row],
+    rows: list[Row],
 ) -> Report:
     figures = _memory_record(memory) | error_summary(rows)
     return Report(
@@ -160,12 +160,8 @@ def _measured_report(
             samples.append({"access": each.access.name, "warps": count, "times_s": times_s})
     except CannotRunError as reason:
         raise UnavailableError(f"--measure cannot run on {lab.device.name}: {reason}") from None
-    return replace(
-        _sweep_report(chip, summary, requests, memory, rows),
-        warnings=other_device(chip, lab.device),
-        environment=environment_of(lab.device),
-        samples=samples,
-    )
+    report = _sweep_report(chip, summary, requests, memory, rows)
+    return measured_on(lab.device, chip, report, samples)
 
 
 def _accesses(chip: Chip, access: object, measure: bool) -> list[Access]:
@@ -201,7 +197,7 @@ def _parse_access(value: object) -> Access:
     return _load(int(size_bytes))
 
 
-def _row(requests: Requests, memory: LoadedMemory | None) -> sweep.Row:
+def _row(requests: Requests, memory: LoadedMemory | None) -> Row:
     found = sweep.rates(requests, None, memory)
     return {
         "access": requests.access.name,

@@ -2,18 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from perfcalc import display
 from perfcalc.api.accuracy import error_of
 from perfcalc.models.little import Requests
 from perfcalc.models.loaded_memory import QUEUE_S, LoadedMemory
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 
 if TYPE_CHECKING:
     from perfcalc.measure.probes.lab import Lab
 
-Row = dict[str, Any]
 
 MEASURED_WARPS = (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)
 MEASURED_WIDTHS = (4, 8, 16)

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from perfcalc import display
 from perfcalc.api.accuracy import error_of, error_summary
-from perfcalc.api.llm_rows import Point, Row
-from perfcalc.api.present import environment_of, nvidia_lab, other_device, progress_printer
+from perfcalc.api.llm_rows import Point
+from perfcalc.api.present import measured_on, nvidia_lab, progress_printer
 from perfcalc.errors import InputError, UnavailableError, first_line
 from perfcalc.report.chart import Series
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
 
 _PHASES = {"prefill": "ttft", "decode": "tpot"}
@@ -77,7 +78,7 @@ def with_measurements(report: Report, points: list[Point]) -> Report:
     chart = report.view.chart
     assert chart
     return replace(
-        report,
+        measured_on(lab.device, server.chip, report, samples),
         summary=report.summary | errors,
         rows=list(rows),
         verdict=f"The estimates are within {display.percent(float(errors['worst_error'] or 0))} of "
@@ -88,7 +89,4 @@ def with_measurements(report: Report, points: list[Point]) -> Report:
             notes=notes,
             chart=chart._replace(series=[*chart.series, Series("measured", timed, "points")]),
         ),
-        warnings=report.warnings + other_device(server.chip, lab.device),
-        environment=environment_of(lab.device),
-        samples=samples,
     )

@@ -3,12 +3,11 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from perfcalc.models.library.serving import Cost, Server
+from perfcalc.report.columns import Row
 from perfcalc.workloads.passes import experts_read
-
-Row = dict[str, Any]
 
 _LARGEST_SEARCHED = 2**16
 

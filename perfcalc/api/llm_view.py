@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from perfcalc import display
-from perfcalc.api.llm_rows import Limits, Point, Row
+from perfcalc.api.llm_rows import Limits, Point
 from perfcalc.models.library.serving import Server
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 
 _MOST_EXPLAINED = 4

@@ -6,7 +6,7 @@ from typing import Any
 
 from perfcalc import display
 from perfcalc.api.accuracy import error_of, error_summary
-from perfcalc.api.present import environment_of, nvidia_lab, other_device
+from perfcalc.api.present import measured_on, nvidia_lab
 from perfcalc.errors import UnavailableError
 from perfcalc.hardware.chip import Chip
 from perfcalc.report.chart import Series
@@ -42,15 +42,12 @@ def with_measurements(report: Report, chip: Chip) -> Report:
     assert chart
     chart = chart._replace(series=[*chart.series, Series("measured", reached, "points")])
     return replace(
-        report,
+        measured_on(lab.device, chip, report, samples),
         summary=report.summary | error_summary(rows),
         rows=list(rows),
         verdict=_verdict(next((row for row in timed if row["dtype"] == "bf16"), timed[0])),
         view=report.view._replace(columns=_SHOWN, notes=notes, chart=chart),
-        warnings=report.warnings + other_device(chip, lab.device),
         explanation=report.explanation + working,
-        environment=environment_of(lab.device),
-        samples=samples,
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 from perfcalc import display
 from perfcalc.api.tile_hierarchy import alignment_warnings, gemm_working
@@ -13,10 +12,9 @@ from perfcalc.models.tile import Block
 from perfcalc.models.tile_chip import TileChip
 from perfcalc.models.tiled_gemm import TiledGemm
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
 from perfcalc.workloads.ops import Gemm
-
-Row = dict[str, Any]
 
 USUAL_GEMM = Gemm(4096, 4096, 4096)
 _SHOWN = ("stages", "smem_bytes", "blocks_per_sm", "utilization", "estimate_s", "time_s", "error")

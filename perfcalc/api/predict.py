@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from perfcalc import display
 from perfcalc.api import predict_view as view
@@ -14,11 +13,10 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.library.forecast import Forecast, Work, forecast
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.layers import Layer
 from perfcalc.workloads.parse import parse_ops
-
-Row = dict[str, Any]
 
 MAX_ROWS = 250_000
 _MOST_EXPLAINED = 50

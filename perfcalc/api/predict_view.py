@@ -12,8 +12,7 @@ from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.library.forecast import Forecast, Work, forecast
 from perfcalc.report.chart import Chart, Series
-
-Row = dict[str, Any]
+from perfcalc.report.columns import Row
 
 _TIE = 1.02
 _CURVE_POINTS = 400

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from importlib.util import find_spec
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from perfcalc import display
 from perfcalc.errors import UnavailableError
 from perfcalc.hardware.catalogue import capability_figures, find_chip
 from perfcalc.hardware.chip import Chip
+from perfcalc.report.report import Report
 
 if TYPE_CHECKING:  # these load torch
     from perfcalc.measure.device import Device
@@ -95,3 +97,13 @@ def other_device(chip: Chip, device: "Device") -> list[str]:
         is_other = True
     text = f"The model is of {chip.name}, but the measurements are of {device.name}."
     return [text] * is_other
+
+
+def measured_on(device: "Device", chip: Chip, report: Report, samples: list[Any]) -> Report:
+    """What every `--measure` adds to the report on `chip`."""
+    return replace(
+        report,
+        warnings=report.warnings + other_device(chip, device),
+        environment=environment_of(device),
+        samples=samples,
+    )

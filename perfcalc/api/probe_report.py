@@ -13,10 +13,8 @@ from perfcalc.hardware.energy import EnergyTable, load_energy_table
 from perfcalc.measure.device import Device
 from perfcalc.measure.probes.catalogue import Finding
 from perfcalc.report.chart import Chart, Series
-from perfcalc.report.columns import cell
+from perfcalc.report.columns import Row, cell
 from perfcalc.report.report import Report, View
-
-Row = dict[str, Any]
 
 _VALUE_KEYS = (
     *("bytes_per_s", "flops_per_s", "exp_per_s", "latency_s", "time_s", "slowdown"),

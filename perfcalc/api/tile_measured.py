@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from perfcalc import display
 from perfcalc.api.accuracy import error_of, error_summary
-from perfcalc.api.present import environment_of, nvidia_lab, other_device, progress_printer
+from perfcalc.api.present import measured_on, nvidia_lab, progress_printer
 from perfcalc.errors import InputError, UnavailableError
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.tiled_gemm import NO_CLUSTER, TiledGemm
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
-
-Row = dict[str, Any]
 
 _DTYPES = ("bf16", "fp16", "tf32", "fp32", "fp8")
 _SMALLEST_SIDE = 16
@@ -80,11 +78,8 @@ def with_times(report: Report, chip: Chip, planned: Sequence[tuple[Row, TiledGem
     if not any(row["time_s"] for row, _ in planned) and not failures:
         raise UnavailableError(f"--measure: no kernel could run; {notes[0]}")
     return replace(
-        report,
+        measured_on(lab.device, chip, report, samples),
         summary=report.summary | error_summary(row for row, _ in planned),
         view=report.view._replace(notes=[*report.view.notes, *notes]),
-        warnings=report.warnings + other_device(chip, lab.device),
         failures=failures,
-        environment=environment_of(lab.device),
-        samples=samples,
     )

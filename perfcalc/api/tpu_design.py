@@ -1,7 +1,6 @@
 """`tpu-study design`: what more bandwidth, a faster clock or another array would have gained."""
 
 import statistics
-from typing import Any
 
 from perfcalc import display, units
 from perfcalc.errors import InputError
@@ -10,6 +9,7 @@ from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip
 from perfcalc.models.chip_rates import memory_roof
 from perfcalc.models.tpu_design import Change, counter_speedup, roofline_speedup, weighted_mean
 from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.tpu_paper import applications, paper
 
@@ -17,8 +17,6 @@ _SCALES = (0.25, 0.5, 2, 4)
 _KNOBS = {"bandwidth": "bandwidth", "clock": "clock", "array": "side"}
 _MODELS = ("roofline", "counter")
 _MEANS = ("geometric", "weighted")
-
-Row = dict[str, Any]
 
 
 def design_report(bandwidth: object, clock: object, array: object) -> Report:

@@ -26,9 +26,8 @@ def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
     )
 
     def is_outdated(key: str) -> bool:
-        if key.startswith(
-            "calibration."
-        ):  # the constants are still the best guess, but not the range
+        if key.startswith("calibration."):
+            # The constants are still the best guess, but not the range.
             return key.endswith(RANGE_KEYS) and (new_memory or new_cores)
         if key.startswith("measured."):
             return new_memory if key.startswith("measured.dram.") else new_cores

@@ -1,5 +1,6 @@
 """A chip's figures in the forms that the models take."""
 
+from perfcalc.dtypes import DType
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.hardware.schema import LOADED_PER_IDLE
 from perfcalc.models.loaded_memory import LoadedMemory
@@ -31,10 +32,15 @@ def level_roof(chip: Chip, peak: Peak, level: str) -> Roof:
     return Roof(peak.flops_per_s, per_core * chip.need("cores"))
 
 
+def ceiling_flops_per_s(chip: Chip, dtype: DType, unit: str) -> float | None:
+    kind = "matmul" if unit == "matrix" else "vector"
+    found: float | None = chip.get(f"measured.{kind}.{dtype.name}")
+    return found
+
+
 def ceiling_roof(chip: Chip, peak: Peak, level: str = "dram") -> Roof | None:
     """What `probe` measured, and `bench` scores against: a real matmul, and a copy."""
-    kind = "matmul" if peak.unit == "matrix" else "vector"
-    flops_per_s = chip.get(f"measured.{kind}.{peak.dtype.name}")
+    flops_per_s = ceiling_flops_per_s(chip, peak.dtype, peak.unit)
     bytes_per_s = chip.get("measured.dram.copy" if level == "dram" else f"measured.{level}.read")
     return Roof(flops_per_s, bytes_per_s) if flops_per_s and bytes_per_s else None
 

@@ -7,6 +7,8 @@ from perfcalc import display, units
 
 Value = str | float | bool | None
 Record = dict[str, Value]
+Row = dict[str, Any]
+"""A record while it is worked on, by code that knows the type under each key."""
 
 
 class Unit(NamedTuple):

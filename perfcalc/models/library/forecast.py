@@ -107,9 +107,9 @@ def forecast(
     for (kernel, dtype), places in by_kernel(works).items():
         ops = [works[place][0] for place in places]
         unit, is_quantized = ops[0].unit, weight_bytes and isinstance(ops[0], Matmul)
-        machine, options = machine_of(chip, dtype, unit), {"weight_bytes": weight_bytes}
-        constants = calibration.constants(kernel)
-        walk = walk_of(kernel, ops, machine, constants, **options if is_quantized else {})
+        options = {"weight_bytes": weight_bytes} if is_quantized else {}
+        machine = machine_of(chip, dtype, unit)
+        walk = walk_of(kernel, ops, machine, calibration.constants(kernel), **options)
         roof = memory_roof(chip, chip.peak(dtype, unit), None)
         spreads = {
             is_usual: calibration.spreads(
@@ -118,14 +118,13 @@ def forecast(
             for is_usual in (True, False)
         }
         estimates_s: Array = walk.times_s["launch"]
-        for index, (place, estimate_s) in enumerate(zip(places, estimates_s.tolist(), strict=True)):
-            bound_s, limit = _bound(ops[index], dtype, roof, weight_bytes if is_quantized else 0)
+        for index, (op, estimate_s) in enumerate(zip(ops, estimates_s.tolist(), strict=True)):
+            bound_s, limit = _bound(op, dtype, roof, weight_bytes)
             estimate_s = max(estimate_s, bound_s)
-            op = ops[index]
             short, long = spreads[not isinstance(op, Attention) or attention.is_usual(op)]
             spread = long if estimate_s >= LONG_S else short
             low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
-            found[place] = Forecast(
+            found[places[index]] = Forecast(
                 kernel, bound_s, limit, estimate_s, low_s, high_s, spread.is_calibrated, walk, index
             )
     return found

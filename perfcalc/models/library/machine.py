@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from perfcalc.dtypes import DType
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.chip_rates import read_ceiling_bytes_per_s, sm_of
+from perfcalc.models.chip_rates import ceiling_flops_per_s, read_ceiling_bytes_per_s, sm_of
 from perfcalc.models.loaded_memory import busy_share
 from perfcalc.models.occupancy import Occupancy, Sm
 
@@ -39,15 +39,15 @@ class Machine(NamedTuple):
     l2_bytes: float
     has_tma: bool
 
-    def resident(self, threads: int, registers: int, smem_bytes: int = 0) -> int:
+    def resident(self, threads: int, registers: int) -> int:
         """Blocks that the whole chip holds at once."""
         assert self.sm
-        return self.sms * max(1, Occupancy(self.sm, threads, registers, smem_bytes).blocks)
+        return self.sms * max(1, Occupancy(self.sm, threads, registers, 0).blocks)
 
 
 def machine_of(chip: Chip, dtype: DType, unit: str) -> Machine:
     peak, bandwidth = chip.peak(dtype, unit).flops_per_s, chip.need("memory.bandwidth")
-    ceiling = chip.get(f"measured.{'matmul' if unit == 'matrix' else 'vector'}.{dtype.name}")
+    ceiling = ceiling_flops_per_s(chip, dtype, unit)
     is_gpu = all(chip.get(key) for key in _GPU_KEYS) and chip.get("compute_capability")
     return Machine(
         dtype,

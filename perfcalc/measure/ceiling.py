@@ -1,7 +1,6 @@
 """Ceilings: the best rates that this device really reaches, and what a launch costs on it."""
 
 import statistics
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, partial
@@ -96,9 +95,8 @@ class Ceilings:
         }
 
     def _after_rest(self, rest_s: float, sample: Function) -> float:
-        time.sleep(rest_s)
-        if rest_s and self._device.is_nvidia:
-            self._stopwatch.hold()
+        if rest_s:
+            self._stopwatch.rest(rest_s)
         return float(sample())
 
 

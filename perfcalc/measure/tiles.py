@@ -2,7 +2,6 @@
 
 import os
 import statistics
-import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -89,9 +88,8 @@ class TileRig:
         calls = max(1, min(round(_BURST_S / once_s), self._most_calls))
         self._sets += [self._new_set() for _ in range(calls - len(self._sets))]
         graph, _ = capture(lambda: [self._launch(config, index) for index in range(calls)], None)
-        times_s = []
-        for _ in range(bursts):
-            time.sleep(_REST_PER_BURST * once_s * calls)
-            times_s += stopwatch.stream_times_s(stopwatch.evict_late, graph.replay, 1)
-        samples_s = [time_s / calls for time_s in times_s]
+        rest_s = _REST_PER_BURST * once_s * calls
+        samples_s = [
+            stopwatch.rested_time_s(graph.replay, rest_s, cold=True) / calls for _ in range(bursts)
+        ]
         return TileRun(statistics.median(samples_s), None, *used, samples_s=samples_s)

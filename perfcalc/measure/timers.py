@@ -57,13 +57,20 @@ class Stopwatch:
         # Reading leaves clean lines. Writing would leave the timed kernel a write-back to pay.
         self._junk.sum()
 
-    def hold(self) -> None:
-        """Keeps the GPU waiting while a host that has just woken queues the work behind it."""
-        torch.cuda._sleep(_HOLD_CLOCKS)
+    def rest(self, rest_s: float) -> None:
+        """Lets the card cool. A host that has just woken is slow to queue work, and the delay
+        would be timed with it, so the GPU then spins until the host has caught up."""
+        time.sleep(rest_s)
+        if self.device.is_nvidia:
+            torch.cuda._sleep(_HOLD_CLOCKS)
 
-    def evict_late(self) -> None:
-        self.hold()
-        self.evict()
+    def rested_time_s(self, work: Work, rest_s: float, *, cold: bool) -> float:
+        def prepare() -> None:
+            self.rest(rest_s)
+            if cold:
+                self.evict()
+
+        return self.stream_times_s(prepare, work, 1)[0]
 
     def stream_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
         """By CUDA events. While the GPU does `prepare`, the host queues `work` behind it."""

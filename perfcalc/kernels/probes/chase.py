@@ -9,8 +9,8 @@ import torch
 from perfcalc.kernels.probes.clocks import new_stamps, now, stamp
 from perfcalc.kernels.probes.micro import Micro
 from perfcalc.kernels.toolchain import jit, jit_for_any, tl
+from perfcalc.models.loaded_memory import LINE_BYTES
 
-LINE_BYTES = 128
 _UNROLL = 16
 
 

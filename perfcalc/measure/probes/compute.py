@@ -40,7 +40,11 @@ def burst_rate(lab: Lab, unit: str, dtype: str) -> Reading:
 
 
 def sustained_rate(lab: Lab, unit: str, dtype: str) -> Reading:
-    return lab.once((unit, dtype), lambda: sustain(lab, _micro(lab, unit, dtype)))
+    return lab.once(_sustained, unit, dtype)
+
+
+def _sustained(lab: Lab, unit: str, dtype: str) -> Reading:
+    return sustain(lab, _micro(lab, unit, dtype))
 
 
 def matrix(lab: Lab) -> Iterator[Trial]:

@@ -14,7 +14,7 @@ _NO_COUNTER = "NVML gives no energy counter for it (is nvidia-ml-py installed?)"
 
 
 def energy(lab: Lab) -> Iterator[Trial]:
-    yield Trial("idle", "power_w", partial(_idle, lab))
+    yield Trial("idle", "power_w", partial(lab.once, _idle))
     for dtype, unit in _UNITS.items():
         take = partial(_joules, lab, partial(sustained_rate, lab, unit, dtype))
         yield Trial(f"{dtype} {'OP' if dtype == 'int8' else 'FLOP'}", "energy_j", take, dtype)
@@ -23,17 +23,14 @@ def energy(lab: Lab) -> Iterator[Trial]:
 
 
 def _idle(lab: Lab) -> Reading:
-    def take() -> Reading:
-        _ = lab.gpu
-        if lab.device.monitor.energy_j() is None or (power_w := idle_power_w(lab)) is None:
-            raise CannotRunError(_NO_COUNTER)
-        return Reading(power_w)
-
-    return lab.once("idle", take)
+    _ = lab.gpu
+    if lab.device.monitor.energy_j() is None or (power_w := idle_power_w(lab)) is None:
+        raise CannotRunError(_NO_COUNTER)
+    return Reading(power_w)
 
 
 def _joules(lab: Lab, run: Callable[[], Reading]) -> Reading:
-    idle_w, busy = _idle(lab).value, run()
+    idle_w, busy = lab.once(_idle).value, run()
     if busy.power_w is None:
         raise CannotRunError(_NO_COUNTER)
     if busy.power_w <= idle_w:

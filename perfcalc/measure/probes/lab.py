@@ -1,8 +1,7 @@
 """What every probe works with, and what it gives back."""
 
 import statistics
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,7 +45,7 @@ class Lab:
     def __init__(self, device: Device) -> None:
         self.device, self.stopwatch = device, Stopwatch(device)
         self.ceilings = Ceilings(self.stopwatch)
-        self.remembered: dict[object, Reading] = {}
+        self._readings: dict[Hashable, Reading] = {}
 
     @property
     def gpu(self) -> Gpu:
@@ -74,19 +73,17 @@ class Lab:
     def target(self, dtype_name: str) -> Target:
         return Target(DTYPES[dtype_name], self.device.handle)
 
-    def once(self, key: object, take: Callable[[], Reading]) -> Reading:
-        """For a figure that several probes use."""
-        if key not in self.remembered:
-            self.remembered[key] = take()
-        return self.remembered[key]
+    def once(self, take: Callable[..., Reading], *arguments: Hashable) -> Reading:
+        """`take(lab, *arguments)`, for a figure that several probes use."""
+        if (key := (take, *arguments)) not in self._readings:
+            self._readings[key] = take(self, *arguments)
+        return self._readings[key]
 
     def burst(self, micro: Micro, *, cold: bool = False, bursts: int = 7) -> Reading:
         """Work a second, in short runs with rests that keep the card under its power limit."""
         instruction, times_s, clocks_hz = checked_opcode(micro), [], []
-        prepare = self.stopwatch.evict_late if cold else self.stopwatch.hold
         for _ in range(bursts):
-            time.sleep(_REST_S)
-            times_s += self.stopwatch.stream_times_s(prepare, micro.run, 1)
+            times_s.append(self.stopwatch.rested_time_s(micro.run, _REST_S, cold=cold))
             clocks_hz.append(held_clock_hz(micro) or 0)
         rate = micro.work / statistics.median(times_s)
         return Reading(rate, instruction, statistics.median(clocks_hz) or None, None, times_s)

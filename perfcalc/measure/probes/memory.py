@@ -13,6 +13,7 @@ from perfcalc.kernels.probes.micro import WORD_BYTES, Micro, checked_opcode
 from perfcalc.kernels.probes.streams import Reads
 from perfcalc.kernels.toolchain import gpu_of
 from perfcalc.measure.probes.lab import Lab, Reading, Trial
+from perfcalc.models.loaded_memory import LINE_BYTES
 
 _KIB, _MIB = 2**10, 2**20
 _L1_SETS = (32 * _KIB, 128 * _KIB)
@@ -36,8 +37,8 @@ def dram(lab: Lab) -> Iterator[Trial]:
 
 def l2(lab: Lab) -> Iterator[Trial]:
     # A large L2 is two halves that each keep their own copy, so a quarter surely stays in it.
-    yield Trial("read", "bytes_per_s", lambda: _reread(lab, lab.gpu.l2_bytes // 4))
-    yield Trial("latency", "latency_s", lambda: _latency(lab, lab.gpu.l2_bytes // 4))
+    yield Trial("read", "bytes_per_s", lambda: lab.once(_reread, lab.gpu.l2_bytes // 4))
+    yield Trial("latency", "latency_s", lambda: lab.once(_latency, lab.gpu.l2_bytes // 4))
 
 
 def smem(lab: Lab) -> Iterator[Trial]:
@@ -55,7 +56,8 @@ def caches(lab: Lab) -> Iterator[Trial]:
         ("chase", "latency_s", _latency, sorted({*_L1_SETS, 512 * _KIB, *large})),
     ):
         for size in sizes:
-            yield Trial(f"{name} {display.size(size)}", key, partial(take, lab, size), size=size)
+            once = partial(lab.once, take, size)
+            yield Trial(f"{name} {display.size(size)}", key, once, size=size)
 
 
 def streaming(lab: Lab, reads: Reads, blocks_per_sm: int) -> Micro:
@@ -70,12 +72,13 @@ def saturating(lab: Lab) -> Micro:
 
 
 def read_ceiling(lab: Lab) -> Reading:
-    def take() -> Reading:
-        if lab.device.is_nvidia:
-            return lab.burst(saturating(lab), cold=True)
-        return _by_torch(lab, "sum", torch.sum)
+    return lab.once(_read)
 
-    return lab.once("read", take)
+
+def _read(lab: Lab) -> Reading:
+    if not lab.device.is_nvidia:
+        return _by_torch(lab, "sum", torch.sum)
+    return lab.burst(saturating(lab), cold=True)
 
 
 def _write(lab: Lab) -> Reading:
@@ -116,11 +119,11 @@ def _reread(lab: Lab, size_bytes: int) -> Reading:
 
 
 def dram_latency(lab: Lab) -> Reading:
-    return lab.once("latency", lambda: _latency(lab, min(lab.buffer.nbytes, _CHASED_DRAM_BYTES)))
+    return lab.once(_latency, min(lab.buffer.nbytes, _CHASED_DRAM_BYTES))
 
 
 def _latency(lab: Lab, size_bytes: int) -> Reading:
-    lines = lab.part(size_bytes).view(torch.int64).view(-1, chase.LINE_BYTES // 8)
+    lines = lab.part(size_bytes).view(torch.int64).view(-1, LINE_BYTES // 8)
     cursor, may_stay = chase.link(lines), size_bytes < 2 * lab.gpu.l2_bytes
     lab.stopwatch.evict()
     if may_stay:  # one lap brings it into the L2; the L1 forgets between launches

@@ -17,7 +17,7 @@ _ROUNDS = 8192
 
 
 def _slowdown(lab: Lab, rate: Callable[[Lab, int], Reading], size: int) -> Reading:
-    best, own = (lab.once((rate, each), partial(rate, lab, each)) for each in (1, size))
+    best, own = (lab.once(rate, each) for each in (1, size))
     return own._replace(value=best.value / own.value)
 
 

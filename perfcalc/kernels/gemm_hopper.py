@@ -90,7 +90,7 @@ def _piece(values: gl.tensor, INDEX: gl.constexpr) -> gl.tensor:
 @gluon_jit
 def _store(output: "Any", done: "Any", activation: gl.constexpr, INDEX: gl.constexpr) -> None:
     """Through two buffers: one fills while TMA empties the other."""
-    y, staging, row, _, _ = output
+    y, staging, _, _ = output
     values, top, left = done
     piece = _piece(values, INDEX)
     if activation is not None:
@@ -98,7 +98,7 @@ def _store(output: "Any", done: "Any", activation: gl.constexpr, INDEX: gl.const
     tma.store_wait(1)
     staging.index(INDEX % 2).store(piece)
     hopper.fence_async_shared()
-    tma_store(y, [top + row, left + INDEX * 64], staging.index(INDEX % 2))
+    tma_store(y, [top, left + INDEX * 64], staging.index(INDEX % 2))
 
 
 @gluon_jit
@@ -114,7 +114,7 @@ def _multiply(
     WIDTH: gl.constexpr,
 ) -> "Any":
     """Works out a tile, and meanwhile stores the one that is `done`, if this is not the first."""
-    y, _, _, bias_pointer, n = output
+    y, _, bias_pointer, n = output
     a_ring, b_buffers = memory
     LAYOUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, WIDTH, 16])
     PIECES: gl.constexpr = 0 if done is None else WIDTH // 64
@@ -141,7 +141,7 @@ def _multiply(
                 _store(output, done, activation, index)
     sums = hopper.warpgroup_mma_wait(0, deps=(sums,))
     release(a_ring, first + steps - 1)
-    return sums.to(y.dtype), corner[0], corner[1]
+    return sums.to(y.dtype), corner[0] + ROW, corner[1]
 
 
 @gluon_jit
@@ -203,10 +203,7 @@ def hopper_kernel(
     memory = (ring(_buffers(x, STAGES), 2), _buffers(w, STAGES))
     zero = gl.to_tensor(0)  # a size of 1 arrives as a constant, and a partition wants values
     work = (zero + down, zero + across, zero + group, zero + whole_tiles, zero + steps)
-    upper, lower = (
-        (y, _buffers(y, 2), zero, bias_pointer, n),
-        (y, _buffers(y, 2), zero + 64, bias_pointer, n),
-    )
+    upper, lower = (y, _buffers(y, 2), bias_pointer, n), (y, _buffers(y, 2), bias_pointer, n)
     gl.warp_specialize(
         [
             (_consume, (upper, memory, work, activation, 0, STRIP)),

@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # loaded where they are used, to keep `peak` quick
 
 Chips = ChipLike | Iterable[ChipLike] | None
 
+_MOST_ROWS = 250_000
+
 
 def load_chip(chip: ChipLike) -> Chip:
     """A chip by any spelling of its name, from a YAML spec's path, or `auto` for the GPU here."""
@@ -96,3 +98,10 @@ def given_layers(words: Iterable[str], path: FilePath | None) -> "LayerFile":
     typed = [Layer(str(op), op) for op in parse_ops(words)]
     listed = read_layers(path) if path is not None else LayerFile([], [])
     return LayerFile(typed + listed.layers, listed.warnings)
+
+
+def check_row_count(rows: int, multiplied_by: str) -> None:
+    if rows > _MOST_ROWS:
+        raise InputError(
+            f"--ops: past the limit of {_MOST_ROWS:,} rows; choose fewer {multiplied_by}"
+        )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from perfcalc import display
 from perfcalc.api import predict_view as view
 from perfcalc.api.accuracy import error_of, error_summary
-from perfcalc.api.inputs import Chips, chips_with_dtype, several_chips
+from perfcalc.api.inputs import Chips, check_row_count, chips_with_dtype, several_chips
 from perfcalc.api.timed_ops import TimedOps, check_predicted, read_timed_ops
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
@@ -18,7 +18,6 @@ from perfcalc.report.report import Report, View
 from perfcalc.workloads.layers import Layer
 from perfcalc.workloads.parse import parse_ops
 
-MAX_ROWS = 250_000
 _MOST_EXPLAINED = 50
 
 
@@ -36,8 +35,7 @@ def predict(
     if not (layers := typed + listed.layers):
         raise InputError("op: name one, like matmul m=4096 n=4096 k=4096, or a list with --ops")
     chosen, warnings = chips_with_dtype(several_chips(chip or listed.chip), dtype)
-    if len(layers) * len(chosen) > MAX_ROWS:
-        raise InputError(f"--ops: past the limit of {MAX_ROWS:,} rows; choose fewer chips")
+    check_row_count(len(layers) * len(chosen), "chips")
     if dtype and any(layer.dtype not in (None, chosen[0][1]) for layer in layers):
         warnings.append(f"--dtype is only for the rows of {ops} that name no data type.")
     runs = []

@@ -3,17 +3,22 @@
 from collections.abc import Iterable
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, chips_with_dtype, given_layers, several_chips
+from perfcalc.api.inputs import (
+    Chips,
+    check_row_count,
+    chips_with_dtype,
+    given_layers,
+    several_chips,
+)
 from perfcalc.api.roofline_view import chart, ridge_working, verdict, working
 from perfcalc.api.roofline_work import Placed, Total, Work, given_work, typical_work
-from perfcalc.errors import InputError, choose
+from perfcalc.errors import choose
 from perfcalc.files import FilePath
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
 from perfcalc.models.chip_rates import LEVEL_KEYS, ceiling_roof, level_roof, memory_roof
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 
-MAX_ROWS = 250_000
 _MOST_EXPLAINED = 100
 
 
@@ -39,10 +44,7 @@ def roofline(
         dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level) or ["dram"])
     )
     layers, remarks = given_layers(op, ops)
-    if len(layers) * len(chosen) * len(levels) > MAX_ROWS:
-        raise InputError(
-            f"--ops: past the limit of {MAX_ROWS:,} rows; choose fewer chips or levels"
-        )
+    check_row_count(len(layers) * len(chosen) * len(levels), "chips or levels")
     groups = [
         _place(each, name, work or typical_work(each, kind, named))
         for each, kind in chosen

@@ -76,9 +76,8 @@ def walk_of(
     """The ops all run `kernel`. Its last time is the estimate."""
     (flops,) = columns(ops, "flops")
     if machine.sm is None:
-        moved = columns(ops, "elements_moved")[0] * machine.dtype.size_bytes
-        if weight_bytes := options.get("weight_bytes"):
-            moved += np.prod(columns(ops, "n", "k"), 0) * (weight_bytes - machine.dtype.size_bytes)
+        weight_bytes = options.get("weight_bytes", 0)
+        moved = np.array([_moved_bytes(op, machine.dtype, weight_bytes) for op in ops])
         busy_s = np.maximum(flops / machine.matmul_flops_per_s, moved / machine.copy_bytes_per_s)
         walk = Walk({"reachable rates": busy_s})
     else:
@@ -130,9 +129,12 @@ def forecast(
     return found
 
 
-def _bound(op: Op, dtype: DType, roof: Roof, weight_bytes: float) -> tuple[float, str]:
-    moved: float = op.bytes_moved(dtype)
+def _moved_bytes(op: Op, dtype: DType, weight_bytes: float) -> float:
     if weight_bytes and isinstance(op, Matmul):
-        moved += op.n * op.k * (weight_bytes - dtype.size_bytes)
-    flops = op.flops
+        return op.bytes_moved(dtype) + op.n * op.k * (weight_bytes - dtype.size_bytes)
+    return op.bytes_moved(dtype)
+
+
+def _bound(op: Op, dtype: DType, roof: Roof, weight_bytes: float) -> tuple[float, str]:
+    flops, moved = op.flops, _moved_bytes(op, dtype, weight_bytes)
     return roof.bound_s(flops, moved), roof.limit(flops / moved)

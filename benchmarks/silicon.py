@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import perfcalc
@@ -17,7 +18,9 @@ from perfcalc.dtypes import DTYPES
 from perfcalc.workloads.ops import Gemm
 
 REPEATABLE = ("dram", "l2", "smem", "caches", "matrix", "matmul", "vector")
-PIPELINES = (("128x128x64", 8), ("128x256x32", 8), ("64x128x64", 4), ("64x64x64", 4))
+PIPELINES = [
+    f"{m}x{n}x{k}" for m, n, k in product((64, 128, 256), (64, 128, 256), (32, 64)) if m * n < 2**16
+]
 GEMMS, SEED, MOST_FLOPS = 20, 2026, 1e12
 FINALISTS = 12
 
@@ -52,13 +55,14 @@ def little(_):
 
 def pipeline(_):
     found = {}
-    for block, warps in PIPELINES:
-        report = perfcalc.pipeline(block=block, warps=warps, stages="1-7", measure=True)
+    for block in PIPELINES:
+        report = perfcalc.pipeline(block=block, stages="1-7", measure=True)
         summary, found[block] = report.summary, report.rows
+        timed = [row for row in report.rows if row.get("time_s")]
         print(
             f"pipeline {block}: mean error {summary['mean_error']:.1%}, picks "
             f"{summary['picked_stages']} at {summary['fraction_of_best']:.3f} of the best;",
-            *(f"{row['estimate_s'] * 1e6:.0f}/{row['time_s'] * 1e6:.0f}" for row in report.rows),
+            *(f"{row['estimate_s'] * 1e6:.0f}/{row['time_s'] * 1e6:.0f}" for row in timed),
         )
     return found
 

@@ -21,7 +21,8 @@ REPEATABLE = ("dram", "l2", "smem", "caches", "matrix", "matmul", "vector")
 PIPELINES = [
     f"{m}x{n}x{k}" for m, n, k in product((64, 128, 256), (64, 128, 256), (32, 64)) if m * n < 2**16
 ]
-GEMMS, SEED, MOST_FLOPS = 20, 2026, 1e12
+PIPELINED = ("matmul m=4096 n=4096 k=4096", "matmul m=3000 n=10240 k=2560")
+GEMMS, SEED, MOST_FLOPS = 20, 2027, 1e12
 FINALISTS = 12
 
 
@@ -55,14 +56,22 @@ def little(_):
 
 def pipeline(_):
     found = {}
-    for block in PIPELINES:
-        report = perfcalc.pipeline(block=block, stages="1-7", measure=True)
-        summary, found[block] = report.summary, report.rows
-        timed = [row for row in report.rows if row.get("time_s")]
+    for op in PIPELINED:
+        errors, shares = [], []
+        for block in PIPELINES:
+            report = perfcalc.pipeline(op, block=block, stages="1-7", measure=True)
+            summary, found[f"{op} {block}"] = report.summary, report.rows
+            errors.append(summary["mean_error"])
+            shares.append(summary["fraction_of_best"])
+            timed = [row for row in report.rows if row.get("time_s")]
+            print(
+                f"  {block}: {errors[-1]:.1%}, {summary['picked_stages']} at {shares[-1]:.3f};",
+                *(f"{row['estimate_s'] * 1e6:.0f}/{row['time_s'] * 1e6:.0f}" for row in timed),
+            )
         print(
-            f"pipeline {block}: mean error {summary['mean_error']:.1%}, picks "
-            f"{summary['picked_stages']} at {summary['fraction_of_best']:.3f} of the best;",
-            *(f"{row['estimate_s'] * 1e6:.0f}/{row['time_s'] * 1e6:.0f}" for row in timed),
+            f"pipeline, {op}: mean error {statistics.mean(errors):.1%}; picks average "
+            f"{statistics.mean(shares):.3f} of the best, and "
+            f"{sum(share * 1.05 >= 1 for share in shares)} of {len(shares)} are within 5%"
         )
     return found
 

@@ -83,7 +83,10 @@ def _verdict(planned: list[tuple[Row, TiledGemm]], pick: Row, best: Row | None) 
                 f"{row['blocks_per_sm']}, so less work covers each block's barriers, loads "
                 "and stores."
             )
-    return f"{text}; once the latency is hidden, more stages only take longer to fill."
+    return (
+        f"{text}; once the latency is hidden, more stages only crowd the L2 and take longer to "
+        "fill."
+    )
 
 
 def _chart(rows: list[Row], gemm: Gemm) -> Chart:

@@ -80,7 +80,7 @@ class TileRig:
             return TileRun(None, first_line(error))
         used = (kernel.n_regs, kernel.metadata.shared, 4 * kernel.n_spills)
         stopwatch, tolerance = self._stopwatch, TOLERANCES[self._target.dtype.name]
-        (once_s,) = stopwatch.stream_times_s(stopwatch.evict, partial(self._launch, config), 1)
+        once_s = stopwatch.rested_time_s(partial(self._launch, config), 0, cold=True)
         if fault := compare([(y[self._rows], self._expected)], tolerance, 1.0).fault:
             return TileRun(None, f"wrong: {fault}", *used, is_wrong=True)
         if once_s > give_up_s:

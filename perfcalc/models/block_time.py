@@ -9,24 +9,26 @@ from typing import NamedTuple
 
 from perfcalc.models.pipeline import Pipeline
 
-LAUNCH_S = 2.0e-6
+LAUNCH_S = 1.7e-6
 """The gap between two kernels, and the first wait for memory."""
-SETUP_CLOCKS = 180
-"""A block's address arithmetic, before its loop."""
-BARRIER_CLOCKS = 130
+SETUP_CLOCKS = 650
+"""A block's start and its address arithmetic, before its loop."""
+BARRIER_CLOCKS = 135
 """In each step, all of a block's warps meet twice."""
-LOAD_ISSUE_CLOCKS = 11
+LOAD_ISSUE_CLOCKS = 12
 """For each 16-byte load that a thread issues."""
 QUEUED_INSTRUCTIONS = 3
 """Asynchronous matrix instructions that still run when their warps go on to issue loads."""
-ARRIVAL_CLOCKS = 180
+ARRIVAL_CLOCKS = 320
 """From the L2's answer to a tile that is ready in shared memory."""
 STORE_BYTES_PER_CLOCK = 22
 """A block's outputs, through shared memory to the L2."""
 UNPIPELINED_PASSES = 3
 """With one stage a tile goes through registers, which takes this many more shared-memory passes."""
-HALF_LINE_COST = 1.25
+HALF_LINE_COST = 1.28
 """For rows of a tile that are shorter than a cache line."""
+CROWDING_BYTES = 150 * 1024
+"""In flight from each SM, at which the L2 serves blocks at its stated rate."""
 OLD_MMA_SHARE = 0.63
 """Of the peak, for tiles too short for the warpgroup instruction on a GPU that has one."""
 
@@ -48,6 +50,7 @@ class BlockTime(NamedTuple):
     """Before the first step and after the last."""
     l2_s: float = 0
     """One step's share of the whole L2's time, as if every SM had a block."""
+    in_flight_bytes: float = 0
 
     @property
     def step_s(self) -> float:
@@ -68,4 +71,7 @@ class BlockTime(NamedTuple):
         on_busiest = -(-blocks // sms)
         sm_s = self.steps * overlapped(self.loop.compute_s, self.loop.transfer_s)
         others_s = math.sqrt(on_busiest**2 - 1) * sm_s
-        return overlapped(self.alone_s, others_s, self.steps * self.l2_s * blocks / sms)
+        # The L2 merges requests for one line that arrive together. The longer its queues, the
+        # further blocks drift apart, which is the likely reason that it then serves them slower.
+        crowding = math.sqrt(on_busiest * self.in_flight_bytes / CROWDING_BYTES)
+        return overlapped(self.alone_s, others_s, crowding * self.steps * self.l2_s * blocks / sms)

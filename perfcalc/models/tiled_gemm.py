@@ -146,6 +146,7 @@ class TiledGemm:
             self._issue_s,
             ends_clocks / gpu.clock_hz + min(self.block.stages, steps) * transfer_s,
             self.l2_read_bytes / (self.tiles * steps) / bytes_per_s,
+            min(max(1, self.block.stages - 1), steps) * tile.stage_bytes,
         )
 
     def _sms_s(self, block: BlockTime) -> float:

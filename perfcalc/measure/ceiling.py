@@ -86,18 +86,13 @@ class Ceilings:
     def times_s(
         self, functions: Mapping[str, Function], inputs: Inputs, moved_bytes: int, rest_s: float = 0
     ) -> dict[str, float]:
-        rig, samplers = Rig(self._stopwatch, inputs, moved_bytes, Mode()), {}
+        rig, samplers = Rig(self._stopwatch, inputs, moved_bytes, Mode(), rest_s), {}
         for name, function in functions.items():
             function(*inputs)
-            samplers[name] = partial(self._after_rest, rest_s, rig.timing(function).sample)
+            samplers[name] = rig.timing(function).sample
         return {
             name: statistics.median(taken) for name, taken in interleave(samplers, BURST).items()
         }
-
-    def _after_rest(self, rest_s: float, sample: Function) -> float:
-        if rest_s:
-            self._stopwatch.rest(rest_s)
-        return float(sample())
 
 
 def _copy(block_bytes: int, warps: int, x: torch.Tensor, _: torch.Tensor) -> torch.Tensor:

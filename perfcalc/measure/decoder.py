@@ -18,7 +18,7 @@ def _samples_s(stopwatch: Stopwatch, work: Callable[[], torch.Tensor]) -> list[f
     work()  # compiles, and lets the libraries choose their kernels
     torch.cuda.empty_cache()
     graph, logits = capture(work, None)
-    once_s = stopwatch.rested_time_s(graph.replay, 0, cold=False)
+    (once_s,) = stopwatch.stream_times_s(lambda: None, graph.replay, 1)
     if not logits.isfinite().all():
         raise CannotRunError("its logits overflowed, so the time would not be a real model's")
     unsettled, counted = int(_SETTLE_S / once_s), math.ceil(_WINDOW_S / once_s)

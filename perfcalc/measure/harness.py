@@ -1,5 +1,6 @@
 """Runs one case: checks each contender, then times the right ones side by side."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -90,8 +91,7 @@ def _time_together(measured: Measured, stopwatch: Stopwatch, mode: Mode) -> None
             if reading := device.monitor.read():
                 outcome.timing.readings.append(reading)
             if rests:
-                burst_s = time_s * outcome.timing.calls
-                stopwatch.rest(min(_REST_PER_BURST * burst_s, _LONGEST_REST_S))
+                time.sleep(min(_REST_PER_BURST * time_s * outcome.timing.calls, _LONGEST_REST_S))
             return time_s
         return None
 

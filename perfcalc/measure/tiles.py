@@ -23,7 +23,7 @@ from perfcalc.workloads.ops import Gemm
 
 _BURST_S, _MOST_CALLS = 5e-4, 24
 _CHECKED_ROWS = 64
-_REST_PER_BURST = 1.5  # under its power limit, the card keeps its clock
+_REST_PER_BURST = 1.5
 
 
 class TileRun(NamedTuple):
@@ -80,7 +80,7 @@ class TileRig:
             return TileRun(None, first_line(error))
         used = (kernel.n_regs, kernel.metadata.shared, 4 * kernel.n_spills)
         stopwatch, tolerance = self._stopwatch, TOLERANCES[self._target.dtype.name]
-        once_s = stopwatch.rested_time_s(partial(self._launch, config), 0, cold=True)
+        once_s = stopwatch.burst_time_s(stopwatch.evict, partial(self._launch, config))
         if fault := compare([(y[self._rows], self._expected)], tolerance, 1.0).fault:
             return TileRun(None, f"wrong: {fault}", *used, is_wrong=True)
         if once_s > give_up_s:
@@ -88,8 +88,6 @@ class TileRig:
         calls = max(1, min(round(_BURST_S / once_s), self._most_calls))
         self._sets += [self._new_set() for _ in range(calls - len(self._sets))]
         graph, _ = capture(lambda: [self._launch(config, index) for index in range(calls)], None)
-        rest_s = _REST_PER_BURST * once_s * calls
-        samples_s = [
-            stopwatch.rested_time_s(graph.replay, rest_s, cold=True) / calls for _ in range(bursts)
-        ]
+        rest = partial(stopwatch.rest, _REST_PER_BURST * once_s * calls)
+        samples_s = [stopwatch.burst_time_s(rest, graph.replay) / calls for _ in range(bursts)]
         return TileRun(statistics.median(samples_s), None, *used, samples_s=samples_s)

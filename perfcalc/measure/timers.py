@@ -34,7 +34,7 @@ SUSTAINED_SAMPLE_S = 0.25
 _GPU_EVICTION_BYTES = 512 * 2**20
 _CPU_EVICTION_BYTES = 128 * 2**20
 _HOST_CALLS = 5
-_HOLD_CLOCKS = 1_000_000
+_SPINS_CLOCKS = (1_000_000, 4_000_000, 16_000_000)
 
 Work = Callable[[], Any]
 
@@ -42,6 +42,14 @@ Work = Callable[[], Any]
 class Mode(NamedTuple):
     warm: bool = False
     sustained: bool = False
+
+
+def _new_events() -> tuple[torch.cuda.Event, torch.cuda.Event]:
+    return torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+
+
+def _between_s(start: torch.cuda.Event, end: torch.cuda.Event) -> float:
+    return float(start.elapsed_time(end)) / 1e3
 
 
 class Stopwatch:
@@ -57,31 +65,42 @@ class Stopwatch:
         # Reading leaves clean lines. Writing would leave the timed kernel a write-back to pay.
         self._junk.sum()
 
-    def rest(self, rest_s: float) -> None:
-        """Lets the card cool. A host that has just woken is slow to queue work, and the delay
-        would be timed with it, so the GPU then spins until the host has caught up."""
-        time.sleep(rest_s)
-        if self.device.is_nvidia:
-            torch.cuda._sleep(_HOLD_CLOCKS)
+    def burst_time_s(self, prepare: Work, work: Work) -> float:
+        """By CUDA events, for work that was all queued before the GPU began it.
 
-    def rested_time_s(self, work: Work, rest_s: float, *, cold: bool) -> float:
-        def prepare() -> None:
-            self.rest(rest_s)
-            if cold:
-                self.evict()
+        The GPU spins while the host queues. If the spin ends first, the GPU may have waited for
+        the host on the clock, so the burst is taken again behind a longer one.
+        """
+        for spin_clocks in _SPINS_CLOCKS:
+            start, end = _new_events()
+            prepare()
+            torch.cuda._sleep(spin_clocks)
+            start.record()
+            work()
+            end.record()
+            host_was_late = start.query()
+            torch.cuda.synchronize()
+            if not host_was_late:
+                break
+        return _between_s(start, end)
 
-        return self.stream_times_s(prepare, work, 1)[0]
+    def rest(self, rest_s: float, *, cold: bool = True) -> None:
+        """Before a burst: a card that stays under its power limit keeps its clock."""
+        if rest_s:
+            time.sleep(rest_s)
+        if cold:
+            self.evict()
 
     def stream_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
         """By CUDA events. While the GPU does `prepare`, the host queues `work` behind it."""
-        events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(repeats)]
+        events = [_new_events() for _ in range(repeats)]
         for start, end in events:
             prepare()
             start.record()
             work()
             end.record()
         torch.cuda.synchronize()
-        return [float(start.elapsed_time(end)) / 1e3 for start, end in events]
+        return [_between_s(start, end) for start, end in events]
 
     def wall_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
         """Until the whole device is idle, so that every stream counts."""
@@ -119,9 +138,15 @@ class Rig:
     """The buffers that one case's contenders share while they are timed."""
 
     def __init__(
-        self, stopwatch: Stopwatch, pristine: Inputs, bytes_per_call: float, mode: Mode
+        self,
+        stopwatch: Stopwatch,
+        pristine: Inputs,
+        bytes_per_call: float,
+        mode: Mode,
+        rest_s: float = 0,
     ) -> None:
         self._stopwatch, self._pristine, self._mode = stopwatch, pristine, mode
+        self._rest_s = rest_s
         self._most_calls = int(
             stopwatch.device.free_bytes() / 6 / max(1, bytes_per_call, storage_bytes(pristine))
         )
@@ -210,13 +235,14 @@ class Rig:
         def prepare() -> None:
             for inputs in used if in_place else ():
                 restore(inputs, self._pristine)
-            if not mode.warm:
-                stopwatch.evict()
-            elif reuses:
+            stopwatch.rest(self._rest_s, cold=not mode.warm)
+            if reuses:
                 work()
 
         times_s = stopwatch.stream_times_s if method == "graph" else stopwatch.wall_times_s
         (burst_s,) = times_s(prepare, work, 1)
+        if method == "graph" and not mode.sustained:
+            return Timing(lambda: stopwatch.burst_time_s(prepare, work) / calls, method, calls)
         repeats = max(2, round(SUSTAINED_SAMPLE_S / max(burst_s, BURST_S))) if mode.sustained else 1
         # A sustained sample's first half still shows the contender before it.
         return Timing(

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Callable, Hashable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import torch
@@ -82,8 +82,9 @@ class Lab:
     def burst(self, micro: Micro, *, cold: bool = False, bursts: int = 7) -> Reading:
         """Work a second, in short runs with rests that keep the card under its power limit."""
         instruction, times_s, clocks_hz = checked_opcode(micro), [], []
+        rest = partial(self.stopwatch.rest, _REST_S, cold=cold)
         for _ in range(bursts):
-            times_s.append(self.stopwatch.rested_time_s(micro.run, _REST_S, cold=cold))
+            times_s.append(self.stopwatch.burst_time_s(rest, micro.run))
             clocks_hz.append(held_clock_hz(micro) or 0)
         rate = micro.work / statistics.median(times_s)
         return Reading(rate, instruction, statistics.median(clocks_hz) or None, None, times_s)

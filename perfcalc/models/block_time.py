@@ -50,7 +50,8 @@ class BlockTime(NamedTuple):
     """Before the first step and after the last."""
     l2_s: float = 0
     """One step's share of the whole L2's time, as if every SM had a block."""
-    in_flight_bytes: float = 0
+    in_flight_bytes: float | None = None
+    """None for TMA loads, whose crowding has not been measured."""
 
     @property
     def step_s(self) -> float:
@@ -73,5 +74,7 @@ class BlockTime(NamedTuple):
         others_s = math.sqrt(on_busiest**2 - 1) * sm_s
         # The L2 merges requests for one line that arrive together. The longer its queues, the
         # further blocks drift apart, which is the likely reason that it then serves them slower.
-        crowding = math.sqrt(on_busiest * self.in_flight_bytes / CROWDING_BYTES)
-        return overlapped(self.alone_s, others_s, crowding * self.steps * self.l2_s * blocks / sms)
+        l2_s = self.steps * self.l2_s * blocks / sms
+        if self.in_flight_bytes:
+            l2_s *= math.sqrt(on_busiest * self.in_flight_bytes / CROWDING_BYTES)
+        return overlapped(self.alone_s, others_s, l2_s)

@@ -82,9 +82,10 @@ def sweep_verdict(rows: list[Row], worst_error: object) -> str:
     )
     top = max(row[key] for row in rows)
     knee = min((row for row in rows if row[key] >= 0.9 * top), key=lambda row: row["warps"])
+    standing = "the best here" if knee[key] == top else "within a tenth of the best here"
     text = (
         f"{display.counted(knee['warps'], 'warp')} of {knee['access']} requests reach "
-        f"{display.bandwidth(knee[key])}, within a tenth of the best here"
+        f"{display.bandwidth(knee[key])}, {standing}"
     )
     if isinstance(worst_error, float):
         return f"{text}; the model is off by {display.percent(worst_error)} at worst."

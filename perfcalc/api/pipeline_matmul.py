@@ -83,6 +83,10 @@ def _verdict(planned: list[tuple[Row, TiledGemm]], pick: Row, best: Row | None) 
                 f"{row['blocks_per_sm']}, so less work covers each block's barriers, loads "
                 "and stores."
             )
+    deepest = planned[-1][1].block
+    if pick["stages"] == deepest.stages:
+        has_room = replace(deepest, stages=deepest.stages + 1).blocks_per_sm
+        return f"{text}; {'add deeper ones to --stages' if has_room else 'no deeper one fits'}."
     return (
         f"{text}; once the latency is hidden, more stages only crowd the L2 and take longer to "
         "fill."

@@ -201,7 +201,8 @@ def hierarchy_report(
         return report
     measured: Figures = {}
     report = with_times(report, setting.chip, [(measured, plan)])
-    return replace(report, summary=report.summary | measured)
+    verdict = _timed_verdict(plan, measured["time_s"])
+    return replace(report, summary=report.summary | measured, verdict=verdict)
 
 
 def _check_possible(block: Block, choices: Choices) -> None:
@@ -274,10 +275,7 @@ def _verdict(block: Block, plan: TiledGemm | None, summary: Figures, rows: list[
             remedy = "more warps"
         return f"This block does not fit an SM's {block.limiter.replace('_', ' ')}; use {remedy}."
     if plan:
-        return (
-            f"It fits, and runs at {display.percent(plan.peak_s / plan.estimate_s)} of peak; its "
-            f"main cost is {plan.main_loss}, which {_REMEDIES[plan.main_loss]} would cut."
-        )
+        return _timed_verdict(plan)
     starved = min(rows, key=lambda row: row["fraction_of_peak"] or 1)
     if (starved["fraction_of_peak"] or 1) < 1:
         return (
@@ -291,6 +289,16 @@ def _verdict(block: Block, plan: TiledGemm | None, summary: Figures, rows: list[
         "It fits and the chip's own memories keep up; DRAM alone would give "
         f"{display.percent(summary['dram_fraction_of_peak'])} of peak, so the rest must hit in L2."
     )
+
+
+def _timed_verdict(plan: TiledGemm, time_s: float | None = None) -> str:
+    share = display.percent(plan.peak_s / plan.estimate_s)
+    pace = f"It fits, and should run at {share} of peak"
+    if time_s:
+        reached = display.percent(plan.peak_s / time_s)
+        pace = f"It ran at {reached} of peak, where the model says {share}"
+    cost = plan.main_loss
+    return f"{pace}; its main cost is {cost}, which {_REMEDIES[cost]} would cut."
 
 
 def _chart(setting: TileChip, rows: list[Figures]) -> Chart:

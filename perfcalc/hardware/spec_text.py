@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from perfcalc import display
 from perfcalc.hardware.figures import Figure, field_of
 from perfcalc.hardware.schema import FIELDS, SPEC_SCHEMA
 
@@ -42,7 +43,8 @@ def _origin(figure: Figure) -> dict[str, str]:
 def _written(key: str, value: Any) -> Any:
     """With its unit. Whole numbers stay exact; others keep the four digits that are shown."""
     field = field_of(key, FIELDS)
-    text = field.show(value).replace(",", "").replace("µ", "u")
+    shown = display.in_ops(field.show(value), key.split(".")[-1])
+    text = shown.replace(",", "").replace("µ", "u")
     if isinstance(value, int):
         is_plain = text.isdigit()
         return value if is_plain else text if field.read(text, key) == value else f"{value} B"

@@ -55,6 +55,11 @@ def test_the_tile_to_paste_is_the_one_that_ran_fastest(cli, tile_times):
     assert summary["fraction_of_best"] == pytest.approx(0.8)
 
 
+def test_one_tiles_verdict_gives_the_measured_share_of_peak(cli, tile_times):
+    line = "tile --chip h100 --block 128x128x64 --measure --json matmul m=4096 n=4096 k=4096"
+    assert cli(line).report["summary"]["verdict"].startswith("It ran at 13.9% of peak")
+
+
 def test_a_wrong_kernel_fails_and_one_that_cannot_run_loses_nothing(cli, tile_times):
     tile_times[128, 128, 2] = TileRun(None, "out of shared memory")
     tile_times[128, 128, 4] = TileRun(5e-4)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 import torch
 
@@ -104,6 +107,7 @@ def test_an_unknown_gpu_gets_a_spec_that_every_command_takes(cli, write, capabil
     h100 = perfcalc.load_chip("h100").figures
     measured = {key: figure for key, figure in h100.items() if key.startswith("measured.")}
     write("new.yaml", spec_text({"title": "no: 1, [x]"}, describe_device(reported, measured)))
+    assert re.search(r"int8: [\d.]+ TOP/s", Path("new.yaml").read_text())
     chip = perfcalc.load_chip("new.yaml")
     assert (chip.title, chip.get("memory.size")) == ("no: 1, [x]", 85_017_493_504)
     lanes = [chip.get(f"matrix.fma_per_clock.{name}") for name in ("fp64", "bf16", "fp8")]

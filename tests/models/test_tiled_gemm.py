@@ -79,3 +79,18 @@ def test_the_winner_is_a_configuration_that_triton_takes():
     config = eval("\n".join(report.view.lead), {"triton": triton})
     assert config == eval(report.summary["triton_config"], {"triton": triton})
     assert (config.kwargs["BLOCK_N"], config.num_stages, config.num_warps) == (256, 4, 8)
+
+
+def test_a_deep_pipeline_crowds_the_l2_as_on_silicon():
+    measured_us = {3: 268, 4: 272, 5: 284, 6: 285, 7: 286}  # on an H100; not fitted
+    op = "matmul m=4096 n=4096 k=4096"
+    report = perfcalc.pipeline(op, chip="h100", block="128x128x32", stages="3-7")
+    assert {row["blocks_per_sm"] for row in report.rows} == {2}
+    assert measured_us[report.summary["picked_stages"]] <= 1.02 * min(measured_us.values())
+    assert "crowd the L2" in report.verdict
+
+
+@pytest.mark.parametrize(("stages", "words"), [("1-7", "no deeper one fits"), ("1-3", "--stages")])
+def test_a_pick_at_the_end_of_the_sweep_says_what_ended_it(stages, words):
+    op = "matmul m=4096 n=4096 k=4096"
+    assert words in perfcalc.pipeline(op, chip="h100", block="128x256x64", stages=stages).verdict

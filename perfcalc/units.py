@@ -105,6 +105,18 @@ def parse_count(value: object, where: str, *, minimum: int = 1, maximum: int = M
     return int(number)
 
 
+def parse_counts(values: object, where: str, maximum: int) -> list[int]:
+    """Counts and ranges of them, like `2,4,6` or `1-12`, in order."""
+    counts: set[int] = set()
+    for item in split_list(values):
+        ends = str(item).replace("..", "-").split("-", 1) if str(item)[:1] != "-" else [item]
+        first, *rest = (parse_count(end, where, maximum=maximum) for end in ends)
+        if (last := (rest or [first])[0]) < first:
+            raise InputError(f"{where}: that range is empty; write it like 4, 2,4,6 or 1-12")
+        counts.update(range(first, last + 1))
+    return sorted(counts)
+
+
 def parse_shape(value: object, example: str, where: str) -> tuple[int, ...]:
     """Sizes joined by `x`, as many as `example` has. A tuple of numbers works too."""
     parts = value if isinstance(value, tuple | list) else re.split("[xX×]", str(value))

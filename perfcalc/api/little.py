@@ -59,9 +59,7 @@ def little(
     loads = units.parse_count(loads_per_thread, "--loads-per-thread", maximum=most_loads)
     accesses = _accesses(device, access, measure)
     requests = [Requests(needed, each, room, loads) for each in accesses]
-    counts = sorted(
-        {units.parse_count(each, "--warps", maximum=room.warps) for each in units.split_list(warps)}
-    )
+    counts = units.parse_counts(warps, "--warps", room.warps)
     summary: Record = {
         "chip": device.name,
         "peak_bytes_per_s": needed.bytes_per_s,
@@ -127,11 +125,12 @@ def _sweep_report(
     rows: list[Row],
 ) -> Report:
     figures = _memory_record(memory) | error_summary(rows)
+    most_bytes_per_s = memory.ceiling_bytes_per_s if memory else chip.need("memory.bandwidth")
     return Report(
         "little",
         summary | figures,
         list(rows),
-        sweep.sweep_verdict(rows, figures["worst_error"]),
+        sweep.sweep_verdict(rows, most_bytes_per_s, figures["worst_error"]),
         View(
             f"{chip.title}: bandwidth against what is in flight",
             summary=["peak_bytes_per_s", "loads_per_thread", *figures],

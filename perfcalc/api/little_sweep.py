@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MEASURED_WARPS = (1, 2, 4, 8, 12, 16, 24, 32, 48, 64)
 MEASURED_WIDTHS = (4, 8, 16)
 MOST_MEASURED_LOADS = 8
+_KNEE_SHARE = 0.9
 SHOWN = (
     *("access", "warps", "bound_bytes_per_s", "estimate_bytes_per_s", "bytes_per_s", "error"),
     "loaded_latency_s",
@@ -76,20 +77,22 @@ def loaded_working(all_requests: list[Requests], memory: LoadedMemory) -> Iterat
         )
 
 
-def sweep_verdict(rows: list[Row], worst_error: object) -> str:
+def sweep_verdict(rows: list[Row], most_bytes_per_s: float, worst_error: object) -> str:
     key = next(
         k for k in ("bytes_per_s", "estimate_bytes_per_s", "bound_bytes_per_s") if rows[0].get(k)
     )
-    top = max(row[key] for row in rows)
-    knee = min((row for row in rows if row[key] >= 0.9 * top), key=lambda row: row["warps"])
-    standing = "the best here" if knee[key] == top else "within a tenth of the best here"
+    saturating = [row for row in rows if row[key] >= _KNEE_SHARE * most_bytes_per_s]
+    row = min(saturating, key=lambda row: row["warps"], default=max(rows, key=lambda row: row[key]))
     text = (
-        f"{display.counted(knee['warps'], 'warp')} of {knee['access']} requests reach "
-        f"{display.bandwidth(knee[key])}, {standing}"
+        f"With {display.counted(row['warps'], 'warp')} of {row['access']} requests it reaches "
+        f"{display.bandwidth(row[key])}, {display.percent(row[key] / most_bytes_per_s)} of what "
+        "the memory gives"
     )
     if isinstance(worst_error, float):
         return f"{text}; the model is off by {display.percent(worst_error)} at worst."
-    return f"{text}; past the knee, more in flight only lengthens the queue."
+    if saturating:
+        return f"{text}; past the knee, more in flight only lengthens the queue."
+    return f"{text}; more warps, wider loads or more loads a thread would raise that."
 
 
 def bandwidth_chart(

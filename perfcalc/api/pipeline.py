@@ -206,14 +206,9 @@ def _depths(stages: object, needed: int) -> list[int]:
     if stages is None:
         usual = range(1, min(max(_USUAL_STAGES, needed), 2 * _USUAL_STAGES) + 1)
         return sorted({*usual, min(needed, MAX_STAGES)})
-    depths: set[int] = set()
-    for item in units.split_list(stages):
-        ends = str(item).replace("..", "-").split("-", 1) if str(item)[:1] != "-" else [item]
-        first, *rest = (units.parse_count(end, "--stages", maximum=MAX_STAGES) for end in ends)
-        depths.update(range(first, (rest or [first])[0] + 1))
-    if not depths:
-        raise InputError("--stages: that range is empty; write it like 4, 2,4,6 or 1-12")
-    return sorted(depths)
+    if not (depths := units.parse_counts(stages, "--stages", MAX_STAGES)):
+        raise InputError("--stages: it names no depth; write it like 4, 2,4,6 or 1-12")
+    return depths
 
 
 def _working(loop: Pipeline, tile: Tile, smem_per_block: float) -> list[str]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from perfcalc import display
-from perfcalc.api.tile_hierarchy import alignment_warnings, gemm_working
+from perfcalc.api.tile_hierarchy import estimate_warnings, gemm_working
 from perfcalc.api.tile_measured import with_times
 from perfcalc.errors import InputError
 from perfcalc.models.tile import Block
@@ -37,7 +36,7 @@ def with_matmul(
     report = replace(report, rows=list(rows))
     if measure:
         report = with_times(report, setting.chip, planned)
-    pick = min((row for row, _ in planned), key=lambda row: row["estimate_s"])
+    pick, plan = min(planned, key=lambda pair: pair[1].estimate_s)
     best = min((r for r in rows if r.get("time_s")), key=lambda row: row["time_s"], default=None)
     summary: Row = {"shape": f"m={gemm.m} n={gemm.n} k={gemm.k}", "picked_stages": pick["stages"]}
     if best:
@@ -46,7 +45,7 @@ def with_matmul(
     return replace(
         report,
         summary=report.summary | summary,
-        verdict=_verdict(planned, pick, best),
+        verdict=f"{_outcome(pick, best)}; {_why_no_deeper(plan)}.",
         view=report.view._replace(
             title=f"{setting.chip.title}: {report.summary['block']} {setting.dtype.name} tiles "
             f"with {block.warps} warps",
@@ -54,7 +53,7 @@ def with_matmul(
             columns=_SHOWN,
             chart=_chart(rows, gemm),
         ),
-        warnings=report.warnings + alignment_warnings(gemm),
+        warnings=report.warnings + estimate_warnings(setting, gemm),
         explanation=[*report.explanation, *_working(planned)],
     )
 
@@ -64,7 +63,7 @@ def _working(planned: list[tuple[Row, TiledGemm]]) -> Iterator[str]:
         yield f"{display.counted(row['stages'], 'stage')}: {gemm_working(plan)[-1]}"
 
 
-def _verdict(planned: list[tuple[Row, TiledGemm]], pick: Row, best: Row | None) -> str:
+def _outcome(pick: Row, best: Row | None) -> str:
     text = f"The model picks {display.counted(pick['stages'], 'stage')}"
     if best is pick:
         text += ", which ran fastest"
@@ -72,25 +71,29 @@ def _verdict(planned: list[tuple[Row, TiledGemm]], pick: Row, best: Row | None) 
         text += f", and {best['stages']} ran fastest"
         if pick["time_s"]:
             text += f", by {display.percent(pick['time_s'] / best['time_s'] - 1)}"
-    for (row, plan), (deeper, next_plan) in pairwise(planned):
-        if (
-            next_plan.estimate_s > plan.estimate_s
-            and deeper["blocks_per_sm"] < row["blocks_per_sm"]
-        ):
-            return (
-                f"{text}; from {row['stages']} to {deeper['stages']}, shared memory holds "
-                f"{display.counted(deeper['blocks_per_sm'], 'block')} on an SM and not "
-                f"{row['blocks_per_sm']}, so less work covers each block's barriers, loads "
-                "and stores."
-            )
-    deepest = planned[-1][1].block
-    if pick["stages"] == deepest.stages:
-        has_room = replace(deepest, stages=deepest.stages + 1).blocks_per_sm
-        return f"{text}; {'add deeper ones to --stages' if has_room else 'no deeper one fits'}."
-    return (
-        f"{text}; once the latency is hidden, more stages only crowd the L2 and take longer to "
-        "fill."
-    )
+    return text
+
+
+def _why_no_deeper(plan: TiledGemm) -> str:
+    """What one more stage would do, whether or not the sweep holds it."""
+    block = plan.block
+    deeper = replace(plan, block=replace(block, stages=block.stages + 1))
+    if not (blocks := deeper.block.blocks_per_sm):
+        return "no deeper one fits"
+    if deeper.estimate_s < plan.estimate_s:
+        return f"it expects {deeper.block.stages} to be faster, so add that to --stages"
+    if block.stages >= plan.k_steps:
+        return f"a loop of {display.counted(plan.k_steps, 'step')} cannot use more"
+    cause = deeper.main_loss_against(plan)
+    if cause == "L2 traffic":
+        return "one more would slow the L2 by more than the latency that it hides"
+    if blocks < block.blocks_per_sm:
+        return (
+            f"from {block.stages} to {deeper.block.stages}, shared memory holds "
+            f"{display.counted(blocks, 'block')} on an SM and not {block.blocks_per_sm}, so less "
+            "work covers each block's barriers, loads and stores"
+        )
+    return "one more would take longer to fill than the latency that it hides"
 
 
 def _chart(rows: list[Row], gemm: Gemm) -> Chart:

@@ -132,17 +132,23 @@ def warnings_for(setting: TileChip, choices: Choices, gemm: Gemm | None) -> list
     warnings = setting.chip.caveats(keys + ["memory.latency"] * (bool(gemm) and not is_probed))
     if choices.cluster != NO_CLUSTER and not setting.chip.at_least(_CLUSTERS_SINCE):
         warnings.append(f"{setting.chip.name} has no clusters; the multicast is a what-if.")
-    return warnings + (alignment_warnings(gemm) if gemm else [])
+    return warnings + (estimate_warnings(setting, gemm) if gemm else [])
 
 
-def alignment_warnings(gemm: Gemm) -> list[str]:
+def estimate_warnings(setting: TileChip, gemm: Gemm) -> list[str]:
     sizes = (("k", gemm.k, "loads"), ("n", gemm.n, "stores"))
-    return [
+    warnings = [
         f"{name} is no multiple of {_ALIGNMENT}, so Triton {does} one element at a time and may "
         f"take several times the estimate; pad {name}."
         for name, size, does in sizes
         if size % _ALIGNMENT
     ]
+    if not setting.has_wgmma or setting.dtype.bits != 16:
+        warnings.append(
+            "The estimate is fitted to 16-bit matmuls on Hopper, and is a first guess for "
+            f"{setting.dtype.name} on {setting.chip.name}; --measure checks it."
+        )
+    return warnings
 
 
 def hierarchy_report(

@@ -95,7 +95,8 @@ def little(
         Text, flag("--loads-per-thread", "N", "Independent loads in flight. Default: 1.")
     ] = None,
     warps: Annotated[
-        Texts, flag("--warps", "N,...", "Estimate the bandwidth with this many on each SM.")
+        Texts,
+        flag("--warps", "N,...", "Estimate the bandwidth with these on each SM: 4,16 or 1-8."),
     ] = None,
     measure: shared.Measure = False,
 ) -> Report:

@@ -50,18 +50,23 @@ class BlockTime(NamedTuple):
     """Before the first step and after the last."""
     l2_s: float = 0
     """One step's share of the whole L2's time, as if every SM had a block."""
-    in_flight_bytes: float | None = None
-    """None for TMA loads, whose crowding has not been measured."""
+    loaded_bytes: float | None = None
+    """In one step. None for TMA loads, whose crowding has not been measured."""
+
+    @property
+    def tiles_in_flight(self) -> int:
+        """The buffer that is being computed holds none, and a short loop leaves buffers empty."""
+        return min(max(1, self.stages - 1), self.steps)
 
     @property
     def step_s(self) -> float:
-        """With the SM to itself. The buffer that is being computed holds no load in flight."""
+        """With the SM to itself."""
         own = Pipeline(
             self.loop.latency_s, self.loop.transfer_s, self.loop.compute_s + self.issue_s
         )
         if self.stages <= 2:  # Triton then waits for each product before it asks for the next tile
             return own.round_trip_s
-        return overlapped((own.latency_s + own.transfer_s) / (self.stages - 1), own.compute_s)
+        return overlapped((own.latency_s + own.transfer_s) / self.tiles_in_flight, own.compute_s)
 
     @property
     def alone_s(self) -> float:
@@ -75,6 +80,7 @@ class BlockTime(NamedTuple):
         # The L2 merges requests for one line that arrive together. The longer its queues, the
         # further blocks drift apart, which is the likely reason that it then serves them slower.
         l2_s = self.steps * self.l2_s * blocks / sms
-        if self.in_flight_bytes:
-            l2_s *= math.sqrt(on_busiest * self.in_flight_bytes / CROWDING_BYTES)
+        if self.loaded_bytes:
+            in_flight_bytes = on_busiest * self.tiles_in_flight * self.loaded_bytes
+            l2_s *= math.sqrt(in_flight_bytes / CROWDING_BYTES)
         return overlapped(self.alone_s, others_s, l2_s)

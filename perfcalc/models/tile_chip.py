@@ -83,7 +83,7 @@ class TileChip:
         return self.peak.unit == "matrix" and self.dtype.name != "fp64"
 
     @property
-    def _has_wgmma(self) -> bool:
+    def has_wgmma(self) -> bool:
         return self.chip.get("compute_capability") == "9.0" and self._uses_wide_mma
 
     @cached_property
@@ -112,7 +112,7 @@ class TileChip:
         plan = partial(TiledGemm, gemm, block, reader.patch, self.gpu, cluster=cluster, group=group)
         if reader.name != "warp":
             return plan("asynchronous")
-        return plan("old" if self._has_wgmma or block.tensor_memory_bytes else "plain")
+        return plan("old" if self.has_wgmma or block.tensor_memory_bytes else "plain")
 
     def block(
         self, tile: Tile, warps: int | None, stages: int, registers: int | None = None
@@ -128,7 +128,7 @@ class TileChip:
                 return Level(
                     "tensor core", Patch(min(patch.m, 128), min(patch.n, 256)), "shared memory"
                 )
-            if self._has_wgmma and groups:
+            if self.has_wgmma and groups:
                 across = max(1, groups // (patch.m // _WARPGROUP_ROWS))
                 rows = Patch(_WARPGROUP_ROWS, max(1, min(patch.n // across, 256)))
                 return Level("warpgroup", rows, "shared memory")

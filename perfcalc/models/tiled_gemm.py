@@ -139,7 +139,6 @@ class TiledGemm:
         latency_s = share * gpu.dram.idle_latency_s + fitted.ARRIVAL_CLOCKS / gpu.clock_hz
         stored_bytes = tile.dtype.bytes_of(self.gemm.m * self.gemm.n) / self.tiles
         ends_clocks = fitted.SETUP_CLOCKS + stored_bytes / fitted.STORE_BYTES_PER_CLOCK
-        tiles_in_flight = min(max(1, self.block.stages - 1), steps)
         return BlockTime(
             steps,
             self.block.stages,
@@ -147,7 +146,7 @@ class TiledGemm:
             self._issue_s,
             ends_clocks / gpu.clock_hz + min(self.block.stages, steps) * transfer_s,
             self.l2_read_bytes / (self.tiles * steps) / bytes_per_s,
-            None if self.block.bulk_loads else tiles_in_flight * tile.stage_bytes,
+            None if self.block.bulk_loads else tile.stage_bytes,
         )
 
     def _sms_s(self, block: BlockTime) -> float:

@@ -36,3 +36,11 @@ def test_a_given_latency_is_the_textbook_case():
     (row,) = perfcalc.little(chip="h100", access=4, latency="700ns").rows
     assert row["estimate_bytes_per_s"] is None
     assert row["bound_bytes_per_s"] == pytest.approx(132 * 2048 * 4 / 700e-9)
+
+
+def test_a_sweep_names_a_knee_only_if_it_reaches_one():
+    short = perfcalc.little(chip="h100", access=4, warps="1-4")
+    assert [row["warps"] for row in short.rows] == [1, 2, 3, 4]
+    assert "With 4 warps" in short.verdict and "would raise" in short.verdict
+    full = perfcalc.little(chip="h100", access=16, warps="4,32,64")
+    assert "With 32 warps" in full.verdict and "past the knee" in full.verdict

@@ -87,10 +87,35 @@ def test_a_deep_pipeline_crowds_the_l2_as_on_silicon():
     report = perfcalc.pipeline(op, chip="h100", block="128x128x32", stages="3-7")
     assert {row["blocks_per_sm"] for row in report.rows} == {2}
     assert measured_us[report.summary["picked_stages"]] <= 1.02 * min(measured_us.values())
-    assert "crowd the L2" in report.verdict
+    assert "slow the L2" in report.verdict
 
 
-@pytest.mark.parametrize(("stages", "words"), [("1-7", "no deeper one fits"), ("1-3", "--stages")])
-def test_a_pick_at_the_end_of_the_sweep_says_what_ended_it(stages, words):
+@pytest.mark.parametrize(
+    ("block", "stages", "words"),
+    [
+        ("128x256x64", "1-7", "no deeper one fits"),
+        ("128x256x64", "1-3", "add that to --stages"),
+        ("128x256x32", "2,7", "slow the L2"),
+        ("128x128x64", "1-3", "from 3 to 4, shared memory holds 1 block"),
+        ("64x64x32", "1-7", "slow the L2"),  # it loses a block too, but that is not the cost
+    ],
+)
+def test_the_verdict_says_what_one_more_stage_would_do(block, stages, words):
     op = "matmul m=4096 n=4096 k=4096"
-    assert words in perfcalc.pipeline(op, chip="h100", block="128x256x64", stages=stages).verdict
+    assert words in perfcalc.pipeline(op, chip="h100", block=block, stages=stages).verdict
+
+
+def test_stages_beyond_the_length_of_the_loop_gain_nothing():
+    report = perfcalc.pipeline("matmul m=128 n=128 k=128", chip="h100", stages="3-7")
+    assert len({row["estimate_s"] for row in report.rows}) == 1
+    assert "a loop of 2 steps" in report.verdict
+
+
+@pytest.mark.parametrize(
+    ("chip", "dtype", "is_borrowed"),
+    [("h200", "fp16", False), ("h100", "fp8", True), ("a100", "bf16", True)],
+)
+@pytest.mark.parametrize("command", [perfcalc.tile, perfcalc.pipeline])
+def test_borrowed_constants_are_owned_up_to(command, chip, dtype, is_borrowed):
+    report = command("matmul m=512 n=512 k=512", chip=chip, dtype=dtype)
+    assert any("first guess" in warning for warning in report.warnings) == is_borrowed

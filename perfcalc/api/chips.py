@@ -5,7 +5,7 @@ from perfcalc.api.inputs import Chips, several_chips
 from perfcalc.hardware.catalogue import shipped_chips
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import field_of
-from perfcalc.hardware.schema import FIELDS
+from perfcalc.hardware.schema import FIELDS, show_figure
 from perfcalc.hardware.sources import citation, mark
 from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof
 from perfcalc.models.roofline import Roof
@@ -121,7 +121,7 @@ def _figures(chip: Chip) -> Report:
             "chip": chip.name,
             "key": key,
             "value": figure.value if isinstance(figure.value, int | float) else None,
-            "text": display.in_ops(field_of(key, FIELDS).show(figure.value), key.split(".")[-1]),
+            "text": show_figure(key, figure.value),
             "source": figure.source,
             "mark": mark(figure),
             "citation": citation(figure),

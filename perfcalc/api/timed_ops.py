@@ -20,7 +20,6 @@ class TimedOps:
     warnings: list[str] = field(default_factory=list)
     chip: str | None = None
     """The one that a result was measured on."""
-    device: str | None = None
     is_usual_timing: bool = True
 
 
@@ -55,8 +54,8 @@ def _from_result(path: FilePath) -> TimedOps:
             f"{path}: it has no time of a library kernel for {', '.join(PREDICTED_OPS)}; "
             "make one with `perfcalc bench --ops FILE.csv --output FILE.json`"
         )
-    chip, device = result.summary.get("chip"), result.environment.get("device")
-    found = TimedOps(chip=chip and str(chip), device=device and str(device))
+    chip = result.summary.get("chip")
+    found = TimedOps(chip=chip and str(chip))
     for (name, shape, dtype), time_s in fastest.items():
         try:
             work, *_ = parse_ops(f"{name} {shape}")

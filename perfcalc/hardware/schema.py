@@ -8,7 +8,7 @@ from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, quoted
 from perfcalc.files import FilePath
 from perfcalc.hardware.calibration import KERNELS, MEANINGS, RANGE_KEYS
-from perfcalc.hardware.figures import ANY_DTYPE, Field
+from perfcalc.hardware.figures import ANY_DTYPE, Field, field_of
 from perfcalc.hardware.yaml_tree import Node
 
 SPEC_SCHEMA = 1
@@ -158,3 +158,8 @@ FIELDS: dict[str, Field] = {
         for constant in (*kernel.constants, *RANGE_KEYS)
     },
 }
+
+
+def show_figure(key: str, value: object) -> str:
+    """With its unit. A rate under an integer type's key is in OPs."""
+    return display.in_ops(field_of(key, FIELDS).show(value), key.split(".")[-1])

@@ -6,9 +6,8 @@ from typing import Any
 
 import yaml
 
-from perfcalc import display
 from perfcalc.hardware.figures import Figure, field_of
-from perfcalc.hardware.schema import FIELDS, SPEC_SCHEMA
+from perfcalc.hardware.schema import FIELDS, SPEC_SCHEMA, show_figure
 
 _OWN_SECTIONS = ("measured", "calibration")
 
@@ -43,8 +42,7 @@ def _origin(figure: Figure) -> dict[str, str]:
 def _written(key: str, value: Any) -> Any:
     """With its unit. Whole numbers stay exact; others keep the four digits that are shown."""
     field = field_of(key, FIELDS)
-    shown = display.in_ops(field.show(value), key.split(".")[-1])
-    text = shown.replace(",", "").replace("µ", "u")
+    text = show_figure(key, value).replace(",", "").replace("µ", "u")
     if isinstance(value, int):
         is_plain = text.isdigit()
         return value if is_plain else text if field.read(text, key) == value else f"{value} B"

@@ -6,14 +6,7 @@ from functools import cached_property
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.decoder import Decoder, Matrix
-from perfcalc.workloads.weight_formats import (
-    QUANTIZED_PARTS,
-    WeightFormat,
-    parse_weight_format,
-    plain,
-)
-
-__all__ = ["WeightFormat", "Weights", "parse_weight_format"]
+from perfcalc.workloads.weight_formats import QUANTIZED_PARTS, WeightFormat, plain
 
 
 @dataclass(frozen=True)

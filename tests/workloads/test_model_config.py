@@ -13,7 +13,8 @@ from perfcalc.errors import InputError
 from perfcalc.workloads.config_file import MAX_BYTES
 from perfcalc.workloads.families import families
 from perfcalc.workloads.model_config import read_decoder
-from perfcalc.workloads.weights import Weights, parse_weight_format
+from perfcalc.workloads.weight_formats import parse_weight_format
+from perfcalc.workloads.weights import Weights
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BF16 = DTYPES["bf16"]

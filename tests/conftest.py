@@ -8,6 +8,7 @@ import torch
 from hypothesis import settings
 
 from perfcalc.cli.main import run
+from tests.emitted import check_pinned
 
 HAS_GPU = torch.cuda.is_available()
 if not HAS_GPU:
@@ -57,6 +58,11 @@ def refused(cli):
             assert word in result.err
 
     return check
+
+
+@pytest.fixture
+def pinned():
+    return check_pinned
 
 
 @pytest.fixture

@@ -94,3 +94,25 @@ def test_llm_runs_the_batches_that_fit(cli, monkeypatch):
     small, large = drawn(cli, f"llm {EXAMPLE} --chip h100 --batch 1,4096").report["rows"]
     assert small["ttft_error"] == pytest.approx(small["ttft_s"] / 0.025 - 1)
     assert (small["measured_tpot_s"], large["measured_tpot_s"]) == (0.005, None)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tile --chip h100 matmul m=512 n=512 k=512",
+        "tile --chip h100 --block 64x64x64 matmul m=512 n=512 k=512",
+        "pipeline --chip h100",
+        "little --chip h100 --access 16",
+        "peak h100 --dtype bf16",
+        "llm {example} --chip h100",
+    ],
+)
+def test_measured_keys_are_pinned(cli, pinned, lab, tile_times, monkeypatch, line):
+    monkeypatch.setattr(memory, "read_ceiling", lambda _: Reading(2e12))
+    monkeypatch.setattr(memory, "dram_latency", lambda _: Reading(500e-9))
+    monkeypatch.setattr(memory, "streaming", lambda *_: None)
+    monkeypatch.setattr(compute, "burst_rate", lambda *_: Reading(900e12, "HGMMA", 1.7e9))
+    monkeypatch.setattr(decoder, "RandomDecoder", lambda *_: None)
+    monkeypatch.setattr(decoder_timing, "time_passes", lambda *_: {"prefill": [1], "decode": [1]})
+    lab.burst = lambda *_, **__: Reading(1e12)
+    pinned(f"{line} --measure", cli(f"{line.format(example=EXAMPLE)} --measure --json").report)

@@ -7,14 +7,16 @@ import statistics
 import sys
 
 import perfcalc
-from perfcalc.models.library.forecast import PREDICTED_OPS
 
 
 def main(chip, path):
     report = perfcalc.predict(ops=path, chip=chip)
     groups = {"16-bit matmuls, aligned": [r for r in report.rows if r["kernel"] == "matmul"]}
     groups |= {"all rows": report.rows}
-    groups |= {op: [row for row in report.rows if row["op"] == op] for op in PREDICTED_OPS}
+    groups |= {
+        op: [row for row in report.rows if row["op"] == op]
+        for op in sorted({row["op"] for row in report.rows})
+    }
     print("| Ops | Count | Mean error | Median, signed | In range |")
     for label, rows in groups.items():
         errors = [row["error"] for row in rows]

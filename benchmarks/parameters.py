@@ -18,8 +18,8 @@ from typing import Any
 import torch
 import transformers
 
-from perfcalc.workloads.families import Family, families
-from perfcalc.workloads.model_config import read_decoder
+from perfcalc.workloads.readers.model_config import read_decoder
+from perfcalc.workloads.readers.model_config.families import Family, families
 
 
 def variation(family: Family, seed: int) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from pathlib import Path
 
 import perfcalc
 from perfcalc.dtypes import DTYPES
-from perfcalc.workloads.ops import Gemm
+from perfcalc.models.tile.search import candidates
+from perfcalc.workloads.ops.matmul import Gemm
 
 REPEATABLE = ("dram", "l2", "smem", "caches", "matrix", "matmul", "vector")
 PIPELINES = [
@@ -93,23 +94,32 @@ def varied_gemms():
 
 
 def tile(_):
-    from perfcalc.api.present import nvidia_lab
-    from perfcalc.kernels.gemm_tiles import config_of
-    from perfcalc.measure.tiles import TileRig
-    from perfcalc.models.tile_chip import TileChip
+    from perfcalc.api.common.device_checks import nvidia_runner
+    from perfcalc.kernels.matmul.tiles import config_of
+    from perfcalc.measure.timing.tiles import TileTimer
+    from perfcalc.models.tile.chip import TileChip
 
-    lab, setting, found = nvidia_lab(), TileChip(perfcalc.load_chip("auto"), DTYPES["bf16"]), []
+    runner, setting, found = (
+        nvidia_runner(),
+        TileChip(perfcalc.load_chip("auto"), DTYPES["bf16"]),
+        [],
+    )
     for gemm in varied_gemms():
-        plans = [setting.plan(gemm, block) for block in setting.candidates() if block.blocks_per_sm]
+        plans = [
+            setting.plan(gemm, block)
+            for blocks in candidates(setting, None, None)
+            for block in blocks
+            if block.blocks_per_sm
+        ]
         configs = [config_of(plan) for plan in sorted(plans, key=lambda plan: plan.estimate_s)]
-        rig, screened = TileRig(lab.stopwatch, gemm, lab.target("bf16")), {}
-        rig.compile(configs)
+        timer, screened = TileTimer(runner.stopwatch, gemm, runner.target("bf16")), {}
+        timer.compile(configs)
         for config in configs:
             give_up_s = 1.3 * min(screened.values(), default=1) + 5e-6
-            screened[config] = rig.run(config, 3, give_up_s).time_s or 1
+            screened[config] = timer.run(config, 3, give_up_s).time_s or 1
         time.sleep(0.3)  # the finalists get a rested card
         finalists = {configs[0], *sorted(screened, key=screened.get)[:FINALISTS]}
-        times_s = {config: rig.run(config, 7).time_s for config in finalists}
+        times_s = {config: timer.run(config, 7).time_s for config in finalists}
         best = min(times_s, key=times_s.get)
         share, estimate_s = times_s[best] / times_s[configs[0]], min(p.estimate_s for p in plans)
         error = estimate_s / times_s[configs[0]] - 1

@@ -7,43 +7,45 @@ calculation never pays for numpy or torch.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from perfcalc.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from perfcalc.api.bench import bench as bench
-    from perfcalc.api.benchmark import benchmark as benchmark
+    from perfcalc.api.bench.command import bench as bench
     from perfcalc.api.chips import chips as chips
+    from perfcalc.api.common.inputs import load_chip as load_chip
     from perfcalc.api.compare import compare as compare
     from perfcalc.api.energy import energy as energy
-    from perfcalc.api.inputs import load_chip as load_chip
-    from perfcalc.api.little import little as little
-    from perfcalc.api.llm import llm as llm
+    from perfcalc.api.little.command import little as little
+    from perfcalc.api.llm.command import llm as llm
     from perfcalc.api.occupancy import occupancy as occupancy
     from perfcalc.api.overlap import overlap as overlap
-    from perfcalc.api.peak import peak as peak
-    from perfcalc.api.pipeline import pipeline as pipeline
-    from perfcalc.api.predict import predict as predict
-    from perfcalc.api.probe import probe as probe
-    from perfcalc.api.roofline import roofline as roofline
-    from perfcalc.api.systolic import systolic as systolic
-    from perfcalc.api.tile import tile as tile
-    from perfcalc.api.tpu_study import tpu_study as tpu_study
+    from perfcalc.api.peak.command import peak as peak
+    from perfcalc.api.pipeline.command import pipeline as pipeline
+    from perfcalc.api.predict.command import predict as predict
+    from perfcalc.api.probe.command import probe as probe
+    from perfcalc.api.roofline.command import roofline as roofline
+    from perfcalc.api.systolic.command import systolic as systolic
+    from perfcalc.api.tile.command import tile as tile
+    from perfcalc.api.tpu_study.command import tpu_study as tpu_study
     from perfcalc.errors import InputError as InputError
     from perfcalc.errors import PerfcalcError as PerfcalcError
     from perfcalc.errors import UnavailableError as UnavailableError
+    from perfcalc.measure.bench.marks import benchmark as benchmark
     from perfcalc.report.report import Report as Report
 
-_COMMANDS = (
-    *("chips", "peak", "roofline", "tile", "occupancy", "little", "pipeline", "overlap"),
-    *("systolic", "tpu_study", "energy", "bench", "benchmark", "compare", "probe"),
-    *("predict", "llm"),
+_FILES = ("chips", "compare", "energy", "occupancy", "overlap")
+_PACKAGES = (
+    *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
+    *("bench", "probe", "predict", "llm"),
 )
 _MODULES = {
-    **{name: f"api.{name}" for name in _COMMANDS},
+    **{name: f"api.{name}" for name in _FILES},
+    **{name: f"api.{name}.command" for name in _PACKAGES},
+    "benchmark": "measure.bench.marks",
     "InputError": "errors",
     "PerfcalcError": "errors",
     "UnavailableError": "errors",
-    "load_chip": "api.inputs",
+    "load_chip": "api.common.inputs",
     "Report": "report.report",
 }
 __all__ = list(_MODULES)

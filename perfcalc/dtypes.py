@@ -7,15 +7,21 @@ from perfcalc.errors import InputError, quoted, suggest
 
 class DType(NamedTuple):
     name: str
-    bits: int
+    bits: float
+    """A fraction, for quantized weights with their share of the scales."""
     torch_name: str | None = None
 
-    def bytes_of(self, elements: int) -> int:
-        return -(-elements * self.bits // 8)
+    def bytes_of(self, elements: float) -> int:
+        return int(-(-elements * self.bits // 8))
 
     @property
     def size_bytes(self) -> float:
         return self.bits / 8
+
+    @property
+    def product(self) -> "DType":
+        """The type that a matmul in this one is written in."""
+        return DTYPES["bf16"] if self.bits < 16 and self.name.startswith("fp") else self
 
 
 DTYPES = {

@@ -1,26 +1,22 @@
 """`perfcalc chips`: the known chips side by side, or one chip's figures with their sources."""
 
 from perfcalc import display
-from perfcalc.api.inputs import Chips, several_chips
+from perfcalc.api.common.inputs import Chips, several_chips
 from perfcalc.hardware.catalogue import shipped_chips
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import field_of
 from perfcalc.hardware.schema import FIELDS, show_figure
 from perfcalc.hardware.sources import citation, mark
-from perfcalc.models.chip_rates import LEVEL_KEYS, level_roof
+from perfcalc.models.gpu import LEVEL_KEYS, Gpu
 from perfcalc.models.roofline import Roof
-from perfcalc.models.tile import REGISTER_BYTES
+from perfcalc.models.tile.block import REGISTER_BYTES
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
 from perfcalc.units import split_list
 
 _OVERVIEW = (
-    "dtype",
-    "peak_flops_per_s",
-    "memory_bytes",
-    "peak_bytes_per_s",
-    "ridge_flops_per_byte",
-    "memory_reads_per_s",
+    *("dtype", "peak_flops_per_s", "memory_bytes", "peak_bytes_per_s"),
+    *("ridge_flops_per_byte", "memory_reads_per_s"),
 )
 
 
@@ -43,32 +39,27 @@ def _overview(chip: Chip) -> Record:
         "memory_bytes": round(size) if size else None,
         "peak_bytes_per_s": bandwidth,
         "ridge_flops_per_byte": roof.ridge_flops_per_byte if roof else None,
-        "memory_reads_per_s": _reads_per_s(chip) or None,
+        "memory_reads_per_s": chip.memory_reads_per_s or None,
         "power_w": chip.get("power"),
     }
 
 
-def _reads_per_s(chip: Chip) -> float:
-    size = chip.get("memory.size")
-    return float(chip.get("memory.bandwidth", 0) / size) if size else 0.0
-
-
 def _working(chip: Chip) -> list[str]:
-    if not _reads_per_s(chip):
+    if (reads := display.number(chip.memory_reads_per_s)) == "0":
         return []
     return [
         f"{chip.name}  {display.bandwidth(chip.get('memory.bandwidth'))} / "
-        f"{display.size(chip.get('memory.size'))} = {display.number(_reads_per_s(chip))} reads/s"
+        f"{display.size(chip.get('memory.size'))} = {reads} reads/s"
     ]
 
 
 def _comparison(chosen: list[Chip]) -> Report:
-    fastest = max(chosen, key=_reads_per_s)
+    fastest = max(chosen, key=lambda chip: chip.memory_reads_per_s)
     verdict = "None of these specs gives both memory.size and memory.bandwidth."
-    if _reads_per_s(fastest):
+    if fastest.memory_reads_per_s:
         verdict = (
             f"{fastest.name} ({fastest.get('memory.kind', 'memory')}) reads its whole memory most "
-            f"often, {display.number(_reads_per_s(fastest))} times a second, and so decodes a "
+            f"often, {display.number(fastest.memory_reads_per_s)} times a second, and so decodes a "
             "model that fills it fastest; but it holds only "
             f"{display.size(fastest.get('memory.size'))}."
         )
@@ -107,7 +98,7 @@ def _hierarchy(chip: Chip) -> list[str]:
     for name, size, is_per_core, level in (each for each in levels if each[1]):
         facts = [f"{display.size(size * cores if is_per_core else size):>10}"]
         if level and peak and chip.get(LEVEL_KEYS[level]) and (peak.parts or level == "dram"):
-            facts.append(f"{display.bandwidth(level_roof(chip, peak, level).bytes_per_s):>11}")
+            facts.append(f"{display.bandwidth(Gpu(chip, peak.dtype).roof(level).bytes_per_s):>11}")
         each_core = f"{display.size(size)} per {chip.core_name}" * is_per_core
         lines.append(f"{name:<14}{'  '.join(facts):<25}{each_core}".rstrip())
     return ["Memory hierarchy, fastest first:", *lines] if lines else []

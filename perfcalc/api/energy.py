@@ -8,10 +8,10 @@ from perfcalc.dtypes import parse_dtype
 from perfcalc.files import FilePath
 from perfcalc.hardware.energy import load_energy_table
 from perfcalc.models.energy import Engines, Split
-from perfcalc.models.systolic import Array
+from perfcalc.models.systolic.schedule import Array
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
-from perfcalc.workloads.ops import Gemm
+from perfcalc.workloads.ops.matmul import Gemm
 
 _MMA_K_BYTES = 32
 _PARTS = ("arithmetic", "operands", "control")
@@ -29,7 +29,7 @@ def energy(
     keys = [f"multiply_add.{kind.name}", "instruction", "register_access"]
     keys += ["per_byte.shared_memory", "per_byte.buffer", "per_byte.dram"]
     mac_j, instruction_j, register_j, smem_j, buffer_j, dram_j = map(table.joules, keys)
-    engines = Engines(mac_j, instruction_j, register_j, smem_j, buffer_j, kind.size_bytes)
+    engines = Engines(mac_j, instruction_j, register_j, smem_j, buffer_j, dram_j, kind.size_bytes)
     grid = Array(*units.parse_shape(array, "256x256", "--array"))
     batches = [units.parse_count(size, "--batch") for size in units.split_list(batch)]
     k = int(_MMA_K_BYTES // kind.size_bytes)
@@ -42,7 +42,7 @@ def energy(
     ]
     rows += [
         _row("systolic", f"{display.shape(grid)} b={size}", engines.systolic(grid, size))
-        | {"batch": size, "dram_j": kind.size_bytes * dram_j / size}
+        | {"batch": size, "dram_j": engines.weight_j(size)}
         for size in batches
     ]
     best = max(rows, key=lambda row: row["arithmetic_share"])
@@ -64,16 +64,10 @@ def energy(
         f"Arithmetic is {display.percent(rows[1]['arithmetic_share'])} of FFMA's energy and "
         f"{display.percent(best['arithmetic_share'])} of {best['engine']}'s, because one "
         "instruction and each operand then serve many multiply-adds; a weight from DRAM adds "
-        f"{display.joules(kind.size_bytes * dram_j)} / batch to any of them.",
+        f"{display.joules(engines.weight_j(1))} / batch to any of them.",
         View(
             f"Energy per {kind.name} multiply-add, on the chip",
-            columns=(
-                "engine",
-                "shape",
-                *(f"{part}_j" for part in _PARTS),
-                "energy_j",
-                "arithmetic_share",
-            ),
+            columns=("engine", "shape", *Split._fields, "energy_j", "arithmetic_share"),
             notes=table.assumptions(keys),
             chart=Chart("engine", "% of its energy", bars),
         ),

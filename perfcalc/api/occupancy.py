@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, gpu
+from perfcalc.api.common.inputs import Chips, gpu
 from perfcalc.errors import InputError, suggest
 from perfcalc.hardware.catalogue import capability_chip, compute_capabilities
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.schema import parse_compute_capability
-from perfcalc.models.chip_rates import sm_of
+from perfcalc.models.gpu import sm_of
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record
 from perfcalc.report.report import Report, View
+
+_RESIDENT = ("blocks_per_sm", "warps_per_sm", "occupancy")
 
 
 def occupancy(
@@ -57,14 +59,7 @@ def occupancy(
         _verdict(kernel, cuts),
         View(
             f"{device.title}: occupancy",
-            summary=(
-                "threads",
-                "registers",
-                "smem_bytes",
-                "blocks_per_sm",
-                "warps_per_sm",
-                "occupancy",
-            ),
+            summary=("threads", "registers", "smem_bytes", *_RESIDENT),
             columns=("resource", "blocks_per_sm", "limiting"),
             chart=_chart(kernel),
         ),

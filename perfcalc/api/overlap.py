@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from perfcalc import display, units
-from perfcalc.api.inputs import Chips, chips_with_dtype, several_chips
+from perfcalc.api.common.inputs import Chips, chips_with_dtype, several_chips
 from perfcalc.dtypes import DType
 from perfcalc.hardware.chip import Chip
+from perfcalc.models.gpu import Gpu
 from perfcalc.models.overlap import Overlap
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
-from perfcalc.workloads.ops import flops_per_score
 
 _USUAL_DTYPES = ("tf32", "fp8", "fp4")
 
@@ -74,14 +74,14 @@ def _exp_rate(chip: Chip, dtype: DType, given: object) -> tuple[float, str]:
     if given is not None:
         rate = units.parse_quantity(given, units.RATE._replace(example="4.5e12"), "--exp-rate")
         return rate, f"{rate:.4g} a second"
-    per_clock, cores = chip.need("sm.exp_per_clock", "--exp-rate"), chip.need("cores")
-    clock_hz = chip.clock_hz(chip.peak(dtype))
-    origin = f"{cores} SMs × {display.number(per_clock)} a clock × {display.hertz(clock_hz)}"
-    return cores * per_clock * clock_hz, origin
+    gpu, per_clock = Gpu(chip, dtype), display.number(chip.need("sm.exp_per_clock", "--exp-rate"))
+    return (
+        gpu.exp_per_s,
+        f"{gpu.sms} SMs × {per_clock} a clock × {display.hertz(gpu.busy_clock_hz)}",
+    )
 
 
 def _row(chip: Chip, dtype: DType, model: Overlap) -> dict[str, Any]:
-    flops = flops_per_score(model.head_dim)
     return {
         "chip": chip.name,
         "dtype": dtype.name,
@@ -93,8 +93,8 @@ def _row(chip: Chip, dtype: DType, model: Overlap) -> dict[str, Any]:
         "serial_s": model.serial_s,
         "overlapped_s": model.overlapped_s,
         "speedup": model.speedup,
-        "serial_flops_per_s": flops / model.serial_s,
-        "overlapped_flops_per_s": flops / model.overlapped_s,
+        "serial_flops_per_s": model.rate(model.serial_s),
+        "overlapped_flops_per_s": model.rate(model.overlapped_s),
         "limit": "matmul" if model.matmul_s >= model.exp_s else "exp",
     }
 

@@ -79,6 +79,10 @@ class Chip:
     def core_name(self) -> str:
         return "SM" if "compute_capability" in self.figures else "core"
 
+    @property
+    def memory_reads_per_s(self) -> float:
+        return float(self.get("memory.bandwidth", 0) / self.get("memory.size", math.inf))
+
     @cached_property
     def peaks(self) -> tuple[Peak, ...]:
         found = (self._peak(dtype, unit) for dtype in DTYPES.values() for unit in UNITS)
@@ -118,9 +122,10 @@ class Chip:
         # Vector units compute the narrow types that they lack in fp32.
         return self.peak_on(unit, dtype) or self.peak_on(unit, DTYPES["fp32"]) or fastest
 
-    def clock_hz(self, peak: Peak) -> float:
-        """The clock that the whole core runs at while it holds `peak`."""
-        return peak.parts.clock_hz if peak.parts else float(self.need("clock", "--clock"))
+    def sparse_factor(self, peak: Peak) -> float:
+        return float(
+            self.get(f"matrix.sparse.{peak.dtype.name}", 1) if peak.unit == "matrix" else 1
+        )
 
     def with_figure(self, key: str, raw: object, flag: str) -> "Chip":
         """This chip with one figure taken from a flag, if the flag was given."""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.elementwise import flat_or_rows, map_elements
-from perfcalc.kernels.kernel import OURS, Kernel, ours
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.common.elementwise import map_elements
+from perfcalc.kernels.common.kernel import OURS, Kernel, ours
+from perfcalc.kernels.common.toolchain import jit, tl
 
 
 @jit
@@ -19,7 +19,6 @@ def add(x: torch.Tensor, other: torch.Tensor) -> torch.Tensor:
 
 
 KERNEL = Kernel(
-    inputs=lambda op, target: tuple(target.random(*flat_or_rows(op)) for _ in range(2)),
     reference=lambda _, x, other: x + other,
     contenders={OURS: ours(add), "torch": lambda *_: torch.add},
     default_sizes={"n": 2**28},

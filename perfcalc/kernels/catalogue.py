@@ -4,15 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from perfcalc.kernels.kernel import Kernel
+    from perfcalc.kernels.common.kernel import Kernel
 
 SUITE = """
     copy add gelu softmax n=4096,131072 layernorm rmsnorm
     matmul matmul_bias_gelu conv2d attention causal=0,1
 """
 """What `bench all` runs. Sizes that are left out shrink to suit the device."""
-LIBRARY_KERNELS = ("torch", "cudnn", "flash2", "cublaslt")
-"""The contenders that are one eager call of PyTorch's."""
 
 
 def load_kernel(op_name: str) -> "Kernel":

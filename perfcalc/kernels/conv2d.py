@@ -5,10 +5,10 @@ from __future__ import annotations
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
+from perfcalc.kernels.common.kernel import OURS, Function, Kernel, Target
+from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.kernels.matmul import our_matmul
-from perfcalc.kernels.toolchain import CannotRunError
-from perfcalc.workloads.ops import Conv2d
+from perfcalc.workloads.ops.conv import Conv2d
 
 
 def _bordered(op: Conv2d, x: torch.Tensor) -> torch.Tensor:
@@ -43,15 +43,7 @@ def _cudnn(op: Conv2d, target: Target) -> Function:
     return lambda x, w: convolve(op, x, w)
 
 
-def _inputs(op: Conv2d, target: Target) -> tuple[torch.Tensor, ...]:
-    """Stored channels last, the layout that tensor cores want."""
-    x = target.random(op.batch, *op.image, op.channels)
-    w = target.random(op.filters, *op.window, op.channels // op.groups)
-    return x.permute(0, 3, 1, 2), w.permute(0, 3, 1, 2)
-
-
 KERNEL = Kernel(
-    inputs=_inputs,
     reference=convolve,
     contenders={
         OURS: lambda op, target: as_gemm(op, our_matmul(target)),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.elementwise import flat_or_rows, map_elements
-from perfcalc.kernels.kernel import OURS, Kernel, ours
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.common.elementwise import map_elements
+from perfcalc.kernels.common.kernel import OURS, Kernel, ours
+from perfcalc.kernels.common.toolchain import jit, tl
 
 
 @jit
@@ -19,7 +19,6 @@ def copy(x: torch.Tensor, block_bytes: int = 4096, warps: int = 8) -> torch.Tens
 
 
 KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(*flat_or_rows(op)),),
     reference=lambda _, x: x,
     # Inside a CUDA graph, `clone` becomes a copy node that is slower than this kernel.
     contenders={OURS: ours(copy), "torch": lambda *_: lambda x: x * 1},

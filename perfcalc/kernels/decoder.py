@@ -8,10 +8,10 @@ import torch
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from perfcalc.kernels.kernel import Target
-from perfcalc.kernels.toolchain import jit, jit_for_any, next_power_of_two, tl
-from perfcalc.workloads.decoder import Decoder, Matrix
-from perfcalc.workloads.passes import VOCABULARY_UNIT
+from perfcalc.kernels.common.kernel import Target
+from perfcalc.kernels.common.toolchain import jit, jit_for_any, next_power_of_two, tl
+from perfcalc.workloads.llm.decoder import Decoder, Matrix
+from perfcalc.workloads.llm.passes import VOCABULARY_UNIT
 
 _BLOCK = 2048
 _BACKENDS = [SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]

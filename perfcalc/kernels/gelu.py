@@ -12,10 +12,10 @@ import math
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.elementwise import flat_or_rows, map_elements
-from perfcalc.kernels.kernel import OURS, Function, Kernel, Target
-from perfcalc.kernels.toolchain import compiled, jit, need_triton, tl
-from perfcalc.workloads.ops import Gelu
+from perfcalc.kernels.common.elementwise import map_elements
+from perfcalc.kernels.common.kernel import OURS, Function, Kernel, Target
+from perfcalc.kernels.common.toolchain import compiled, jit, need_triton, tl
+from perfcalc.workloads.ops.rows import Gelu
 
 
 @jit
@@ -77,7 +77,6 @@ def _notes(_: Gelu) -> list[str]:
 
 
 KERNEL = Kernel(
-    inputs=lambda op, target: (target.random(*flat_or_rows(op)),),
     reference=lambda op, x: formula(x, op.form),
     contenders={
         OURS: _ours,

@@ -5,8 +5,8 @@ from __future__ import annotations
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.rowwise import RowOp, map_rows, row_kernel
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.common.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.common.toolchain import jit, tl
 
 EPSILON = 1e-5  # torch's default; the kernel below repeats it
 

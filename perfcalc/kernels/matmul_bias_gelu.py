@@ -5,12 +5,12 @@ from __future__ import annotations
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels import toolchain
+from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, declared_inputs
+from perfcalc.kernels.common.toolchain import CannotRunError, compiled, jit, tl
 from perfcalc.kernels.gelu import formula, tanh_form
-from perfcalc.kernels.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.matmul import our_matmul
-from perfcalc.kernels.toolchain import CannotRunError, compiled, jit, tl
-from perfcalc.workloads.ops import MatmulBiasGelu
+from perfcalc.workloads.ops.matmul import MatmulBiasGelu
 
 
 @jit
@@ -46,7 +46,8 @@ def _cublaslt(_: MatmulBiasGelu, target: Target) -> Function:
 
 def _inputs(op: MatmulBiasGelu, target: Target) -> tuple[torch.Tensor, ...]:
     # Scaled so that sums fall where GELU bends, as in a real layer.
-    return target.random(op.m, op.k), target.random(op.n, op.k) * op.k**-0.5, target.random(op.n)
+    x, w, bias = declared_inputs(op, target)
+    return x, w * op.k**-0.5, bias
 
 
 KERNEL = Kernel(

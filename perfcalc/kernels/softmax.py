@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.rowwise import RowOp, map_rows, row_kernel
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.common.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.common.toolchain import jit, tl
 
 
 @jit

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 
 from perfcalc.errors import InputError, UnavailableError, quoted
-from perfcalc.kernels.toolchain import triton
+from perfcalc.kernels.common.toolchain import triton
 from perfcalc.measure.nvml import Monitor
 
 _ACCELERATORS = ("cuda", "xpu", "mps")

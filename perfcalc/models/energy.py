@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from perfcalc.models.systolic import ACCUMULATOR_BYTES, Array
-from perfcalc.workloads.ops import Gemm
+from perfcalc.models.systolic.schedule import ACCUMULATOR_BYTES, Array
+from perfcalc.workloads.ops.matmul import Gemm
 
 _FMA_ACCESSES = 4  # two inputs, and the accumulator in and out
 _WARP_THREADS = 32
@@ -28,7 +28,12 @@ class Engines:
     register_j: float
     smem_j_per_byte: float
     buffer_j_per_byte: float
+    dram_j_per_byte: float
     element_bytes: float
+
+    def weight_j(self, batch: int) -> float:
+        """A weight from DRAM, shared by the batch."""
+        return self.element_bytes * self.dram_j_per_byte / batch
 
     def scalar(self) -> Split:
         return Split(self.multiply_add_j, _FMA_ACCESSES * self.register_j, self.instruction_j)

@@ -22,6 +22,9 @@ class InFlight:
     def at(self, latency_s: float) -> "InFlight":
         return InFlight(self.bytes_per_s, latency_s, self.sms)
 
+    def implied_latency_s(self, bytes_per_sm: float, bytes_per_s: float) -> float:
+        return bytes_per_sm * self.sms / bytes_per_s
+
     def bound_bytes_per_s(self, bytes_per_sm: float) -> float:
         """The bandwidth that this many bytes in flight can sustain."""
         return min(self.bytes_per_s, bytes_per_sm * self.sms / self.latency_s)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from perfcalc.workloads.ops import flops_per_score
+from perfcalc.workloads.ops.attention import flops_per_score
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,9 @@ class Overlap:
     def overlapped_s(self) -> float:
         """Ping-pong: one group of warps multiplies while another takes exponentials."""
         return max(self.matmul_s, self.exp_s)
+
+    def rate(self, score_s: float) -> float:
+        return flops_per_score(self.head_dim) / score_s
 
     @property
     def speedup(self) -> float:

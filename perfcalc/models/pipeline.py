@@ -9,6 +9,7 @@ import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
+MAX_STAGES, NEARLY_BEST = 256, 0.99
 _STEPS = 2048
 
 
@@ -71,3 +72,18 @@ class Pipeline:
         elapsed_s = timeline[-1].done_s - timeline[stages - 1].done_s
         # Rounding in thousands of additions must not turn a full pipeline into 0.9999999999.
         return round(counted * self.compute_s / max(elapsed_s, counted * self.compute_s), 10)
+
+    def shared_utilization(self, blocks: int, stages: int, jitter: float, seed: int) -> float:
+        """Blocks on one SM share its link and its cores, so their buffers act as one pipeline."""
+        return self.simulated_utilization(min(blocks * stages, 4 * MAX_STAGES), jitter, seed)
+
+    def stages_for(self, jitter: float, seed: int) -> int:
+        """With jitter, the first depth whose simulation comes within 1% of the best."""
+        depth, enough = self.stages_needed, NEARLY_BEST * self.max_utilization
+        while (
+            jitter
+            and depth < MAX_STAGES
+            and self.simulated_utilization(depth, jitter, seed) < enough
+        ):
+            depth += 1
+        return depth

@@ -4,15 +4,13 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from perfcalc import units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, quoted, suggest
 from perfcalc.report.columns import COLUMNS, SIZES, YES_NO, Record, Value, cell
-
-if TYPE_CHECKING:
-    from perfcalc.report.report import Report
+from perfcalc.report.contents import Contents
 
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -75,7 +73,7 @@ def matching_rows(rows: list[Record], conditions: Sequence[str]) -> list[Record]
     return [row for row in rows if all(condition.holds(row) for condition in parsed)]
 
 
-def broken_requirements(report: "Report", conditions: Sequence[str]) -> list[str]:
+def broken_requirements(report: Contents, conditions: Sequence[str]) -> list[str]:
     if report.filtered and not report.rows:
         raise InputError("--require: no row to test; check the --where conditions")
     keys = _keys(report.rows if report.filtered else [*report.rows, report.summary])

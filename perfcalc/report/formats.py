@@ -12,13 +12,13 @@ from perfcalc.display import printable
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.report.columns import COLUMNS, Value, cell, heading
-from perfcalc.report.report import REPORT_SCHEMA, Report
+from perfcalc.report.contents import REPORT_SCHEMA, Contents
 from perfcalc.report.table import as_table, shown_columns, shown_summary
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 
 
-def as_json(report: Report) -> str:
+def as_json(report: Contents) -> str:
     import json
 
     document: dict[str, Any] = {
@@ -69,7 +69,7 @@ def _finite(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_csv(report: Report) -> str:
+def as_csv(report: Contents) -> str:
     """The rows, or the summary as one row when the report has none."""
     import csv
 
@@ -94,7 +94,7 @@ def _csv_value(value: Value) -> Value:
     return value
 
 
-def as_markdown(report: Report) -> str:
+def as_markdown(report: Contents) -> str:
     view, dtype = report.view, report.summary.get("dtype")
     blocks = [f"### {_escaped(view.title)}"]
     if summary := shown_summary(report):
@@ -126,7 +126,7 @@ def _fenced(lines: Iterable[str]) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-FORMATS: dict[str, Callable[[Report], str]] = {
+FORMATS: dict[str, Callable[[Contents], str]] = {
     "table": as_table,
     "json": as_json,
     "csv": as_csv,
@@ -138,11 +138,11 @@ def parse_format(name: str) -> str:
     return choose("markdown" if name.lower() == "md" else name, FORMATS, "--format")
 
 
-def with_working(report: Report, explain: bool) -> Report:
+def with_working(report: Contents, explain: bool) -> Contents:
     return report if explain else replace(report, explanation=[])
 
 
-def render(report: Report, format_name: str, explain: bool) -> str:
+def render(report: Contents, format_name: str, explain: bool) -> str:
     return FORMATS[parse_format(format_name)](with_working(report, explain))
 
 

@@ -1,52 +1,16 @@
 """The report: what every command returns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
 
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath, write_atomically
-from perfcalc.report.chart import Chart
-from perfcalc.report.columns import Record
+from perfcalc.report import formats
+from perfcalc.report.contents import Contents, View
 
-REPORT_SCHEMA = 1
-
-
-class View(NamedTuple):
-    """How people see a report. Data formats hold every key, whatever is chosen here."""
-
-    title: str
-    summary: Sequence[str] = ()
-    columns: Sequence[str] = ()
-    """An empty key marks the best place to split a table that is too wide."""
-    labels: int = 1
-    """Leading columns that name a row, repeated when a table is too wide and is split."""
-    notes: Sequence[str] = ()
-    chart: Chart | None = None
-    lead: Sequence[str] = ()
-    """Lines that are shown as they are, above the table."""
-    drawing: Sequence[str] = ()
-    """The same below the table: what `--trace` draws."""
+__all__ = ["Report", "View"]
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
-    """Single answers in `summary`, flat records in `rows`, all in base units."""
-
-    command: str
-    summary: Record
-    rows: list[Record]
-    verdict: str
-    view: View
-    warnings: list[str] = field(default_factory=list)
-    explanation: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    """Checks that failed."""
-    failure_status: int = 1
-    environment: dict[str, Any] | None = None
-    samples: list[dict[str, Any]] | None = None
-    filtered: bool = False
-
+class Report(Contents):
     @property
     def exit_status(self) -> int:
         """What the command line exits with."""
@@ -68,15 +32,11 @@ class Report:
 
     def render(self, format: str = "table", *, explain: bool = False) -> str:
         """The report as `table`, `json`, `csv` or `markdown` text."""
-        from perfcalc.report.formats import render
-
-        return render(self, format, explain)
+        return formats.render(self, format, explain)
 
     def save(self, path: FilePath, *, explain: bool = False) -> None:
         """Writes the report in the format that the suffix names."""
-        from perfcalc.report.formats import format_of
-
-        text = self.render(format_of(path), explain=explain)
+        text = self.render(formats.format_of(path), explain=explain)
         write_atomically(path, text.encode(errors="backslashreplace"))
 
     def plot(self, path: FilePath) -> None:

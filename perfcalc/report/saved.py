@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 from perfcalc.errors import InputError, quoted
 from perfcalc.files import FilePath, read_text
-from perfcalc.report.report import REPORT_SCHEMA
+from perfcalc.report.contents import REPORT_SCHEMA
 
 MAX_BYTES = 64 * 2**20
 IDENTITY = ("op", "shape", "dtype", "impl")
+LIBRARY_KERNELS = ("torch", "cudnn", "flash2", "cublaslt")
+"""The contenders that are one eager call of PyTorch's."""
 
 Identity = tuple[str, ...]
 

@@ -12,7 +12,7 @@ from rich.cells import cell_len, chop_cells
 
 from perfcalc.display import printable
 from perfcalc.report.columns import COLUMNS, cell, heading
-from perfcalc.report.report import Report
+from perfcalc.report.contents import Contents
 
 DEFAULT_WIDTH = 80
 MAX_ROWS = 1000
@@ -42,7 +42,7 @@ class _Column(NamedTuple):
         return min(self.natural, max(_NARROWEST_TEXT, word_width, min(self.natural // 2, 24)))
 
 
-def shown_summary(report: Report) -> list[tuple[str, str]]:
+def shown_summary(report: Contents) -> list[tuple[str, str]]:
     summary = report.summary
     return [
         (heading(key, summary.get("dtype")), cell(key, summary))
@@ -51,11 +51,11 @@ def shown_summary(report: Report) -> list[tuple[str, str]]:
     ]
 
 
-def shown_columns(report: Report) -> list[str]:
+def shown_columns(report: Contents) -> list[str]:
     return [key for key in report.view.columns if any(r.get(key) is not None for r in report.rows)]
 
 
-def as_table(report: Report, width: int = DEFAULT_WIDTH, *, colour: bool = False) -> str:
+def as_table(report: Contents, width: int = DEFAULT_WIDTH, *, colour: bool = False) -> str:
     blocks = (
         "\n".join(f"{style}{line}{_PLAIN}" if colour and style else line for line in lines)
         for lines, style in _blocks(report, width)
@@ -64,7 +64,7 @@ def as_table(report: Report, width: int = DEFAULT_WIDTH, *, colour: bool = False
     return "\n\n".join(blocks) + "\n"
 
 
-def _blocks(report: Report, width: int) -> Iterator[tuple[Sequence[str], str]]:
+def _blocks(report: Contents, width: int) -> Iterator[tuple[Sequence[str], str]]:
     view = report.view
     yield _paragraphs([view.title], width), _BOLD
     summary = shown_summary(report)
@@ -98,7 +98,7 @@ def _wrapped(text: str, width: int, hang: int = 0) -> list[str]:
     return [part for line in lines for part in chop_cells(line, width)]  # for wide characters
 
 
-def _tables(report: Report, width: int) -> Iterator[list[str]]:
+def _tables(report: Contents, width: int) -> Iterator[list[str]]:
     """One table, or several that repeat the label columns when one would be too wide."""
     dtype, rows = report.summary.get("dtype"), report.rows[:MAX_ROWS]
     keys = shown_columns(report)

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 import perfcalc
 from perfcalc import InputError, benchmark
-from perfcalc.measure import timers
+from perfcalc.measure.timing import bursts as timers
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "my_kernels.py"
 
@@ -242,7 +242,7 @@ def test_running_out_of_gpu_memory_loses_no_other_row():
 
 @pytest.mark.gpu
 def test_the_diagnosis_agrees_with_tritons_own_figures():
-    from perfcalc.kernels.elementwise import map_kernel
+    from perfcalc.kernels.common.elementwise import map_kernel
     from perfcalc.kernels.gelu import tanh_form
 
     def mine(x):

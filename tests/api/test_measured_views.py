@@ -5,24 +5,27 @@ from types import SimpleNamespace
 
 import pytest
 
-from perfcalc.api import little as little_api
-from perfcalc.api import llm_measured, peak_measured, tile_measured
+from perfcalc.api.little import command as little_api
+from perfcalc.api.llm import measured as llm_measured
+from perfcalc.api.peak import measured as peak_measured
+from perfcalc.api.tile import measured as tile_measured
 from perfcalc.kernels import decoder
-from perfcalc.measure import decoder as decoder_timing
-from perfcalc.measure import driver, tiles
+from perfcalc.measure import driver
 from perfcalc.measure.probes import compute, memory
-from perfcalc.measure.probes.lab import Reading
-from perfcalc.measure.tiles import TileRun
+from perfcalc.measure.probes.runner import Reading
+from perfcalc.measure.timing import decoder as decoder_timing
+from perfcalc.measure.timing import tiles
+from perfcalc.measure.timing.tiles import TileRun
 
 EXAMPLE = Path(__file__).parents[2] / "examples/llama-8b.json"
 
 
 @pytest.fixture(autouse=True)
-def lab(monkeypatch):
+def runner(monkeypatch):
     device = SimpleNamespace(name="Some GPU", environment=dict, make_room=lambda _: None)
     fake = SimpleNamespace(device=device, stopwatch=None, target=str, gpu=SimpleNamespace(sms=132))
     for module in (little_api, llm_measured, peak_measured, tile_measured):
-        monkeypatch.setattr(module, "nvidia_lab", lambda: fake)
+        monkeypatch.setattr(module, "nvidia_runner", lambda: fake)
     reported = {"cores": 132, "compute_capability": "9.0"}
     monkeypatch.setattr(driver, "reported_figures", lambda _: reported)
     return fake
@@ -32,10 +35,10 @@ def lab(monkeypatch):
 def tile_times(monkeypatch):
     """Every kernel takes 1 ms, but for those entered here by tile and stages."""
     runs = {}
-    rig = SimpleNamespace(
+    timer = SimpleNamespace(
         compile=list, run=lambda c: runs.get((*c.tile[:2], c.stages), TileRun(1e-3))
     )
-    monkeypatch.setattr(tiles, "TileRig", lambda *_: rig)
+    monkeypatch.setattr(tiles, "TileTimer", lambda *_: timer)
     return runs
 
 
@@ -70,11 +73,11 @@ def test_a_wrong_kernel_fails_and_one_that_cannot_run_loses_nothing(cli, tile_ti
     assert drawn(cli, "pipeline --chip h100 --stages 2-4").status == 1
 
 
-def test_little_is_given_the_cards_own_figures_and_notices_another_chip(cli, lab, monkeypatch):
+def test_little_is_given_the_cards_own_figures_and_notices_another_chip(cli, runner, monkeypatch):
     monkeypatch.setattr(memory, "read_ceiling", lambda _: Reading(2e12))
     monkeypatch.setattr(memory, "dram_latency", lambda _: Reading(500e-9))
     monkeypatch.setattr(memory, "streaming", lambda *_: None)
-    lab.burst = lambda *_, **__: Reading(1e12)
+    runner.burst = lambda *_, **__: Reading(1e12)
     report = drawn(cli, "little --chip a100 --access 16 --warps 64").report
     assert report["summary"]["idle_latency_s"] == 500e-9
     assert 0.8 < report["rows"][0]["error"] < 1
@@ -107,12 +110,12 @@ def test_llm_runs_the_batches_that_fit(cli, monkeypatch):
         "llm {example} --chip h100",
     ],
 )
-def test_measured_keys_are_pinned(cli, pinned, lab, tile_times, monkeypatch, line):
+def test_measured_keys_are_pinned(cli, pinned, runner, tile_times, monkeypatch, line):
     monkeypatch.setattr(memory, "read_ceiling", lambda _: Reading(2e12))
     monkeypatch.setattr(memory, "dram_latency", lambda _: Reading(500e-9))
     monkeypatch.setattr(memory, "streaming", lambda *_: None)
     monkeypatch.setattr(compute, "burst_rate", lambda *_: Reading(900e12, "HGMMA", 1.7e9))
     monkeypatch.setattr(decoder, "RandomDecoder", lambda *_: None)
     monkeypatch.setattr(decoder_timing, "time_passes", lambda *_: {"prefill": [1], "decode": [1]})
-    lab.burst = lambda *_, **__: Reading(1e12)
+    runner.burst = lambda *_, **__: Reading(1e12)
     pinned(f"{line} --measure", cli(f"{line.format(example=EXAMPLE)} --measure --json").report)

@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import perfcalc
+from perfcalc.models.predict.estimate import estimate
+from perfcalc.workloads.workload import OpCall
 
 ROOT = Path(__file__).parents[2]
 UNSEEN = ROOT / "benchmarks/times/h100-unseen.csv"
@@ -61,7 +63,6 @@ def test_a_spreadsheets_file_reads_like_a_clean_one(write, saved):
         ("matmul,bf16,8,8,8,soon", ("line 5", "time_us")),
         ("matmul,bf16,8,8,8,-1", ("line 5", "time_us")),
         ("matmul,bf16,8,,8,1", ("line 5", "n")),
-        ("copy,bf16,8,8,,1", ("line 5", "no model")),
         ("matmul,fp4,8,8,8,1", ("line 5", "fp4")),
     ],
 )
@@ -103,11 +104,12 @@ ops = st.one_of(
 @given(ops, st.sampled_from(["h100", "h200", "t4", "b200", "mi300x", "tpuv4", "groq"]))
 def test_the_walk_leads_from_the_rooflines_bound_to_an_estimate_in_its_range(op, chip):
     from perfcalc.hardware.catalogue import calibration_of
-    from perfcalc.models.library.forecast import forecast
-    from perfcalc.workloads.parse import parse_ops
+
+    pass
+    from perfcalc.workloads.readers.words import parse_ops
 
     spec = perfcalc.load_chip(chip)
-    (found,) = forecast([(parse_ops(op)[0], spec.dtype())], spec, calibration_of(spec))
+    (found,) = estimate([OpCall(parse_ops(op)[0])], spec, calibration_of(spec))
     assert found.bound_s == perfcalc.roofline(op, chip=chip).rows[0]["bound_s"]
     assert found.bound_s <= found.low_s <= found.estimate_s <= found.high_s
     assert min(found.steps_s.values()) >= 0

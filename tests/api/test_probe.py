@@ -5,13 +5,13 @@ import pytest
 import torch
 
 import perfcalc
-from perfcalc.api import present
+from perfcalc.api.common import device_checks as present
 from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.probed import describe_device
 from perfcalc.hardware.spec_text import spec_text
-from perfcalc.kernels.toolchain import CannotRunError
-from perfcalc.measure.probes import catalogue, lab
-from perfcalc.measure.probes.lab import Reading, Trial
+from perfcalc.kernels.common.toolchain import CannotRunError
+from perfcalc.measure.probes import catalogue, runner
+from perfcalc.measure.probes.runner import Reading, Trial
 from perfcalc.measure.probes.sustain import mean_power_w
 
 no_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="it is about a machine with no GPU")
@@ -39,7 +39,7 @@ def probes(monkeypatch):
         "energy": [Trial("idle", "power_w", raising(CannotRunError("it has no counter")))] * 2,
     }
     monkeypatch.setattr(catalogue, "PROBES", {n: lambda _, n=n: trials[n] for n in trials})
-    monkeypatch.setattr(lab, "Lab", lambda device: None)
+    monkeypatch.setattr(runner, "ProbeRunner", lambda device: None)
     return trials
 
 

@@ -15,15 +15,15 @@ import triton
 from triton.backends.compiler import GPUTarget
 
 from perfcalc.dtypes import DTYPES
-from perfcalc.kernels import toolchain
 from perfcalc.kernels.catalogue import load_kernel
-from perfcalc.kernels.kernel import Target
-from perfcalc.workloads.parse import parse_ops
+from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.kernel import Target
+from perfcalc.workloads.readers.words import parse_ops
 
 GPUS = {
-    80: toolchain.Gpu("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
-    89: toolchain.Gpu("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
-    90: toolchain.Gpu("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024),
+    80: toolchain.GpuLimits("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
+    89: toolchain.GpuLimits("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
+    90: toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024),
 }
 CASES = [
     *(f"{dtype} gelu n=4097 form={form}" for dtype in ("bf16", "fp32") for form in ("tanh", "erf")),

@@ -11,10 +11,10 @@ import torch
 from compile_for import GPUS, only_compile
 
 from perfcalc.dtypes import DTYPES
-from perfcalc.kernels.kernel import Target
+from perfcalc.kernels.common.kernel import Target
+from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.kernels.probes import arithmetic, chase, lanes, streams
 from perfcalc.kernels.probes.micro import checked_opcode
-from perfcalc.kernels.toolchain import CannotRunError
 
 
 def main():

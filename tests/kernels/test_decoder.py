@@ -5,9 +5,9 @@ import torch
 from torch.nn import functional
 
 from perfcalc.dtypes import DTYPES
+from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.decoder import RandomDecoder
-from perfcalc.kernels.kernel import Target
-from perfcalc.workloads.decoder import Decoder
+from perfcalc.workloads.llm.decoder import Decoder
 
 LLAMA = Decoder(
     **{"name": "tiny", "family": "llama", "layers": 2, "hidden": 32, "vocabulary": 50},

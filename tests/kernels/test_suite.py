@@ -7,16 +7,17 @@ import torch
 from torch.nn import functional
 
 from perfcalc.dtypes import DTYPES
-from perfcalc.kernels import layernorm, rmsnorm, rowwise, softmax, toolchain
+from perfcalc.kernels import layernorm, rmsnorm, softmax
 from perfcalc.kernels.add import add
 from perfcalc.kernels.attention import reference
 from perfcalc.kernels.catalogue import load_kernel
-from perfcalc.kernels.kernel import Target
+from perfcalc.kernels.common import rowwise, toolchain
+from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.matmul import matmul
-from perfcalc.measure.case import catalogue_case
+from perfcalc.measure.checking.case import catalogue_case
+from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.device import Device
-from perfcalc.measure.examiner import Examiner
-from perfcalc.workloads.parse import parse_ops
+from perfcalc.workloads.readers.words import parse_ops
 
 ROW_OPS = ("softmax", "layernorm", "rmsnorm")
 gpu = pytest.mark.gpu
@@ -31,12 +32,12 @@ def check(kernel_device, monkeypatch):
         for op in parse_ops(text):
             target = Target(DTYPES[dtype], kernel_device)
             case = catalogue_case(op, load_kernel(op.name), target, [impl])
-            examiner, (contender,) = (
-                Examiner(case, case.inputs(), Device(kernel_device)),
+            checker, (contender,) = (
+                Checker(case, case.inputs(), Device(kernel_device)),
                 case.contenders,
             )
-            finding = examiner.examine(contender.build(), contender.tolerance or case.tolerance)
-            assert finding.comparison.fault is None, op
+            comparison, _ = checker.check(contender.build(), contender.tolerance or case.tolerance)
+            assert comparison.fault is None, op
 
     return run
 
@@ -96,7 +97,9 @@ def test_portable_matmul(check, dtype):
 @pytest.mark.parametrize("text", ["matmul", "matmul_bias_gelu"])
 def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
     if kernel_device.type == "cpu":  # the interpreter runs descriptors too
-        monkeypatch.setattr(toolchain, "gpu_of", lambda _: toolchain.Gpu("", (9, 0), 2, 227 * 1024))
+        monkeypatch.setattr(
+            toolchain, "gpu_of", lambda _: toolchain.GpuLimits("", (9, 0), 2, 227 * 1024)
+        )
         monkeypatch.setattr(
             "perfcalc.kernels.matmul.hopper_config", lambda *_: None
         )  # but no Gluon

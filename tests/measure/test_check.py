@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from perfcalc.kernels.gelu import formula
-from perfcalc.measure.check import TOLERANCES, compare
+from perfcalc.measure.checking.tolerance import TOLERANCES, compare
 
 X = torch.linspace(-4, 4, 4001, dtype=torch.float64)
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from perfcalc import UnavailableError
-from perfcalc.measure import nsight
+from perfcalc.measure.bench import nsight
 
 
 @pytest.fixture

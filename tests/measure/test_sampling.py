@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from perfcalc.measure.sampling import StopRule, interleave
+from perfcalc.measure.timing.sampling import StopRule, interleave
 from perfcalc.models.change import noise
 
 

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from perfcalc.measure.timers import Stopwatch
+from perfcalc.measure.timing.stopwatch import Stopwatch
 
 KERNEL_S, CLOCK_HZ = 1e-3, 2e9
 

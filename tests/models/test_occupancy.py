@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import perfcalc
-from perfcalc.models.chip_rates import sm_of
+from perfcalc.models.gpu import sm_of
 from perfcalc.models.occupancy import Occupancy
 
 ANSWERS = Path(__file__).parents[1] / "data" / "cuda_occupancy.csv"

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 import perfcalc
 from perfcalc.dtypes import DTYPES
-from perfcalc.models import array_simulator
-from perfcalc.models.array_mapping import convolve, fold_and_run, simulate
-from perfcalc.models.array_simulator import Pass
-from perfcalc.models.systolic import DATAFLOWS, Array, Schedule
-from perfcalc.models.systolic_memory import memory_use, stall_cycles
-from perfcalc.workloads.ops import Conv2d, Matmul
+from perfcalc.models.systolic import simulator as array_simulator
+from perfcalc.models.systolic.mapping import convolve, fold_and_run, simulate
+from perfcalc.models.systolic.memory import memory_use, stall_cycles
+from perfcalc.models.systolic.schedule import DATAFLOWS, Array, Schedule
+from perfcalc.models.systolic.simulator import Pass
+from perfcalc.workloads.ops.conv import Conv2d
+from perfcalc.workloads.ops.matmul import Matmul
 
 INT8 = DTYPES["int8"]
 every_dataflow = pytest.mark.parametrize("dataflow", DATAFLOWS)

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import perfcalc
 from perfcalc.dtypes import DTYPES
-from perfcalc.models.tile import Tile
-from perfcalc.models.tile_chip import TileChip
-from perfcalc.workloads.ops import Gemm
+from perfcalc.models.tile.block import Tile
+from perfcalc.models.tile.chip import TileChip
+from perfcalc.workloads.ops.matmul import Gemm
 
 
 def hit_rate_of_an_lru_cache(down, across, group, wave, capacity, k_steps):

@@ -3,9 +3,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from perfcalc import InputError
-from perfcalc.workloads.layers import read_layers
-from perfcalc.workloads.ops import Conv2d, Matmul
-from perfcalc.workloads.scalesim_config import read_scalesim_config
+from perfcalc.workloads.ops.conv import Conv2d
+from perfcalc.workloads.ops.matmul import Matmul
+from perfcalc.workloads.readers.op_list import read_op_list
+from perfcalc.workloads.readers.scalesim_config import read_scalesim_config
 
 HEADER = "Layer, IFMAP Height, IFMAP Width, Filter Height, Filter Width, Channels, Num Filter, "
 HEADER += "Strides,"
@@ -18,7 +19,7 @@ OPS = [
 
 
 def ops_in(write, text):
-    return [layer.op for layer in read_layers(write("net.csv", text)).layers]
+    return [layer.op for layer in read_op_list(write("net.csv", text)).calls]
 
 
 @pytest.mark.parametrize(
@@ -47,9 +48,9 @@ def test_files_as_people_save_them_read_alike(write, text):
 
 def test_our_columns_in_any_order_with_other_columns_beside_them(write):
     text = "K,n,M,time_us,Op,dtype\n3,2,1,9.5,MatMul,bfloat16\n,8,2,1.5,softmax,\n"
-    first, second = read_layers(write("ops.csv", text)).layers
-    assert (first.op, first.dtype.name, first.line) == (Matmul(1, 2, 3), "bf16", 2)
-    assert (second.name, second.dtype) == ("softmax m=2 n=8", None)
+    first, second = read_op_list(write("ops.csv", text)).calls
+    assert (first.op, first.dtype.name, first.origin[-6:]) == (Matmul(1, 2, 3), "bf16", "line 2")
+    assert (second.label, second.dtype) == ("softmax m=2 n=8", None)
 
 
 def test_gemm_topologies_and_batch_columns(write):
@@ -69,7 +70,7 @@ def test_gemm_topologies_and_batch_columns(write):
     ],
 )
 def test_nothing_is_passed_over_silently(write, row, words):
-    (warning,) = read_layers(write("net.csv", f"{HEADER} Sparsity,\n{ROWS}{row}\n")).warnings
+    (warning,) = read_op_list(write("net.csv", f"{HEADER} Sparsity,\n{ROWS}{row}\n")).warnings
     assert words in warning
 
 
@@ -97,7 +98,7 @@ def test_a_misspelt_column_and_a_broken_first_row_get_warnings(write):
         ("op,n,is_causal,strid,time_us\ngelu,8,1,2,3", "is_causal (did you mean causal?), strid"),
         ("a,x,y,64\nb,64,64,64", "line 1: passed over"),
     ):
-        assert words in read_layers(write("net.csv", text)).warnings[0]
+        assert words in read_op_list(write("net.csv", text)).warnings[0]
 
 
 def test_empty_and_oversized_files_are_refused(write):
@@ -110,11 +111,11 @@ def test_empty_and_oversized_files_are_refused(write):
 @given(st.integers(len(HEADER) + 1, len(CLEAN)), st.text(',;\t"#\n .x0', max_size=4))
 def test_damage_never_loses_a_layer_silently(write, at, inserted):
     try:
-        read = read_layers(write("net.csv", CLEAN[:at] + inserted + CLEAN[at:]))
+        read = read_op_list(write("net.csv", CLEAN[:at] + inserted + CLEAN[at:]))
     except InputError as error:
         assert "line" in str(error)
     else:
-        assert len(read.layers) == 2 or read.warnings
+        assert len(read.calls) == 2 or read.warnings
 
 
 CONFIG = "[general]\nrun_name = x\n[architecture_presets]\n"

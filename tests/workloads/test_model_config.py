@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.errors import InputError
-from perfcalc.workloads.config_file import MAX_BYTES
-from perfcalc.workloads.families import families
-from perfcalc.workloads.model_config import read_decoder
-from perfcalc.workloads.weight_formats import parse_weight_format
-from perfcalc.workloads.weights import Weights
+from perfcalc.workloads.llm.weight_formats import parse_weight_format
+from perfcalc.workloads.llm.weights import Weights
+from perfcalc.workloads.readers.model_config import read_decoder
+from perfcalc.workloads.readers.model_config.families import families
+from perfcalc.workloads.readers.model_config.sections import MAX_BYTES
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BF16 = DTYPES["bf16"]

@@ -6,8 +6,10 @@ from torch.utils.flop_counter import FlopCounterMode
 from perfcalc import InputError
 from perfcalc.dtypes import DTYPES
 from perfcalc.kernels.gelu import formula
-from perfcalc.workloads.ops import OPS, Gelu, Matmul
-from perfcalc.workloads.parse import parse_ops
+from perfcalc.workloads.ops.base import OPS
+from perfcalc.workloads.ops.matmul import Matmul
+from perfcalc.workloads.ops.rows import Gelu
+from perfcalc.workloads.readers.words import parse_ops
 
 
 def test_matmul_counts_agree_with_torch():
@@ -60,7 +62,7 @@ def test_conv2d_counts_agree_with_torch(stride, padding, groups):
         y = torch.conv2d(x, w, None, stride, padding, 1, groups)
     (op,) = parse_ops(f"conv2d n=2 c=4 h=12 w=9 k=6 r=3 s=5 {stride=} {padding=} {groups=}")
     assert (op.flops, op.output) == (counter.get_total_flops(), y.shape[2:])
-    assert op.elements_moved == x.numel() + w.numel() + y.numel()
+    assert op.bytes_moved(DTYPES["int8"]) == x.numel() + w.numel() + y.numel()
 
 
 @pytest.mark.parametrize(("q_len", "kv_len"), [(1, 9), (5, 5), (4, 11)])
@@ -100,4 +102,4 @@ def test_unfused_traffic_is_that_of_separate_torch_ops(text, function):
     (op,), x = parse_ops(f"{text} m=3 n=5"), torch.ones(3, 5)
     with Traffic() as traffic:
         function(x)
-    assert op.unfused_bytes(DTYPES["int8"]) == traffic.elements + op.parameters * op.n
+    assert op.unfused_bytes(DTYPES["int8"]) == traffic.elements + len(op.parameters) * op.n

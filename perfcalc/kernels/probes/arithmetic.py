@@ -6,11 +6,11 @@ from functools import partial
 
 import torch
 
-from perfcalc.kernels.kernel import Target
+from perfcalc.kernels.common.kernel import Target
+from perfcalc.kernels.common.toolchain import CannotRunError, GpuLimits, jit_for_any, tl
 from perfcalc.kernels.probes.clocks import new_stamps, now, stamp
 from perfcalc.kernels.probes.micro import WARP_SIZE, Micro
-from perfcalc.kernels.toolchain import CannotRunError, Gpu, jit_for_any, tl
-from perfcalc.workloads.ops import Gemm
+from perfcalc.workloads.ops.matmul import Gemm
 
 MATRIX_OPCODES = {
     "bf16": r"HG?MMA\..*BF16.*|UTCHMMA.*",
@@ -54,7 +54,7 @@ def dot_kernel(
     tl.store(y_pointer + tl.program_id(0) * M + rows, tl.sum(sums, 1))
 
 
-def dots(target: Target, gpu: Gpu, rounds: int) -> Micro:
+def dots(target: Target, gpu: GpuLimits, rounds: int) -> Micro:
     """Each block multiplies the same two tiles, which never leave the SM, again and again."""
     name, per_row = target.dtype.name, int(128 // target.dtype.size_bytes)
     if gpu.capability < {"fp16": (7, 0), "fp8": (8, 9)}.get(name, (8, 0)):
@@ -91,10 +91,12 @@ def chain_kernel(
     tl.store(pointers, x)
 
 
-def _chains(target: Target, gpu: Gpu, rounds: int, ptx: str, opcode: str, each: int) -> Micro:
+def _chains(target: Target, gpu: GpuLimits, rounds: int, ptx: str, opcode: str, each: int) -> Micro:
     blocks, block = gpu.sms * _BLOCKS_PER_SM, _WARPS * WARP_SIZE * _CHAINS
     is_double = target.dtype.bits == 64
-    register, packed = (torch.int64, 1) if is_double else (torch.int32, 32 // target.dtype.bits)
+    register, packed = (
+        (torch.int64, 1) if is_double else (torch.int32, 4 // target.dtype.bytes_of(1))
+    )
     x = target.random(blocks * block * packed).clamp(-1, 1)
     c, stamps = torch.full_like(x[:packed], -1.9), new_stamps(target.device)
     run = partial(
@@ -106,11 +108,11 @@ def _chains(target: Target, gpu: Gpu, rounds: int, ptx: str, opcode: str, each: 
     return Micro(run, each * len(x) * rounds * _UNROLL, opcode, _CHAINS * _UNROLL, stamps)
 
 
-def multiply_adds(target: Target, gpu: Gpu, rounds: int) -> Micro:
+def multiply_adds(target: Target, gpu: GpuLimits, rounds: int) -> Micro:
     if target.dtype.name == "bf16" and gpu.capability < (8, 0):
         raise CannotRunError("this GPU has no bf16")
     return _chains(target, gpu, rounds, *VECTOR_STEPS[target.dtype.name], each=2)
 
 
-def exponentials(target: Target, gpu: Gpu, rounds: int) -> Micro:
+def exponentials(target: Target, gpu: GpuLimits, rounds: int) -> Micro:
     return _chains(target, gpu, rounds, *_EXP_STEP, each=1)

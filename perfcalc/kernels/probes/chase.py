@@ -6,9 +6,9 @@ from functools import partial
 
 import torch
 
+from perfcalc.kernels.common.toolchain import jit, jit_for_any, tl
 from perfcalc.kernels.probes.clocks import new_stamps, now, stamp
 from perfcalc.kernels.probes.micro import Micro
-from perfcalc.kernels.toolchain import jit, jit_for_any, tl
 from perfcalc.models.loaded_memory import LINE_BYTES
 
 _UNROLL = 16

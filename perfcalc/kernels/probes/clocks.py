@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.toolchain import jit, tl
+from perfcalc.kernels.common.toolchain import jit, tl
 
 
 def new_stamps(device: torch.device) -> torch.Tensor:

@@ -6,8 +6,8 @@ from functools import partial
 
 import torch
 
+from perfcalc.kernels.common.toolchain import jit_for_any, tl
 from perfcalc.kernels.probes.micro import WARP_SIZE, WORD_BYTES, Micro
-from perfcalc.kernels.toolchain import jit_for_any, tl
 
 _WARPS, _BLOCKS_PER_SM = 8, 4
 _THREADS = _WARPS * WARP_SIZE

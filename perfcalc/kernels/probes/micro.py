@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from perfcalc.kernels.toolchain import CannotRunError, triton
+from perfcalc.kernels.common.toolchain import CannotRunError, triton
 
 WARP_SIZE = 32
 WORD_BYTES = 4

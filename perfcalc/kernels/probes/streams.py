@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import torch
 
+from perfcalc.kernels.common.toolchain import jit, jit_for_any, tl
 from perfcalc.kernels.probes.micro import WARP_SIZE, WORD_BYTES, Micro
-from perfcalc.kernels.toolchain import jit, jit_for_any, tl
 
 _OPCODES = {4: r"LDG\.E(\.[A-Z]+)*", 8: r"LDG\.E\.64.*", 16: r"LDG\.E\.128.*"}
 _FILL_WORDS = 1024

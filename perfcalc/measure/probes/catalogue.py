@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from perfcalc.errors import first_line
-from perfcalc.kernels.toolchain import CannotRunError
+from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.measure.probes import compute, energy, memory, simt
-from perfcalc.measure.probes.lab import Lab, Reading, Trial
+from perfcalc.measure.probes.runner import ProbeRunner, Reading, Trial
 
-PROBES: dict[str, Callable[[Lab], Iterator[Trial]]] = {
+PROBES: dict[str, Callable[[ProbeRunner], Iterator[Trial]]] = {
     "dram": memory.dram,
     "l2": memory.l2,
     "smem": memory.smem,
@@ -44,8 +44,8 @@ def attempt(probe: str, trial: Trial) -> Finding:
 
 
 def run_probes(
-    lab: Lab, names: Iterable[str], progress: Callable[[str], None]
+    runner: ProbeRunner, names: Iterable[str], progress: Callable[[str], None]
 ) -> Iterator[Finding]:
     for name in (name for name in PROBES if name in names):
         progress(name)
-        yield from (attempt(name, trial) for trial in PROBES[name](lab))
+        yield from (attempt(name, trial) for trial in PROBES[name](runner))

@@ -1,0 +1,211 @@
+"""The report of `bench`."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from perfcalc import display
+from perfcalc.api.bench.chart import bench_chart
+from perfcalc.errors import INTERRUPTED, UnavailableError
+from perfcalc.measure.bench import harness
+from perfcalc.measure.bench.harness import Measured
+from perfcalc.measure.bench.nsight import METRICS
+from perfcalc.measure.bench.scorer import Scorer
+from perfcalc.measure.checking.case import LIBRARY, PERFCALC, USER
+from perfcalc.report.columns import Row
+from perfcalc.report.report import Report, View
+from perfcalc.report.saved import IDENTITY
+
+_LEVEL = 0.99
+_CASE = tuple(key for key in IDENTITY if key != "impl")
+_DIAGNOSIS = ("limit", "kernels", "registers", "spilled_bytes", "smem_bytes", "occupancy", "waves")
+
+
+def build_report(
+    measured: list[Measured],
+    scorer: Scorer,
+    counters: Mapping[tuple[int, str], dict[str, float]],
+    environment: dict[str, Any],
+    warnings: list[str],
+    are_named: bool,
+) -> Report:
+    rows, samples = [], []
+    for index, each in enumerate(measured):
+        for outcome in each.outcomes:
+            rows.append(row := scorer.row(each, outcome))
+            if counters:
+                row |= dict.fromkeys(METRICS) | counters.get((index, row["impl"]), {})
+            if outcome.timing and outcome.time_s:
+                taken = {"calls": outcome.timing.calls, "times_s": outcome.timing.samples_s}
+                samples.append({key: row[key] for key in IDENTITY} | taken)
+    varying = [key for key in _CASE if len({row[key] for row in rows}) > 1]
+    shared = " ".join(rows[0][key] for key in _CASE if key not in varying).strip()
+    problems = [row for row in rows if row["status"] != "ok"]
+    failed = [r for r in problems if r["status"] != "skipped" or are_named or r["origin"] == USER]
+    was_interrupted = any(row["reason"] == harness.INTERRUPTED for row in problems)
+    status = (
+        1 if any(row["status"] != "skipped" for row in failed) else UnavailableError.exit_status
+    )
+    summary, mode = _summary(measured, scorer), scorer.mode
+    modes = "".join(f", {name}" for name, is_on in zip(mode._fields, mode, strict=True) if is_on)
+    return Report(
+        "bench",
+        summary,
+        list(rows),
+        _verdict(rows, varying),
+        View(
+            f"{'Benchmarks ' * ('op' in varying)}{display.op_sizes(shared)} on "
+            f"{scorer.device.name}{modes}",
+            summary=[key for key in summary if key.endswith("_per_s")],
+            columns=(*varying, "impl", *_columns(measured, rows, scorer)),
+            labels=len(varying) + 1,
+            notes=list(dict.fromkeys(_notes(measured, rows, varying))),
+            chart=bench_chart(rows, scorer),
+        ),
+        warnings=list(dict.fromkeys([*warnings, *_warnings(measured, rows, scorer)])),
+        explanation=list(_working(measured, scorer)),
+        failures=[_problem(row, varying) for row in failed if row["reason"] != harness.INTERRUPTED]
+        + ["interrupted"] * was_interrupted,
+        failure_status=INTERRUPTED if was_interrupted else status if failed else 1,
+        environment=environment,
+        samples=samples,
+    )
+
+
+def _summary(measured: list[Measured], scorer: Scorer) -> Row:
+    matrix = {each.case.dtype: each.case for each in measured if each.case.unit == "matrix"}
+    only = next(iter(matrix.values())) if len(matrix) == 1 else None
+    return {
+        "device": scorer.device.name,
+        "chip": scorer.chip.name if scorer.chip else None,
+        "cache": "warm" if scorer.mode.warm else "cold",
+        "load": "sustained" if scorer.mode.sustained else "burst",
+        "peak_bytes_per_s": scorer.peak_bytes_per_s,
+        "ceiling_bytes_per_s": scorer.bandwidth.rate,
+        "peak_flops_per_s": scorer.peak_flops_per_s(only) if only else None,
+        "ceiling_flops_per_s": scorer.ceiling_flops_per_s(only) if only else None,
+        "launch_s": scorer.launch_s,
+    }
+
+
+def _columns(measured: list[Measured], rows: list[Row], scorer: Scorer) -> list[str]:
+    is_matrix = {each.case.unit == "matrix" for each in measured}
+    has_own = any(row["origin"] == USER for row in rows)
+    if len({row["op"] for row in rows}) > 2 and not has_own:  # long labels leave room for few
+        return ["time_s", "estimate_s", "fraction_of_ceiling", "speedup", *METRICS]
+    return [
+        *["status"] * any(row["status"] != "ok" for row in rows),
+        *("time_s", "noise", "estimate_s"),
+        *["bytes_per_s"] * (False in is_matrix or any(row["limit"] == "memory" for row in rows)),
+        *["flops_per_s"] * (True in is_matrix),
+        *("fraction_of_ceiling", "fraction_of_peak"),
+        *(("speedup", "host_s", *_DIAGNOSIS) if has_own else ()),
+        *(("clock_hz", "power_w") if scorer.mode.sustained else ()),
+        *METRICS,
+    ]
+
+
+def _label(row: Row, varying: list[str]) -> str:
+    return display.op_sizes(
+        " ".join(dict.fromkeys(row[key] for key in (*varying, "impl") if row[key]))
+    )
+
+
+def _problem(row: Row, varying: list[str]) -> str:
+    return f"{_label(row, varying)}: {row['status']}, {row['reason']}"
+
+
+def _notes(measured: list[Measured], rows: list[Row], varying: list[str]) -> Iterator[str]:
+    for case in (each.case for each in measured):
+        if case.flops is not None and "counted" in case.flops_source:
+            yield f"{case.op}: its FLOPs were counted from the reference."
+        if case.bytes_source == "inputs and outputs":
+            yield f"{case.op}: its bytes are the sizes of its inputs and outputs."
+    own = [row for row in rows if row["origin"] == USER and row["advice"]]
+    for row in rows:
+        if row["status"] != "ok":
+            yield _problem(row, [] if row["status"] == "skipped" else varying)
+        elif row in own and len(own) > 1:
+            yield f"{_label(row, varying)}: {row['advice']}."
+
+
+def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iterator[str]:
+    device = scorer.device
+    if device.kind == "cpu":
+        yield "These are CPU times, and say nothing about any GPU."
+    elif scorer.chip is None:
+        yield f"No spec matches {device.name}, so there is no peak; pass --chip FILE."
+    if device.kind != "cpu" and not device.is_nvidia:
+        yield "This device is timed by the wall clock, host included. That path is untested."
+    for each in measured:
+        yield from each.case.warnings
+        for outcome in each.outcomes:
+            if outcome.timing and (reason := outcome.timing.fallback_reason):
+                yield f"{outcome.contender.name} is timed by wall clock, host included: {reason}."
+    if not scorer.mode.sustained:
+        for row in (row for row in rows if row["throttled"]):
+            yield f"{row['op']} hit its {row['throttled']}; rest the GPU or use --sustained."
+    if device.kind != "cpu" and not scorer.mode.warm:
+        for row in rows:
+            if not row["fraction_of_peak"] and (row["fraction_of_ceiling"] or 0) > 1.25:
+                yield f"{row['impl']} is far over the ceiling: suspect its counts or its timing."
+
+
+def _working(measured: list[Measured], scorer: Scorer) -> Iterator[str]:
+    yield f"ceiling = {display.bandwidth(scorer.bandwidth.rate)}, by {scorer.bandwidth.kernel}"
+    for dtype, ceiling in scorer.ceilings.matmuls.items():
+        if ceiling:
+            yield f"{dtype.name} ceiling = {display.rate(ceiling.rate)}, by {ceiling.kernel}"
+    yield f"an empty launch = {display.seconds(scorer.launch_s)}"
+    for each in measured:
+        case = each.case
+        work = f", {display.flops(case.flops)}" if case.flops else ""
+        label = display.op_sizes(f"{case.op} {case.shape} {case.dtype.name}")
+        yield f"{label}: {display.size(case.bytes)}{work}"
+        for outcome in each.outcomes:
+            if (timing := outcome.timing) and outcome.time_s:
+                error, allowed = (
+                    outcome.comparison.max_error,
+                    outcome.contender.tolerance or case.tolerance,
+                )
+                checked = (
+                    ""
+                    if error is None
+                    else f"; largest error {error:.1e}, of {allowed.max_error:.1e} allowed"
+                )
+                yield (
+                    f"  {outcome.contender.name} = {display.seconds(timing.time_s)}, the median of "
+                    f"{len(timing.samples_s)} bursts of {timing.calls} ({timing.method}){checked}"
+                )
+    yield from dict.fromkeys(note for each in measured for note in each.case.notes)
+
+
+def _verdict(rows: list[Row], varying: list[str]) -> str:
+    if broken := [row["impl"] for row in rows if row["status"] in ("wrong", "error")]:
+        return f"{display.listing(dict.fromkeys(broken))} failed, so speed is not judged."
+    if not (timed := [row for row in rows if row["status"] == "ok"]):
+        return "Nothing was timed; the notes above say why."
+    # Of the user's functions, or else ours, or else all: the fastest on the largest case.
+    own = next(
+        filter(None, ([r for r in timed if r["origin"] == o] for o in (USER, PERFCALC))), timed
+    )
+    raced = [row for row in own if row["origin"] == PERFCALC and row["speedup"]]
+    if len({row["op"] for row in raced}) > 1:
+        level, last = (
+            sum(r["speedup"] >= _LEVEL for r in raced),
+            min(raced, key=lambda r: r["speedup"]),
+        )
+        return (
+            f"Ours is level with its best peer, or ahead, in {level} of {len(raced)} cases; its "
+            f"worst is {last['op']}, at {display.times(last['speedup'])} that speed."
+        )
+    row = max(own, key=lambda row: (row["bytes"], -row["time_s"]))
+    advice = (
+        "no kernel of ours or yours ran beside it" if row["origin"] == LIBRARY else row["advice"]
+    )
+    peers = (
+        f", {display.times(row['speedup'])} the speed of its best peer" if row["speedup"] else ""
+    )
+    return (
+        f"{_label(row, varying)} is {row['limit']}-bound, at "
+        f"{display.percent(row['fraction_of_ceiling'])} of the ceiling{peers}; {advice}."
+    )

@@ -1,0 +1,1 @@
+"""What several commands share: arguments, the device present, errors and the roofline chart."""

@@ -1,0 +1,109 @@
+"""The device that is present, as a chip and as a place to measure."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.util import find_spec
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from perfcalc import display
+from perfcalc.errors import UnavailableError
+from perfcalc.hardware.catalogue import capability_figures, find_chip
+from perfcalc.hardware.chip import Chip
+from perfcalc.report.report import Report
+from perfcalc.version import __version__
+
+if TYPE_CHECKING:  # these load torch
+    from perfcalc.measure.device import Device
+    from perfcalc.measure.probes.runner import ProbeRunner
+
+DESCRIBING_PROBES = ("dram", "matrix", "matmul", "vector")
+"""Enough for a spec of an unknown device."""
+_SAME_BANDWIDTH = 0.05
+_REMEDIES = {
+    "--chip auto": "name a chip, or make one of this CPU with `perfcalc probe --save cpu.yaml`",
+    "--measure": "drop --measure, and name a chip, to only calculate",
+}
+
+
+def need_torch() -> None:
+    if find_spec("torch") is None:
+        packages = "torch triton nvidia-ml-py" if sys.platform == "linux" else "torch"
+        raise UnavailableError(f"measuring needs torch; install it with: pip install {packages}")
+
+
+def progress_printer(quiet: bool = False) -> Callable[[str, str], None]:
+    def progress(label: str, step: str) -> None:
+        if not quiet:
+            print(display.printable(f"{label}: {step}"), file=sys.stderr, flush=True)
+
+    return progress
+
+
+def environment_of(device: "Device") -> dict[str, Any]:
+    return device.environment() | {"perfcalc": __version__}
+
+
+def _gpu(flag: str) -> "Device":
+    need_torch()
+    from perfcalc.measure.device import find_device
+
+    if (device := find_device(None)).kind == "cpu":
+        raise UnavailableError(f"{flag}: torch finds no GPU here; {_REMEDIES[flag]}")
+    return device
+
+
+def present_chip(flag: str = "--chip auto") -> Chip:
+    """What `--chip auto` means. A GPU with no shipped spec is probed, which takes some seconds."""
+    device = _gpu(flag)
+    if known := find_chip(device.name):
+        return known
+    from perfcalc.hardware.probed import describe_device
+    from perfcalc.measure.driver import reported_figures
+    from perfcalc.measure.probes.catalogue import run_probes
+    from perfcalc.measure.probes.figures import measured_figures
+    from perfcalc.measure.probes.runner import ProbeRunner
+
+    progress_printer()(device.name, "no spec; probing it (`perfcalc probe --save` keeps one)")
+    findings = list(run_probes(ProbeRunner(device), DESCRIBING_PROBES, lambda _: None))
+    own = describe_device(reported_figures(device), measured_figures(findings, "perfcalc probe"))
+    figures = capability_figures(device.compute_capability or "") | own
+    return Chip("auto", device.name, (), MappingProxyType(figures))
+
+
+def nvidia_runner() -> "ProbeRunner":
+    """Where `--measure` runs."""
+    device = _gpu("--measure")
+    from perfcalc.kernels.common.toolchain import CannotRunError
+    from perfcalc.measure.probes.runner import ProbeRunner
+
+    runner = ProbeRunner(device)
+    try:
+        _ = runner.gpu
+    except CannotRunError as reason:
+        raise UnavailableError(f"--measure cannot run on {device.name}: {reason}") from None
+    return runner
+
+
+def other_device(chip: Chip, device: "Device") -> list[str]:
+    """A warning, if the spec plainly describes some other chip than the one that was measured."""
+    from perfcalc.measure.driver import reported_figures
+
+    reported = reported_figures(device)
+    bandwidth = reported.get("memory.bandwidth")
+    is_other = any(chip.get(key) != reported.get(key) for key in ("cores", "compute_capability"))
+    if bandwidth and abs(chip.get("memory.bandwidth", 0) / bandwidth - 1) > _SAME_BANDWIDTH:
+        is_other = True
+    text = f"The model is of {chip.name}, but the measurements are of {device.name}."
+    return [text] * is_other
+
+
+def measured_on(device: "Device", chip: Chip, report: Report, samples: list[Any]) -> Report:
+    """What every `--measure` adds to the report on `chip`."""
+    return replace(
+        report,
+        warnings=report.warnings + other_device(chip, device),
+        environment=environment_of(device),
+        samples=samples,
+    )

@@ -1,0 +1,216 @@
+"""The report of `llm`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from perfcalc import display
+from perfcalc.api.common.charts import bound_bars
+from perfcalc.api.llm.rows import labels_of, op_rows, point_row
+from perfcalc.models.llm.batch import Limits, Point
+from perfcalc.models.llm.server import Server
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
+from perfcalc.report.report import Report, View
+from perfcalc.workloads.ops.attention import Attention
+
+_MOST_EXPLAINED = 4
+_BY_OP = ("phase", "name", "calls", "estimate_s", "bound_s", "share", "limit")
+_TIMES = ("ttft_s", "ttft_bound_s", "tpot_s", "tpot_bound_s", "tokens_per_s_per_chip")
+
+
+def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: list[str]) -> Report:
+    rows, server = [point_row(point, limits) for point in points], points[0].server
+    allowed = [row for row, point in zip(rows, points, strict=True) if point.meets(limits)]
+    prefill, decode = (
+        max(allowed, key=lambda row, key=key: row[key], default=None)  # type: ignore[misc]
+        for key in ("prompt_tokens_per_s_per_chip", "tokens_per_s_per_chip")
+    )
+    summary: Row = _model_record(server, points[0].prompt) | {
+        "best_prefill_chip": prefill and prefill["chip"],
+        "best_decode_chip": decode and decode["chip"],
+        "best_tp": decode and decode["tp"],
+        "best_batch": decode and decode["batch"],
+    }
+    labels = [key for key in ("chip", "tp", "batch") if len({row[key] for row in rows}) > 1]
+    if by_op:
+        columns, count = [*labels, *_BY_OP], len(labels) + 2
+    else:
+        labels = ["chip", *["tp"] * any(row["tp"] > 1 for row in rows), "batch"]
+        columns, count = [*labels, *_columns(rows, points)], len(labels)
+    is_dense = summary["parameters"] == summary["active_parameters"]
+    return Report(
+        "llm",
+        summary,
+        [row for point in points for row in op_rows(point)] if by_op else list(rows),
+        _verdict(points, rows, prefill, decode, limits),
+        View(
+            f"{summary['model']} ({summary['family']}) in {summary['dtype']}: prompts of "
+            f"{summary['prompt']:,} tokens, in a context of {summary['context']:,}",
+            summary=[
+                *("parameters", *["active_parameters"] * (not is_dense), "layers", "experts"),
+                *("window", "weight_bytes", "weight_dtype", "kv_bytes_per_token", "kv_dtype"),
+            ],
+            columns=columns,
+            labels=count,
+            chart=_ops_chart(points[0]) if by_op else _chart(points, limits),
+        ),
+        warnings=list(dict.fromkeys(warnings)),
+        explanation=list(_working(points)),
+    )
+
+
+def _model_record(server: Server, prompt: int) -> Row:
+    decoder, types = server.weights.decoder, server.types
+    return {
+        "model": decoder.name,
+        "family": decoder.family,
+        "parameters": decoder.parameters,
+        "active_parameters": decoder.active_parameters,
+        "layers": decoder.layers,
+        "hidden": decoder.hidden,
+        "heads": decoder.heads,
+        "kv_heads": decoder.kv_heads,
+        "head_dim": decoder.head_dim,
+        "experts": decoder.experts.count if decoder.experts else None,
+        "window": decoder.window if decoder.windowed_layers else None,
+        "dtype": types.matmul.name,
+        "weight_dtype": server.weights.name,
+        "kv_dtype": types.kv.name,
+        "weight_bytes": server.weights.bytes,
+        "kv_bytes_per_token": server.kv_bytes_per_token,
+        "prompt": prompt,
+        "context": server.context,
+        "memory_fraction": server.memory_fraction,
+    }
+
+
+def _columns(rows: list[Row], points: list[Point]) -> list[str]:
+    has_sram = any(point.server.chip.get("memory.kind") == "SRAM" for point in points)
+    return [
+        *("dtype", "weight_bytes") * (len({row["weight_bytes"] for row in rows}) > 1),
+        *("fits", "max_batch", "min_tp"),
+        *["chips_needed"] * (has_sram or any(row["min_tp"] is None for row in rows)),
+        "kv_bytes",
+        *["kv_unwindowed_bytes"] * any(r["kv_bytes"] != r["kv_unwindowed_bytes"] for r in rows),
+        *("experts_read", "meets_limits", "", *_TIMES),
+    ]
+
+
+def _place(row: Row) -> str:
+    return f"{row['chip']} at tp={row['tp']}" if row["tp"] > 1 else str(row["chip"])
+
+
+def _verdict(
+    points: list[Point], rows: list[Row], prefill: Row | None, decode: Row | None, limits: Limits
+) -> str:
+    if not any(row["fits"] for row in rows):
+        row = min(rows, key=lambda row: row["chips_needed"])
+        remedy = f"{display.counted(row['chips_needed'], 'chip')} of {row['chip']} would hold it"
+        if row["min_tp"]:
+            remedy = f"{row['chip']} needs --tp {row['min_tp']}"
+        smaller = f"a batch of {row['max_batch']:,}" if row["max_batch"] else "narrower weights"
+        return f"It does not fit, so the times are a what-if; {remedy}, or {smaller}."
+    if not (prefill and decode):
+        key = "tpot_s" if limits.tpot_s else "ttft_s"
+        near = min((row for row in rows if row["fits"]), key=lambda row: row[key])
+        return (
+            f"Nothing here keeps the limits; the nearest is {_place(near)}, with a TTFT of "
+            f"{display.seconds(near['ttft_s'])} and a TPOT of {display.seconds(near['tpot_s'])}."
+        )
+    rate = f"{display.number(decode['tokens_per_s_per_chip'], 3)} tokens/s a chip"
+    if len({row["chip"] for row in rows}) > 1:
+        return (
+            f"For prefill {_place(prefill)} is best, with "
+            f"{display.number(prefill['prompt_tokens_per_s_per_chip'], 3)} prompt tokens/s a chip; "
+            f"for decode {_place(decode)}, with {rate} at batch {decode['batch']:,}."
+        )
+    shares: dict[str, float] = {}
+    for cost in (point := points[rows.index(decode)]).decode:
+        cause = (
+            "the KV cache"
+            if cost.call and isinstance(cost.call.op, Attention)
+            else "reading weights"
+        )
+        cause = {"compute": "arithmetic", "link": "all-reduces", "launch": "small kernels"}.get(
+            cost.limit, cause
+        )
+        cause = cause if cost.bound_s or cost.limit == "link" else "small kernels"
+        shares[cause] = shares.get(cause, 0) + cost.estimate_s / point.tpot_s
+    cause = max(shares, key=shares.__getitem__)
+    remedy = {
+        "reading weights": "a larger batch or narrower weights",
+        "the KV cache": "a narrower or shorter cache",
+        "arithmetic": "a narrower --dtype",
+        "all-reduces": "a smaller --tp",
+        "small kernels": "a larger batch",
+    }[cause]
+    return (
+        f"At batch {decode['batch']:,}, {_place(decode)} decodes {rate}, "
+        f"{display.percent(shares[cause])} of the time on {cause}; {remedy} would raise that rate."
+    )
+
+
+def _working(points: list[Point]) -> Iterator[str]:
+    server = points[0].server
+    weights, decoder = server.weights, server.weights.decoder
+    yield (
+        f"weights = {decoder.parameters:,} parameters × "
+        f"{display.number(weights.bytes / decoder.parameters)} B = {display.size(weights.bytes)} "
+        f"({weights.format.description})"
+    )
+    width = f"2 × {decoder.kv_heads} KV heads × {decoder.head_dim}"
+    if latent := decoder.latent:
+        width = f"({latent.kv_rank} latent + {latent.rope_dim} rotary)"
+    yield (
+        f"KV cache = {decoder.layers} layers × {width} × "
+        f"{display.number(server.types.kv.size_bytes)} B = "
+        f"{display.size(server.kv_bytes_per_token)} a token; a full sequence holds "
+        f"{display.size(server.sequence_bytes)}"
+    )
+    for point in points[:_MOST_EXPLAINED]:
+        server, label = point.server, f"{_place(labels_of(point))}, batch {point.batch:,}"
+        held_bytes = server.bytes_per_chip(point.tp, 0)
+        yield (
+            f"{label}: max batch = ({display.size(server.room_bytes)} usable − "
+            f"{display.size(held_bytes)} of weights) / "
+            f"{display.size(server.bytes_per_chip(point.tp, 1) - held_bytes)}, so "
+            f"{server.max_batch(point.tp):,}"
+        )
+        for phase, costs, total_s in (
+            ("TTFT", point.prefill, point.ttft_s),
+            ("TPOT", point.decode, point.tpot_s),
+        ):
+            terms = (
+                f"{c.calls} × {display.seconds(c.estimate_s / c.calls)} {c.name}" for c in costs
+            )
+            yield f"{label}: {phase} = {' + '.join(terms)} = {display.seconds(total_s)}"
+
+
+def _chart(points: list[Point], limits: Limits) -> Chart:
+    series = []
+    for colour, (_, grouped) in enumerate(groupby(points, lambda p: (p.server.chip.name, p.tp))):
+        first, *others = own = list(grouped)
+        if not others:  # one batch is seen among the others that fit
+            most = min(first.server.max_batch(first.tp), 4096)
+            sizes = {first.batch, most, *(2**power for power in range(most.bit_length()))} - {0}
+            own = [Point(first.server, first.tp, size, first.prompt) for size in sizes]
+        own = sorted([p for p in own if p.fits] or own, key=lambda point: point.batch)
+        places = [(p.tokens_per_s_per_chip, p.tpot_s * 1e3) for p in own]
+        label = _place(labels_of(first)) + ("" if own[0].fits else ", does not fit")
+        series.append(Series(label, places, "curve", [str(p.batch) for p in own], colour))
+    if limits.tpot_s:
+        rates = [x for each in series for x, _ in each.points]
+        line = [(x, limits.tpot_s * 1e3) for x in (min(rates), max(rates))]
+        series.append(Series("--max-tpot", line, "dashed", colour=7))
+    return Chart("tokens/s per chip, at the batch shown", "TPOT, ms", series, log_x=True)
+
+
+def _ops_chart(point: Point) -> Chart:
+    def panel(label: str, rows: list[Row]) -> Chart:
+        bars = bound_bars(rows, [row["name"] for row in rows], 1e3)
+        return Chart(f"{label} on {_place(labels_of(point))}, batch {point.batch}", "ms", bars)
+
+    prefill, decode = (
+        panel(k, list(rows)) for k, rows in groupby(op_rows(point), lambda r: r["phase"])
+    )
+    return prefill._replace(beside=[decode])

@@ -1,0 +1,130 @@
+"""`perfcalc predict`: the time that an op will really take, beside its bound."""
+
+from collections.abc import Iterator, Sequence
+
+from perfcalc import display
+from perfcalc.api.common import inputs
+from perfcalc.api.common.inputs import Chips
+from perfcalc.api.predict import report as view
+from perfcalc.errors import InputError
+from perfcalc.files import FilePath
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.accuracy import error_of, error_summary
+from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.report.columns import Row
+from perfcalc.report.report import Report, View
+from perfcalc.workloads.readers.source import read_workload
+
+_MOST_EXPLAINED = 50
+
+
+def predict(
+    *op: str, ops: FilePath | None = None, chip: Chips = None, dtype: str | None = None
+) -> Report:
+    """A row per op and chip, in the order given: what PyTorch's library kernel takes.
+
+    `ops` is a CSV or a `bench` result. Times in it are compared with, and never used.
+    """
+    listed = read_workload(op, ops)
+    if not (calls := listed.calls):
+        raise InputError("op: name one, like matmul m=4096 n=4096 k=4096, or a list with --ops")
+    chosen, warnings = inputs.chips_with_dtype(inputs.several_chips(chip or listed.chip), dtype)
+    inputs.check_row_count(len(calls) * len(chosen), "chips")
+    if dtype and any(call.dtype not in (None, chosen[0][1]) for call in calls):
+        warnings.append(f"--dtype is only for the rows of {ops} that name no data type.")
+    runs = []
+    for each, usual in chosen:
+        own = inputs.with_dtypes(calls, each, usual)
+        runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
+        warnings += [*_calibration_warnings(each, runs[-1].estimates), *inputs.too_large(own, each)]
+    is_timed = any(call.time_s for call in calls)
+    rows = [_row(run, index, is_timed) for index in range(len(calls)) for run in runs]
+    summary: Row = {"chips": len(runs)}
+    if len(runs) == 1:
+        summary = {"chip": runs[0].chip.name, **view.totals(rows)}
+        summary |= accuracy(rows) if is_timed else {}
+    labels = ["name", *["dtype"] * (len({row["dtype"] for row in rows}) > 1)]
+    labels += ["chip"] * (len(runs) > 1)
+    subject = display.listing(r.chip.name for r in runs) if runs[1:] else runs[0].chip.title
+    kinds = display.listing(dict.fromkeys(row["dtype"] for row in rows))
+    shown = ("time_s", "error") if is_timed else ("low_s", "high_s", "bound_s")
+    return Report(
+        "predict",
+        summary | (rows[0] if len(rows) == 1 else {}),
+        list(rows),
+        view.verdict(runs, summary),
+        View(
+            f"{subject}: PyTorch's time in {kinds}",
+            summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
+            columns=[*labels, "estimate_s", *shown],
+            labels=len(labels),
+            notes=list(_errors_by_op(rows, len(runs) > 1)) if is_timed else (),
+            chart=view.chart(runs, rows),
+        ),
+        warnings=warnings + listed.warnings,
+        explanation=[
+            line
+            for index in range(min(len(calls), _MOST_EXPLAINED))
+            for run in runs
+            for line in view.working(run, index)
+        ],
+    )
+
+
+def uncalibrated(chip: Chip, scope: str = "") -> str:
+    if not chip.get("compute_capability"):
+        return (
+            f"{chip.name} has no calibration, and no SMs to model: its estimates are the bound at "
+            "assumed efficiencies, with an assumed launch for each op, and are far less sure."
+        )
+    return (
+        f"{chip.name} has no calibration{scope}, so its estimates borrow constants and are less "
+        "sure; `perfcalc probe --calibrate` fits a card's own."
+    )
+
+
+def _calibration_warnings(chip: Chip, estimates: Sequence[Estimate]) -> Iterator[str]:
+    if loose := sorted({each.kernel for each in estimates if not each.is_calibrated}):
+        has_some = any(key.endswith("_high") for key in chip.figures)
+        yield uncalibrated(chip, f" for {display.listing(loose)} of this shape or type" * has_some)
+
+
+def _row(run: view.Run, index: int, is_timed: bool) -> Row:
+    call, found = run.calls[index], run.estimates[index]
+    row: Row = {
+        "chip": run.chip.name,
+        **call.record,
+        "kernel": found.kernel,
+        "estimate_s": found.estimate_s,
+        "low_s": found.low_s,
+        "high_s": found.high_s,
+        "bound_s": found.bound_s,
+        "limit": found.limit,
+        "calibrated": found.is_calibrated,
+    }
+    if is_timed:
+        row |= {"time_s": call.time_s, "error": error_of(found.estimate_s, call.time_s)}
+        row["in_range"] = call.time_s and found.low_s <= call.time_s <= found.high_s
+    return row
+
+
+def accuracy(rows: list[Row]) -> Row:
+    timed = [row for row in rows if row["time_s"]]
+    return {
+        **error_summary(timed),
+        "in_range_share": sum(row["in_range"] for row in timed) / len(timed),
+        "under_bound": sum(row["time_s"] < row["bound_s"] for row in timed),
+    }
+
+
+def _errors_by_op(rows: list[Row], names_chip: bool) -> Iterator[str]:
+    groups: dict[str, list[Row]] = {}
+    for row in (row for row in rows if row["time_s"]):
+        groups.setdefault(f"{row['chip']} " * names_chip + row["op"], []).append(row)
+    for label, own in sorted(groups.items()):
+        found = accuracy(own)
+        yield (
+            f"{label}: mean error {display.percent(found['mean_error'])} over {len(own):,}, "
+            f"{display.percent(found['in_range_share'])} in range"
+        )

@@ -1,0 +1,167 @@
+"""The working, the verdict and the chart of `predict`."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from perfcalc import display
+from perfcalc.api.common.charts import bound_bars
+from perfcalc.errors import InputError
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Row
+from perfcalc.workloads.workload import OpCall
+
+_TIE = 1.02
+_CURVE_POINTS = 400
+_MOST_BARS, _LONGEST_SWEEP = 40, 1000
+_REMEDIES = {
+    "reachable rates": "no kernel gets much nearer the peaks",
+    "padding": "sizes that fill its tiles would cut that",
+    "waves": "a size that fills the last wave would cut that",
+    "feeding the SMs": "larger sizes, in multiples of 64, reuse more of each load",
+    "pipeline fill": "only a larger op, or fusing it, hides that",
+    "merging splits": "more rows would make the split needless",
+    "reading again": "a kernel that keeps the row on the SM avoids that",
+    "waiting for rows": "a kernel with more loads in flight would cut that",
+    "launch": "only fusing it with its neighbours saves that",
+}
+
+
+class Run(NamedTuple):
+    chip: Chip
+    calls: list[OpCall]
+    estimates: list[Estimate]
+
+    @property
+    def total_s(self) -> float:
+        return sum(each.estimate_s for each in self.estimates)
+
+
+def totals(rows: list[Row]) -> Row:
+    return {f"total_{key}": sum(row[key] for row in rows) for key in ("estimate_s", "bound_s")}
+
+
+def _named(cause: str, found: Estimate) -> str:
+    rate = "bandwidth" if found.limit == "memory" else "rate"
+    return f"reachable {rate}" if cause == "reachable rates" else cause
+
+
+def working(run: Run, index: int) -> Iterator[str]:
+    call, found = run.calls[index], run.estimates[index]
+    facts, about = found.facts, [found.kernel.replace("_", " ")]
+    if "tile_m" in facts:
+        about.append(f"tiles of {facts['tile_m']}x{facts['tile_n']}")
+    if facts.get("splits", 1) > 1:
+        about.append(f"split {facts['splits']} ways")
+    if "waves" in facts:
+        blocks = display.counted(facts["blocks"], "block")
+        about.append(f"{blocks} in {display.counted(facts['waves'], 'wave')}")
+    subject = display.op_sizes(f"{call.op} {call.record['dtype']}")
+    yield f"{subject} on {run.chip.name}: {', '.join(about)}"
+    yield f"    {display.seconds(found.bound_s):>10}  bound, set by {found.limit}"
+    for cause, step_s in found.steps_s.items():
+        if step_s > found.estimate_s * 1e-4:
+            yield f"  + {display.seconds(step_s):>10}  {_named(cause, found)}"
+    yield f"  = {display.seconds(found.estimate_s):>10}  estimate"
+
+
+def verdict(runs: list[Run], summary: Row) -> str:
+    if len(runs) > 1:
+        fastest, second, *_ = sorted(runs, key=lambda run: run.total_s)
+        if second.total_s < _TIE * fastest.total_s:
+            names = display.listing(run.chip.name for run in (fastest, second))
+            return f"{names} are level, at about {display.seconds(fastest.total_s)}."
+        return (
+            f"{fastest.chip.name} is fastest, with {display.seconds(fastest.total_s)}; "
+            f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long."
+        )
+    if summary.get("mean_error") is not None:
+        beaten = summary["under_bound"]
+        return (
+            f"The estimates are off by {display.percent(summary['mean_error'])} on average, and "
+            f"their range holds {display.percent(summary['in_range_share'])} of the times"
+            + (f"; {beaten:,} beat the bound, so check the chip and the units." if beaten else ".")
+        )
+    (run,) = runs
+    ratio = display.times(summary["total_estimate_s"] / summary["total_bound_s"])
+    longest = max(range(len(run.calls)), key=lambda index: run.estimates[index].estimate_s)
+    if len(run.calls) > 1:
+        share = display.percent(run.estimates[longest].estimate_s / run.total_s)
+        return (
+            f"Together these take about {display.seconds(run.total_s)}, {ratio} their bound; "
+            f"{display.op_sizes(str(run.calls[longest].op))} is {share} of it."
+        )
+    steps_s = run.estimates[0].steps_s
+    cause = max(steps_s, key=steps_s.__getitem__)
+    return (
+        f"Expect {display.seconds(run.total_s)}, {ratio} the bound; the largest step is "
+        f"{_named(cause, run.estimates[0])}, and {_REMEDIES[cause]}."
+    )
+
+
+def chart(runs: list[Run], rows: list[Row]) -> Chart:
+    if size := _swept_size(runs[0].calls):
+        return _sweep_chart(runs, rows, size)
+    if any(row.get("time_s") for row in rows):
+        return _scatter(rows, "time_s", "measured", "op" if len(runs) == 1 else "chip")
+    if len(rows) > _MOST_BARS:
+        return _scatter(rows, "bound_s", "bound", "op" if len(runs) == 1 else "chip")
+    names = [f"{row['chip']} " * (len(runs) > 1) + display.op_sizes(row["name"]) for row in rows]
+    return Chart("", "µs", bound_bars(rows, names, 1e6))
+
+
+def _scatter(rows: list[Row], key: str, label: str, by: str) -> Chart:
+    groups: dict[str, list[tuple[float, float]]] = {}
+    for row in (row for row in rows if row[key]):
+        groups.setdefault(row[by], []).append((row[key] * 1e6, row["estimate_s"] * 1e6))
+    xs = [x for points in groups.values() for x, _ in points]
+    series = [Series(name, points, "points") for name, points in groups.items()]
+    series.append(Series("equal", [(x, x) for x in (min(xs), max(xs))], "dashed", colour=7))
+    return Chart(f"{label}, µs", "estimate, µs", series, log_x=True, log_y=True)
+
+
+def _swept_size(calls: list[OpCall]) -> str | None:
+    """The one size in which these ops differ. Attention's two lengths may move together."""
+    if not 1 < len(calls) <= _LONGEST_SWEEP or len({(c.op.name, c.dtype) for c in calls}) > 1:
+        return None
+    sizes = [asdict(op) for op, *_ in calls]
+    varying = [key for key in sizes[0] if len({each[key] for each in sizes}) > 1]
+    if varying == ["q_len", "kv_len"] and all(each["q_len"] == each["kv_len"] for each in sizes):
+        return "q_len"
+    return varying[0] if len(varying) == 1 and type(sizes[0][varying[0]]) is int else None
+
+
+def _between(calls: list[OpCall], size: str) -> list[OpCall]:
+    """Many more sizes, as aligned as the given ones, so that the steps between them show."""
+    first, given = calls[0], [getattr(op, size) for op, *_ in calls]
+    low, high, unit = min(given), max(given), math.gcd(*given, 1 if size == "m" else 64)
+    spread = (low * (high / low) ** (i / _CURVE_POINTS) for i in range(_CURVE_POINTS))
+    is_square = size == "q_len" and len({getattr(op, "kv_len", 0) for op, *_ in calls}) > 1
+    between = []
+    for value in sorted({*given, *(round(each / unit) * unit for each in spread)}):
+        changes: dict[str, Any] = dict.fromkeys([size, *["kv_len"] * is_square], value)
+        with suppress(InputError):  # such as heads that the KV heads do not divide
+            between.append(first._replace(op=replace(first.op, **changes)))
+    return between
+
+
+def _sweep_chart(runs: list[Run], rows: list[Row], size: str) -> Chart:
+    series, given = [], [getattr(op, size) for op, *_ in runs[0].calls]
+    for colour, run in enumerate(runs):
+        calls = _between(run.calls, size)
+        found, name = estimate(calls, run.chip, calibration_of(run.chip)), run.chip.name
+        xs = [getattr(op, size) for op, *_ in calls]
+        estimates = [(x, each.estimate_s * 1e6) for x, each in zip(xs, found, strict=True)]
+        bounds = [(x, each.bound_s * 1e6) for x, each in zip(xs, found, strict=True)]
+        series.append(Series(f"{name} estimate", estimates, "line", colour=colour))
+        series.append(Series(f"{name} bound", bounds, "dashed", colour=colour))
+    firsts = zip(given, rows[:: len(runs)], strict=True)
+    if timed := [(x, row["time_s"] * 1e6) for x, row in firsts if row.get("time_s")]:
+        series.append(Series("measured", timed, "points"))
+    is_wide = max(given) > 20 * min(given)
+    return Chart(size, "µs", series, log_x=is_wide, log_y=is_wide)

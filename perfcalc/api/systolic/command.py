@@ -1,0 +1,143 @@
+"""`perfcalc systolic`: cycles, utilization, traffic and stalls of a systolic array."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import product
+
+from perfcalc import units
+from perfcalc.api.common.inputs import Chips
+from perfcalc.api.systolic.machine import build_machine
+from perfcalc.api.systolic.report import Design, build_report
+from perfcalc.errors import InputError
+from perfcalc.files import FilePath
+from perfcalc.hardware.energy import load_energy_table
+from perfcalc.models.systolic.costs import Costs
+from perfcalc.models.systolic.machine import Machine
+from perfcalc.models.systolic.schedule import Array, ArrayOp, ScaleSimSchedule, Schedule
+from perfcalc.report.report import Report
+from perfcalc.units import Quantity
+from perfcalc.workloads.ops.conv import Conv2d
+from perfcalc.workloads.ops.matmul import Matmul
+from perfcalc.workloads.readers.source import read_workload
+from perfcalc.workloads.workload import OpCall
+
+MAX_EVALUATIONS = 250_000
+
+
+def systolic(
+    *op: str,
+    ops: FilePath | None = None,
+    chip: Chips = None,
+    array: str | tuple[int, int] | Iterable[str] | None = None,
+    batch: int | str | Iterable[int] | None = None,
+    dataflow: str | Iterable[str] | None = None,
+    dtype: str | None = None,
+    clock: Quantity | None = None,
+    bandwidth: Quantity | None = None,
+    buffer: Quantity | None = None,
+    accumulators: Quantity | None = None,
+    energy_table: FilePath | None = None,
+    convention: str | None = None,
+    scalesim_config: FilePath | None = None,
+    simulate: bool = False,
+    trace: bool = False,
+    seed: int | str = 0,
+) -> Report:
+    """A row per layer, and their total; or, for several arrays, batches or dataflows, a row each.
+
+    `batch` multiplies each op's own. With no op, it goes through weights that just fill the array.
+    """
+    machine, warnings = build_machine(
+        chip,
+        scalesim_config,
+        array=array,
+        dataflow=dataflow,
+        convention=convention,
+        dtype=dtype,
+        clock=clock,
+        bandwidth=bandwidth,
+        buffer=buffer,
+        accumulators=accumulators,
+    )
+    workload = read_workload(op, ops)
+    layers = workload.calls
+    warnings += workload.warnings
+    batches = list(dict.fromkeys(units.parse_count(b, "--batch") for b in units.split_list(batch)))
+    choices = list(product(machine.shapes, machine.dataflows, batches or [0]))
+    if (count := len(choices) * max(1, len(layers))) > MAX_EVALUATIONS:
+        raise InputError(
+            f"--array, --dataflow, --batch: {count:,} layer runs are past the limit of "
+            f"{MAX_EVALUATIONS:,}; sweep fewer values"
+        )
+    table = load_energy_table(energy_table)
+    dtypes = dict.fromkeys([machine.dtype, *(layer.dtype for layer in layers if layer.dtype)])
+    costs = {kind: Costs(machine, kind, table) for kind in dtypes}
+    designs = [_design(machine, layers, *choice) for choice in choices]
+    for design in designs:
+        design.figures += [
+            costs[layer.dtype or machine.dtype].of(layer.label, schedule)
+            for layer, schedule in zip(design.layers, design.schedules, strict=True)
+        ]
+    warnings += [
+        f"No energy: the table lacks {key}; --energy-table supplies it."
+        for each in costs.values()
+        for key in each.lacking
+    ]
+    keys = dict.fromkeys(k for each in costs.values() if not each.lacking for k in each.energy_keys)
+    report = build_report(machine, designs, warnings, table.assumptions(keys))
+    seed = units.parse_count(seed, "--seed", minimum=0)
+    return _with_simulation(report, designs, seed, trace) if simulate or trace else report
+
+
+def _design(
+    machine: Machine, layers: Sequence[OpCall], array: Array, dataflow: str, batch: int
+) -> Design:
+    if not layers:
+        batch = batch or array.rows
+        layers = [OpCall(Matmul(m=1, n=array.columns, k=array.rows), name="one tile")]
+    kind = ScaleSimSchedule if machine.scalesim else Schedule
+    schedules = [
+        kind(array, _batched(layer, batch or 1, machine.scalesim), dataflow, machine.arrays)
+        for layer in layers
+    ]
+    return Design(array, dataflow, batch or 1, layers, schedules, [])
+
+
+def _batched(layer: OpCall, batch: int, round_up: bool) -> ArrayOp:
+    op = layer.op
+    if isinstance(op, Matmul):
+        return replace(op, m=op.m * batch) if batch > 1 else op
+    if isinstance(op, Conv2d):
+        same = batch == 1 and not round_up
+        return (
+            op if same else replace(op, batch=op.batch * batch, ceil_mode=op.ceil_mode or round_up)
+        )
+    raise InputError(f"{layer.origin}: a systolic array runs matmul and conv2d, and not {op.name}")
+
+
+def _with_simulation(report: Report, designs: list[Design], seed: int, trace: bool) -> Report:
+    from perfcalc.api.systolic.simulation import simulate_all
+
+    schedules = [schedule for design in designs for schedule in design.schedules]
+    results = simulate_all(schedules, seed, trace)
+    per_row = len(results) // len(report.rows)
+    groups = [results[start : start + per_row] for start in range(0, len(results), per_row)]
+    for record, own in zip([*report.rows, report.summary], [*groups, results], strict=True):
+        if record is not report.summary or len(designs) == 1:
+            record["simulated_cycles"] = sum(result.cycles for result in own)
+        record["matches_matmul"] = all(result.matches for result in own)
+    failures, notes = [], list(report.view.notes)
+    if not report.summary["matches_matmul"]:
+        failures.append("the simulated array's result is not the exact one")
+    if not all(result.agrees for result in results):
+        failures.append("the simulator and the closed form count different cycles")
+    if any(s.cycles != result.cycles for s, result in zip(schedules, results, strict=True)):
+        notes.append(
+            "The simulator runs one double-buffered array and one group, in our convention."
+        )
+    view = report.view._replace(
+        summary=[*report.view.summary, "simulated_cycles", "matches_matmul"],
+        notes=notes,
+        drawing=[line for result in results if trace for line in ("", *result.drawing)][1:],
+    )
+    return replace(report, view=view, failures=failures)

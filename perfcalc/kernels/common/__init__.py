@@ -1,0 +1,1 @@
+"""What kernel files are built from."""

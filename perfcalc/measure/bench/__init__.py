@@ -1,0 +1,1 @@
+"""What `bench` runs: from its arguments to checked and timed contenders."""

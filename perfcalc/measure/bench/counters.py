@@ -1,0 +1,71 @@
+"""`bench --profile`. As a program, this runs each contender once for Nsight Compute."""
+
+import inspect
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from perfcalc.errors import InputError, UnavailableError
+from perfcalc.measure.bench import nsight
+from perfcalc.measure.bench.harness import Measured
+from perfcalc.measure.bench.plan import Job, Planner
+from perfcalc.measure.device import Device, find_device
+
+
+def portable_job(job: Job, device: Device) -> Job:
+    """With each function named by its file, for the profiled process to load it again."""
+    if not device.is_nvidia:
+        raise UnavailableError(f"--profile needs an NVIDIA GPU, and this is {device.name}")
+    nsight.find_ncu()
+    selections = [each._replace(target=_name_of(each.target)) for each in job.selections]
+    return job._replace(selections=selections, device_name=str(device.handle))
+
+
+def _name_of(function: str | Callable[..., Any]) -> Any:
+    if isinstance(function, str | type):
+        return function
+    path = getattr(inspect.getmodule(function), "__file__", None)
+    if not path or not Path(path).is_file() or "<locals>" in function.__qualname__:
+        raise InputError(
+            "--profile runs a new process, so the function must be at a file's top level"
+        )
+    return f"{path}:{function.__name__}"
+
+
+def read_counters(job: Job, measured: list[Measured]) -> dict[tuple[int, str], dict[str, float]]:
+    wanted = [
+        (index, outcome.contender.name)
+        for index, each in enumerate(measured)
+        for outcome in each.outcomes
+        if outcome.time_s
+    ]
+    torch.cuda.empty_cache()
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "job")).write_bytes(pickle.dumps((job, wanted)))
+        calls = nsight.profile([sys.executable, "-m", __name__, str(path)])
+    if len(calls) != len(wanted):
+        raise UnavailableError(f"Nsight Compute saw {len(calls)} calls, and not {len(wanted)}")
+    return dict(zip(wanted, calls, strict=True))
+
+
+def _run_each_once(path: str) -> None:
+    job, wanted = pickle.loads(Path(path).read_bytes())
+    cases = Planner(job, find_device(job.device_name)).cases()
+    for index, name in wanted:
+        function = next(each for each in cases[index].contenders if each.name == name).build()
+        function(*cases[index].inputs())  # compiles it
+        inputs = cases[index].inputs()
+        torch.cuda.synchronize()
+        with torch.cuda.profiler.profile():
+            torch.cuda._sleep(1)
+            function(*inputs)
+            torch.cuda.synchronize()
+
+
+if __name__ == "__main__":
+    _run_each_once(sys.argv[1])

@@ -1,0 +1,95 @@
+"""Reads what `bench` was asked to run: ops, files of functions, or functions."""
+
+import importlib.util
+import re
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
+from perfcalc.files import FilePath
+from perfcalc.kernels.catalogue import SUITE
+from perfcalc.measure.bench.marks import Benchmark, benchmarks_of
+from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.readers.words import Sizes, op_class, split_ops
+
+Word = FilePath | Callable[..., Any]
+_FILE = re.compile(r"(.+\.py)(?:::?([^:/\\]+))?", re.IGNORECASE)
+
+
+class Selection(NamedTuple):
+    """What was typed. Sizes that it leaves out are chosen once the device is known."""
+
+    target: type[Op] | str | Callable[..., Any]
+    """An op, `FILE.py[:name]`, or a marked function."""
+    sizes: Sizes
+
+
+def parse_selections(words: Sequence[Word]) -> list[Selection]:
+    if any(isinstance(word, str) and word.lower() == "all" for word in words):
+        if len(words) > 1:
+            raise InputError("op: `all` takes no sizes or other ops; name the ops that you want")
+        words = [SUITE]
+    # Paths may hold spaces, so each waits behind a token while the sizes are split off.
+    held = {f"@{i}": w if callable(w) else str(w) for i, w in enumerate(words) if _is_target(w)}
+    tokens = [f"@{i}" if f"@{i}" in held else str(word) for i, word in enumerate(words)]
+    selections = [
+        Selection(
+            held.get(name or "") or (name if name and _FILE.fullmatch(name) else op_class(name)),
+            sizes,
+        )
+        for name, sizes in split_ops(tokens)
+    ]
+    if not selections:
+        raise InputError("op: name an op or a Python file, like `perfcalc bench gelu`")
+    return selections
+
+
+def _is_target(word: Word) -> bool:
+    return callable(word) or bool(_FILE.fullmatch(str(word)))
+
+
+def load_benchmarks(target: str | Callable[..., Any]) -> list[Benchmark]:
+    fix = 'put @perfcalc.benchmark(op="gelu"), or one with inputs=, above'
+    if callable(target):
+        if not (found := list(benchmarks_of(target))):
+            raise InputError(f"{getattr(target, '__name__', target)} is not marked; {fix} it")
+        return found
+    match = _FILE.fullmatch(target)
+    assert match
+    path, name = match.groups()
+    values = {id(value): (key, value) for key, value in vars(_import(Path(path))).items()}
+    marked = [(key, entry) for key, value in values.values() for entry in benchmarks_of(value)]
+    if not marked:
+        raise InputError(f"{path}: no function is marked; {fix} one")
+    if chosen := [entry for key, entry in marked if name in (None, key, entry.name)]:
+        return chosen
+    names = [entry.name for _, entry in marked]
+    raise InputError(f"{path}: no marked function {quoted(name)}; {suggest(name, names)}")
+
+
+def _import(path: Path) -> Any:
+    full = path.expanduser().resolve()
+    if not full.is_file():
+        raise InputError(f"{path}: no such file; check the path")
+    name = full.stem if full.stem not in sys.modules else f"_perfcalc_{full.stem}"
+    spec = importlib.util.spec_from_file_location(
+        name, full, loader=SourceFileLoader(name, str(full))
+    )
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if str(full.parent) not in sys.path:
+        sys.path.insert(0, str(full.parent))  # as `python FILE` would, for its neighbours
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(full)]
+        where = f"{path}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}"
+        if isinstance(error, ModuleNotFoundError):
+            raise UnavailableError(f"{where}: {error}; install it") from None
+        raise InputError(f"{where}: importing it failed with {first_line(error)}") from None
+    return module

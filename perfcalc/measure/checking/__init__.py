@@ -1,0 +1,1 @@
+"""Whether a function computes what its reference does."""

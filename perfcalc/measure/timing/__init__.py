@@ -1,0 +1,1 @@
+"""How long work takes on the device present."""

@@ -1,0 +1,196 @@
+"""Times one call of a function.
+
+A sample is a short burst of calls, each with its own inputs and outputs, after a large read has
+emptied the caches. On NVIDIA GPUs the burst is a CUDA graph, so the host's cost stays out.
+"""
+
+import statistics
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import torch
+
+from perfcalc.kernels.common.kernel import Function
+from perfcalc.measure import tensors
+from perfcalc.measure.nvml import Reading
+from perfcalc.measure.tensors import Inputs
+from perfcalc.measure.timing.graphs import CaptureError, Launch, capture, launches_in
+from perfcalc.measure.timing.stopwatch import Stopwatch, Work
+
+BURST_S = 1.5e-3
+MAX_CALLS = 200
+SUSTAINED_SAMPLE_S = 0.25
+_HOST_CALLS = 5
+_REST_PER_BURST = 2  # tensor cores at full rate draw more than the power limit, within 0.1 s
+_LONGEST_REST_S = 0.05
+
+
+class Mode(NamedTuple):
+    warm: bool = False
+    sustained: bool = False
+
+
+COLD_BURSTS = Mode()
+
+
+@dataclass
+class Timing:
+    """How one contender is timed, and what came of it."""
+
+    sample: Callable[[], float]
+    """Seconds a call."""
+    method: str
+    calls: int
+    fallback_reason: str | None = None
+    host_s: float | None = None
+    launches: Sequence[Launch | None] | None = None
+    samples_s: list[float] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+
+    @property
+    def time_s(self) -> float:
+        return statistics.median(self.samples_s)
+
+
+class BurstTimer:
+    """Times bursts of any functions of one set of inputs, in buffers that they share.
+
+    `rest_s` comes before each burst. Work that `is_hot` rests in proportion to its last one too.
+    """
+
+    def __init__(
+        self,
+        stopwatch: Stopwatch,
+        pristine: Inputs = (),
+        bytes_per_call: float = 0,
+        mode: Mode = COLD_BURSTS,
+        *,
+        rest_s: float = 0,
+        is_hot: bool = False,
+    ) -> None:
+        self._stopwatch, self._pristine, self._mode = stopwatch, pristine, mode
+        self._rest_s, self._last_burst_s = rest_s, 0.0
+        self._is_hot = is_hot and stopwatch.device.kind != "cpu" and not mode.sustained
+        self._most_calls = int(
+            stopwatch.device.free_bytes()
+            / 6
+            / max(1, bytes_per_call, tensors.storage_bytes(pristine))
+        )
+        self._shared_sets: list[Inputs] = [pristine]
+        self._probes: list[torch.cuda.CUDAGraph] = []
+        self._pool = torch.cuda.graph_pool_handle() if stopwatch.device.is_nvidia else None
+
+    def timing(self, function: Function, in_place: bool = False) -> Timing:
+        stopwatch = self._stopwatch
+        sets = [tensors.cloned(self._pristine)] if in_place else self._shared_sets
+
+        def refresh() -> None:
+            if in_place:
+                tensors.restore(sets[0], self._pristine)
+
+        def prepare() -> None:
+            refresh()
+            stopwatch.evict()
+
+        def call() -> object:
+            return function(*sets[0])
+
+        host_s = self._host_s(refresh, call) if stopwatch.device.kind != "cpu" else None
+        reason = None
+        if self._pool:
+            try:
+                replay, launches = self._probe(refresh, call, sets[0])
+                times_s = stopwatch.stream_times_s(prepare, replay, 2)
+                refresh()
+                timing = self._timing(function, sets, min(times_s), in_place, "graph")
+                timing.host_s, timing.launches = host_s, launches
+                return timing
+            except CaptureError as error:
+                reason, self._pool = str(error), torch.cuda.graph_pool_handle()
+        once_s = min(stopwatch.wall_times_s(refresh, call, 2))
+        timing = self._timing(function, sets, once_s, in_place, "wall clock")
+        timing.host_s, timing.fallback_reason = host_s, reason
+        return timing
+
+    def burst_s(self, work: Work, prepare: Work | None = None) -> float:
+        """One burst, after a rest: a card that stays under its power limit keeps its clock."""
+        cooling_s = min(_REST_PER_BURST * self._last_burst_s, _LONGEST_REST_S) * self._is_hot
+        time.sleep(self._rest_s + cooling_s)
+        self._last_burst_s = self._stopwatch.burst_time_s(prepare or self._evict, work)
+        return self._last_burst_s
+
+    def _evict(self) -> None:
+        if not self._mode.warm:
+            self._stopwatch.evict()
+
+    def _host_s(self, refresh: Work, call: Work) -> float:
+        """How long a call keeps the host, with no wait for the device."""
+        times_s = []
+        for _ in range(_HOST_CALLS):
+            refresh()
+            started_s = time.perf_counter()
+            call()
+            times_s.append(time.perf_counter() - started_s)
+        self._stopwatch.device.synchronize()
+        return statistics.median(times_s)
+
+    def _probe(self, refresh: Work, call: Work, inputs: Inputs) -> tuple[Work, list[Launch | None]]:
+        """Captures one call, and makes sure that replaying it really does the work."""
+        refresh()
+        lasting = (inputs, call())  # what a second call returns again is the user's own
+        refresh()
+        graph, result = capture(call, self._pool)
+        outputs = [
+            x
+            for x in tensors.tensors_in(result)
+            if x.numel() and not tensors.shares_memory(x, lasting)
+        ]
+        for output in outputs:
+            tensors.poison(output)
+        corners = [x[(slice(-1, None),) * x.ndim] for x in outputs if x.is_floating_point()]
+        before = [corner.clone() for corner in corners]
+        graph.replay()
+        launches = launches_in(graph)
+        if not launches or any(map(tensors.same_bits, corners, before)):
+            raise CaptureError("some of its work is on the host, or on a stream of its own")
+        self._probes.append(graph)  # the pool lives as long as a graph uses it
+        return graph.replay, launches
+
+    def _timing(
+        self, function: Function, sets: list[Inputs], once_s: float, in_place: bool, method: str
+    ) -> Timing:
+        stopwatch, mode = self._stopwatch, self._mode
+        calls = max(1, min(round(BURST_S / once_s), MAX_CALLS, self._most_calls))
+        reuses = mode.warm and not in_place
+        while len(sets) < calls and not reuses:
+            sets.append(tensors.cloned(self._pristine))
+        used = sets[:1] * calls if reuses else sets[:calls]
+
+        def burst() -> Any:
+            # Cold outputs are kept, so that each gets memory of its own.
+            outputs = (function(*inputs) for inputs in used)
+            return deque(outputs, maxlen=0 if mode.warm else None)
+
+        work = capture(burst, self._pool)[0].replay if method == "graph" else burst
+
+        def prepare() -> None:
+            for inputs in used if in_place else ():
+                tensors.restore(inputs, self._pristine)
+            self._evict()
+            if reuses:
+                work()
+
+        times_s = stopwatch.stream_times_s if method == "graph" else stopwatch.wall_times_s
+        (burst_s,) = times_s(prepare, work, 1)
+        if method == "graph" and not mode.sustained:
+            return Timing(lambda: self.burst_s(work, prepare) / calls, method, calls)
+        repeats = max(2, round(SUSTAINED_SAMPLE_S / max(burst_s, BURST_S))) if mode.sustained else 1
+        # A sustained sample's first half still shows the contender before it.
+        return Timing(
+            lambda: statistics.mean(times_s(prepare, work, repeats)[repeats // 2 :]) / calls,
+            method,
+            calls,
+        )

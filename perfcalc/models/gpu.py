@@ -1,0 +1,123 @@
+"""A chip's rates in the forms that the models take."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from perfcalc.dtypes import DType
+from perfcalc.hardware.chip import Chip, Peak
+from perfcalc.hardware.schema import LOADED_PER_IDLE
+from perfcalc.models.loaded_memory import LoadedMemory
+from perfcalc.models.occupancy import Occupancy, Sm
+from perfcalc.models.roofline import Roof
+
+# For a chip with no probes: what the probed ones reach.
+USUAL_READ_SHARE, USUAL_COPY_SHARE, USUAL_MATMUL_SHARE = 0.93, 0.9, 0.8
+USUAL_LAUNCH_S, USUAL_LOADED_LATENCY_S = 1.5e-6, 700e-9
+_SM_KEYS = ("compute_capability", "sm.smem", "cores", "clock", "l2.size")
+LEVEL_KEYS = {
+    "dram": "memory.bandwidth",
+    "l2": "l2.bytes_per_clock",
+    "smem": "sm.smem_bytes_per_clock",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Gpu:
+    """One chip, for work in one data type on one kind of unit. Rates are the whole chip's.
+
+    A chip with no SMs, such as a TPU, has only the roofs and the rates that can be reached.
+    """
+
+    chip: Chip
+    dtype: DType
+    unit: str = "matrix"
+
+    @cached_property
+    def peak(self) -> Peak:
+        return self.chip.peak(self.dtype, self.unit)
+
+    def roof(self, level: str = "dram", flag: str | None = None) -> Roof:
+        """When operands come from `dram`, `l2` or `smem`. `flag` could supply a missing figure."""
+        figure = self.chip.need(LEVEL_KEYS[level], flag)
+        rate = figure if level == "dram" else figure * self.busy_clock_hz * self.sms
+        return Roof(self.peak.flops_per_s, rate)
+
+    @cached_property
+    def core_flops_per_s(self) -> float:
+        return self.peak.flops_per_s / self.sms
+
+    def core_bytes_per_s(self, level: str, flag: str | None = None) -> float:
+        return self.roof(level, flag).bytes_per_s / self.sms
+
+    def ceiling_roof(self, level: str = "dram") -> Roof | None:
+        """What `probe` measured, and `bench` scores against: a real matmul, and a copy."""
+        rate = self.chip.get("measured.dram.copy" if level == "dram" else f"measured.{level}.read")
+        kind = "matmul" if self.peak.unit == "matrix" else "vector"
+        flops_per_s = self.chip.get(f"measured.{kind}.{self.peak.dtype.name}")
+        return Roof(flops_per_s, rate) if flops_per_s and rate else None
+
+    @cached_property
+    def reachable(self) -> Roof:
+        """The ceilings: measured, or else the usual shares of the peaks."""
+        peak, bandwidth = self.peak.flops_per_s, self.roof().bytes_per_s
+        kind = "matmul" if self.unit == "matrix" else "vector"
+        rate = self.chip.get(f"measured.{kind}.{self.dtype.name}", USUAL_MATMUL_SHARE * peak)
+        copy = self.chip.get("measured.dram.copy", USUAL_COPY_SHARE * bandwidth)
+        return Roof(min(peak, rate), min(bandwidth, copy))
+
+    @property
+    def exp_per_s(self) -> float:
+        return float(
+            self.chip.need("sm.exp_per_clock", "--exp-rate") * self.sms * self.busy_clock_hz
+        )
+
+    @cached_property
+    def dram(self) -> LoadedMemory:
+        return loaded_memory(self.chip)
+
+    @cached_property
+    def launch_s(self) -> float:
+        return float(self.chip.get("measured.launch", USUAL_LAUNCH_S))
+
+    @cached_property
+    def sm(self) -> Sm | None:
+        return sm_of(self.chip) if all(map(self.chip.get, _SM_KEYS)) else None
+
+    @cached_property
+    def sms(self) -> int:
+        return int(self.chip.need("cores"))
+
+    @cached_property
+    def clock_hz(self) -> float:
+        return float(self.chip.need("clock"))
+
+    @cached_property
+    def busy_clock_hz(self) -> float:
+        """The clock that the whole core runs at while it holds its peak."""
+        return self.peak.parts.clock_hz if self.peak.parts else self.chip.need("clock", "--clock")
+
+    @cached_property
+    def l2_bytes(self) -> float:
+        return float(self.chip.get("l2.size", 0))
+
+    @property
+    def has_tma(self) -> bool:
+        return self.chip.get("compute_capability") in ("9.0", "10.0", "10.3")
+
+    def resident(self, threads: int, registers: int) -> int:
+        """Blocks that the whole chip holds at once."""
+        assert self.sm
+        return self.sms * max(1, Occupancy(self.sm, threads, registers, 0).blocks)
+
+
+def loaded_memory(chip: Chip) -> LoadedMemory:
+    """From the chip's probes. Without them, it is assumed to do as the probed ones do."""
+    bandwidth = chip.need("memory.bandwidth")
+    idle_s = chip.get("memory.latency", USUAL_LOADED_LATENCY_S) / LOADED_PER_IDLE
+    read = min(bandwidth, chip.get("measured.dram.read", USUAL_READ_SHARE * bandwidth))
+    return LoadedMemory(read, chip.get("measured.dram.latency", idle_s))
+
+
+def sm_of(chip: Chip) -> Sm:
+    *required, _ = (f"sm.{field}" for field in Sm._fields)
+    return Sm._make([*(int(chip.need(key)) for key in required), chip.get("sm.barriers")])

@@ -1,0 +1,1 @@
+"""A language model on some chips: memory, TTFT and TPOT."""

@@ -1,0 +1,123 @@
+"""A decoder on some chips: what it holds, and what a pass takes."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from perfcalc.hardware.calibration import Calibration
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.workloads.llm import passes
+from perfcalc.workloads.llm.ops import unavoidable_work
+from perfcalc.workloads.llm.passes import Pass, Types
+from perfcalc.workloads.llm.weights import Weights
+from perfcalc.workloads.workload import OpCall
+
+WARM_SHARE = 0.7
+"""Of its time from cold caches, what an op on activations takes when they are still in the L2."""
+SUSTAINED_LOSS = 0.17
+"""What a compute-bound matmul loses once the card has settled at its power limit."""
+HOT_SHARE = 0.65
+"""Of a pass's time, what its matmuls must fill for the card to get there."""
+ALL_REDUCE_S = 5e-6
+"""Assumed: an all-reduce of almost nothing."""
+LINK_SHARE = 0.75
+"""Assumed: of a link's bandwidth, what an all-reduce reaches."""
+
+
+class Cost(NamedTuple):
+    """Of all the calls of one op in a pass."""
+
+    name: str
+    calls: int
+    estimate_s: float
+    bound_s: float
+    limit: str
+    call: OpCall | None = None
+    is_calibrated: bool = False
+    full_power_s: float = 0
+
+
+@dataclass(frozen=True)
+class Server:
+    chip: Chip
+    calibration: Calibration
+    weights: Weights
+    types: Types
+    context: int
+    memory_fraction: float
+
+    @property
+    def room_bytes(self) -> float:
+        return self.memory_fraction * float(self.chip.need("memory.size"))
+
+    @property
+    def sequence_bytes(self) -> int:
+        return self.types.kv.bytes_of(self.weights.decoder.kv_elements(self.context))
+
+    def bytes_per_chip(self, tp: int, batch: int) -> float:
+        cache_bytes = batch * self.sequence_bytes * passes.kv_share(self.weights.decoder, tp)
+        return passes.weight_bytes_per_chip(self.weights, tp) + cache_bytes
+
+    def max_batch(self, tp: int) -> int:
+        free_bytes = self.room_bytes - self.bytes_per_chip(tp, 0)
+        return max(
+            0, int(free_bytes / (self.sequence_bytes * passes.kv_share(self.weights.decoder, tp)))
+        )
+
+    @property
+    def kv_bytes_per_token(self) -> int:
+        return self.types.kv.bytes_of(self.weights.decoder.kv_elements_per_token)
+
+    def min_tp(self, batch: int) -> int | None:
+        decoder = self.weights.decoder
+        counts = (
+            tp for tp in range(1, min(decoder.heads, 1024) + 1) if passes.splits_evenly(decoder, tp)
+        )
+        return next((tp for tp in counts if batch <= self.max_batch(tp)), None)
+
+    def chips_needed(self, batch: int) -> int:
+        """However they are joined, with nothing held twice."""
+        return math.ceil(self.bytes_per_chip(1, batch) / self.room_bytes)
+
+    def prefill(self, tp: int, batch: int, prompt: int) -> list[Cost]:
+        return self._costs(Pass(self.weights, self.types, tp, batch, prompt, prompt))
+
+    def decode(self, tp: int, batch: int) -> list[Cost]:
+        """The last token's step, with the cache full."""
+        return self._costs(Pass(self.weights, self.types, tp, batch, 1, self.context))
+
+    def _costs(self, step: Pass) -> list[Cost]:
+        calls = step.calls()
+        alone = estimate(calls, self.chip, self.calibration)
+        costs = self._heated(list(map(self._cost, calls, alone)))
+        return [*costs, self._all_reduces(step)] if step.tp > 1 else costs
+
+    def _cost(self, call: OpCall, alone: Estimate) -> Cost:
+        gpu, op = Gpu(self.chip, call.dtype or self.types.activations), call.op
+        roof, (flops, stored) = gpu.roof(), unavoidable_work(call)
+        bound_s, busy_s = roof.bound_s(flops, stored), gpu.reachable.compute_s(flops)
+        # Any op at least finds its first input in the L2, which saves one wait for DRAM.
+        time_s = alone.estimate_s - gpu.dram.idle_latency_s
+        if op.unit == "vector" and 2 * call.bytes < gpu.l2_bytes:
+            time_s = alone.estimate_s * WARM_SHARE
+        limit = "compute" if roof.compute_s(flops) > roof.memory_s(stored) else "memory"
+        limit = "launch" if max(bound_s, alone.bound_s) < gpu.launch_s else limit
+        count, time_s = call.calls, max(time_s, busy_s, bound_s)
+        totals_s, hot_s = (count * time_s, count * bound_s), count * busy_s * (limit == "compute")
+        return Cost(call.label, count, *totals_s, limit, call, alone.is_calibrated, hot_s)
+
+    def _heated(self, costs: list[Cost]) -> list[Cost]:
+        """Passes follow one another without rest, unlike the bursts that `predict` is about."""
+        hot_share = sum(c.full_power_s for c in costs) / sum(c.estimate_s for c in costs)
+        loss = SUSTAINED_LOSS * min(1, hot_share / HOT_SHARE) ** 2
+        return [c._replace(estimate_s=c.estimate_s + loss * c.full_power_s) for c in costs]
+
+    def _all_reduces(self, step: Pass) -> Cost:
+        """In a ring, each chip sends all but its own part twice. They are taken not to overlap."""
+        one_way_bytes_per_s = self.chip.need("link_bandwidth") / 2
+        sending_s = 2 * (step.tp - 1) / step.tp * step.exchanged_bytes / one_way_bytes_per_s
+        count = 2 * step.decoder.layers
+        # A server could hide them behind other work, so they add nothing to the bound.
+        return Cost("all-reduce", count, count * (ALL_REDUCE_S + sending_s / LINK_SHARE), 0, "link")

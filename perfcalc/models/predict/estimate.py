@@ -1,0 +1,92 @@
+"""From ops to estimates: which kernel each would run, its model, and the range around it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+import perfcalc.models.predict.estimators  # noqa: F401 (they fill ESTIMATORS)
+from perfcalc.hardware.calibration import LONG_S, Calibration
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.walk import ESTIMATORS, KernelModel, Walk, columns
+from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.workload import OpCall
+
+_PAST_THE_PROBE = 1.06
+
+
+class Estimate(NamedTuple):
+    kernel: str
+    bound_s: float
+    limit: str
+    estimate_s: float
+    low_s: float
+    high_s: float
+    is_calibrated: bool
+    walk: Walk
+    """Of all the ops that share its kernel; `place` is this one's."""
+    place: int
+
+    @property
+    def steps_s(self) -> dict[str, float]:
+        """What each cost adds to the bound, in order."""
+        walked_s = [float(times_s[self.place]) for times_s in self.walk.times_s.values()]
+        # An early step is a rough one, and may not overshoot a later one, nor fall below the bound.
+        times_s = [max(self.bound_s, min(walked_s[index:])) for index in range(len(walked_s))]
+        pairs = zip(self.walk.times_s, pairwise([self.bound_s, *times_s]), strict=True)
+        return {cause: after - before for cause, (before, after) in pairs}
+
+    @property
+    def facts(self) -> dict[str, int]:
+        return {name: int(values[self.place]) for name, values in self.walk.facts.items()}
+
+
+def walk_of(model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float]) -> Walk:
+    """The ops all run one kernel. Its last time is the estimate."""
+    (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
+    if gpu.sm is None:
+        memory_s = moved / reachable.bytes_per_s
+        walk = Walk({"reachable rates": np.maximum(flops / reachable.flops_per_s, memory_s)})
+    else:
+        walk = model.walk(ops, gpu, SimpleNamespace(**constants))
+    *_, (last, busy_s) = walk.times_s.items()
+    # Borrowed constants must not promise much more than the best matmul that the chip has run.
+    best_flops_per_s = min(gpu.peak.flops_per_s, _PAST_THE_PROBE * reachable.flops_per_s)
+    busy_s = np.maximum(busy_s, flops / best_flops_per_s)
+    return walk._replace(times_s={**walk.times_s, last: busy_s, "launch": busy_s + gpu.launch_s})
+
+
+def by_kernel(calls: Sequence[OpCall], chip: Chip) -> dict[tuple[KernelModel, Gpu], list[int]]:
+    """The places of the calls that each model serves."""
+    places, gpu_for = defaultdict(list), cache(partial(Gpu, chip))
+    for place, (op, dtype, *_) in enumerate(calls):
+        gpu = gpu_for(dtype or chip.dtype(), op.unit)
+        places[ESTIMATORS[op.name](op, gpu.dtype), gpu].append(place)
+    return places
+
+
+def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
+    """For one call of each, alone and from cold caches."""
+    found: list[Any] = [None] * len(calls)
+    for (model, gpu), places in by_kernel(calls, chip).items():
+        ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
+        walk = walk_of(model, ops, gpu, calibration.constants(kernel))
+        fitted_dtype = gpu.dtype.name if model.is_usual else None
+        short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
+        for index, (op, time_s) in enumerate(
+            zip(ops, walk.times_s["launch"].tolist(), strict=True)
+        ):
+            flops, moved = op.flops, op.bytes_moved(gpu.dtype)
+            bound_s, limit = roof.bound_s(flops, moved), roof.limit(flops / moved)
+            estimate_s = max(time_s, bound_s)
+            spread = long if estimate_s >= LONG_S else short
+            low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
+            found[places[index]] = Estimate(
+                kernel, bound_s, limit, estimate_s, low_s, high_s, spread.is_calibrated, walk, index
+            )
+    return found

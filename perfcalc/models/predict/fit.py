@@ -1,0 +1,88 @@
+"""Refits a kernel's constants to measured times, and finds its range on ops left out of a fit."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import least_squares
+
+from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.predict.estimate import by_kernel, walk_of
+from perfcalc.models.predict.walk import Array
+from perfcalc.workloads.workload import OpCall
+
+_FOLDS = 5
+_PULL = 0.02
+"""Towards the constants that it starts from: the few times of a user's list must not run wild."""
+_OUTLIER = 0.02
+"""Errors past this count in proportion, and not squared."""
+_WIDEST_MOVE = np.log(30)
+_MOST_STEPS = 40
+
+
+class Fitted(NamedTuple):
+    constants: dict[str, float]
+    """Only the kernel's own."""
+    ranges: dict[str, float]
+    errors_before: Array
+    errors_unseen: Array
+    """Each from a fit that left its op out."""
+
+
+def fewest_times(kernel: str) -> int:
+    return max(2 * _FOLDS, 2 * len(KERNELS[kernel].constants))
+
+
+def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
+    tail, ranges = (1 - RANGE_SHARE) / 2, dict[str, float]()
+    for length, own in (("short", log_ratios[~is_long]), ("long", log_ratios[is_long])):
+        own = own if len(own) >= 1 / tail else log_ratios
+        low, high = np.exp(np.quantile(own, [tail, 1 - tail], method="median_unbiased")).tolist()
+        ranges |= {f"{length}_low": min(low, 1), f"{length}_high": max(high, 1)}
+    return ranges
+
+
+def fit_kernel(
+    kernel: str, timed: Sequence[OpCall], chip: Chip, start: Mapping[str, float]
+) -> Fitted:
+    groups, names = by_kernel(timed, chip), KERNELS[kernel].constants
+    measured_s = np.array([call.time_s for call in timed])
+    origin = np.log([start[name] for name in names])
+
+    def log_ratios(constants: Mapping[str, float]) -> Array:
+        estimates_s = np.empty_like(measured_s)
+        for (model, gpu), places in groups.items():
+            ops = [timed[place].op for place in places]
+            estimates_s[places] = walk_of(model, ops, gpu, constants).times_s["launch"]
+        return np.asarray(np.log(estimates_s / measured_s))
+
+    def moved(steps: Array) -> dict[str, float]:
+        return {**start, **dict(zip(names, np.exp(origin + steps).tolist(), strict=True))}
+
+    def fit(seen: NDArray[np.bool_]) -> dict[str, float]:
+        found = least_squares(
+            lambda steps: np.r_[log_ratios(moved(steps))[seen], _PULL * steps],
+            np.zeros(len(names)),
+            bounds=(-_WIDEST_MOVE, _WIDEST_MOVE),
+            loss="soft_l1",
+            f_scale=_OUTLIER,
+            max_nfev=_MOST_STEPS,
+        )
+        return moved(found.x)
+
+    folds, unseen = np.arange(len(timed)) % _FOLDS, np.empty(len(timed))
+    for fold in range(_FOLDS):
+        unseen[folds == fold] = log_ratios(fit(folds != fold))[folds == fold]
+    before = log_ratios(start)
+    if np.abs(before).mean() <= np.abs(unseen).mean():  # these times have nothing to teach it
+        constants, unseen = dict(start), before
+    else:
+        constants = fit(folds >= 0)
+    return Fitted(
+        {name: constants[name] for name in names},
+        _ranges(-unseen, measured_s * np.exp(unseen) >= LONG_S),
+        np.expm1(before),
+        np.expm1(unseen),
+    )

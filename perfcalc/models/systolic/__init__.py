@@ -1,0 +1,1 @@
+"""Systolic arrays: closed forms, memory, energy and a simulator."""

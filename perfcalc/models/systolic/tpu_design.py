@@ -1,0 +1,39 @@
+"""Two rough models of how an application's speed follows a change to a systolic chip."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from perfcalc.models.roofline import Roof
+
+
+class Change(NamedTuple):
+    """Factors on the memory bandwidth, the clock and the array's side."""
+
+    bandwidth: float = 1
+    clock: float = 1
+    side: float = 1
+
+    def applied_to(self, roof: Roof) -> Roof:
+        return Roof(roof.flops_per_s * self.clock * self.side**2, roof.bytes_per_s * self.bandwidth)
+
+
+def roofline_speedup(roof: Roof, flops_per_byte: float, change: Change) -> float:
+    """Optimistic: the application stays at its bound, and fills any array."""
+    changed = change.applied_to(roof)
+    return changed.bound_flops_per_s(flops_per_byte) / roof.bound_flops_per_s(flops_per_byte)
+
+
+def counter_speedup(shares: Mapping[str, float], change: Change, tiles_across: float) -> float:
+    """Amdahl's law on the cycle counters. Only weight stalls follow the memory.
+
+    `tiles_across` is a weight matrix's side over the array's: it sets how padding changes.
+    """
+    tiles = (math.ceil(tiles_across / change.side) / math.ceil(tiles_across)) ** 2
+    factors = {
+        "active": tiles / change.clock,
+        "weight_shift": tiles * change.side / change.clock,
+        "weight_stall": tiles * change.side**2 / change.bandwidth,
+        "non_matrix": 1 / change.clock,
+    }
+    return sum(shares[s] for s in factors) / sum(shares[s] * factors[s] for s in factors)

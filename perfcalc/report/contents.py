@@ -1,0 +1,46 @@
+"""What a report holds. The formats read this, and `Report` adds the methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from perfcalc.report.chart import Chart
+from perfcalc.report.columns import Record
+
+REPORT_SCHEMA = 1
+
+
+class View(NamedTuple):
+    """How people see a report. Data formats hold every key, whatever is chosen here."""
+
+    title: str
+    summary: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    """An empty key marks the best place to split a table that is too wide."""
+    labels: int = 1
+    """Leading columns that name a row, repeated when a table is too wide and is split."""
+    notes: Sequence[str] = ()
+    chart: Chart | None = None
+    lead: Sequence[str] = ()
+    """Lines that are shown as they are, above the table."""
+    drawing: Sequence[str] = ()
+    """The same below the table: what `--trace` draws."""
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    """Single answers in `summary`, flat records in `rows`, all in base units."""
+
+    command: str
+    summary: Record
+    rows: list[Record]
+    verdict: str
+    view: View
+    warnings: list[str] = field(default_factory=list)
+    explanation: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """Checks that failed."""
+    failure_status: int = 1
+    environment: dict[str, Any] | None = None
+    samples: list[dict[str, Any]] | None = None
+    filtered: bool = False

@@ -1,0 +1,69 @@
+"""Scaled dot-product attention."""
+
+from dataclasses import dataclass
+
+from perfcalc.dtypes import DType
+from perfcalc.errors import InputError
+from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attention(Op):
+    name = "attention"
+    example = "batch=8 heads=16 q_len=2048 head_dim=128"
+    unit = "matrix"
+
+    batch: int = 1
+    heads: int
+    kv_heads: int = 0
+    q_len: int
+    kv_len: int = 0
+    head_dim: int
+    causal: bool = False
+    window: int = 0
+
+    def __post_init__(self) -> None:
+        self._default("kv_heads", self.heads)
+        self._default("kv_len", self.q_len)
+        if self.heads % self.kv_heads:
+            raise InputError("kv_heads must divide heads")
+        if self.causal and self.q_len > self.kv_len:
+            raise InputError("causal needs kv_len to be q_len or more, or a query sees no key")
+
+    @property
+    def scores(self) -> int:
+        """Those that are not masked. The last query sees every key."""
+        if not self.causal:
+            return self.batch * self.heads * self.q_len * self.kv_len
+        reach = self.window or self.kv_len
+
+        def seen_up_to(position: int) -> int:
+            growing = min(position, reach)
+            return growing * (growing + 1) // 2 + (position - growing) * reach
+
+        return (
+            self.batch
+            * self.heads
+            * (seen_up_to(self.kv_len) - seen_up_to(self.kv_len - self.q_len))
+        )
+
+    @property
+    def flops(self) -> int:
+        return flops_per_score(self.head_dim) * self.scores
+
+    def inputs(self, dtype: DType) -> Tensors:
+        keys = Tensor("k", (self.batch, self.kv_heads, self.kv_len, self.head_dim), dtype)
+        return self.outputs(dtype)[0]._replace(name="q"), keys, keys._replace(name="v")
+
+    def outputs(self, dtype: DType) -> Tensors:
+        return (Tensor("y", (self.batch, self.heads, self.q_len, self.head_dim), dtype),)
+
+    @property
+    def elements_spilled(self) -> int:
+        # All scores, masked or not, are written and read; then so are their probabilities.
+        return 4 * self.batch * self.heads * self.q_len * self.kv_len
+
+
+def flops_per_score(head_dim: int) -> int:
+    """A dot product in Q @ K.T, and a row of P @ V."""
+    return 4 * head_dim

@@ -1,0 +1,95 @@
+"""Convolutions."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+from perfcalc.dtypes import DType
+from perfcalc.errors import InputError
+from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+from perfcalc.workloads.ops.matmul import Gemm
+
+_CHANNELS_LAST = (0, 2, 3, 1)  # the layout that tensor cores want
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conv2d(Op):
+    name = "conv2d"
+    example = "batch=32 channels=64 height=56 filters=64 filter_h=3 padding=1"
+    unit = "matrix"
+    aliases: ClassVar[dict[str, str]] = {
+        **{"n": "batch", "c": "channels", "h": "height", "w": "width", "k": "filters"},
+        **{"r": "filter_h", "s": "filter_w", "kernel": "filter_h", "pad": "padding"},
+    }
+
+    batch: int = 1
+    channels: int
+    height: int
+    width: int = 0
+    filters: int
+    filter_h: int
+    filter_w: int = 0
+    stride: int = 1
+    padding: int = 0
+    groups: int = 1
+    ceil_mode: bool = False
+    """A last window that overhangs the edge counts too."""
+
+    def __post_init__(self) -> None:
+        self._default("width", self.height)
+        self._default("filter_w", self.filter_h)
+        if any(
+            taps > size + 2 * self.padding
+            for size, taps in zip(self.image, self.window, strict=True)
+        ):
+            raise InputError("the filter is larger than the input; shrink it or add padding")
+        if self.channels % self.groups or self.filters % self.groups:
+            raise InputError("groups must divide both channels and filters")
+
+    @property
+    def image(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    @property
+    def window(self) -> tuple[int, int]:
+        return self.filter_h, self.filter_w
+
+    @property
+    def output(self) -> tuple[int, int]:
+        slack = 2 * self.padding + (self.stride - 1) * self.ceil_mode
+        (height, width), (filter_h, filter_w) = self.image, self.window
+        return (
+            (height + slack - filter_h) // self.stride + 1,
+            (width + slack - filter_w) // self.stride + 1,
+        )
+
+    @property
+    def gemm(self) -> Gemm:
+        """One group, with a row of `x` for each window."""
+        windows, taps = self.batch * math.prod(self.output), math.prod(self.window)
+        return Gemm(windows, self.filters // self.groups, self.channels // self.groups * taps)
+
+    def span(self, axis: int) -> int:
+        """How many input rows (axis 0) or columns the windows touch: a long stride skips some."""
+        taps = self.window[axis]
+        return (self.output[axis] - 1) * min(self.stride, taps) + taps
+
+    @property
+    def flops(self) -> int:
+        return self.groups * self.gemm.flops
+
+    def inputs(self, dtype: DType) -> Tensors:
+        pixels = math.prod(min(self.image[axis], self.span(axis)) for axis in (0, 1))
+        planes, filters = (self.batch, self.channels), (self.filters, self.channels // self.groups)
+        return (
+            Tensor("x", planes + self.image, dtype, math.prod(planes) * pixels, _CHANNELS_LAST),
+            Tensor("w", filters + self.window, dtype, order=_CHANNELS_LAST),
+        )
+
+    def outputs(self, dtype: DType) -> Tensors:
+        return (Tensor("y", (self.batch, self.filters, *self.output), dtype, order=_CHANNELS_LAST),)
+
+    @property
+    def elements_spilled(self) -> int:
+        m, _, k = self.gemm
+        return 2 * self.groups * m * k  # the windows are written out as a matrix, and read back

@@ -1,0 +1,1 @@
+"""Each source of work has one reader here."""

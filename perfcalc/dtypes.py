@@ -11,6 +11,9 @@ class DType(NamedTuple):
     """A fraction, for quantized weights with their share of the scales."""
     torch_name: str | None = None
 
+    def __str__(self) -> str:
+        return self.name
+
     def bytes_of(self, elements: float) -> int:
         return int(-(-elements * self.bits // 8))
 
@@ -39,16 +42,23 @@ DTYPES = {
         DType("int4", 4),
     )
 }
+INDEX = DType("int64", 64, "int64")
+"""Of ids and targets. No chip is rated in it."""
+_FP8_FORMS = ("e4m3", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz")
 _ALIASES = {
     "fp64": ("float64", "f64", "double"),
     "fp32": ("float32", "f32", "float"),
     "tf32": ("tensorfloat32",),
     "bf16": ("bfloat16",),
     "fp16": ("float16", "f16", "half"),
-    "fp8": ("float8", "f8", "e4m3", "e5m2", "float8_e4m3fn", "float8_e5m2"),
-    "fp4": ("float4", "float4_e2m1fn_x2"),
-    "int8": ("i8", "uint8"),
-    "int4": ("i4",),
+    "fp8": (
+        *("float8", "f8", "mxfp8", "bf8"),
+        *(prefix + form for prefix in ("", "fp8_", "float8_", "f8_") for form in _FP8_FORMS),
+    ),
+    "fp6": ("float6", "mxfp6", "e2m3", "e3m2"),
+    "fp4": ("float4", "nvfp4", "mxfp4", "e2m1", "fp4_e2m1", "float4_e2m1fn", "float4_e2m1fn_x2"),
+    "int8": ("i8", "s8", "uint8"),
+    "int4": ("i4", "uint4"),
 }
 _BY_NAME = DTYPES | {alias: DTYPES[name] for name in _ALIASES for alias in _ALIASES[name]}
 BY_TORCH_NAME = {
@@ -61,7 +71,7 @@ def parse_dtype(value: object, where: str = "--dtype") -> DType:
     """A data type by our name (`bf16`) or torch's (`bfloat16`, `torch.bfloat16`)."""
     if isinstance(value, DType):
         return value
-    name = str(value).strip().lower().removeprefix("torch.")
+    name = str(value).strip().lower().removeprefix("torch.").replace("-", "_")
     if name not in _BY_NAME:
         raise InputError(f"{where}: unknown data type {quoted(value)}; {suggest(name, DTYPES)}")
     return _BY_NAME[name]

@@ -1,19 +1,34 @@
 """Reads text as editors and spreadsheets save it, and writes files whole or not at all."""
 
-import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from perfcalc.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_NARROW = ("utf_8", "cp1252", "latin_1")
+_WIDE = ("utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def noting_inputs() -> Iterator[list[Path]]:
+    """Gives the list of the files that are read meanwhile."""
+    found: list[Path] = []
+    token = _inputs.set(found)
+    try:
+        yield found
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: FilePath) -> None:
+    if (found := _inputs.get()) is not None:
+        found.append(Path(path).expanduser().absolute())
 
 
 def data_path(*parts: str) -> Path:
@@ -35,22 +50,22 @@ def read_text(path: FilePath, limit_bytes: int) -> str:
     if too_large or len(data) > limit_bytes:
         limit = f"{limit_bytes >> 20} MiB" if limit_bytes >= 2**20 else f"{limit_bytes >> 10} KiB"
         raise InputError(f"{path}: larger than the limit of {limit} for this kind of file")
-    text = _decode(data)
-    if "\0" in text:
+    note_input(path)
+    text = data.decode() if Path(path).is_relative_to(data_path()) else _decode(data)
+    if text is None:
         raise InputError(f"{path}: not a text file; save it as plain text in UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 
-def _decode(data: bytes) -> str:
-    for bom, encoding in _BOMS:
-        if data.startswith(bom):
-            return data.decode(encoding, errors="replace")
-    if b"\0" in data[:2]:  # UTF-16 with no mark
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+def _decode(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # It is asked for every reading that is valid. Its own ranking goes by how much like prose each
+    # looks, which says little about a table, so ours comes first.
+    readings = from_bytes(data, cp_isolation=[*_NARROW, *_WIDE], threshold=100)
+    places = {name: place for place, name in enumerate(_NARROW)}
+    ranked = sorted(readings, key=lambda reading: places.get(reading.encoding, len(places)))
+    return next((text for text in map(str, ranked) if "\0" not in text), None)
 
 
 def is_same_file(path: FilePath, other: FilePath) -> bool:

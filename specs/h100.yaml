@@ -135,3 +135,9 @@ calibration:
     row_clocks: 108, element_clocks: 0.00611, issue_queue: 0.519, dram_queue: 0.267,
     l2_share: 0.472, l2_edge: 4.78, short_low: 0.946, short_high: 1.17, long_low: 0.889,
     long_high: 1.11}
+  general: {
+    mark: assumed, compute_share: 0.5, dram_share: 1, fill_latencies: 1.5, short_low: 0.9,
+    short_high: 1.6, long_low: 0.95, long_high: 1.6}
+  general_matrix: {
+    mark: assumed, compute_share: 0.75, dram_share: 0.85, fill_latencies: 10, short_low: 0.7,
+    short_high: 2, long_low: 0.75, long_high: 2.5}

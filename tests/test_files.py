@@ -32,3 +32,10 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(write, monkeypatc
     with pytest.raises(InputError, match="No space"):
         write_atomically(path, b"new")
     assert [p.read_text() for p in path.parent.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("name", ["µ", "Größe", "ÀÉÎ_ñ€", "– “fast” ±5% ×2 ©", "µµµµ ¼½¾ §§§ ¿¡"])
+def test_text_that_is_little_like_prose_is_read_exactly(write, encoding, name):
+    for text in (f"name,op,n\n{name},gelu,8\n", f"name,op,n\n{name},gelu,80\n"):
+        assert read_text(write("a.csv", text.encode(encoding)), 1024) == text

@@ -1,5 +1,9 @@
 """`perfcalc chips`: the known chips side by side, or one chip's figures with their sources."""
 
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
 from perfcalc import display
 from perfcalc.api.common.inputs import Chips, several_chips
 from perfcalc.hardware.catalogue import shipped_chips
@@ -10,10 +14,11 @@ from perfcalc.hardware.sources import citation, mark
 from perfcalc.models.gpu import LEVEL_KEYS, Gpu
 from perfcalc.models.roofline import Roof
 from perfcalc.models.tile.block import REGISTER_BYTES
-from perfcalc.report.columns import Record
+from perfcalc.report.columns import Record, Row
 from perfcalc.report.report import Report, View
 from perfcalc.units import split_list
 
+_MOST_IN_A_ROW = 3
 _OVERVIEW = (
     *("dtype", "peak_flops_per_s", "memory_bytes", "peak_bytes_per_s"),
     *("ridge_flops_per_byte", "memory_reads_per_s"),
@@ -54,7 +59,7 @@ def _working(chip: Chip) -> list[str]:
 
 
 def _comparison(chosen: list[Chip]) -> Report:
-    fastest = max(chosen, key=lambda chip: chip.memory_reads_per_s)
+    fastest = max(chosen, key=lambda chip: (chip.memory_reads_per_s, chip.name))
     verdict = "None of these specs gives both memory.size and memory.bandwidth."
     if fastest.memory_reads_per_s:
         verdict = (
@@ -104,10 +109,38 @@ def _hierarchy(chip: Chip) -> list[str]:
     return ["Memory hierarchy, fastest first:", *lines] if lines else []
 
 
+def _digest(rows: list[Row]) -> Iterator[Record]:
+    """A row for each section: a probed and calibrated chip has hundreds of figures."""
+
+    def section(row: Row) -> str:
+        first, *inner = str(row["key"]).split(".")
+        if first in ("calibration", "sm"):
+            return first
+        return str(row["key"].rpartition(".")[0] if len(inner) > 1 else row["key"])
+
+    for name, grouped in groupby(rows, section):
+        own = list(grouped)
+        text = ", ".join(
+            f"{row['key'].removeprefix(name)[1:]} {row['text']}".strip() for row in own
+        )
+        if len(own) > _MOST_IN_A_ROW:
+            text = f"{len(own)} figures"
+        sources, marks = ({row[key] or "" for row in own} - {""} for key in ("source", "mark"))
+        source = ", ".join(
+            sorted(Path(each).name if each.endswith("ml") else each for each in sources)
+        )
+        yield {
+            "key": name,
+            "text": text,
+            "source": source or None,
+            "mark": ", ".join(sorted(marks)) or None,
+        }
+
+
 def _figures(chip: Chip) -> Report:
     order = list(FIELDS.values())
     figures = sorted(chip.figures.items(), key=lambda item: order.index(field_of(item[0], FIELDS)))
-    rows: list[Record] = [
+    rows: list[Row] = [
         {
             "chip": chip.name,
             "key": key,
@@ -119,20 +152,27 @@ def _figures(chip: Chip) -> Report:
         }
         for key, figure in figures
     ]
-    cited = {row["source"]: row["citation"] for row in rows if row["citation"] != row["source"]}
-    unsure = [key for key, figure in figures if figure.mark in ("assumed", "unverified")]
+    own = [row for row in rows if chip.own_keys is None or row["key"] in chip.own_keys]
+    cited = {row["source"]: row["citation"] for row in own if row["citation"] != row["source"]}
+    doubted = (key for key, figure in figures if figure.mark in ("assumed", "unverified"))
+    unsure = [key for key in doubted if not key.startswith("calibration.")]
     standing = f"No source confirms {display.listing(unsure)}" if unsure else "No figure is assumed"
     return Report(
         "chips",
         _overview(chip),
-        rows,
+        list(rows),
         f"{standing}; to change any, write a spec file that extends this one.",
         View(
             f"{chip.name}: {chip.title}",
             summary=("aliases", *_OVERVIEW),
             columns=("key", "text", "source", "mark"),
             lead=_hierarchy(chip),
-            notes=[f"{source}: {reference}" for source, reference in cited.items()],
+            notes=[
+                *(f"{source}: {reference}" for source, reference in cited.items()),
+                *[f"{len(rows) - len(own)} more figures are inherited."] * (len(own) < len(rows)),
+                "--format csv lists every figure, each with its source.",
+            ],
+            digest=list(_digest(own)),
         ),
         warnings=chip.datasheet_disagreements(),
         explanation=_working(chip),

@@ -22,7 +22,7 @@ def overlap(
     head_dim: int | str | Iterable[int] = 128,
     exp_rate: units.Quantity | None = None,
 ) -> Report:
-    """Times per score: a row per chip, data type and head size. The summary is the first row."""
+    """Times per score, by chip, data type and head size. One chip's summary is its first row."""
     chips, warnings = several_chips(chip), list[str]()
     sizes = [units.parse_count(size, "--head-dim") for size in units.split_list(head_dim) or [128]]
     pairs: list[tuple[Chip, DType]] = []
@@ -54,11 +54,12 @@ def overlap(
     subject = chips[0].title if len(chips) == 1 else display.listing(each.name for each in chips)
     heads = f", heads of {sizes[0]}" * (len(sizes) == 1)
     labels = labels or ["dtype"]
+    firsts = {row["chip"]: row for row in reversed(rows)}.values()
     return Report(
         "overlap",
         dict(rows[0]) if len(chips) == 1 else {"chips": len(chips)},
         list(rows),
-        _verdict(rows[0]),
+        _verdict(max(firsts, key=lambda row: (row["overlapped_flops_per_s"], row["chip"]))),
         View(
             f"{subject}: time per attention score{heads}",
             columns=(*labels, "matmul_s", "exp_s", "serial_s", "overlapped_s", "speedup", "limit"),

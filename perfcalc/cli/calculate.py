@@ -45,6 +45,8 @@ def roofline(
     ] = None,
     bandwidth: shared.Bandwidth = None,
     clock: shared.Clock = None,
+    time: Annotated[Text, flag("--time", "TIME", "What it really took, like 250us.")] = None,
+    by: shared.By = None,
 ) -> Report:
     """The bound for some work, and what limits it."""
     return call("roofline", locals())
@@ -172,6 +174,7 @@ def systolic(
     ] = False,
     trace: Annotated[bool, switch("--trace", "Simulate, and draw the wavefront.")] = False,
     seed: shared.Seed = None,
+    by: shared.By = None,
 ) -> Report:
     """Cycles, utilization and stalls of a systolic array."""
     return call("systolic", locals())

@@ -1,9 +1,7 @@
 """The entry point: builds the command line, and turns errors into one line and an exit status."""
 
-import codecs
 import gc
 import inspect
-import io
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
@@ -15,11 +13,12 @@ from perfcalc.cli import calculate, measure, predict  # noqa: F401 (they registe
 from perfcalc.cli.options import switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command
+from perfcalc.cli.streams import guard_streams
 from perfcalc.display import printable
 from perfcalc.errors import INTERRUPTED, InputError, PerfcalcError
+from perfcalc.files import noting_inputs
 
 _RARE_COLLECTIONS = 200_000
-_ASCII = str.maketrans("×µ─│└┤┬³", "xu-|+++3")
 # Some releases of typer bring their own copy of click, and export only this subclass.
 _UsageError: Any = typer.BadParameter.__base__
 
@@ -62,10 +61,12 @@ def build_app(only: str | None = None) -> typer.Typer:
 def _with_output_flags(command: Command) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
-        output.check(flags.values())
+        output = output.checked(flags.values())
         if command.group != measure.GROUP and not flags.get("measure"):
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
-        return output.deliver(command.handler(**flags))
+        with noting_inputs() as inputs:
+            report = command.handler(**flags)
+        return output.deliver(report, inputs)
 
     shared = inspect.signature(Output).parameters.values()
     parameters = [
@@ -94,15 +95,6 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
-def _as_ascii(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(_ASCII)
-    return text.encode("ascii", "backslashreplace").decode(), error.end
-
-
 def main() -> NoReturn:
-    codecs.register_error("perfcalc-ascii", _as_ascii)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="perfcalc-ascii")
+    guard_streams()
     sys.exit(run(sys.argv[1:]))

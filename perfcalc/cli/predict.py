@@ -13,11 +13,10 @@ GROUP = "Predict"
 @command(GROUP, "predict --chip h100,h200 matmul m=4096 n=4096 k=4096", plots=True)
 def predict(
     words: shared.Op = None,
-    ops: Annotated[
-        Text, flag("--ops", "FILE", "A CSV of ops, with time_us or without; or a bench result.")
-    ] = None,
+    ops: shared.Ops = None,
     chip: shared.Chips = None,
     dtype: shared.Dtype = None,
+    by: shared.By = None,
 ) -> Report:
     """The time that an op will really take, beside its bound."""
     return call("predict", locals())

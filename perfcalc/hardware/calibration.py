@@ -14,6 +14,7 @@ LONG_S = 15e-6
 MEANINGS = {
     "cool_share": "a cool SM's rate, over the peak",
     "matmul_share": "the rate of its two products, over the library's best matmul",
+    "compute_share": "of the probed rate of its unit",
     "heat_share": "of what the probed matmul loses to the peak, the part that comes with time",
     "heating_us": "microseconds in which half of that has come",
     "load_bytes_per_clock": "what one SM takes in",
@@ -87,6 +88,7 @@ _ROWS = (
     *("row_latencies", "trip_latencies", "wide_trip_share", "warm_share", "row_clocks"),
     *("element_clocks", "issue_queue", "dram_queue"),
 )
+_GENERAL = ("compute_share", "dram_share", "fill_latencies")
 _REREAD = (*_ROWS, "l2_share", "l2_edge")
 KERNELS = {
     "matmul": Kernel(_MATMUL, _HALVES),
@@ -115,6 +117,8 @@ KERNELS = {
     "softmax_long": Kernel(_REREAD, _PLAIN),
     "layernorm": Kernel(_REREAD, _PLAIN),
     "rmsnorm": Kernel(_REREAD, _PLAIN),
+    "general": Kernel(_GENERAL, ()),
+    "general_matrix": Kernel(_GENERAL, ()),
 }
 
 # Assumed: what borrowing constants adds to a range, as a factor either way.

@@ -140,7 +140,8 @@ def _read_spec(path: Path, children: tuple[Path, ...]) -> Chip:
     _check_parts(figures, path)
     name = text("name") or path.stem
     aliases = _aliases(header["aliases"], path)
-    return Chip(name, text("title") or name, aliases, MappingProxyType(figures))
+    own_keys = None if path in _shipped_paths().values() else frozenset(own)
+    return Chip(name, text("title") or name, aliases, MappingProxyType(figures), own_keys)
 
 
 def _parent(name: str, path: Path, children: tuple[Path, ...]) -> Chip:

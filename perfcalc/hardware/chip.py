@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -53,6 +53,8 @@ class Chip:
     title: str
     aliases: tuple[str, ...]
     figures: Mapping[str, Figure]
+    own_keys: frozenset[str] | None = field(default=None, compare=False)
+    """For a user's file: the figures that it sets itself."""
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.title}>"

@@ -59,7 +59,8 @@ def _walk(
 ) -> Iterator[tuple[str, Figure, int]]:
     where = f"{path}, line {node.line}: {key}"
     if node.value is None:
-        yield key, origin, node.line
+        if not node.is_blank or _is_figure(key, fields):  # an empty section changes nothing
+            yield key, origin, node.line
     elif isinstance(node.value, dict):
         children = dict(node.value)
         origin = _origin(children.pop("source", None), children.pop("mark", None), origin, path)

@@ -26,6 +26,8 @@ class Node(NamedTuple):
     line: int
     values: int = 1
     """How many values this holds once its aliases are expanded."""
+    is_blank: bool = False
+    """Nothing was written after its key, not even `null`."""
 
 
 def read_tree(path: FilePath) -> dict[str, Node]:
@@ -80,7 +82,9 @@ class _Builder:
             value = list(self._children(depth))
         else:
             value = self._mapping(depth)
-        node = Node(value, line, self._values - before)
+        node = Node(
+            value, line, self._values - before, value is None and not getattr(event, "value", "")
+        )
         if anchor := getattr(event, "anchor", None):
             self._anchors[anchor] = node
         return node

@@ -1,7 +1,10 @@
-"""Finds the kernel of an op: the file of its name in this folder."""
+"""Finds the kernel of an op: the file of its name in this folder, or torch's function."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
+
+from perfcalc.errors import InputError
 
 if TYPE_CHECKING:
     from perfcalc.kernels.common.kernel import Kernel
@@ -14,5 +17,14 @@ SUITE = """
 
 
 def load_kernel(op_name: str) -> "Kernel":
-    kernel: Kernel = import_module(f"perfcalc.kernels.{op_name}").KERNEL
+    from perfcalc.kernels.torch_only import FUNCTIONS, torch_only_kernel
+
+    if op_name in FUNCTIONS:
+        return torch_only_kernel(op_name)
+    if find_spec(module := f"perfcalc.kernels.{op_name}") is None:
+        raise InputError(
+            f"{op_name}: there is no function to run for it; mark yours with "
+            "@perfcalc.benchmark(inputs=..., flops=..., bytes=...), and name its file"
+        )
+    kernel: Kernel = import_module(module).KERNEL
     return kernel

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import torch
 from torch.nn import functional
 
@@ -19,12 +21,12 @@ def _bordered(op: Conv2d, x: torch.Tensor) -> torch.Tensor:
 
 def convolve(op: Conv2d, x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
     x, padding = (_bordered(op, x), 0) if op.ceil_mode else (x, op.padding)
-    return functional.conv2d(x, w, None, op.stride, padding, 1, op.groups)
+    return functional.conv2d(x, w, None, op.stride, padding, op.dilation, op.groups)
 
 
 def as_gemm(op: Conv2d, multiply: Function) -> Function:
-    if op.groups > 1:
-        raise CannotRunError("the GEMM form is written for one group")
+    if op.groups > 1 or op.dilation > 1:
+        raise CannotRunError("the GEMM form is written for one group, with no dilation")
 
     def run(x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
         windows = (
@@ -48,10 +50,12 @@ KERNEL = Kernel(
     contenders={
         OURS: lambda op, target: as_gemm(op, our_matmul(target)),
         "cudnn": _cudnn,
+        "torch": lambda op, _: partial(convolve, op),
         "unfused": lambda op, _: as_gemm(op, functional.linear),
     },
     default_sizes={"batch": 64, "channels": 256, "height": 28, "filters": 256, "filter_h": 3},
     scaled_sizes=("batch", "channels", "filters"),
-    dtypes=("bf16", "fp16"),
+    dtypes=("bf16", "fp16", "fp32", "tf32"),
+    off_cuda=("torch",),
     typical_output=1.0,
 )

@@ -4,18 +4,12 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.common.elementwise import map_elements
+from perfcalc.kernels.common.elementwise import map_elements, unchanged
 from perfcalc.kernels.common.kernel import OURS, Kernel, ours
-from perfcalc.kernels.common.toolchain import jit, tl
-
-
-@jit
-def _same(x: tl.tensor) -> tl.tensor:
-    return x
 
 
 def copy(x: torch.Tensor, block_bytes: int = 4096, warps: int = 8) -> torch.Tensor:
-    return map_elements(_same, x, block_bytes=block_bytes, warps=warps)
+    return map_elements(unchanged, x, block_bytes=block_bytes, warps=warps)
 
 
 KERNEL = Kernel(

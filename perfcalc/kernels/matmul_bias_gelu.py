@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import torch
 from torch.nn import functional
 
@@ -9,7 +11,7 @@ from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, declared_inputs
 from perfcalc.kernels.common.toolchain import CannotRunError, compiled, jit, tl
 from perfcalc.kernels.gelu import formula, tanh_form
-from perfcalc.kernels.matmul import our_matmul
+from perfcalc.kernels.matmul import need_plain, our_matmul
 from perfcalc.workloads.ops.matmul import MatmulBiasGelu
 
 
@@ -30,7 +32,8 @@ def activation_for(target: Target) -> object:
     return hardware_tanh_form if has_tanh else tanh_form
 
 
-def _ours(target: Target, portable: bool = False) -> Function:
+def _ours(op: MatmulBiasGelu, target: Target, portable: bool = False) -> Function:
+    need_plain(op, target)
     return our_matmul(target, activation=activation_for(target), portable=portable)
 
 
@@ -38,14 +41,18 @@ def _unfused(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor) -> torch.Tens
     return functional.gelu(functional.linear(x, w, bias), approximate="tanh")
 
 
-def _cublaslt(_: MatmulBiasGelu, target: Target) -> Function:
+def _cublaslt(op: MatmulBiasGelu, target: Target) -> Function:
     if target.device.type != "cuda":
         raise CannotRunError("cuBLASLt needs an NVIDIA GPU")
+    if op.backward:
+        raise CannotRunError("it has no backward pass")
     return lambda x, w, bias: torch._addmm_activation(bias, x, w.T, use_gelu=True)
 
 
 def _inputs(op: MatmulBiasGelu, target: Target) -> tuple[torch.Tensor, ...]:
     # Scaled so that sums fall where GELU bends, as in a real layer.
+    if op.out not in (None, target.dtype):
+        raise CannotRunError("no contender writes another type")
     x, w, bias = declared_inputs(op, target)
     return x, w * op.k**-0.5, bias
 
@@ -54,8 +61,8 @@ KERNEL = Kernel(
     inputs=_inputs,
     reference=lambda _, x, w, bias: formula(x @ w.T + bias, "tanh"),
     contenders={
-        OURS: lambda _, target: _ours(target),
-        PORTABLE: lambda _, target: _ours(target, portable=True),
+        OURS: _ours,
+        PORTABLE: partial(_ours, portable=True),
         "cublaslt": _cublaslt,
         "compile": lambda *_: compiled(_unfused),
         "unfused": lambda *_: _unfused,

@@ -20,6 +20,31 @@ class Placed(NamedTuple):
     bytes: float | None = None
     call: OpCall | None = None
     measured_flops_per_s: float | None = None
+    time_s: float | None = None
+
+    def timed(self, time_s: float | None) -> "Placed":
+        rate = self.flops / time_s if self.flops and time_s else None
+        return self._replace(time_s=time_s, measured_flops_per_s=rate)
+
+    @property
+    def calls(self) -> int:
+        return self.call.calls if self.call else 1
+
+    @property
+    def fraction_of_bound(self) -> float | None:
+        if self.time_s and self.bound_s:
+            return self.bound_s / self.time_s
+        return self.measured_flops_per_s and self.measured_flops_per_s / self.bound_flops_per_s
+
+    @property
+    def unfused_bytes(self) -> int | None:
+        op = self.call and self.call.op
+        return op.unfused_bytes(self.gpu.dtype) if op and not op.is_backward else None
+
+    @property
+    def unfused_bound_s(self) -> float | None:
+        moved = self.unfused_bytes
+        return self.roof.bound_s(self.flops, moved) if self.flops and moved else None
 
     @property
     def bound_flops_per_s(self) -> float:
@@ -38,7 +63,8 @@ def place(calls: Iterable[OpCall], chip: Chip, level: str) -> Iterator[Placed]:
     gpu_for = cache(partial(Gpu, chip))
     for call in calls:
         gpu, flops, moved = gpu_for(call.dtype, call.op.unit), call.op.flops, call.bytes
-        yield Placed(gpu, level, gpu.roof(level), call.label, flops / moved, flops, moved, call)
+        placed = Placed(gpu, level, gpu.roof(level), call.label, flops / moved, flops, moved, call)
+        yield placed.timed(call.time_s) if call.time_s else placed
 
 
 class Total(NamedTuple):
@@ -48,6 +74,6 @@ class Total(NamedTuple):
 
 
 def total_of(placed: Sequence[Placed]) -> Total:
-    compute_s = sum(each.roof.compute_s(each.flops or 0) for each in placed)
-    memory_s = sum(each.roof.memory_s(each.bytes or 0) for each in placed)
-    return Total(sum(each.bound_s or 0 for each in placed), max(compute_s, memory_s))
+    compute_s = sum(each.calls * each.roof.compute_s(each.flops or 0) for each in placed)
+    memory_s = sum(each.calls * each.roof.memory_s(each.bytes or 0) for each in placed)
+    return Total(sum(each.calls * (each.bound_s or 0) for each in placed), max(compute_s, memory_s))

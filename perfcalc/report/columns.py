@@ -23,6 +23,8 @@ YES_NO = Unit(lambda value: "yes" if value else "no", None)
 NUMBER = Unit(display.number, units.NUMBER)
 TIMES = Unit(display.times, units.NUMBER)
 SHARE = Unit(display.percent, units.SHARE)
+MEAN_ERROR = Unit(display.percent, units.SHARE._replace(name="error"))
+ERROR = Unit("{:+.1%}".format, MEAN_ERROR.dimension)
 CHANGE = Unit("{:+.1%}".format, units.SHARE)
 TIME = Unit(display.seconds, units.TIME)
 HERTZ = Unit(display.hertz, units.FREQUENCY)
@@ -66,6 +68,14 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "peak_bytes_per_s": ("peak bandwidth", BANDWIDTH),
     "ridge_flops_per_byte": ("ridge FLOP/B", INTENSITY),
     "ridge_macs_per_byte": ("ridge MAC/B", NUMBER),
+    # Lists of ops
+    "bias": ("bias", YES_NO),
+    "layout": ("layout", TEXT),
+    "total_flops": ("work", FLOPS),
+    "total_bytes": ("traffic", BYTES),
+    "total_macs": ("multiply-adds", NUMBER),
+    "total_cycles": ("cycles", NUMBER),
+    "total_time_s": ("total time", TIME),
     # chips
     "chips": ("chips", NUMBER),
     "title": ("title", TEXT),
@@ -100,7 +110,7 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "unfused_bytes": ("unfused traffic", BYTES),
     "unfused_bound_s": ("unfused bound", TIME),
     "fusion_speedup": ("fusion gains", TIMES),
-    "total_bound_s": ("sum of the bounds", TIME),
+    "total_bound_s": ("total bound", TIME),
     "average_bound_s": ("bound of the average", TIME),
     # tile
     "block": ("block", TEXT),
@@ -280,9 +290,9 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "write_bytes_per_s": ("DRAM write", BANDWIDTH),
     "saved": ("saved as", TEXT),
     # --measure
-    "error": ("error", CHANGE),
-    "mean_error": ("mean error", SHARE),
-    "worst_error": ("worst error", SHARE),
+    "error": ("error", ERROR),
+    "mean_error": ("mean error", MEAN_ERROR),
+    "worst_error": ("worst error", MEAN_ERROR),
     "estimate_bytes_per_s": ("estimate", BANDWIDTH),
     "idle_latency_s": ("latency with no load", TIME),
     "loaded_latency_s": ("latency", TIME),
@@ -295,12 +305,12 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "low_s": ("90% from", TIME),
     "high_s": ("to", TIME),
     "calibrated": ("calibrated", YES_NO),
-    "total_estimate_s": ("sum of the estimates", TIME),
+    "total_estimate_s": ("total estimate", TIME),
     "in_range": ("in range", YES_NO),
     "in_range_share": ("times in range", SHARE),
     "under_bound": ("times under the bound", NUMBER),
     "times": ("times", NUMBER),
-    "error_before": ("error before", SHARE),
+    "error_before": ("error before", MEAN_ERROR),
     # llm
     "model": ("model", TEXT),
     "family": ("family", TEXT),
@@ -343,8 +353,8 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "share": ("share", SHARE),
     "measured_ttft_s": ("measured", TIME),
     "measured_tpot_s": ("measured", TIME),
-    "ttft_error": ("error", CHANGE),
-    "tpot_error": ("error", CHANGE),
+    "ttft_error": ("error", ERROR),
+    "tpot_error": ("error", ERROR),
     # compare
     "threshold": ("threshold", SHARE),
     "gate": ("gate", TEXT),

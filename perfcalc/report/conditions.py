@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from perfcalc import units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, quoted, suggest
-from perfcalc.report.columns import COLUMNS, SIZES, YES_NO, Record, Value, cell
+from perfcalc.report.columns import COLUMNS, ERROR, MEAN_ERROR, SIZES, YES_NO, Record, Value, cell
 from perfcalc.report.contents import Contents
 
 _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
@@ -21,6 +21,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 _SYNTAX = re.compile(r"\s*(\w+)\s*(>=|<=|==|!=|>|<|=)\s*([^\s<>=].*?)\s*", re.DOTALL)
 _LABELS = ("chip", "name", "op", "impl", "dtype", "shape", "block", "array", "access", "stages")
 _MOST_FAILURES = 10
+_MODEL_SPEED = re.compile("ttft|tpot|tokens_per_s|^(estimate|bound)_s$")
 
 
 class Condition(NamedTuple):
@@ -29,12 +30,24 @@ class Condition(NamedTuple):
     comparison: str
     wanted: Value
 
+    @property
+    def _limits_a_size(self) -> bool:
+        """`error<=10%` is not met by an error of −88%."""
+        is_upper = self.comparison in ("<", "<=") and float(self.wanted or 0) > 0
+        return COLUMNS[self.key].unit is ERROR and is_upper
+
+    def is_a_what_if(self, record: Record) -> bool:
+        """It asks about the speed of a model that does not fit, and so cannot run at all."""
+        return record.get("fits") is False and bool(_MODEL_SPEED.search(self.key))
+
     def holds(self, record: Record) -> bool:
         value = record.get(self.key)
         if value is None:
             return False
         if isinstance(value, str):
             value = _plain(self.key, value)
+        elif self._limits_a_size:
+            value = abs(value)
         if isinstance(value, str) != isinstance(self.wanted, str):
             return self.comparison == "!="
         equal = value == self.wanted or (
@@ -81,8 +94,14 @@ def broken_requirements(report: Contents, conditions: Sequence[str]) -> list[str
     for text in conditions:
         condition = parse_condition(text, "--require", keys)
         on_rows = report.filtered or condition.key not in report.summary
+        # With several chips, the summary leaves out what differs between them.
+        on_rows |= report.summary.get(condition.key) is None and condition.key in _keys(report.rows)
         records = report.rows if on_rows else [report.summary]
-        broken = [record for record in records if not condition.holds(record)]
+        broken = [
+            record
+            for record in records
+            if condition.is_a_what_if(record) or not condition.holds(record)
+        ]
         failures += [_failure(condition, record) for record in broken[:_MOST_FAILURES]]
         if len(broken) > _MOST_FAILURES:
             failures.append(f"{text} fails in {len(broken) - _MOST_FAILURES:,} more rows")
@@ -102,6 +121,8 @@ def _wanted(key: str, text: str, where: str) -> Value:
     # The key names its unit, so here a bare number cannot be mistaken.
     dimension = unit.dimension._replace(bare=(0, math.inf))
     size = units.parse_quantity(text.removeprefix("-"), dimension, where, allow_zero=True)
+    if unit in (ERROR, MEAN_ERROR) and size > 1 and "%" not in text:
+        raise InputError(f"{where}: {quoted(text)} would mean {size:.0%}; add its %, like {text}%")
     return -size if text.startswith("-") else size
 
 
@@ -114,4 +135,9 @@ def _failure(condition: Condition, record: Record) -> str:
     value = record.get(condition.key)
     shown = "null" if value is None else f"{value:.6g}" if isinstance(value, float) else value
     labels = " ".join(cell(key, record) for key in _LABELS if record.get(key) is not None)
-    return f"{condition.text} fails: {condition.key} is {shown}{f' for {labels}' if labels else ''}"
+    cause = (
+        "the model does not fit"
+        if condition.is_a_what_if(record)
+        else f"{condition.key} is {shown}"
+    )
+    return f"{condition.text} fails: {cause}{f' for {labels}' if labels else ''}"

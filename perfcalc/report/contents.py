@@ -25,6 +25,8 @@ class View(NamedTuple):
     """Lines that are shown as they are, above the table."""
     drawing: Sequence[str] = ()
     """The same below the table: what `--trace` draws."""
+    digest: Sequence[Record] | None = None
+    """What a table shows in place of rows that are too many to read."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,3 +46,7 @@ class Contents:
     environment: dict[str, Any] | None = None
     samples: list[dict[str, Any]] | None = None
     filtered: bool = False
+
+    @property
+    def shown_rows(self) -> Sequence[Record]:
+        return self.rows if self.filtered or self.view.digest is None else self.view.digest

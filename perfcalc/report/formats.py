@@ -103,7 +103,7 @@ def as_markdown(report: Contents) -> str:
         blocks.append(_fenced(view.lead))
     if keys := shown_columns(report):
         rule = ["---:" if COLUMNS[key].unit.dimension else "---" for key in keys]
-        cells = ([_escaped(cell(key, row, dtype)) for key in keys] for row in report.rows)
+        cells = ([_escaped(cell(key, row, dtype)) for key in keys] for row in report.shown_rows)
         lines = [[heading(key, dtype) for key in keys], rule, *cells]
         blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
     blocks += [_fenced(lines) for lines in (view.drawing, report.explanation) if lines]

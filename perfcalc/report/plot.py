@@ -1,12 +1,14 @@
 """A chart as a PNG, SVG or PDF file, in one style."""
 
 import io
+import math
 import textwrap
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from perfcalc import display
 from perfcalc.errors import InputError, UnavailableError
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+_DASHES: dict[str, tuple[float, ...]] = {"dashed": (4, 2.5), "dotted": (1, 1.7), "line": (9, 2)}
 _MARKERS = "os^DvPX*"
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
@@ -70,7 +73,8 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
 def _draw_panel(panel: "SubFigure", chart: Chart) -> "Axes":
     axes = panel.subplots()
     stacked: dict[float, float] = defaultdict(float)
-    handles = [_draw_series(axes, s, i, stacked) for i, s in enumerate(chart.series)]
+    looks = _looks(chart.series)
+    handles = [_draw_series(axes, *each, stacked) for each in zip(chart.series, looks, strict=True)]
     _label_axes(axes, chart)
     labels = [textwrap.fill(display.printable(series.label), 40) for series in chart.series]
     columns = min(len(labels), 4 if max(map(len, labels)) < 22 else 3)
@@ -78,8 +82,44 @@ def _draw_panel(panel: "SubFigure", chart: Chart) -> "Axes":
     return axes
 
 
-def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, float]) -> Any:
-    colour = _COLOURS[(index if series.colour is None else series.colour) % len(_COLOURS)]
+class _Look(NamedTuple):
+    colour: str
+    dashes: Any
+    marker: str
+    width: float
+
+
+def _looks(all_series: Sequence[Series]) -> list[_Look]:
+    """No two alike. A line that later ones lie on is wider than they are, and so still shows."""
+    looks: list[_Look] = []
+    used: Counter[tuple[str, str]] = Counter()
+    for index, series in enumerate(all_series):
+        colour = _COLOURS[(index if series.colour is None else series.colour) % len(_COLOURS)]
+        style = "line" if series.style == "curve" else series.style
+        repeat = used[colour, style]
+        used[colour, style] += 1
+        dashes = (0, _DASHES.get(style, ()) + (2, 4) * repeat)
+        is_marked = style == "points" or (series.style == "curve" and len(series.points) <= 40)
+        above = sum(_lies_on(series, later) for later in all_series[index + 1 :])
+        looks.append(
+            _Look(
+                colour,
+                "none" if style == "points" else "-" if (style, repeat) == ("line", 0) else dashes,
+                _MARKERS[(index + index // len(_MARKERS)) % len(_MARKERS)] * is_marked,
+                1.5 + 2 * min(above, 3),
+            )
+        )
+    return looks
+
+
+def _lies_on(series: Series, other: Series) -> bool:
+    if {series.style, other.style} & {"points", "bars"}:
+        return False
+    heights = dict(other.points)
+    return all(math.isclose(y, heights.get(x, math.inf), rel_tol=0.01) for x, y in series.points)
+
+
+def _draw_series(axes: "Axes", series: Series, look: _Look, stacked: dict[float, float]) -> Any:
     xs, ys = [x for x, _ in series.points], [y for _, y in series.points]
     if series.style == "bars":
         bottoms = [stacked[x] for x in xs]
@@ -91,12 +131,9 @@ def _draw_series(axes: "Axes", series: Series, index: int, stacked: dict[float, 
             turn = 90 if len(names) > 20 else 40 * slanted
             axes.set_xticks(xs, names, rotation=turn, ha="right" if turn == 40 else "center")
         axes.grid(visible=False, axis="x")
-        return axes.bar(xs, ys, bottom=bottoms, color=colour, width=0.7)
-    styles: dict[str, Any] = {"dashed": (0, (3 + index % 3, 2.5)), "dotted": ":", "points": "none"}
-    dashes = styles.get(series.style, "-")  # dashes differ, so two that coincide both show
-    marked = series.style == "points" or (series.style == "curve" and len(xs) <= 40)
-    marker = _MARKERS[index % len(_MARKERS)] if marked else ""
-    return axes.plot(xs, ys, color=colour, linestyle=dashes, marker=marker, markersize=5.5)[0]
+        return axes.bar(xs, ys, bottom=bottoms, color=look.colour, width=0.7)
+    line = {"color": look.colour, "linestyle": look.dashes, "linewidth": look.width}
+    return axes.plot(xs, ys, marker=look.marker, markersize=5.5, **line)[0]
 
 
 def _label_axes(axes: "Axes", chart: Chart) -> None:

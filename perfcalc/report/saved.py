@@ -1,6 +1,7 @@
 """Reads a saved `bench` result back."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from perfcalc.errors import InputError, quoted
@@ -64,6 +65,14 @@ def read_result(path: FilePath) -> SavedResult:
     return SavedResult(document["summary"], document["environment"], rows, samples_s)
 
 
+def identity_of(record: Mapping[str, Any]) -> Identity:
+    """A matmul's bias and layout set it apart too, and join its shape as they are typed."""
+    op, shape, dtype, impl = (record[key] for key in IDENTITY)
+    shape += " bias=1" * bool(record.get("bias"))
+    shape += f" layout={record.get('layout')}" * (record.get("layout") not in (None, "nt"))
+    return op, shape, dtype, impl
+
+
 def _by_identity(records: list[Any], where: str) -> dict[Identity, dict[str, Any]]:
     found = {}
     for number, record in enumerate(records, 1):
@@ -71,7 +80,7 @@ def _by_identity(records: list[Any], where: str) -> dict[Identity, dict[str, Any
             isinstance(record.get(k), str) for k in IDENTITY
         ):
             raise InputError(f"{where}, entry {number}: needs {', '.join(IDENTITY)} as text")
-        if (identity := tuple(record[key] for key in IDENTITY)) in found:
+        if (identity := identity_of(record)) in found:
             raise InputError(f"{where}, entry {number}: {' '.join(identity)} is there twice")
         found[identity] = record
     return found

@@ -52,7 +52,9 @@ def shown_summary(report: Contents) -> list[tuple[str, str]]:
 
 
 def shown_columns(report: Contents) -> list[str]:
-    return [key for key in report.view.columns if any(r.get(key) is not None for r in report.rows)]
+    return [
+        key for key in report.view.columns if any(r.get(key) is not None for r in report.shown_rows)
+    ]
 
 
 def as_table(report: Contents, width: int = DEFAULT_WIDTH, *, colour: bool = False) -> str:
@@ -80,8 +82,10 @@ def _blocks(report: Contents, width: int) -> Iterator[tuple[Sequence[str], str]]
     yield [printable(line) for line in view.drawing], ""
     yield _paragraphs(report.explanation, width, hang=4), ""
     notes = list(view.notes)
-    if len(report.rows) > MAX_ROWS and view.columns:
-        notes.append(f"First {MAX_ROWS:,} of {len(report.rows):,} rows; --format csv has them all.")
+    if len(report.shown_rows) > MAX_ROWS and view.columns:
+        notes.append(
+            f"First {MAX_ROWS:,} of {len(report.shown_rows):,} rows; --format csv has them all."
+        )
     yield _paragraphs(notes, width, hang=4), _DIM
     yield _paragraphs([f"Warning: {text}" for text in report.warnings], width, hang=4), _YELLOW
     yield _paragraphs([report.verdict], width), _BOLD
@@ -100,7 +104,7 @@ def _wrapped(text: str, width: int, hang: int = 0) -> list[str]:
 
 def _tables(report: Contents, width: int) -> Iterator[list[str]]:
     """One table, or several that repeat the label columns when one would be too wide."""
-    dtype, rows = report.summary.get("dtype"), report.rows[:MAX_ROWS]
+    dtype, rows = report.summary.get("dtype"), report.shown_rows[:MAX_ROWS]
     keys = shown_columns(report)
     columns = [
         _Column(

@@ -10,8 +10,8 @@ from perfcalc.report.chart import Chart
 
 _HEIGHT = 13
 _WIDEST = 100
-_LINE_MARKS = "*o+x#%"
-_DASH_MARKS = ".:"
+_LINE_MARKS = "*o+x#%=~^&$<>/vszwnucm"
+_DASH_MARKS = ".:,;'`"
 
 
 class _Axis(NamedTuple):

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.base import Op
 
+OPTIONS = ("bias", "layout")
+
 
 class OpCall(NamedTuple):
     op: Op
@@ -13,6 +15,7 @@ class OpCall(NamedTuple):
     """None leaves it to `--dtype` or the chip."""
     calls: int = 1
     name: str | None = None
+    phase: str | None = None
     time_s: float | None = None
     """Measured, for one call."""
     origin: str = "op"
@@ -31,7 +34,9 @@ class OpCall(NamedTuple):
     def record(self) -> dict[str, Any]:
         """The keys that name it in a report's row."""
         op, dtype = self.op, self.dtype and self.dtype.name
-        return {"name": self.label, "op": op.name, "shape": op.shape, "dtype": dtype}
+        record = {"name": self.label, "op": op.label, "shape": op.shape, "dtype": dtype}
+        options = {key: getattr(op, key) if key in op.options else None for key in OPTIONS}
+        return record | options | {"phase": self.phase, "calls": self.calls}
 
 
 @dataclass

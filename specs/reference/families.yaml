@@ -9,7 +9,7 @@
 #                all; late (from max_window_layers on); pattern (all but every second, or
 #                every sliding_window_pattern-th)
 #   experts    the key that holds an expert's inner size
-# The other traits, with their defaults, are the fields of Family in workloads/families.py.
+# The other traits, with their defaults, are the fields of Family in the reader's families.py.
 # A key that belongs to another family, such as mlp_bias in Mistral, has no effect.
 families:
   gpt2:

@@ -5,6 +5,7 @@ import torch
 
 import perfcalc
 from perfcalc.kernels import gelu
+from perfcalc.kernels.catalogue import SUITE
 from perfcalc.workloads.ops.base import OPS
 
 CPU = "bench gelu n=1000 --device cpu"
@@ -88,5 +89,7 @@ def test_the_whole_suite_runs_on_a_cpu_and_plots(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("perfcalc.measure.bench.plan._CPU_DEFAULT_FLOPS", 2**20)
     result = cli("bench all --device cpu --json --plot suite.svg")
     assert result.status == 0, result.err
-    assert {row["op"] for row in result.report["rows"] if row["status"] == "ok"} == set(OPS)
+    assert {row["op"] for row in result.report["rows"] if row["status"] == "ok"} == {
+        word for word in SUITE.split() if word in OPS
+    }
     assert "FLOP/B" in (tmp_path / "suite.svg").read_text()

@@ -1,4 +1,6 @@
 import json
+import random
+import statistics
 from pathlib import Path
 
 import pytest
@@ -156,3 +158,43 @@ def test_a_real_decoder_is_timed(write, config, kind):
     path = config(kind) if kind == "llama" else write("gpt2.json", '{"model_type": "gpt2"}')
     (row,) = perfcalc.llm(path, batch=2, prompt=128, context=256, measure=True).rows
     assert row["measured_ttft_s"] > row["ttft_bound_s"] and row["measured_tpot_s"] > 0
+
+
+@pytest.mark.parametrize("batch", [1, 4, 16, 64])
+def test_decode_takes_the_time_of_the_experts_that_a_batch_reads(config, batch):
+    sizes = {"hidden_size": 4096, "intermediate_size": 8192}
+    path = config("mixtral", num_local_experts=64, num_experts_per_tok=2, **sizes)
+    draw = random.Random(0)
+    read = statistics.mean(
+        len({expert for _ in range(batch) for expert in draw.sample(range(64), 2)})
+        for _ in range(500)
+    )
+    streaming_s = 4 * read * 2 * 8192 * 4096 * 2 / 3.224e12  # four layers, at the read ceiling
+    assert (
+        1
+        < by_op(path, "decode", batch=batch)["expert gate and up"]["estimate_s"] / streaming_s
+        < 1.2
+    )
+
+
+def test_a_pass_is_made_of_the_ops_that_it_runs(config):
+    rows = by_op(config("mistral", sliding_window=100), "prefill", prompt=300, tp=2)
+    assert (rows["activation"]["op"], rows["activation"]["shape"]) == ("swiglu", "m=300 n=512")
+    assert (rows["rotate and cache"]["op"], rows["embedding"]["op"]) == ("rope", "embedding")
+    assert (rows["down"]["shape"], rows["qkv"]["shape"]) == (
+        "m=300 n=512 k=512",
+        "m=300 n=384 k=512",
+    )
+    assert "window=100" in rows["windowed attention"]["shape"]
+
+
+@pytest.mark.parametrize(
+    ("key", "is_named"),
+    [
+        *((key, True) for key in ("num_kv_heads", "n_layers", "num_local_experts", "Head_Dim")),
+        *((key, False) for key in ("rope_theta", "eos_token_id", "pretraining_tp")),
+    ],
+)
+def test_a_key_that_nothing_reads_is_named_if_it_could_matter(config, key, is_named):
+    warnings = perfcalc.llm(config("llama", **{key: 4}), chip="h100").warnings
+    assert any(key in text for text in warnings) == is_named

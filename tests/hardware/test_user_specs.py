@@ -129,3 +129,14 @@ def test_a_schema_1_spec_from_probe_reads_whole():
     assert (chip.get("measured.dram.read"), chip.get("measured.exp")) == (4.576e12, 4.172e12)
     assert chip.figures["calibration.matmul.cool_share"].source == "fitted to times.json"
     assert perfcalc.predict("matmul m=16 n=4096 k=4096", chip=chip).rows[0]["calibrated"]
+
+
+@pytest.mark.parametrize(
+    "text", ["memory:\n", "memory: {}\n", "matrix:\n  fma_per_clock:\nmeasured:\n"]
+)
+def test_an_empty_section_changes_nothing(write, text):
+    assert load_chip(write("a.yaml", f"extends: h100\n{text}")).figures == load_chip("h100").figures
+
+
+def test_a_section_that_is_set_to_null_is_dropped(write):
+    assert load_chip(write("a.yaml", "extends: h100\nmemory: null")).get("memory.size") is None

@@ -6,10 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import perfcalc
+from perfcalc import display
 from perfcalc.dtypes import DTYPES
+from perfcalc.kernels.common.toolchain import GpuLimits
+from perfcalc.kernels.matmul.tiles import modelled_config
 from perfcalc.models.tile.block import Tile
 from perfcalc.models.tile.chip import TileChip
-from perfcalc.workloads.ops.matmul import Gemm
+from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 
 def hit_rate_of_an_lru_cache(down, across, group, wave, capacity, k_steps):
@@ -119,3 +122,18 @@ def test_stages_beyond_the_length_of_the_loop_gain_nothing():
 def test_borrowed_constants_are_owned_up_to(command, chip, dtype, is_borrowed):
     report = command("matmul m=512 n=512 k=512", chip=chip, dtype=dtype)
     assert any("first guess" in warning for warning in report.warnings) == is_borrowed
+
+
+@pytest.mark.parametrize("dtype", ["bf16", "fp32", "fp8"])
+@pytest.mark.parametrize(
+    "gemm", [Gemm(40, 4096, 1024), Gemm(600, 768, 3072), Gemm(4096, 4096, 4096)]
+)
+def test_our_portable_kernel_launches_the_tile_that_is_shown(gemm, dtype):
+    gpu = GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024)
+    config = modelled_config(gpu, gemm, DTYPES[dtype], False)
+    shown = perfcalc.tile(str(Matmul(*gemm)), chip="h100", dtype=dtype).summary
+    assert (display.shape(config.tile), config.stages, config.warps) == (
+        shown["block"],
+        shown["stages"],
+        shown["warps"],
+    )

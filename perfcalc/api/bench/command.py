@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import replace
+from pathlib import Path
 
 from perfcalc.api.common.device_checks import need_torch
 from perfcalc.api.common.inputs import Chips, one_chip
@@ -40,6 +41,6 @@ def bench(
 
     dtypes, named = ([str(name) for name in split_list(names)] for names in (dtype, impl))
     with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the report
-        job = Job(selections, listed.calls, dtypes, named, device)
+        job = Job(selections, listed.calls, dtypes, named, device, Path.cwd())
         report = run_job(job, spec, Mode(warm, sustained), profile, quiet)
     return replace(report, warnings=listed.warnings + report.warnings)

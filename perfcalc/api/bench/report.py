@@ -11,9 +11,11 @@ from perfcalc.measure.bench.harness import Measured
 from perfcalc.measure.bench.nsight import METRICS
 from perfcalc.measure.bench.scorer import Scorer
 from perfcalc.measure.checking.case import LIBRARY, PERFCALC, USER
+from perfcalc.models.totals import add_shares
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
-from perfcalc.report.saved import IDENTITY
+from perfcalc.report.saved import IDENTITY, Identity, identity_of
+from perfcalc.workloads.workload import OPTIONS
 
 _LEVEL = 0.99
 _CASE = tuple(key for key in IDENTITY if key != "impl")
@@ -36,9 +38,12 @@ def build_report(
                 row |= dict.fromkeys(METRICS) | counters.get((index, row["impl"]), {})
             if outcome.timing and outcome.time_s:
                 taken = {"calls": outcome.timing.calls, "times_s": outcome.timing.samples_s}
-                samples.append({key: row[key] for key in IDENTITY} | taken)
-    varying = [key for key in _CASE if len({row[key] for row in rows}) > 1]
-    shared = " ".join(rows[0][key] for key in _CASE if key not in varying).strip()
+                samples.append({key: row[key] for key in (*IDENTITY, *OPTIONS)} | taken)
+    _add_shares(rows)
+    named = [dict(zip(IDENTITY, identity_of(row), strict=True)) for row in rows]
+    varying = [key for key in _CASE if len({each[key] for each in named}) > 1]
+    shared = " ".join(named[0][key] for key in _CASE if key not in varying).strip()
+    options = [key for key in OPTIONS if len({row[key] for row in rows} - {None}) > 1]
     problems = [row for row in rows if row["status"] != "ok"]
     failed = [r for r in problems if r["status"] != "skipped" or are_named or r["origin"] == USER]
     was_interrupted = any(row["reason"] == harness.INTERRUPTED for row in problems)
@@ -56,8 +61,8 @@ def build_report(
             f"{'Benchmarks ' * ('op' in varying)}{display.op_sizes(shared)} on "
             f"{scorer.device.name}{modes}",
             summary=[key for key in summary if key.endswith("_per_s")],
-            columns=(*varying, "impl", *_columns(measured, rows, scorer)),
-            labels=len(varying) + 1,
+            columns=(*varying, *options, "impl", *_columns(measured, rows, scorer), "share"),
+            labels=len(varying) + len(options) + 1,
             notes=list(dict.fromkeys(_notes(measured, rows, varying))),
             chart=bench_chart(rows, scorer),
         ),
@@ -69,6 +74,17 @@ def build_report(
         environment=environment,
         samples=samples,
     )
+
+
+def _add_shares(rows: list[Row]) -> None:
+    """Of a list's time. Each of its ops counts once, with its fastest contender."""
+    fastest: dict[Identity, Row] = {}
+    for row in rows:
+        row["share"] = None
+    listed = (row for row in rows if row["calls"] and row["status"] == "ok")
+    for row in sorted(listed, key=lambda row: row["time_s"]):
+        fastest.setdefault(identity_of(row)[:-1], row)
+    add_shares(list(fastest.values()), "time_s")
 
 
 def _summary(measured: list[Measured], scorer: Scorer) -> Row:
@@ -105,8 +121,9 @@ def _columns(measured: list[Measured], rows: list[Row], scorer: Scorer) -> list[
 
 
 def _label(row: Row, varying: list[str]) -> str:
+    named = dict(zip(IDENTITY, identity_of(row), strict=True))
     return display.op_sizes(
-        " ".join(dict.fromkeys(row[key] for key in (*varying, "impl") if row[key]))
+        " ".join(dict.fromkeys(filter(None, map(named.get, (*varying, "impl")))))
     )
 
 

@@ -101,11 +101,12 @@ def sweep_verdict(rows: list[Row], most_bytes_per_s: float, worst_error: object)
 def bandwidth_chart(
     all_requests: list[Requests], memory: LoadedMemory | None, rows: list[Row]
 ) -> Chart:
-    series = []
+    """A panel for each kind of access: in one, their curves would lie on top of each other."""
+    panels = []
     for colour, requests in enumerate(all_requests):
         name, counts = requests.access.name, range(1, min(requests.room.warps, 256) + 1)
         curves = [{"warps": warps, **rates(requests, warps, memory)} for warps in counts]
-        own = [row for row in rows if row["access"] == name]
+        own, series = [row for row in rows if row["access"] == name], []
         for label, key, style, source in (
             ("bound", "bound_bytes_per_s", "dashed", curves),
             ("estimate", "estimate_bytes_per_s", "line", curves),
@@ -113,4 +114,5 @@ def bandwidth_chart(
         ):
             if points := [(row["warps"], row[key] / 1e12) for row in source if row.get(key)]:
                 series.append(Series(f"{name}, {label}", points, style, colour=colour))  # type: ignore[arg-type]
-    return Chart("warps per SM that are loading", "TB/s", series)
+        panels.append(Chart("warps per SM that are loading", "TB/s", series))
+    return panels[0]._replace(beside=panels[1:])

@@ -92,7 +92,7 @@ def llm(
     if len({server.types for server in servers}) > 1:
         kinds = (f"{server.chip.name} {server.types.matmul.name}" for server in servers)
         warnings.append(
-            f"Each chip runs its own type: {', '.join(kinds)}. The summary is the first's."
+            f"Each chip runs its own type: {', '.join(kinds)}. The rows have what differs."
         )
     report = view.build_report(points, limits, by_op, [*warnings, *_warnings(points)])
     if measure:

@@ -19,13 +19,18 @@ _TIMES = ("ttft_s", "ttft_bound_s", "tpot_s", "tpot_bound_s", "tokens_per_s_per_
 
 
 def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: list[str]) -> Report:
-    rows, server = [point_row(point, limits) for point in points], points[0].server
-    allowed = [row for row, point in zip(rows, points, strict=True) if point.meets(limits)]
+    rows = [point_row(point, limits) for point in points]
+    # Ties go by the chip's name, and not by the order in which chips were given.
+    by_name = sorted(zip(points, rows, strict=True), key=lambda pair: pair[1]["chip"])
+    allowed = [row for point, row in by_name if point.meets(limits)]
+    records = [_model_record(point.server, point.prompt) for point in points]
+    shared = {k: v if all(r[k] == v for r in records) else None for k, v in records[0].items()}
+    dtypes = display.listing(dict.fromkeys(record["dtype"] for record in records))
     prefill, decode = (
         max(allowed, key=lambda row, key=key: row[key], default=None)  # type: ignore[misc]
         for key in ("prompt_tokens_per_s_per_chip", "tokens_per_s_per_chip")
     )
-    summary: Row = _model_record(server, points[0].prompt) | {
+    summary: Row = shared | {
         "best_prefill_chip": prefill and prefill["chip"],
         "best_decode_chip": decode and decode["chip"],
         "best_tp": decode and decode["tp"],
@@ -42,9 +47,11 @@ def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: lis
         "llm",
         summary,
         [row for point in points for row in op_rows(point)] if by_op else list(rows),
-        _verdict(points, rows, prefill, decode, limits),
+        _verdict(
+            [point for point, _ in by_name], [row for _, row in by_name], prefill, decode, limits
+        ),
         View(
-            f"{summary['model']} ({summary['family']}) in {summary['dtype']}: prompts of "
+            f"{summary['model']} ({summary['family']}) in {dtypes}: prompts of "
             f"{summary['prompt']:,} tokens, in a context of {summary['context']:,}",
             summary=[
                 *("parameters", *["active_parameters"] * (not is_dense), "layers", "experts"),

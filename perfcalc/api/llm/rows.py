@@ -18,6 +18,9 @@ def point_row(point: Point, limits: Limits) -> Row:
     return {
         **labels_of(point),
         "dtype": server.types.matmul.name,
+        "weight_dtype": server.weights.name,
+        "kv_dtype": server.types.kv.name,
+        "kv_bytes_per_token": server.kv_bytes_per_token,
         "weight_bytes": server.weights.bytes,
         "fits": point.fits,
         "max_batch": server.max_batch(point.tp),
@@ -47,4 +50,4 @@ def op_rows(point: Point) -> Iterator[Row]:
             row = labels_of(point) | {"phase": phase, "name": name}
             row |= {"op": call and call.op.name, "shape": call and call.op.shape, "calls": calls}
             row |= {"flops": flops, "bytes": moved, "estimate_s": estimate_s, "bound_s": bound_s}
-            yield row | {"share": estimate_s / total_s, "limit": limit}
+            yield row | {"share": estimate_s / total_s, "limit": limit, "fits": point.fits}

@@ -173,6 +173,7 @@ def _verdict(chip: Chip, dtype: DType, sparse: bool) -> str:
 
 
 def _compare(chosen: list[tuple[Chip, DType]], sparse: bool) -> str:
+    chosen = sorted(chosen, key=lambda pair: pair[0].name)
     shared = [kind for _, kind in chosen if all(kind in chip.dtypes for chip, _ in chosen)]
     rated = [
         (_rate(chip, chip.peak(kind), sparse), chip.name, kind.name)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from perfcalc import display
 from perfcalc.api.common import inputs
+from perfcalc.api.common.grouping import grouped_report
 from perfcalc.api.common.inputs import Chips
 from perfcalc.api.predict import report as view
 from perfcalc.errors import InputError
@@ -12,6 +13,7 @@ from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.accuracy import error_of, error_summary
 from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.source import read_workload
@@ -20,7 +22,11 @@ _MOST_EXPLAINED = 50
 
 
 def predict(
-    *op: str, ops: FilePath | None = None, chip: Chips = None, dtype: str | None = None
+    *op: str,
+    ops: FilePath | None = None,
+    chip: Chips = None,
+    dtype: str | None = None,
+    by: str | None = None,
 ) -> Report:
     """A row per op and chip, in the order given: what PyTorch's library kernel takes.
 
@@ -38,18 +44,35 @@ def predict(
         own = inputs.with_dtypes(calls, each, usual)
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
         warnings += [*_calibration_warnings(each, runs[-1].estimates), *inputs.too_large(own, each)]
+    general = {
+        c.op.label + " backward" * c.op.is_backward
+        for c, e in zip(calls, runs[0].estimates, strict=True)
+        if "general" in e.kernel
+    }
+    if general:
+        warnings.append(
+            f"There is no model of {display.listing(sorted(general))}; a general one, from FLOPs "
+            "and bytes alone, stands in, with a wider range."
+        )
     is_timed = any(call.time_s for call in calls)
     rows = [_row(run, index, is_timed) for index in range(len(calls)) for run in runs]
+    for start in range(len(runs)):
+        own_rows = rows[start :: len(runs)]
+        add_shares(own_rows, "estimate_s")
+        totals = {f"total_{key}": total_of_key(own_rows, key) for key in ("estimate_s", "bound_s")}
+        for row in own_rows:
+            row |= totals
     summary: Row = {"chips": len(runs)}
     if len(runs) == 1:
-        summary = {"chip": runs[0].chip.name, **view.totals(rows)}
+        summary = {"chip": runs[0].chip.name, **totals}
         summary |= accuracy(rows) if is_timed else {}
     labels = ["name", *["dtype"] * (len({row["dtype"] for row in rows}) > 1)]
     labels += ["chip"] * (len(runs) > 1)
     subject = display.listing(r.chip.name for r in runs) if runs[1:] else runs[0].chip.title
     kinds = display.listing(dict.fromkeys(row["dtype"] for row in rows))
     shown = ("time_s", "error") if is_timed else ("low_s", "high_s", "bound_s")
-    return Report(
+    counts = [*["calls"] * any(call.calls > 1 for call in calls), *["share"] * (len(calls) > 1)]
+    report = Report(
         "predict",
         summary | (rows[0] if len(rows) == 1 else {}),
         list(rows),
@@ -57,7 +80,7 @@ def predict(
         View(
             f"{subject}: PyTorch's time in {kinds}",
             summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
-            columns=[*labels, "estimate_s", *shown],
+            columns=[*labels, "estimate_s", *shown, *counts],
             labels=len(labels),
             notes=list(_errors_by_op(rows, len(runs) > 1)) if is_timed else (),
             chart=view.chart(runs, rows),
@@ -70,6 +93,7 @@ def predict(
             for line in view.working(run, index)
         ],
     )
+    return grouped_report(report, by, ["chip"])
 
 
 def uncalibrated(chip: Chip, scope: str = "") -> str:
@@ -85,8 +109,9 @@ def uncalibrated(chip: Chip, scope: str = "") -> str:
 
 
 def _calibration_warnings(chip: Chip, estimates: Sequence[Estimate]) -> Iterator[str]:
-    if loose := sorted({each.kernel for each in estimates if not each.is_calibrated}):
-        has_some = any(key.endswith("_high") for key in chip.figures)
+    loose = sorted({k for e in estimates if not e.is_calibrated for k in e.kernel.split(" + ")})
+    has_some = any(key.endswith("_high") for key in chip.figures)
+    if loose := [kernel for kernel in loose if not (has_some and kernel.startswith("general"))]:
         yield uncalibrated(chip, f" for {display.listing(loose)} of this shape or type" * has_some)
 
 

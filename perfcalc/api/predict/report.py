@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from perfcalc import display
 from perfcalc.api.common.charts import bound_bars
@@ -14,6 +16,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
+from perfcalc.workloads.ops.base import sizes_of
 from perfcalc.workloads.workload import OpCall
 
 _TIE = 1.02
@@ -28,6 +31,7 @@ _REMEDIES = {
     "merging splits": "more rows would make the split needless",
     "reading again": "a kernel that keeps the row on the SM avoids that",
     "waiting for rows": "a kernel with more loads in flight would cut that",
+    "separate kernels": "one kernel for all of it would read its inputs once",
     "launch": "only fusing it with its neighbours saves that",
 }
 
@@ -39,11 +43,11 @@ class Run(NamedTuple):
 
     @property
     def total_s(self) -> float:
-        return sum(each.estimate_s for each in self.estimates)
+        return sum(self.totals_s)
 
-
-def totals(rows: list[Row]) -> Row:
-    return {f"total_{key}": sum(row[key] for row in rows) for key in ("estimate_s", "bound_s")}
+    @property
+    def totals_s(self) -> list[float]:
+        return [c.calls * e.estimate_s for c, e in zip(self.calls, self.estimates, strict=True)]
 
 
 def _named(cause: str, found: Estimate) -> str:
@@ -72,7 +76,7 @@ def working(run: Run, index: int) -> Iterator[str]:
 
 def verdict(runs: list[Run], summary: Row) -> str:
     if len(runs) > 1:
-        fastest, second, *_ = sorted(runs, key=lambda run: run.total_s)
+        fastest, second, *_ = sorted(runs, key=lambda run: (run.total_s, run.chip.name))
         if second.total_s < _TIE * fastest.total_s:
             names = display.listing(run.chip.name for run in (fastest, second))
             return f"{names} are level, at about {display.seconds(fastest.total_s)}."
@@ -89,12 +93,12 @@ def verdict(runs: list[Run], summary: Row) -> str:
         )
     (run,) = runs
     ratio = display.times(summary["total_estimate_s"] / summary["total_bound_s"])
-    longest = max(range(len(run.calls)), key=lambda index: run.estimates[index].estimate_s)
+    longest = int(np.argmax(run.totals_s))
     if len(run.calls) > 1:
-        share = display.percent(run.estimates[longest].estimate_s / run.total_s)
+        share = display.percent(run.totals_s[longest] / run.total_s)
         return (
             f"Together these take about {display.seconds(run.total_s)}, {ratio} their bound; "
-            f"{display.op_sizes(str(run.calls[longest].op))} is {share} of it."
+            f"{display.op_sizes(run.calls[longest].label)} is {share} of it."
         )
     steps_s = run.estimates[0].steps_s
     cause = max(steps_s, key=steps_s.__getitem__)
@@ -129,7 +133,7 @@ def _swept_size(calls: list[OpCall]) -> str | None:
     """The one size in which these ops differ. Attention's two lengths may move together."""
     if not 1 < len(calls) <= _LONGEST_SWEEP or len({(c.op.name, c.dtype) for c in calls}) > 1:
         return None
-    sizes = [asdict(op) for op, *_ in calls]
+    sizes = [{key: getattr(op, key) for key in sizes_of(op.name)} for op, *_ in calls]
     varying = [key for key in sizes[0] if len({each[key] for each in sizes}) > 1]
     if varying == ["q_len", "kv_len"] and all(each["q_len"] == each["kv_len"] for each in sizes):
         return "q_len"

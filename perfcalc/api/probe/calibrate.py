@@ -13,7 +13,7 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.calibration import KERNELS
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.figures import Figure
-from perfcalc.models.predict.walk import ESTIMATORS
+from perfcalc.models.predict.estimate import model_of
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -47,7 +47,8 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
     timed: dict[str, list[OpCall]] = {name: [] for name in KERNELS}
     for call in calls:
         dtype = device.dtype(call.dtype, call.origin)
-        timed[ESTIMATORS[call.op.name](call.op, dtype).name].append(call)
+        if len(call.op.parts) == 1:  # the time of several kernels says little about each
+            timed[model_of(call.op, dtype).name].append(call)
     source, figures, rows = f"fitted to {Path(path).name}", dict[str, Figure](), []
     for kernel, own in ((name, own) for name, own in timed.items() if own):
         row: Row = {"kernel": kernel, "times": len(own), "error_before": None, "mean_error": None}
@@ -63,7 +64,8 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
         )
         rows.append(row | {"error_before": before, "mean_error": unseen, "reason": None})
     if not (refitted := [row for row in rows if not row["reason"]]):
-        raise InputError(f"{path}: too few times; {rows[0]['kernel']} {rows[0]['reason']}")
+        shortest = f"{rows[0]['kernel']} {rows[0]['reason']}" if rows else "none is of one kernel"
+        raise InputError(f"{path}: too few times; {shortest}")
     report = _report(device.name, rows, refitted, bool(file))
     if listed.chip and listed.chip != device.name:
         report.warnings.append(f"{path} was measured with the spec {listed.chip}.")

@@ -6,6 +6,7 @@ from itertools import product
 
 from perfcalc import display, units
 from perfcalc.api.common import inputs
+from perfcalc.api.common.grouping import grouped_report
 from perfcalc.api.common.inputs import Chips
 from perfcalc.api.roofline.report import chart, ridge_working, verdict, working
 from perfcalc.errors import InputError, choose
@@ -13,12 +14,13 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.chip import FLOPS_PER_FMA
 from perfcalc.models.gpu import LEVEL_KEYS, Gpu
 from perfcalc.models.placement import Placed, Total, place, total_of
-from perfcalc.report.columns import Record
+from perfcalc.models.totals import add_shares, total_of_key
+from perfcalc.report.columns import Record, Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.source import read_workload
 from perfcalc.workloads.readers.tpu_paper import applications
 from perfcalc.workloads.readers.words import parse_ops
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import OPTIONS, OpCall
 
 _MOST_EXPLAINED = 100
 _TYPICAL_OPS = "gelu n=2^28 softmax m=8192 n=4096 matmul m=1,4096 n=4096 k=4096"
@@ -35,8 +37,13 @@ def roofline(
     level: str | Iterable[str] = "dram",
     bandwidth: units.Quantity | None = None,
     clock: units.Quantity | None = None,
+    time: units.Quantity | None = None,
+    by: str | None = None,
 ) -> Report:
-    """A row per chip, `level` and piece of work: ops, an `intensity`, or `flops` with `bytes`."""
+    """A row per chip, `level` and piece of work: ops, an `intensity`, or `flops` with `bytes`.
+
+    `time` is what one call of it took.
+    """
     named = [
         each.with_clock(clock).with_figure("memory.bandwidth", bandwidth, "--bandwidth")
         for each in inputs.several_chips(chip)
@@ -54,32 +61,39 @@ def roofline(
         warnings += gpu.chip.caveats([*gpu.peak.keys, *(LEVEL_KEYS[name] for name in levels)])
     labels = ["chip"] * (len(chosen) > 1) + ["level"] * (levels != ["dram"])
     summary: Record = {"chips": len(chosen)} if len(chosen) > 1 else _roof_record(mains[0])
-    placed, rows, totals = list[Placed](), list[Record](), dict[str, Total]()
+    placed, rows, totals = list[Placed](), list[Row](), dict[str, Total]()
     for gpu, name in product(mains, levels):
         calls = inputs.with_dtypes(layers, gpu.chip, gpu.dtype)
         group = [*place(calls, gpu.chip, name), *_given(gpu, name, intensity, flops, bytes)]
         total = total_of(group) if 0 < len(calls) == len(group) else None
-        placed += (group := group or _typical(gpu, name, len(named) == 1))
-        rows += [_row(each) | (total._asdict() if total else {}) for each in group]
+        placed += (group := _timed(group, time) or _typical(gpu, name, len(named) == 1))
+        own = [_row(each) | (total._asdict() if total else {}) for each in group]
+        add_shares(own, "bound_s")
+        rows += own
         warnings += inputs.too_large(calls, gpu.chip, name)
         if total and len(calls) > 1:
             totals[" ".join(str(rows[-1][key]) for key in labels)] = total
     if total and len(mains) == len(levels) == 1:
-        summary |= total._asdict()
+        summary |= total._asdict() | {"total_time_s": total_of_key(rows, "time_s")}
+    if beaten := [each for each in placed if each.time_s and (each.fraction_of_bound or 0) > 1]:
+        warnings.append(
+            f"{display.op_sizes(beaten[0].name)} beats its bound on {beaten[0].gpu.chip.name}; "
+            "check the sizes, the data type and the unit, and whether its data was in a cache."
+        )
     subject = chosen[0][0].title if len(chosen) == 1 else display.listing(c.name for c, _ in chosen)
     kinds = display.listing(dict.fromkeys(each.gpu.dtype.name for each in placed))
     hidden = ("chip", "dtype", *(name for name in LEVEL_KEYS if name not in levels))
-    if not totals:
-        hidden += ("total_bound_s", "average_bound_s")
-    return Report(
+    if not totals and not any(call.calls > 1 for call in layers):
+        hidden += ("total_", "average_bound_s")
+    report = Report(
         "roofline",
         summary,
-        rows,
+        list(rows),
         verdict(placed, totals),
         View(
             f"{subject}: roofline in {kinds}",
             summary=[key for key in summary if not key.startswith(hidden)],
-            columns=_columns(placed, labels, bool(layers)),
+            columns=_columns(placed, labels, len(layers)),
             labels=1 + len(labels),
             notes=[_describe(*each) for each in totals.items() if len(totals) > 1],
             chart=chart(mains, levels, placed),
@@ -88,6 +102,20 @@ def roofline(
         explanation=[ridge_working(main) for main in mains]
         + [working(each) for each in placed[:_MOST_EXPLAINED]],
     )
+    return grouped_report(report, by, ("chip", "level"))
+
+
+def _timed(group: list[Placed], time: units.Quantity | None) -> list[Placed]:
+    if time is None:
+        return group
+    if len(group) != 1 or not group[0].bytes:
+        raise InputError(
+            "--time: it is the time of one op, or of --flops with --bytes; for several, give --ops "
+            "a time_us column"
+        )
+    return [
+        group[0].timed(units.parse_quantity(time, units.TIME._replace(example="250us"), "--time"))
+    ]
 
 
 def _given(
@@ -146,18 +174,13 @@ def _roof_record(gpu: Gpu) -> Record:
     return record
 
 
-def _row(placed: Placed) -> Record:
-    roof, measured = placed.roof, placed.measured_flops_per_s
-    op = placed.call.op if placed.call else None
-    unfused = op.unfused_bytes(placed.gpu.dtype) if op else None
-    unfused_s = roof.bound_s(placed.flops, unfused) if placed.flops and unfused else None
+def _row(placed: Placed) -> Row:
+    roof, unfused_s, dtype = placed.roof, placed.unfused_bound_s, placed.gpu.dtype.name
+    unnamed = dict.fromkeys(("op", "shape", *OPTIONS, "phase")) | {"dtype": dtype, "calls": 1}
     return {
         "chip": placed.gpu.chip.name,
         "level": placed.level,
-        "name": placed.name,
-        "op": op.name if op else None,
-        "shape": op.shape if op else None,
-        "dtype": placed.gpu.dtype.name,
+        **(placed.call.record if placed.call else {"name": placed.name, **unnamed}),
         "unit": placed.gpu.peak.unit,
         "flops": placed.flops,
         "bytes": placed.bytes,
@@ -169,19 +192,23 @@ def _row(placed: Placed) -> Record:
         "fraction_of_peak": roof.fraction_of_peak(placed.flops_per_byte),
         "bound_s": placed.bound_s,
         "limit": placed.limit,
-        "unfused_bytes": unfused,
+        "unfused_bytes": placed.unfused_bytes,
         "unfused_bound_s": unfused_s,
         "fusion_speedup": unfused_s / placed.bound_s if unfused_s and placed.bound_s else None,
-        "measured_flops_per_s": measured,
-        "fraction_of_bound": measured / placed.bound_flops_per_s if measured else None,
+        "time_s": placed.time_s,
+        "measured_flops_per_s": placed.measured_flops_per_s,
+        "fraction_of_bound": placed.fraction_of_bound,
     }
 
 
-def _columns(placed: list[Placed], labels: list[str], are_given_ops: bool) -> list[str]:
-    columns = ["name", *labels, "flops_per_byte", "bound_flops_per_s"]
+def _columns(placed: list[Placed], labels: list[str], ops: int) -> list[str]:
+    rates = ["flops_per_byte", "bound_flops_per_s"]
+    counts = [*["calls"] * any(each.calls > 1 for each in placed), *["share"] * (ops > 1)]
+    if any(each.time_s for each in placed):
+        return ["name", *labels, "time_s", "bound_s", "fraction_of_bound", "limit", *counts]
     if placed[0].measured_flops_per_s:
-        return [*columns, "measured_flops_per_s", "fraction_of_bound", "limit"]
-    columns += ["fraction_of_peak", "bound_s", "limit"]
-    if are_given_ops and any(each.call and each.call.op.elements_spilled for each in placed):
+        return ["name", *labels, *rates, "measured_flops_per_s", "fraction_of_bound", "limit"]
+    columns = ["name", *labels, *rates, "fraction_of_peak", "bound_s", "limit", *counts]
+    if ops and any(each.call and each.call.op.elements_spilled for each in placed):
         columns += ["bytes", "unfused_bytes", "fusion_speedup"]
     return columns

@@ -44,6 +44,12 @@ def working(placed: Placed) -> str:
 
 def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
     first = placed[0]
+    if (
+        len(totals) <= 1
+        and len({each.gpu.chip.name for each in placed}) == 1
+        and (timed := [each for each in placed if each.time_s])
+    ):
+        return _timed_verdict(timed)
     if len(totals) > 1:
         lowest_s = min(totals.values()).total_bound_s
         labels = sorted(name for name, (s, _) in totals.items() if math.isclose(s, lowest_s))
@@ -52,13 +58,16 @@ def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
         )
     if totals:
         ((total_s, average_s),) = totals.values()
-        starved_s = sum(each.bound_s or 0 for each in placed if each.limit == "memory")
+        starved_s = sum(
+            each.calls * (each.bound_s or 0) for each in placed if each.limit == "memory"
+        )
         return (
             f"Run one after another these take at least {display.seconds(total_s)}, "
             f"{display.percent(starved_s / total_s)} of it memory-bound, where their "
             f"average intensity would promise {display.seconds(average_s)}."
         )
     if len(placed) > 1 and len({each.name for each in placed}) == 1:
+        placed = sorted(placed, key=lambda each: each.gpu.chip.name)
         top = max(placed, key=lambda each: each.bound_flops_per_s)
         tied = [p for p in placed if math.isclose(p.bound_flops_per_s, top.bound_flops_per_s)]
         has_levels = len({each.level for each in placed}) > 1
@@ -86,6 +95,18 @@ def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
     return (
         f"{starved:,} of these {len(placed):,} {'is' if starved == 1 else 'are'} memory-bound, and "
         "only more reuse (a larger batch, fusion) or more bandwidth would speed that up."
+    )
+
+
+def _timed_verdict(timed: list[Placed]) -> str:
+    worst = max(timed, key=lambda each: each.calls * ((each.time_s or 0) - (each.bound_s or 0)))
+    share = worst.fraction_of_bound or 0
+    name = display.op_sizes(worst.name)
+    subject = f"The most time over its bound is lost in {name}, which" if timed[1:] else "This"
+    gain = f"a perfect kernel would be {display.times(1 / share)} as fast"
+    return (
+        f"{subject} reaches {display.percent(share)} of its {worst.limit} bound; "
+        f"{gain if share <= 1 else 'no real run from cold caches does that'}."
     )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from perfcalc import units
-from perfcalc.api.common.inputs import Chips
+from perfcalc import display, units
+from perfcalc.api.common.grouping import grouped_report
+from perfcalc.api.common.inputs import Chips, refuse_unused
 from perfcalc.api.systolic.machine import build_machine
 from perfcalc.api.systolic.report import Design, build_report
 from perfcalc.errors import InputError
@@ -14,10 +15,11 @@ from perfcalc.hardware.energy import load_energy_table
 from perfcalc.models.systolic.costs import Costs
 from perfcalc.models.systolic.machine import Machine
 from perfcalc.models.systolic.schedule import Array, ArrayOp, ScaleSimSchedule, Schedule
+from perfcalc.models.totals import add_shares
 from perfcalc.report.report import Report
 from perfcalc.units import Quantity
 from perfcalc.workloads.ops.conv import Conv2d
-from perfcalc.workloads.ops.matmul import Matmul
+from perfcalc.workloads.ops.matmul import Bmm, Matmul
 from perfcalc.workloads.readers.source import read_workload
 from perfcalc.workloads.workload import OpCall
 
@@ -42,6 +44,7 @@ def systolic(
     simulate: bool = False,
     trace: bool = False,
     seed: int | str = 0,
+    by: str | None = None,
 ) -> Report:
     """A row per layer, and their total; or, for several arrays, batches or dataflows, a row each.
 
@@ -60,8 +63,8 @@ def systolic(
         accumulators=accumulators,
     )
     workload = read_workload(op, ops)
-    layers = workload.calls
     warnings += workload.warnings
+    layers = _products(workload.calls, warnings)
     batches = list(dict.fromkeys(units.parse_count(b, "--batch") for b in units.split_list(batch)))
     choices = list(product(machine.shapes, machine.dataflows, batches or [0]))
     if (count := len(choices) * max(1, len(layers))) > MAX_EVALUATIONS:
@@ -76,8 +79,10 @@ def systolic(
     for design in designs:
         design.figures += [
             costs[layer.dtype or machine.dtype].of(layer.label, schedule)
+            | {"op": layer.op.name, "phase": layer.phase, "calls": layer.calls}
             for layer, schedule in zip(design.layers, design.schedules, strict=True)
         ]
+        add_shares(design.figures, "estimate_s" if design.figures[0]["estimate_s"] else "cycles")
     warnings += [
         f"No energy: the table lacks {key}; --energy-table supplies it."
         for each in costs.values()
@@ -86,7 +91,40 @@ def systolic(
     keys = dict.fromkeys(k for each in costs.values() if not each.lacking for k in each.energy_keys)
     report = build_report(machine, designs, warnings, table.assumptions(keys))
     seed = units.parse_count(seed, "--seed", minimum=0)
-    return _with_simulation(report, designs, seed, trace) if simulate or trace else report
+    if len(designs) > 1:
+        refuse_unused("a sweep has a row for each design; choose one design", by=by)
+    report = _with_simulation(report, designs, seed, trace) if simulate or trace else report
+    return grouped_report(report, by, ())
+
+
+def _products(calls: list[OpCall], warnings: list[str]) -> list[OpCall]:
+    """What an array runs of these: a backward pass is a product for each gradient."""
+    found, others = [], []
+    for call in calls:
+        op = call.op
+        if not isinstance(op, ArrayOp):
+            others.append(call)
+        elif op.backward:
+            parts = [
+                p
+                for p in (op.products if isinstance(op, Conv2d) else op.parts)
+                if p.unit == "matrix"
+            ]
+            pairs = zip(parts, ("dx", "dw"), strict=True)
+            found += [call._replace(op=part, name=f"{call.label} {name}") for part, name in pairs]
+        else:
+            found.append(call)
+    names = display.listing(dict.fromkeys(call.op.label for call in others)) if others else ""
+    if others and not found:
+        raise InputError(
+            f"{others[0].origin}: a systolic array runs bmm, matmul and conv2d, and not {names}"
+        )
+    if others:
+        warnings.append(
+            f"{len(others):,} of {len(calls):,} rows are left out of every figure, since an array "
+            f"does not run {names}; `perfcalc roofline` bounds them."
+        )
+    return found
 
 
 def _design(
@@ -95,6 +133,10 @@ def _design(
     if not layers:
         batch = batch or array.rows
         layers = [OpCall(Matmul(m=1, n=array.columns, k=array.rows), name="one tile")]
+    if dataflow == "rs" and (
+        odd := [x for x in layers if isinstance(x.op, Conv2d) and x.op.dilation > 1]
+    ):
+        raise InputError(f"{odd[0].origin}: rs is not modelled with dilation; choose ws, os or is")
     kind = ScaleSimSchedule if machine.scalesim else Schedule
     schedules = [
         kind(array, _batched(layer, batch or 1, machine.scalesim), dataflow, machine.arrays)
@@ -105,14 +147,13 @@ def _design(
 
 def _batched(layer: OpCall, batch: int, round_up: bool) -> ArrayOp:
     op = layer.op
+    if isinstance(op, Bmm):
+        return replace(op, batch=op.batch * batch)
     if isinstance(op, Matmul):
         return replace(op, m=op.m * batch) if batch > 1 else op
-    if isinstance(op, Conv2d):
-        same = batch == 1 and not round_up
-        return (
-            op if same else replace(op, batch=op.batch * batch, ceil_mode=op.ceil_mode or round_up)
-        )
-    raise InputError(f"{layer.origin}: a systolic array runs matmul and conv2d, and not {op.name}")
+    assert isinstance(op, Conv2d)
+    same = batch == 1 and not round_up
+    return op if same else replace(op, batch=op.batch * batch, ceil_mode=op.ceil_mode or round_up)
 
 
 def _with_simulation(report: Report, designs: list[Design], seed: int, trace: bool) -> Report:

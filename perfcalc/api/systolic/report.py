@@ -132,7 +132,14 @@ def _layers_view(design: Design, rows: list[Row], shown: list[str]) -> View:
     summary += [*_SRAM, *sizes]
     if len(rows) == 1:
         return View(title, summary, chart=_batch_curve(design.schedules[0]))
-    columns = ["name", *shown, *_SRAM, *_overflows(rows)]
+    columns = [
+        "name",
+        *["calls"] * any(row["calls"] > 1 for row in rows),
+        *shown,
+        "share",
+        *_SRAM,
+        *_overflows(rows),
+    ]
     return View(title, ["layers", *summary], columns, chart=_layer_bars(rows[:_MOST_BARS]))
 
 

@@ -8,6 +8,7 @@ from perfcalc.errors import InputError
 from perfcalc.models.systolic.schedule import Schedule
 from perfcalc.report.drawings import wavefront
 from perfcalc.workloads.ops.conv import Conv2d
+from perfcalc.workloads.ops.matmul import Matmul
 
 MAX_CYCLES = 100_000
 MAX_CELL_CYCLES = 5 * 10**9
@@ -47,6 +48,8 @@ def _one_array(schedule: Schedule) -> Schedule:
     op, groups = schedule.op, schedule.groups
     if isinstance(op, Conv2d):
         op = replace(op, channels=op.channels // groups, filters=op.filters // groups, groups=1)
+    else:
+        op = Matmul(*op.gemm)
     return Schedule(schedule.array, op, schedule.dataflow)
 
 

@@ -8,7 +8,7 @@ from perfcalc.api.tile.measured import config_lines, triton_config, with_times
 from perfcalc.errors import InputError
 from perfcalc.models.tile.block import Block
 from perfcalc.models.tile.chip import TileChip
-from perfcalc.models.tile.search import rank_tiles
+from perfcalc.models.tile.search import rank_tiles, spills
 from perfcalc.models.tile.tiled_gemm import TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
@@ -31,8 +31,10 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: boo
     rows = [_row(plan, best, rank) for rank, plan in enumerate(plans, 1)]
     blank = dict.fromkeys(rows[0])
     rows += [
-        blank | _block_record(block) | {"reason": f"too large for {resource.replace('_', ' ')}"}
-        for block, resource in too_large
+        blank
+        | _block_record(block)
+        | {"reason": f"too large for {block.limiter.replace('_', ' ')}"}
+        for block in too_large
     ]
     bound_s = setting.roof().bound_s(gemm.flops, Matmul(*gemm).bytes_moved(setting.dtype))
     report = Report(
@@ -119,6 +121,6 @@ def _row(plan: TiledGemm, best: TiledGemm, rank: int) -> Row:
         "rank": rank,
         **_block_record(plan.block),
         **gemm_record(plan),
-        "reason": "best" if plan is best else reason,
+        "reason": "best" if plan is best else "spills registers" if spills(plan.block) else reason,
         "triton_config": triton_config(plan),
     }

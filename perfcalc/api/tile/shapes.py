@@ -13,8 +13,12 @@ Shape = str | tuple[int, ...]
 
 def one_gemm(words: tuple[str, ...], command: str) -> Gemm | None:
     ops = parse_ops(words)
-    if len(ops) > 1 or not all(isinstance(op, Matmul) for op in ops):
+    if len(ops) > 1 or not all(
+        isinstance(op, Matmul) and op.groups == 1 and not op.backward for op in ops
+    ):
         raise InputError(f"op: {command} takes one matmul, like matmul m=4096 n=4096 k=4096")
+    if any(op.out or op.layout != "nt" for op in ops if isinstance(op, Matmul)):
+        raise InputError(f"op: {command} models the usual layout and output; drop layout= and out=")
     return next((op.gemm for op in ops if isinstance(op, Matmul)), None)
 
 

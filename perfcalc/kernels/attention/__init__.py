@@ -7,11 +7,13 @@ when the maximum moves, so the scores never reach memory. Hopper has a faster ke
 from __future__ import annotations
 
 import math
+from contextlib import nullcontext
 from functools import partial
 
 import torch
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils.checkpoint import checkpoint
 
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
@@ -20,6 +22,7 @@ from perfcalc.workloads.ops.attention import Attention
 
 _HEAD_SIZES = (16, 32, 64, 128)
 _REFERENCE_SCORES = 2**26
+_ALL = slice(None)
 
 
 @jit
@@ -116,24 +119,38 @@ def attention(
     return y
 
 
-def _unfused(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -> torch.Tensor:
-    q_len, kv_len = q.shape[2], k.shape[2]
+def _seen(op: Attention, queries: slice, keys: slice, device: torch.device) -> torch.Tensor:
+    """The causal mask of those queries and keys."""
+    own = torch.arange(op.q_len, device=device)[queries, None] + op.kv_len - op.q_len
+    behind = own - torch.arange(op.kv_len, device=device)[keys]
+    return (behind >= 0) & (behind < (op.window or op.kv_len))
+
+
+def _unfused(
+    op: Attention,
+    q: torch.Tensor,
+    k: torch.Tensor,
+    v: torch.Tensor,
+    queries: slice = _ALL,
+    keys: slice = _ALL,
+) -> torch.Tensor:
+    q, k, v = q[:, :, queries], k[:, :, keys], v[:, :, keys]
     grouped = q.reshape(*k.shape[:2], -1, q.shape[3]) * q.shape[3] ** -0.5
     scores: torch.Tensor = grouped @ k.mT
-    if causal:
-        hidden = q.new_ones(q_len, kv_len, dtype=torch.bool).triu_(kv_len - q_len + 1)
-        scores.view(-1, q_len, kv_len).masked_fill_(hidden, -math.inf)
+    if op.causal:
+        hidden = ~_seen(op, queries, keys, q.device)
+        scores.view(-1, *hidden.shape).masked_fill_(hidden, -math.inf)
     return (scores.softmax(-1) @ v).view(q.shape)
 
 
 def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-    """A few queries at a time, since all the scores in float64 would not fit."""
-    step = max(1, _REFERENCE_SCORES // (len(q) * op.heads * op.kv_len))
-    parts = []
+    """A few queries at a time, since all the scores in float64 would not fit, nor be kept."""
+    step, parts = max(1, _REFERENCE_SCORES // (len(q) * op.heads * op.kv_len)), []
+    attend = partial(checkpoint, _unfused, use_reentrant=False) if op.backward else _unfused
     for start in range(0, op.q_len, step):
         end = min(start + step, op.q_len)
         keys = slice(end + op.kv_len - op.q_len if op.causal else None)
-        parts.append(_unfused(q[:, :, start:end], k[:, :, keys], v[:, :, keys], op.causal))
+        parts.append(attend(op, q, k, v, slice(start, end), keys))
     return torch.cat(parts, 2)
 
 
@@ -141,25 +158,43 @@ def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
     toolchain.need_triton(target.device)
     if op.head_dim not in _HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
         raise CannotRunError("it takes heads of 16, 32, 64 or 128, and under 2^31 values in each")
+    if op.window or target.dtype.bits != 16:
+        raise CannotRunError("it takes 16-bit types, and no window")
     return partial(attention, causal=op.causal, portable=portable)
 
 
-def _library(backend: SDPBackend, op: Attention, target: Target) -> Function:
-    if target.device.type != "cuda":
+def _library(backend: SDPBackend | None, op: Attention, target: Target) -> Function:
+    """With no backend, the one that torch chooses."""
+    if backend and target.device.type != "cuda":
         raise CannotRunError("it needs an NVIDIA GPU")
-    is_square, mask = op.q_len == op.kv_len, None
-    if op.causal and not is_square and op.q_len > 1:
+    is_square, mask = op.q_len == op.kv_len and not op.window, None
+    if op.window and backend == SDPBackend.FLASH_ATTENTION:
+        return partial(_flash_in_a_window, op.window)
+    if op.window:
+        mask = _seen(op, _ALL, _ALL, target.device)
+    elif op.causal and not is_square and op.q_len > 1:
         from torch.nn.attention.bias import causal_lower_right
 
         mask = causal_lower_right(op.q_len, op.kv_len)  # `is_causal` would align the first query
 
     def run(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-        with sdpa_kernel(backend):
+        with sdpa_kernel(backend) if backend else nullcontext():
             return functional.scaled_dot_product_attention(
                 q, k, v, mask, is_causal=op.causal and is_square, enable_gqa=op.kv_heads < op.heads
             )
 
     return run
+
+
+def _flash_in_a_window(window: int, *inputs: torch.Tensor) -> torch.Tensor:
+    """SDPA takes a window only as a mask, but the kernel behind it can skip the keys outside."""
+    q, k, v = (x.transpose(1, 2) for x in inputs)
+    y: torch.Tensor = torch.ops.aten._flash_attention_forward(
+        *(q, k, v, None, None, q.shape[1], k.shape[1], 0.0, True, False),
+        window_size_left=window - 1,
+        window_size_right=0,
+    )[0]
+    return y.transpose(1, 2)
 
 
 KERNEL = Kernel(
@@ -169,11 +204,13 @@ KERNEL = Kernel(
         PORTABLE: partial(_ours, portable=True),
         "cudnn": partial(_library, SDPBackend.CUDNN_ATTENTION),
         "flash2": partial(_library, SDPBackend.FLASH_ATTENTION),
-        "unfused": lambda op, _: partial(_unfused, causal=op.causal),
+        "torch": partial(_library, None),
+        "unfused": lambda op, _: partial(_unfused, op),
     },
     default_sizes={"batch": 2, "heads": 16, "q_len": 8192, "head_dim": 128},
     scaled_sizes=("batch", "q_len"),
-    dtypes=("bf16", "fp16"),
+    dtypes=("bf16", "fp16", "fp32"),
+    off_cuda=("torch",),
     split_inputs=(0, 1, 2),
     error_spread=8,  # under a causal mask, early rows average few values and are far larger
 )

@@ -47,6 +47,11 @@ def _map(
     tl.store(y_pointer + start + offsets, y, inside)
 
 
+@jit
+def unchanged(x: tl.tensor) -> tl.tensor:
+    return x
+
+
 def map_elements(
     function: Any,
     x: torch.Tensor,

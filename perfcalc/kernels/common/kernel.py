@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from perfcalc.dtypes import DType
-from perfcalc.kernels.common.toolchain import need_triton
+from perfcalc.kernels.common.toolchain import CannotRunError, need_triton
 from perfcalc.workloads.ops.base import Op, Tensor
 
 OURS = "triton"
@@ -24,12 +24,11 @@ class Target(NamedTuple):
 
     @property
     def torch_dtype(self) -> torch.dtype:
-        found: torch.dtype = getattr(torch, self.dtype.torch_name or "")
-        return found
+        return torch_dtype_of(self.dtype)
 
     @property
     def output_dtype(self) -> torch.dtype:
-        return self._replace(dtype=self.dtype.product).torch_dtype
+        return torch_dtype_of(self.dtype.product)
 
     def random(self, *shape: int) -> torch.Tensor:
         """Normal values. Never zeros: they hide faults, and draw less power than real data."""
@@ -38,9 +37,18 @@ class Target(NamedTuple):
         return torch.randn(shape, dtype=self.output_dtype, device=self.device).to(self.torch_dtype)
 
     def filled(self, tensor: Tensor) -> torch.Tensor:
+        if tensor.indexes:
+            return torch.randint(tensor.indexes, tensor.shape, device=self.device)
         order = tensor.order or range(len(tensor.shape))
         stored = self._replace(dtype=tensor.dtype).random(*(tensor.shape[axis] for axis in order))
         return stored.movedim(tuple(range(stored.ndim)), tuple(order))
+
+
+def torch_dtype_of(dtype: DType) -> torch.dtype:
+    if dtype.torch_name is None:
+        raise CannotRunError(f"torch has no {dtype.name}")
+    found: torch.dtype = getattr(torch, dtype.torch_name)
+    return found
 
 
 def declared_inputs(op: Op, target: Target) -> tuple[torch.Tensor, ...]:
@@ -78,5 +86,7 @@ class Kernel:
     """Errors are judged against at least this magnitude, however small a few outputs are."""
     error_spread: float = 1
     """How far the largest error may pass the usual, where outputs differ widely in size."""
+    off_cuda: tuple[str, ...] = ()
+    """Contenders that would repeat another on a CUDA GPU, and run there only when named."""
     notes: Callable[[Any], list[str]] = lambda _: []
     """Lines for `--explain`."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import itertools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
 import torch
 
+from perfcalc.dtypes import DType
 from perfcalc.errors import first_line
 
 try:
@@ -25,6 +27,7 @@ __all__ = [
     "gpu_of",
     "jit",
     "jit_for_any",
+    "library_precision",
     "need_triton",
     "next_power_of_two",
     "tl",
@@ -107,3 +110,22 @@ def compiled(function: Callable[..., torch.Tensor]) -> Callable[..., torch.Tenso
     code = function.__code__.replace(co_name=f"{function.__name__}_{next(_serial_numbers)}")
     own = types.FunctionType(code, function.__globals__, None, None, function.__closure__)
     return torch.compile(own, dynamic=False, fullgraph=True)
+
+
+@contextmanager
+def library_precision(dtype: DType | None) -> Iterator[None]:
+    """Meanwhile the libraries multiply fp32 tensors in tf32, or not, as `dtype` says."""
+    if dtype is None or dtype.name not in ("fp32", "tf32"):
+        yield
+        return
+    matmul_before, conv_before = (
+        torch.get_float32_matmul_precision(),
+        torch.backends.cudnn.allow_tf32,
+    )
+    torch.set_float32_matmul_precision("high" if dtype.name == "tf32" else "highest")
+    torch.backends.cudnn.allow_tf32 = dtype.name == "tf32"
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(matmul_before)
+        torch.backends.cudnn.allow_tf32 = conv_before

@@ -8,12 +8,21 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from perfcalc.dtypes import parse_dtype
+from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.kernels.common.elementwise import unchanged
+from perfcalc.kernels.common.kernel import (
+    OURS,
+    PORTABLE,
+    Function,
+    Kernel,
+    Target,
+    declared_inputs,
+    torch_dtype_of,
+)
 from perfcalc.kernels.matmul import plain
 from perfcalc.kernels.matmul.tiles import decode_config, hopper_config, modelled_config
-from perfcalc.workloads.ops.matmul import Gemm
+from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 
 def matmul(
@@ -52,35 +61,56 @@ def our_matmul(target: Target, **options: Any) -> Function:
     return partial(matmul, tf32=target.dtype.name == "tf32", **options)
 
 
-def library_matmul(target: Target) -> Function:
+def library_matmul(target: Target, out: DType | None = None) -> Function:
     """The eager call: cuBLAS, on an NVIDIA GPU."""
+    written = torch_dtype_of(out or target.dtype.product)
     if target.dtype.name == "fp8":
         one = torch.ones((), device=target.device)
-        return lambda x, w: torch._scaled_mm(x, w.T, one, one, out_dtype=torch.bfloat16)
+        return lambda x, w, bias=None: torch._scaled_mm(x, w.T, one, one, bias, out_dtype=written)
     if target.dtype.name == "int8":
         return lambda x, w: torch._int_mm(x, w.T)
-    if target.torch_dtype != torch.float32:
-        return functional.linear
-    precision = "high" if target.dtype.name == "tf32" else "highest"
+    widens = written.itemsize > target.torch_dtype.itemsize
 
-    def linear(x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
-        before = torch.get_float32_matmul_precision()
-        torch.set_float32_matmul_precision(precision)
-        try:
-            return functional.linear(x, w)
-        finally:
-            torch.set_float32_matmul_precision(before)
+    def product(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+        if widens and x.is_cuda and written == torch.float32:
+            y: torch.Tensor = (torch.mm if x.ndim == 2 else torch.bmm)(x, w.mT, out_dtype=written)
+            return y if bias is None else y + bias
+        if x.ndim == 2:
+            return functional.linear(x, w, bias).to(written)
+        return (torch.bmm(x, w.mT) if bias is None else torch.baddbmm(bias, x, w.mT)).to(written)
 
-    return linear
+    return product
+
+
+def library_contender(op: Matmul, target: Target) -> Function:
+    return library_matmul(target, op.out)
+
+
+def need_plain(op: Matmul, target: Target) -> None:
+    if op.layout != "nt" or op.out not in (None, target.dtype.product):
+        raise toolchain.CannotRunError("ours takes the usual layout and output type")
+
+
+def _ours(op: Matmul, target: Target, portable: bool = False) -> Function:
+    need_plain(op, target)
+    return our_matmul(target, portable=portable, activation=unchanged if op.bias else None)
+
+
+def multiply(_: Matmul, x: torch.Tensor, w: torch.Tensor, *bias: torch.Tensor) -> torch.Tensor:
+    return sum(bias, x @ w.mT)
+
+
+def operands(op: Matmul, target: Target) -> tuple[torch.Tensor, ...]:
+    x, w, *bias = declared_inputs(op, target)
+    if op.out and op.out.bits < 16:  # so that the sums stay within a narrow type's range
+        w = (w.float() * min(1, 8 * op.k**-0.5)).to(w.dtype)
+    return x, w, *bias
 
 
 KERNEL = Kernel(
-    reference=lambda _, x, w: x @ w.T,
-    contenders={
-        OURS: lambda _, target: our_matmul(target),
-        PORTABLE: lambda _, target: our_matmul(target, portable=True),
-        "torch": lambda _, target: library_matmul(target),
-    },
+    inputs=operands,
+    reference=multiply,
+    contenders={OURS: _ours, PORTABLE: partial(_ours, portable=True), "torch": library_contender},
     default_sizes={"m": 4096, "n": 4096, "k": 4096},
     scaled_sizes=("m", "n", "k"),
     dtypes=("bf16", "fp16", "fp32", "tf32", "fp8"),

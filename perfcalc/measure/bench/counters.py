@@ -11,10 +11,12 @@ from typing import Any
 import torch
 
 from perfcalc.errors import InputError, UnavailableError
+from perfcalc.kernels.common.toolchain import library_precision
 from perfcalc.measure.bench import nsight
 from perfcalc.measure.bench.harness import Measured
 from perfcalc.measure.bench.plan import Job, Planner
 from perfcalc.measure.device import Device, find_device
+from perfcalc.measure.timing.backward import bound
 
 
 def portable_job(job: Job, device: Device) -> Job:
@@ -59,11 +61,14 @@ def _run_each_once(path: str) -> None:
     for index, name in wanted:
         function = next(each for each in cases[index].contenders if each.name == name).build()
         function(*cases[index].inputs())  # compiles it
-        inputs = cases[index].inputs()
+        call = bound(function, cases[index].inputs())
         torch.cuda.synchronize()
-        with torch.cuda.profiler.profile():
+        with (
+            library_precision(cases[index].dtype if cases[index].work else None),
+            torch.cuda.profiler.profile(),
+        ):
             torch.cuda._sleep(1)
-            function(*inputs)
+            call()
             torch.cuda.synchronize()
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from perfcalc.errors import first_line
-from perfcalc.kernels.common.toolchain import CannotRunError
+from perfcalc.kernels.common.toolchain import CannotRunError, library_precision
 from perfcalc.measure.checking.case import LIBRARY, Case, Contender
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.checking.tolerance import Comparison
@@ -59,7 +59,8 @@ def run_case(
 ) -> None:
     """Fills in the outcomes as it goes."""
     case, device = measured.case, stopwatch.device
-    with _blamed_on(*measured.outcomes, prefix="its inputs or reference failed with "):
+    precision = library_precision(case.dtype if case.work else None)
+    with _blamed_on(*measured.outcomes, prefix="its inputs or reference failed with "), precision:
         device.make_room(case.bytes)
         pristine = case.inputs()
         checker = Checker(case, pristine, device)

@@ -1,8 +1,10 @@
 """Turns the arguments of `bench` into cases, and refuses bad ones before anything is timed."""
 
 import inspect
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -15,7 +17,7 @@ from perfcalc.kernels.common.kernel import Kernel, Target
 from perfcalc.measure.bench.custom import REFERENCE, custom_case, own_contender, size_defaults
 from perfcalc.measure.bench.marks import Benchmark
 from perfcalc.measure.bench.targets import Selection, load_benchmarks
-from perfcalc.measure.checking.case import Case, Contender, catalogue_case
+from perfcalc.measure.checking.case import Case, Contender, catalogue_case, unrunnable_case
 from perfcalc.measure.device import Device
 from perfcalc.report.saved import LIBRARY_KERNELS
 from perfcalc.units import NUMBER, parse_count, parse_flag, parse_quantity, split_list
@@ -24,7 +26,7 @@ from perfcalc.workloads.readers.words import Sizes, build_op, combinations, op_c
 from perfcalc.workloads.workload import OpCall
 
 # Checking and timing each hold the operands. A CPU gets more room: it is killed, not refused.
-_GPU_ROOM, _CPU_ROOM = 3, 5
+_GPU_ROOM, _CPU_ROOM, _BACKWARD_ROOM = 3, 5, 4
 _DEFAULT_ROOM = 12  # default sizes also leave space for every contender's temporaries
 _CPU_DEFAULT_BYTES = 2**24
 _CPU_DEFAULT_FLOPS = 2**29
@@ -36,6 +38,7 @@ class Job(NamedTuple):
     dtypes: list[str]
     named: list[str]
     device_name: str | None
+    folder: Path
 
 
 class Planner:
@@ -45,6 +48,8 @@ class Planner:
         self._known: list[str] = []
         self._ops: dict[tuple[Op, DType], list[Contender]] = {}
         self._raced: set[tuple[Op, DType]] = set()
+        self._calls: Counter[tuple[Op | None, DType]] = Counter()
+        self._refused: dict[tuple[Op, DType], str] = {}
         self._custom: dict[tuple[str, str, DType], Case] = {}
         self._functions: dict[tuple[str, object], object] = {}
 
@@ -53,17 +58,28 @@ class Planner:
             if isinstance(target, type):
                 self._add_op(target, sizes, None)
             else:
-                self._add_functions(load_benchmarks(target), sizes)
-        for op, own_dtype, *_ in self._job.listed:
-            self._known += (kernel := load_kernel(op.name)).contenders
-            for dtype in [own_dtype] if own_dtype else self._dtypes_for(None):
-                self._ops.setdefault((_runnable(op, kernel, dtype, self._device), dtype), [])
+                self._add_functions(load_benchmarks(target, self._job.folder), sizes)
+        for call in self._job.listed:
+            for dtype in [call.dtype] if call.dtype else self._dtypes_for(None):
+                self._add_listed(call, dtype)
         for name in self._named:
             if name not in self._known:
                 fix = suggest(name, self._known)
                 raise InputError(f"--impl: unknown contender {quoted(name)}; {fix}")
         cases = [self._case(op, dtype, own) for (op, dtype), own in self._ops.items()]
+        cases += [unrunnable_case(*key, reason) for key, reason in self._refused.items()]
+        if self._refused and not self._ops and not self._custom:
+            raise InputError(next(iter(self._refused.values())))
+        cases = [replace(case, calls=self._calls.get((case.work, case.dtype))) for case in cases]
         return [case for case in (*cases, *self._custom.values()) if case.contenders]
+
+    def _add_listed(self, call: OpCall, dtype: DType) -> None:
+        self._calls[call.op, dtype] += call.calls
+        try:
+            self._known += (kernel := load_kernel(call.op.name)).contenders
+            self._ops.setdefault((_runnable(call.op, kernel, dtype, self._device), dtype), [])
+        except InputError as error:
+            self._refused[call.op, dtype] = str(error)
 
     def _case(self, op: Op, dtype: DType, own: list[Contender]) -> Case:
         """A list's rows get only the library's kernels: compiling others for each takes long."""
@@ -71,7 +87,8 @@ class Planner:
         case = catalogue_case(op, load_kernel(op.name), target, self._named, own)
         if self._named or (op, dtype) in self._raced:
             return case
-        return replace(case, contenders=[c for c in case.contenders if c.name in LIBRARY_KERNELS])
+        library = [each for each in case.contenders if each.name in LIBRARY_KERNELS]
+        return replace(case, contenders=library)
 
     def _dtypes_for(self, entry: Benchmark | None) -> list[DType]:
         own = [parse_dtype(name, "dtype=") for name in split_list(entry.dtype if entry else None)]
@@ -170,8 +187,11 @@ def _runnable(op: Op, kernel: Kernel, dtype: DType, device: Device) -> Op:
         raise InputError(
             f"--dtype: {op.name} does not run in {dtype.name}; {suggest('', kernel.dtypes)}"
         )
+    for tensor in op.outputs(dtype):
+        if tensor.dtype.torch_name is None or tensor.dtype.name.startswith("int"):
+            raise InputError(f"{op}: no contender writes {tensor.dtype.name}; choose another out=")
     room = _CPU_ROOM if device.kind == "cpu" else _GPU_ROOM
-    if (needed := room * op.bytes_moved(dtype)) > device.free_bytes():
+    if (needed := room * _held_bytes(op, dtype)) > device.free_bytes():
         raise InputError(
             f"{display.op_sizes(str(op))}: does not fit in memory; it needs "
             f"{display.size(needed)} and {device.kind} has {display.size(device.free_bytes())} "
@@ -196,7 +216,13 @@ def _filled(
         defaults[max(scalable, key=defaults.__getitem__)] //= 2
 
 
+def _held_bytes(op: Op, dtype: DType) -> int:
+    """Whole tensors, read or not. A backward pass is checked in float64, all at once."""
+    whole = sum(x._replace(touched=None).bytes for x in op.tensors(dtype))
+    return whole * (_BACKWARD_ROOM if op.is_backward else 1)
+
+
 def _is_comfortable(op: Op, dtype: DType, device: Device) -> bool:
     if device.kind == "cpu":
-        return op.bytes_moved(dtype) <= _CPU_DEFAULT_BYTES and op.flops <= _CPU_DEFAULT_FLOPS
-    return _DEFAULT_ROOM * op.bytes_moved(dtype) <= device.free_bytes()
+        return _held_bytes(op, dtype) <= _CPU_DEFAULT_BYTES and op.flops <= _CPU_DEFAULT_FLOPS
+    return _DEFAULT_ROOM * _held_bytes(op, dtype) <= device.free_bytes()

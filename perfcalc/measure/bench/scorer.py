@@ -17,10 +17,9 @@ from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.gpu import sm_of
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.models.predict.estimate import estimate
-from perfcalc.models.predict.walk import ESTIMATORS
 from perfcalc.report.columns import Row
 from perfcalc.report.saved import LIBRARY_KERNELS
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import OPTIONS, OpCall
 
 _CLOCK_HEADROOM = 1.15  # cards boost past the clock that their compute peak is rated at
 _SPEED = (
@@ -62,6 +61,8 @@ class Scorer:
             "impl": outcome.contender.name,
             "dtype": case.dtype.name,
             "shape": case.shape,
+            **{key: getattr(case.work, key, None) for key in OPTIONS},
+            "calls": case.calls,
             "origin": outcome.contender.origin,
             "status": outcome.status,
             "reason": outcome.reason,
@@ -102,7 +103,7 @@ class Scorer:
     def _estimate_s(self, case: Case, contender: str) -> float | None:
         """What `predict` says of the library's kernel, which is for cold bursts."""
         chip, op = self.chip, case.work
-        if not (chip and op and op.name in ESTIMATORS and case.dtype in chip.dtypes):
+        if not (chip and op and case.dtype in chip.dtypes):
             return None
         if any(self.mode) or not self.peak_bytes_per_s or contender not in LIBRARY_KERNELS:
             return None

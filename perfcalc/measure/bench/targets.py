@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
-from perfcalc.files import FilePath
+from perfcalc.files import FilePath, note_input
 from perfcalc.kernels.catalogue import SUITE
 from perfcalc.measure.bench.marks import Benchmark, benchmarks_of
 from perfcalc.workloads.ops.base import Op
@@ -52,7 +52,8 @@ def _is_target(word: Word) -> bool:
     return callable(word) or bool(_FILE.fullmatch(str(word)))
 
 
-def load_benchmarks(target: str | Callable[..., Any]) -> list[Benchmark]:
+def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benchmark]:
+    """A path starts at `folder`: an earlier file may have changed the working directory."""
     fix = 'put @perfcalc.benchmark(op="gelu"), or one with inputs=, above'
     if callable(target):
         if not (found := list(benchmarks_of(target))):
@@ -61,7 +62,7 @@ def load_benchmarks(target: str | Callable[..., Any]) -> list[Benchmark]:
     match = _FILE.fullmatch(target)
     assert match
     path, name = match.groups()
-    values = {id(value): (key, value) for key, value in vars(_import(Path(path))).items()}
+    values = {id(value): (key, value) for key, value in vars(_import(Path(path), folder)).items()}
     marked = [(key, entry) for key, value in values.values() for entry in benchmarks_of(value)]
     if not marked:
         raise InputError(f"{path}: no function is marked; {fix} one")
@@ -71,10 +72,11 @@ def load_benchmarks(target: str | Callable[..., Any]) -> list[Benchmark]:
     raise InputError(f"{path}: no marked function {quoted(name)}; {suggest(name, names)}")
 
 
-def _import(path: Path) -> Any:
-    full = path.expanduser().resolve()
+def _import(path: Path, folder: Path) -> Any:
+    full = (folder / path.expanduser()).resolve()
     if not full.is_file():
         raise InputError(f"{path}: no such file; check the path")
+    note_input(full)
     name = full.stem if full.stem not in sys.modules else f"_perfcalc_{full.stem}"
     spec = importlib.util.spec_from_file_location(
         name, full, loader=SourceFileLoader(name, str(full))

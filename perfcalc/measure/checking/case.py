@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
 from perfcalc.dtypes import DType
-from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, torch_dtype_of
 from perfcalc.kernels.common.toolchain import CannotRunError
-from perfcalc.measure.checking.tolerance import TOLERANCES, Tolerance
+from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance
 from perfcalc.measure.tensors import Inputs
+from perfcalc.measure.timing.backward import Backward
 from perfcalc.workloads.ops.base import Op
 
 USER, PERFCALC, LIBRARY = "user", "perfcalc", "library"
@@ -48,6 +49,8 @@ class Case:
     warnings: Sequence[str] = ()
     work: Op | None = None
     """If it is an op of the catalogue."""
+    calls: int | None = None
+    """In a list of ops."""
 
 
 def catalogue_case(
@@ -55,12 +58,29 @@ def catalogue_case(
 ) -> Case:
     """An op of ours and a user's `own` functions for it: those `named`, or else all."""
 
+    declared, (output,) = op.inputs(target.dtype), op.outputs(target.dtype)
+    wanted = [index for index, x in enumerate(declared) if x.has_gradient]
+
+    def passed(function: Function) -> Function:
+        return Backward(function, wanted) if op.is_backward else function
+
     def build(name: str) -> Function:
         if name == "compile" and target.device.type == "cpu" and not named:
             raise CannotRunError("compiling for a CPU is slow; ask for it with --impl compile")
-        return kernel.contenders[name](op, target)
+        if op.is_backward and name in (OURS, PORTABLE):
+            raise CannotRunError("ours is forward only")
+        return passed(kernel.contenders[name](op, target))
+
+    def inputs() -> Inputs:
+        if op.is_backward and target.dtype.bits < 16:
+            raise CannotRunError(f"torch has no backward pass in {target.dtype.name}")
+        return kernel.inputs(op, target) + ((target.filled(output),) if op.is_backward else ())
 
     usual = TOLERANCES[target.dtype.name]
+    if op.is_backward:  # a gradient is rounded at more steps, and summed over more terms
+        usual = Tolerance(4 * usual.max_error, 2 * usual.rms_error)
+    own = [each._replace(build=partial(lambda made: passed(made()), each.build)) for each in own]
+    is_cuda = target.device.type == "cuda"
     tolerance = usual._replace(max_error=usual.max_error * kernel.error_spread)
     loose = Tolerance(4 * tolerance.max_error, 4 * tolerance.rms_error)  # it rounds at every step
     built_in = [
@@ -71,7 +91,10 @@ def catalogue_case(
             loose if name == "unfused" else None,
         )
         for name in kernel.contenders
-        if name != PORTABLE or named
+        if named
+        or not (
+            name == PORTABLE or (is_cuda and name in kernel.off_cuda and target.dtype.bits == 16)
+        )
     ]
     return Case(
         op.name,
@@ -80,13 +103,35 @@ def catalogue_case(
         op.flops,
         op.bytes_moved(target.dtype),
         op.unit,
-        inputs=partial(kernel.inputs, op, target),
-        reference=partial(kernel.reference, op),
+        inputs=inputs,
+        reference=passed(partial(kernel.reference, op)),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=tolerance,
-        output_dtype=target.output_dtype,
+        output_dtype=None if op.is_backward else torch_dtype_of(output.dtype),
         split_inputs=kernel.split_inputs,
-        typical_output=max(kernel.typical_output, torch.finfo(target.output_dtype).tiny),
+        typical_output=max(
+            kernel.typical_output * (not op.is_backward), torch.finfo(target.output_dtype).tiny
+        ),
         notes=kernel.notes(op),
+        work=op,
+    )
+
+
+def unrunnable_case(op: Op, dtype: DType, reason: str) -> Case:
+    """A row of a list that is reported as skipped, so that the other rows go on."""
+
+    def refuse() -> Any:
+        raise CannotRunError(reason)
+
+    counts = (op.flops, op.bytes_moved(dtype), op.unit)
+    return Case(
+        op.label,
+        op.shape,
+        dtype,
+        *counts,
+        refuse,
+        None,
+        [Contender("torch", refuse)],
+        EXACT,
         work=op,
     )

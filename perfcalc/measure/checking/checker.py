@@ -10,7 +10,14 @@ import torch
 from perfcalc.dtypes import BY_TORCH_NAME, DTYPES
 from perfcalc.kernels.common.kernel import Function
 from perfcalc.measure.checking.case import Case
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Comparison, Tolerance, compare
+from perfcalc.measure.checking.tolerance import (
+    EXACT,
+    TOLERANCES,
+    WRITTEN_IN_FP8,
+    Comparison,
+    Tolerance,
+    compare,
+)
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import (
     Inputs,
@@ -146,6 +153,8 @@ class Checker:
         """That of the inputs' type or of this output's, whichever is coarser."""
         if not (dtype.is_floating_point or dtype.is_complex):
             return EXACT
+        if dtype.itemsize == 1:
+            return WRITTEN_IN_FP8
         own = TOLERANCES[BY_TORCH_NAME.get(str(dtype.to_real()), DTYPES["fp8"]).name]
         return max(self._case.tolerance, own, key=lambda each: each.max_error)
 

@@ -25,6 +25,7 @@ TOLERANCES = {
     "bf16": Tolerance(3.2e-2, 8e-3),
     "fp8": Tolerance(3.2e-2, 8e-3),  # its products are exact, and its sums come out in bf16
 }
+WRITTEN_IN_FP8 = Tolerance(0.13, 0.04)  # one step of its three-bit mantissa
 _SAMPLED, _WIDEST_SPREAD = 4096, 1000
 EXACT = Tolerance(0, 0)
 

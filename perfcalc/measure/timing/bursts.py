@@ -17,6 +17,7 @@ from perfcalc.kernels.common.kernel import Function
 from perfcalc.measure import tensors
 from perfcalc.measure.nvml import Reading
 from perfcalc.measure.tensors import Inputs
+from perfcalc.measure.timing.backward import bound
 from perfcalc.measure.timing.graphs import CaptureError, Launch, capture, launches_in
 from perfcalc.measure.timing.stopwatch import Stopwatch, Work
 
@@ -80,7 +81,7 @@ class BurstTimer:
             / max(1, bytes_per_call, tensors.storage_bytes(pristine))
         )
         self._shared_sets: list[Inputs] = [pristine]
-        self._probes: list[torch.cuda.CUDAGraph] = []
+        self._kept: list[object] = []
         self._pool = torch.cuda.graph_pool_handle() if stopwatch.device.is_nvidia else None
 
     def timing(self, function: Function, in_place: bool = False) -> Timing:
@@ -95,9 +96,7 @@ class BurstTimer:
             refresh()
             stopwatch.evict()
 
-        def call() -> object:
-            return function(*sets[0])
-
+        call = bound(function, sets[0])
         host_s = self._host_s(refresh, call) if stopwatch.device.kind != "cpu" else None
         reason = None
         if self._pool:
@@ -156,7 +155,7 @@ class BurstTimer:
         launches = launches_in(graph)
         if not launches or any(map(tensors.same_bits, corners, before)):
             raise CaptureError("some of its work is on the host, or on a stream of its own")
-        self._probes.append(graph)  # the pool lives as long as a graph uses it
+        self._kept.append(graph)  # the pool lives as long as a graph uses it
         return graph.replay, launches
 
     def _timing(
@@ -169,12 +168,15 @@ class BurstTimer:
             sets.append(tensors.cloned(self._pristine))
         used = sets[:1] * calls if reuses else sets[:calls]
 
+        ready = [bound(function, inputs) for inputs in used]
+
         def burst() -> Any:
             # Cold outputs are kept, so that each gets memory of its own.
-            outputs = (function(*inputs) for inputs in used)
+            outputs = (call() for call in ready)
             return deque(outputs, maxlen=0 if mode.warm else None)
 
         work = capture(burst, self._pool)[0].replay if method == "graph" else burst
+        self._kept.append(ready)  # a graph does not hold what a forward pass saved for it
 
         def prepare() -> None:
             for inputs in used if in_place else ():

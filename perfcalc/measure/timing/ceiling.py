@@ -10,7 +10,7 @@ import torch
 
 from perfcalc.dtypes import DType
 from perfcalc.kernels.common.kernel import Function, Target, declared_inputs
-from perfcalc.kernels.common.toolchain import CannotRunError, need_triton
+from perfcalc.kernels.common.toolchain import CannotRunError, library_precision, need_triton
 from perfcalc.kernels.copy import copy
 from perfcalc.kernels.matmul import library_matmul
 from perfcalc.measure.tensors import Inputs
@@ -72,7 +72,7 @@ class Ceilings:
         if dtype in self.matmuls:
             return
         target, found = Target(dtype, self._device.handle), []
-        with suppress(RuntimeError, AttributeError):
+        with suppress(RuntimeError, AttributeError), library_precision(dtype):
             for side in (256, 512, 1024) if self._device.kind == "cpu" else (2048, 4096, 8192):
                 op, library = Matmul(side, side, side), {"torch": library_matmul(target)}
                 inputs, moved = declared_inputs(op, target), op.bytes_moved(dtype)

@@ -44,12 +44,19 @@ def _stream(_device_index: int) -> torch.cuda.Stream:
     return torch.cuda.Stream()  # one for all captures: cuBLAS keeps a workspace for each it sees
 
 
+@contextmanager
+def on_capture_stream() -> Iterator[None]:
+    torch.cuda.synchronize()
+    with torch.cuda.stream(_stream(torch.cuda.current_device())):
+        yield
+    torch.cuda.synchronize()
+
+
 def capture(work: Callable[[], Any], pool: Any) -> tuple[torch.cuda.CUDAGraph, Any]:
     """The graph, and what `work` returned while it was captured."""
     # `torch.cuda.graph` would also collect garbage and empty the allocator: 0.1 s or more.
     graph, cause = torch.cuda.CUDAGraph(keep_graph=True), None
-    torch.cuda.synchronize()
-    with torch.cuda.stream(_stream(torch.cuda.current_device())), warnings.catch_warnings():
+    with on_capture_stream(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The CUDA Graph is empty")
         graph.capture_begin(pool=pool)
         try:
@@ -61,7 +68,6 @@ def capture(work: Callable[[], Any], pool: Any) -> tuple[torch.cuda.CUDAGraph, A
             cause = first_line(error)
         finally:
             cause = _end_capture(graph, pool, cause)
-    torch.cuda.synchronize()
     if cause or escapes:
         raise CaptureError(f"capture failed with {cause}" if cause else "it uses a side stream")
     graph.instantiate()

@@ -10,14 +10,33 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import perfcalc.models.predict.estimators  # noqa: F401 (they fill ESTIMATORS)
+from perfcalc.dtypes import DType
 from perfcalc.hardware.calibration import LONG_S, Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.general import GENERAL
 from perfcalc.models.predict.walk import ESTIMATORS, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
+
+
+class Piece(NamedTuple):
+    """One kernel's share of an estimate."""
+
+    bound_s: float
+    walk: Walk
+    """Of all the ops that share the kernel; `place` is this one's."""
+    place: int
+
+    @property
+    def steps_s(self) -> dict[str, float]:
+        walked_s = [float(times_s[self.place]) for times_s in self.walk.times_s.values()]
+        # An early step is a rough one, and may not overshoot a later one, nor fall below the bound.
+        times_s = [max(self.bound_s, min(walked_s[index:])) for index in range(len(walked_s))]
+        pairs = zip(self.walk.times_s, pairwise([self.bound_s, *times_s]), strict=True)
+        return {cause: after - before for cause, (before, after) in pairs}
 
 
 class Estimate(NamedTuple):
@@ -28,22 +47,28 @@ class Estimate(NamedTuple):
     low_s: float
     high_s: float
     is_calibrated: bool
-    walk: Walk
-    """Of all the ops that share its kernel; `place` is this one's."""
-    place: int
+    pieces: tuple[Piece, ...]
 
     @property
     def steps_s(self) -> dict[str, float]:
         """What each cost adds to the bound, in order."""
-        walked_s = [float(times_s[self.place]) for times_s in self.walk.times_s.values()]
-        # An early step is a rough one, and may not overshoot a later one, nor fall below the bound.
-        times_s = [max(self.bound_s, min(walked_s[index:])) for index in range(len(walked_s))]
-        pairs = zip(self.walk.times_s, pairwise([self.bound_s, *times_s]), strict=True)
-        return {cause: after - before for cause, (before, after) in pairs}
+        steps_s: dict[str, float] = defaultdict(float)
+        if len(self.pieces) > 1:
+            steps_s["separate kernels"] = sum(p.bound_s for p in self.pieces) - self.bound_s
+        for piece in self.pieces:
+            for cause, step_s in piece.steps_s.items():
+                steps_s[cause] += step_s
+        return steps_s
 
     @property
     def facts(self) -> dict[str, int]:
-        return {name: int(values[self.place]) for name, values in self.walk.facts.items()}
+        (_, walk, place), *others = self.pieces
+        return {name: int(values[place]) for name, values in walk.facts.items() if not others}
+
+
+def model_of(op: Op, dtype: DType) -> KernelModel:
+    estimator = ESTIMATORS.get(op.name)
+    return (estimator and estimator(op, dtype)) or GENERAL[op.unit]
 
 
 def walk_of(model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float]) -> Walk:
@@ -66,12 +91,40 @@ def by_kernel(calls: Sequence[OpCall], chip: Chip) -> dict[tuple[KernelModel, Gp
     places, gpu_for = defaultdict(list), cache(partial(Gpu, chip))
     for place, (op, dtype, *_) in enumerate(calls):
         gpu = gpu_for(dtype or chip.dtype(), op.unit)
-        places[ESTIMATORS[op.name](op, gpu.dtype), gpu].append(place)
+        places[model_of(op, gpu.dtype), gpu].append(place)
     return places
 
 
 def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     """For one call of each, alone and from cold caches."""
+    split = [call.op.parts for call in calls]
+    kernels = [
+        OpCall(op, call.dtype) for call, parts in zip(calls, split, strict=True) for op in parts
+    ]
+    found = iter(_estimate_kernels(kernels, chip, calibration))
+    return [
+        next(found) if len(parts) == 1 else _in_turn(call, chip, [next(found) for _ in parts])
+        for call, parts in zip(calls, split, strict=True)
+    ]
+
+
+def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
+    gpu, flops = Gpu(chip, call.dtype or chip.dtype(), call.op.unit), call.op.flops
+    roof, moved = gpu.roof(), call.op.bytes_moved(gpu.dtype)
+    bound_s = min(roof.bound_s(flops, moved), sum(part.bound_s for part in parts))
+    return Estimate(
+        " + ".join(part.kernel for part in parts),
+        bound_s,
+        roof.limit(flops / moved),
+        sum(part.estimate_s for part in parts),
+        sum(part.low_s for part in parts),
+        sum(part.high_s for part in parts),
+        all(part.is_calibrated for part in parts),
+        tuple(piece for part in parts for piece in part.pieces),
+    )
+
+
+def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
     for (model, gpu), places in by_kernel(calls, chip).items():
         ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
@@ -87,6 +140,13 @@ def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> l
             spread = long if estimate_s >= LONG_S else short
             low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
             found[places[index]] = Estimate(
-                kernel, bound_s, limit, estimate_s, low_s, high_s, spread.is_calibrated, walk, index
+                kernel,
+                bound_s,
+                limit,
+                estimate_s,
+                low_s,
+                high_s,
+                spread.is_calibrated,
+                (Piece(bound_s, walk, index),),
             )
     return found

@@ -32,7 +32,8 @@ class KernelModel(NamedTuple):
     """The op is like those that the constants were fitted on."""
 
 
-Estimator = Callable[[Any, DType], KernelModel]
+Estimator = Callable[[Any, DType], KernelModel | None]
+"""None leaves the op to the general model."""
 ESTIMATORS: dict[str, Estimator] = {}
 
 

@@ -7,6 +7,7 @@ from perfcalc.hardware.energy import EnergyTable
 from perfcalc.models.systolic.machine import Machine
 from perfcalc.models.systolic.memory import dram_is_the_limit, memory_use, stall_cycles
 from perfcalc.models.systolic.schedule import ScaleSimSchedule, Schedule
+from perfcalc.models.totals import total_of_key
 from perfcalc.report.columns import Row
 
 _SUMMED = (
@@ -78,18 +79,15 @@ def spent_cycles(figures: Row) -> float:
 
 
 def total(layers: Sequence[Row], cells: int) -> Row:
-    """Layers run one after another, with no overlap."""
-    if len(layers) == 1:
-        return {key: value for key, value in layers[0].items() if key != "name"}
-    figures: Row = {
-        key: None if any(layer[key] is None for layer in layers) else sum(x[key] for x in layers)
-        for key in _SUMMED
-    }
-    padding = sum(layer["padding"] * layer["tiles"] for layer in layers) / figures["tiles"]
+    """Layers run one after another, with no overlap. Every call is counted."""
+    if len(layers) == 1 and layers[0]["calls"] == 1:
+        return {key: value for key, value in layers[0].items() if key not in ("name", "share")}
+    figures: Row = {key: total_of_key(layers, key) for key in _SUMMED}
+    padding = sum(x["padding"] * x["tiles"] * x["calls"] for x in layers) / figures["tiles"]
     figures["utilization"] = figures["macs"] / (figures["cycles"] * cells)
     figures |= {"mapping_efficiency": 1 - padding, "padding": padding, "limit": None}
     if layers[0]["limit"]:
-        starved_s = sum(layer["estimate_s"] for layer in layers if layer["limit"] == "memory")
+        starved_s = sum(x["calls"] * x["estimate_s"] for x in layers if x["limit"] == "memory")
         figures["limit"] = "memory" if starved_s > figures["estimate_s"] / 2 else "compute"
     for size, fits in (("buffer_bytes", "fits_buffer"), ("accumulator_bytes", "fits_accumulators")):
         largest = max(layers, key=lambda layer: layer[size])

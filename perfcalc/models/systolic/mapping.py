@@ -52,7 +52,7 @@ def convolve(
     (out_h, out_w), (_, n, k) = op.output, op.gemm
     padded = _with_border(op, images)
     rows, columns = (
-        np.arange(op.output[axis])[:, None] * op.stride + np.arange(op.window[axis])
+        np.arange(op.output[axis])[:, None] * op.stride + np.arange(op.window[axis]) * op.dilation
         for axis in (0, 1)
     )
     if dataflow != "rs":
@@ -75,7 +75,7 @@ def convolve(
 
 
 def _with_border(op: Conv2d, images: Numbers) -> Numbers:
-    reach = ((op.output[axis] - 1) * op.stride + op.window[axis] for axis in (0, 1))
+    reach = ((op.output[axis] - 1) * op.stride + op.reach[axis] for axis in (0, 1))
     after = [max(0, far - size - op.padding) for far, size in zip(reach, op.image, strict=True)]
     return np.pad(images, [(0, 0), (0, 0), *((op.padding, extra) for extra in after)])
 
@@ -84,7 +84,8 @@ def _convolve_directly(op: Conv2d, images: Numbers, filters: Numbers) -> NDArray
     padded, (out_h, out_w) = _with_border(op, images), op.output
     total = np.zeros((op.batch, out_h, out_w, op.filters))
     for row, column in product(*map(range, op.window)):
-        shifted = padded[:, :, row :: op.stride, column :: op.stride][:, :, :out_h, :out_w]
+        top, left = row * op.dilation, column * op.dilation
+        shifted = padded[:, :, top :: op.stride, left :: op.stride][:, :, :out_h, :out_w]
         total += np.tensordot(shifted.astype(float), filters[:, :, row, column], axes=(1, 1))
     return total
 

@@ -68,7 +68,7 @@ class Schedule:
     def __init__(self, array: Array, op: ArrayOp, dataflow: str, arrays: int = 1) -> None:
         self.array, self.op, self.dataflow, self.arrays = array, op, dataflow, arrays
         self.gemm: Gemm = op.gemm
-        self.groups = op.groups if isinstance(op, Conv2d) else 1
+        self.groups = op.groups
         self.extent = extent_of(op, dataflow)
         self.row_folds = -(-self.extent.rows // array.rows)
         self.column_folds = -(-self.extent.columns // array.columns)

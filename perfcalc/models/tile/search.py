@@ -14,15 +14,19 @@ from perfcalc.workloads.ops.matmul import Gemm
 _ROWS, _COLUMNS = (16, 32, 64, 128, 256), (32, 64, 128, 256)
 _STAGES = range(2, 8)
 _FEWEST_OUTPUTS_FOR_EIGHT_WARPS = 64 * 64
-_MOST_OUTPUTS = {"fp32": 64 * 128, "fp8": 128 * 128}
-"""Triton also keeps fp32's operands in registers, and a second set of sums for fp8."""
+_MOST_OUTPUTS = {"fp32": 128 * 128, "fp8": 128 * 128}
 
 
 class Ranking(NamedTuple):
     plans: list[TiledGemm]
-    """The fastest for each `m × n`, fastest first."""
-    too_large: list[tuple[Block, str]]
-    """Each with the resource that it outgrows."""
+    """The fastest for each `m × n`, fastest first; those that spill come last."""
+    too_large: list[Block]
+
+
+def spills(block: Block) -> bool:
+    """Triton also keeps fp32's operands in registers, and a second set of sums for fp8."""
+    most_outputs = _MOST_OUTPUTS.get(block.tile.dtype.name, math.inf)
+    return block.tile.patch.outputs > most_outputs and not block.tensor_memory_bytes
 
 
 def candidates(setting: TileChip, stages: int | None, warps: int | None) -> Iterator[list[Block]]:
@@ -44,15 +48,13 @@ def rank_tiles(
     *,
     bulk_loads: bool = False,
 ) -> Ranking:
-    found, most_outputs = Ranking([], []), _MOST_OUTPUTS.get(setting.dtype.name, math.inf)
+    found = Ranking([], [])
     for blocks in candidates(setting, stages, warps):
         blocks = [replace(block, bulk_loads=bulk_loads) for block in blocks]
         if not (fitting := [block for block in blocks if block.blocks_per_sm]):
-            found.too_large.append((blocks[0], blocks[0].limiter))
-        elif blocks[0].tile.patch.outputs > most_outputs:
-            found.too_large.append((blocks[0], "registers"))
+            found.too_large.append(blocks[0])
         else:
             plans = (setting.plan(gemm, block, cluster, group) for block in fitting)
             found.plans.append(min(plans, key=lambda plan: plan.estimate_s))
-    found.plans.sort(key=lambda plan: plan.estimate_s)
+    found.plans.sort(key=lambda plan: (spills(plan.block), plan.estimate_s))
     return found

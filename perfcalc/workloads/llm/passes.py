@@ -10,7 +10,8 @@ from perfcalc.workloads.llm.decoder import Decoder, Matrix
 from perfcalc.workloads.llm.ops import CachedAttention, Linear
 from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.ops.attention import Attention
-from perfcalc.workloads.ops.rows import Add, LayerNorm, RmsNorm
+from perfcalc.workloads.ops.gather import Embedding
+from perfcalc.workloads.ops.rows import Add, Copy, Gelu, LayerNorm, RmsNorm, Rope, Silu, SwiGlu
 from perfcalc.workloads.workload import OpCall
 
 VOCABULARY_UNIT = 64
@@ -116,22 +117,21 @@ class Pass:
             dtype = self.types.activations
         return OpCall(op, dtype, matrix.layers, matrix.name)
 
-    def _moving(self, name: str, elements: float, count: int) -> OpCall:
-        """A kernel that reads and writes this many in all."""
-        op = Add(n=math.ceil(elements / 3))
-        return OpCall(op, self.types.activations, count, name)
-
     def _activation(self, down: Matrix) -> OpCall:
-        elements = (
-            self._rows(down) * chip_share(self.decoder, down, self.tp)[1] * (2 + self.decoder.gated)
-        )
-        return self._moving(down.name.replace("down", "activation"), elements, down.layers)
+        """A gated GELU moves the same bytes as SwiGLU."""
+        decoder, rows = self.decoder, self._rows(down)
+        kind = SwiGlu if decoder.gated else Gelu if decoder.activation == "gelu" else Silu
+        op = kind(m=rows, n=math.ceil(chip_share(decoder, down, self.tp)[1]))
+        name = "activation" if down.part == "mlp" else f"{down.part} activation"
+        return OpCall(op, self.types.activations, down.layers, name)
 
     def _attention(self) -> Iterator[OpCall]:
         decoder = self.decoder
         cached = decoder.kv_elements_per_token / decoder.layers * kv_share(decoder, self.tp)
-        queries = decoder.heads // self.tp * decoder.head_dim
-        yield self._moving("rotate and cache", 2 * self.tokens * (queries + cached), decoder.layers)
+        width = decoder.heads // self.tp * decoder.head_dim + math.ceil(cached)
+        # One kernel turns the queries and keys, and puts the keys and values in the cache.
+        turn = (Rope if decoder.rotary and width % 2 == 0 else Copy)(m=self.tokens, n=width)
+        yield OpCall(turn, self.types.activations, decoder.layers, "rotate and cache")
         windowed = decoder.windowed_layers if self.length > (decoder.window or self.length) else 0
         for name, layers, reach in (
             ("attention", decoder.layers - windowed, self.length),
@@ -177,7 +177,10 @@ class Pass:
         yield OpCall(norm, dtype, decoder.norms_per_layer * decoder.layers, decoder.norm)
         yield OpCall(Add(m=self.tokens, n=decoder.hidden), dtype, 2 * decoder.layers, "residual")
         if experts := decoder.experts:  # tokens are gathered for their experts, and summed after
-            elements = self.tokens * decoder.hidden * (experts.chosen + 1)
-            yield self._moving("routing", elements, 2 * experts.layers)
-        yield self._moving("embedding", 2 * self.tokens * decoder.hidden, 1)
+            routed = Embedding(
+                m=self.tokens * experts.chosen, n=decoder.hidden, vocabulary=self.tokens
+            )
+            yield OpCall(routed, dtype, 2 * experts.layers, "routing")
+        lookup = Embedding(m=self.tokens, n=decoder.hidden, vocabulary=decoder.vocabulary)
+        yield OpCall(lookup, dtype, 1, "embedding")
         yield OpCall(replace(norm, m=self.batch), dtype, 1, "final norm")

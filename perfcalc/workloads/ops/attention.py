@@ -1,17 +1,18 @@
 """Scaled dot-product attention."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors
 
 
 @dataclass(frozen=True, kw_only=True)
-class Attention(Op):
+class Attention(Differentiable):
     name = "attention"
     example = "batch=8 heads=16 q_len=2048 head_dim=128"
     unit = "matrix"
+    saved = ("q", "k", "v", "y")
 
     batch: int = 1
     heads: int
@@ -20,11 +21,13 @@ class Attention(Op):
     kv_len: int = 0
     head_dim: int
     causal: bool = False
-    window: int = 0
+    window: int = field(default=0, metadata={"minimum": 0})
+    """The keys that a query sees, its own included. It implies `causal`."""
 
     def __post_init__(self) -> None:
         self._default("kv_heads", self.heads)
         self._default("kv_len", self.q_len)
+        self._default("causal", bool(self.window))
         if self.heads % self.kv_heads:
             raise InputError("kv_heads must divide heads")
         if self.causal and self.q_len > self.kv_len:
@@ -48,11 +51,21 @@ class Attention(Op):
         )
 
     @property
-    def flops(self) -> int:
+    def keys_seen(self) -> int:
+        """By at least one query."""
+        return min(self.kv_len, self.q_len + self.window - 1) if self.window else self.kv_len
+
+    @property
+    def forward_flops(self) -> int:
         return flops_per_score(self.head_dim) * self.scores
 
+    @property
+    def backward_flops(self) -> int:
+        return 5 * self.forward_flops // 2  # the scores again, and four gradients
+
     def inputs(self, dtype: DType) -> Tensors:
-        keys = Tensor("k", (self.batch, self.kv_heads, self.kv_len, self.head_dim), dtype)
+        seen = self.batch * self.kv_heads * self.keys_seen * self.head_dim
+        keys = Tensor("k", (self.batch, self.kv_heads, self.kv_len, self.head_dim), dtype, seen)
         return self.outputs(dtype)[0]._replace(name="q"), keys, keys._replace(name="v")
 
     def outputs(self, dtype: DType) -> Tensors:

@@ -18,6 +18,9 @@ class Tensor(NamedTuple):
     """The elements that the op reads, if not all."""
     order: tuple[int, ...] | None = None
     """Its axes as they lie in memory, outermost first, if not row-major."""
+    indexes: int | None = None
+    """For ids: how many things they choose from."""
+    has_gradient: bool = True
 
     @property
     def bytes(self) -> int:
@@ -29,7 +32,9 @@ Tensors = tuple[Tensor, ...]
 
 @cache
 def sizes_of(name: str) -> dict[str, Field[Any]]:
-    return {field.name: field for field in fields(OPS[name])}
+    typed = (field for field in fields(OPS[name]) if field.metadata.get("typed", True))
+    place = {"batch": -1, "backward": 1}
+    return {field.name: field for field in sorted(typed, key=lambda f: place.get(f.name, 0))}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,8 @@ class Op:
     choices: ClassVar[dict[str, tuple[str, ...]]] = {}
     aliases: ClassVar[dict[str, str]] = {}
     """Other usual names of its sizes."""
+    options: ClassVar[tuple[str, ...]] = ()
+    """Fields that are keys of their own in a report's row, and stay out of `shape`."""
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -58,6 +65,23 @@ class Op:
     def outputs(self, dtype: DType) -> Tensors:
         raise NotImplementedError
 
+    def tensors(self, dtype: DType) -> Tensors:
+        """All that it reads and writes."""
+        return self.inputs(dtype) + self.outputs(dtype)
+
+    @property
+    def is_backward(self) -> bool:
+        return False
+
+    @property
+    def parts(self) -> tuple["Op", ...]:
+        """The ops that a library runs it as, one after another."""
+        return (self,)
+
+    @property
+    def label(self) -> str:
+        return self.name
+
     @property
     def elements_spilled(self) -> int:
         """Further traffic when each step is its own kernel and intermediates go through memory."""
@@ -67,7 +91,7 @@ class Op:
         """Each input read once and each output written once."""
         known = vars(self).setdefault("_bytes", {})  # a fit asks a thousand times
         if dtype not in known:
-            known[dtype] = sum([x.bytes for x in self.inputs(dtype) + self.outputs(dtype)])
+            known[dtype] = sum([x.bytes for x in self.tensors(dtype)])
         return int(known[dtype])
 
     def unfused_bytes(self, dtype: DType) -> int:
@@ -80,14 +104,57 @@ class Op:
         if not getattr(self, size):
             object.__setattr__(self, size, value)
 
-    @cached_property
-    def shape(self) -> str:
-        """Its sizes as they are typed, without those left at their defaults."""
+    def _typed(self, options: bool) -> str:
         return " ".join(
             f"{name}={int(value) if value is True else value}"
             for name, field in sizes_of(self.name).items()
-            if (value := getattr(self, name)) != field.default
+            if (value := getattr(self, name)) != field.default and (name in self.options) == options
         )
 
+    @cached_property
+    def shape(self) -> str:
+        """Its sizes as they are typed, without those left at their defaults."""
+        return self._typed(options=False)
+
     def __str__(self) -> str:
-        return f"{self.name} {self.shape}"
+        return f"{self.label} {self.shape} {self._typed(options=True)}".rstrip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Differentiable(Op):
+    """With `backward`, it is the backward pass alone: from the outputs' gradients to the inputs'.
+
+    `inputs` and `outputs` are those of the forward pass either way.
+    """
+
+    saved: ClassVar[tuple[str, ...]] = ()
+    """The tensors of the forward pass that the backward pass reads again."""
+
+    backward: bool = False
+
+    @property
+    def forward_flops(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def backward_flops(self) -> int:
+        return 2 * self.forward_flops
+
+    @property
+    def flops(self) -> int:
+        return self.backward_flops if self.backward else self.forward_flops
+
+    @property
+    def is_backward(self) -> bool:
+        return self.backward
+
+    def tensors(self, dtype: DType) -> Tensors:
+        inputs, outputs = self.inputs(dtype), self.outputs(dtype)
+        if not self.backward:
+            return inputs + outputs
+        gradients = (
+            Tensor(f"d{x.name}", x.shape, x.dtype.product, order=x.order)
+            for x in outputs + inputs
+            if x.has_gradient
+        )
+        return (*(x for x in inputs + outputs if x.name in self.saved), *gradients)

@@ -1,22 +1,23 @@
 """Convolutions."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Op, Tensor, Tensors
-from perfcalc.workloads.ops.matmul import Gemm
+from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors
+from perfcalc.workloads.ops.matmul import Bmm, Gemm
 
 _CHANNELS_LAST = (0, 2, 3, 1)  # the layout that tensor cores want
 
 
 @dataclass(frozen=True, kw_only=True)
-class Conv2d(Op):
+class Conv2d(Differentiable):
     name = "conv2d"
     example = "batch=32 channels=64 height=56 filters=64 filter_h=3 padding=1"
     unit = "matrix"
+    saved = ("x", "w")
     aliases: ClassVar[dict[str, str]] = {
         **{"n": "batch", "c": "channels", "h": "height", "w": "width", "k": "filters"},
         **{"r": "filter_h", "s": "filter_w", "kernel": "filter_h", "pad": "padding"},
@@ -30,7 +31,8 @@ class Conv2d(Op):
     filter_h: int
     filter_w: int = 0
     stride: int = 1
-    padding: int = 0
+    padding: int = field(default=0, metadata={"minimum": 0})
+    dilation: int = 1
     groups: int = 1
     ceil_mode: bool = False
     """A last window that overhangs the edge counts too."""
@@ -40,7 +42,7 @@ class Conv2d(Op):
         self._default("filter_w", self.filter_h)
         if any(
             taps > size + 2 * self.padding
-            for size, taps in zip(self.image, self.window, strict=True)
+            for size, taps in zip(self.image, self.reach, strict=True)
         ):
             raise InputError("the filter is larger than the input; shrink it or add padding")
         if self.channels % self.groups or self.filters % self.groups:
@@ -55,9 +57,14 @@ class Conv2d(Op):
         return self.filter_h, self.filter_w
 
     @property
+    def reach(self) -> tuple[int, int]:
+        """The rows and columns of the input that one window lies over."""
+        return (self.filter_h - 1) * self.dilation + 1, (self.filter_w - 1) * self.dilation + 1
+
+    @property
     def output(self) -> tuple[int, int]:
         slack = 2 * self.padding + (self.stride - 1) * self.ceil_mode
-        (height, width), (filter_h, filter_w) = self.image, self.window
+        (height, width), (filter_h, filter_w) = self.image, self.reach
         return (
             (height + slack - filter_h) // self.stride + 1,
             (width + slack - filter_w) // self.stride + 1,
@@ -71,11 +78,14 @@ class Conv2d(Op):
 
     def span(self, axis: int) -> int:
         """How many input rows (axis 0) or columns the windows touch: a long stride skips some."""
-        taps = self.window[axis]
-        return (self.output[axis] - 1) * min(self.stride, taps) + taps
+        outputs, taps = self.output[axis], self.window[axis]
+        common = math.gcd(self.stride, self.dilation)
+        # A tap lands where another did once it is this many outputs and taps further on.
+        repeats = max(0, outputs - self.dilation // common) * max(0, taps - self.stride // common)
+        return outputs * taps - repeats
 
     @property
-    def flops(self) -> int:
+    def forward_flops(self) -> int:
         return self.groups * self.gemm.flops
 
     def inputs(self, dtype: DType) -> Tensors:
@@ -88,6 +98,11 @@ class Conv2d(Op):
 
     def outputs(self, dtype: DType) -> Tensors:
         return (Tensor("y", (self.batch, self.filters, *self.output), dtype, order=_CHANNELS_LAST),)
+
+    @property
+    def products(self) -> tuple[Op, ...]:
+        """Its GEMM form; backward, that of each gradient."""
+        return Bmm(*self.gemm, batch=self.groups, backward=self.backward).parts
 
     @property
     def elements_spilled(self) -> int:

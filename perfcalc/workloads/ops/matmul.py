@@ -1,10 +1,11 @@
 """Matrix products."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import ClassVar, NamedTuple
 
-from perfcalc.dtypes import DType
-from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+from perfcalc.dtypes import DType, parse_dtype
+from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors
+from perfcalc.workloads.ops.rows import Gelu, Sum
 
 
 class Gemm(NamedTuple):
@@ -28,28 +29,74 @@ class Gemm(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Matmul(Op):
+class Matmul(Differentiable):
     name = "matmul"
     example = "m=4096 n=4096 k=4096"
     unit = "matrix"
+    saved = ("x", "w")
+    options = ("bias", "layout")
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {"layout": ("nt", "nn", "tn", "tt")}
 
     m: int
     n: int
     k: int
+    _: KW_ONLY
+    out: DType | None = field(default=None, metadata={"read": parse_dtype})
+    bias: bool = False
+    layout: str = "nt"
+    """Of `[m,k] @ [k,n]`, whether each operand is stored as it is (n) or transposed (t)."""
 
     @property
     def gemm(self) -> Gemm:
         return Gemm(self.m, self.n, self.k)
 
     @property
-    def flops(self) -> int:
-        return 2 * self.m * self.n * self.k
+    def groups(self) -> int:
+        """Products of that size, each with its own `w`."""
+        return 1
+
+    @property
+    def forward_flops(self) -> int:
+        return 2 * self.groups * self.m * self.n * self.k
+
+    def _matrix(self, name: str, shape: tuple[int, int], dtype: DType, is_flipped: bool) -> Tensor:
+        return Tensor(name, shape, dtype, order=(1, 0) if is_flipped else None)
 
     def inputs(self, dtype: DType) -> Tensors:
-        return Tensor("x", (self.m, self.k), dtype), Tensor("w", (self.n, self.k), dtype)
+        x = self._matrix("x", (self.m, self.k), dtype, self.layout[0] == "t")
+        w = self._matrix("w", (self.n, self.k), dtype, self.layout[1] == "n")
+        return (x, w, Tensor("bias", (self.n,), dtype.product)) if self.bias else (x, w)
 
     def outputs(self, dtype: DType) -> Tensors:
-        return (Tensor("y", (self.m, self.n), dtype.product),)
+        return (self._matrix("y", (self.m, self.n), self.out or dtype.product, False),)
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        """Backward: `dy @ w` and `dy.T @ x`, and a sum over the rows for the bias."""
+        if not self.backward:
+            return (self,)
+        plain, (m, n, k) = replace(self, backward=False, bias=False, out=None), self.gemm
+        x_layout, w_layout = self.layout[0], self.layout[1]
+        return (
+            replace(plain, n=k, k=n, layout="nn" if w_layout == "t" else "nt"),
+            replace(plain, m=n, n=k, k=m, layout="tn" if x_layout == "n" else "tt"),
+            *[Sum(m=self.groups * m, n=n, over="m")] * self.bias,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bmm(Matmul):
+    name = "bmm"
+    example = "batch=96 m=512 n=512 k=64"
+
+    batch: int = 1
+
+    @property
+    def groups(self) -> int:
+        return self.batch
+
+    def _matrix(self, name: str, shape: tuple[int, int], dtype: DType, is_flipped: bool) -> Tensor:
+        return Tensor(name, (self.batch, *shape), dtype, order=(0, 2, 1) if is_flipped else None)
 
 
 class MatmulBiasGelu(Matmul):
@@ -58,7 +105,14 @@ class MatmulBiasGelu(Matmul):
     name = "matmul_bias_gelu"
 
     def inputs(self, dtype: DType) -> Tensors:
-        return (*super().inputs(dtype), Tensor("bias", (self.n,), dtype.product))
+        return (*super().inputs(dtype)[:2], Tensor("bias", (self.n,), dtype.product))
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        if not self.backward:
+            return (self,)
+        linear = Matmul(*self.gemm, bias=True, layout=self.layout, backward=True)
+        return (Gelu(m=self.m, n=self.n, backward=True), *linear.parts)
 
     @property
     def elements_spilled(self) -> int:

@@ -1,93 +1,191 @@
 """Reads a list of ops: in our columns, or as a SCALE-Sim topology."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
-from difflib import get_close_matches
 
+from perfcalc import units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
-from perfcalc.units import Dimension, parse_count, parse_quantity
+from perfcalc.units import parse_count
 from perfcalc.workloads.ops.base import OPS, Op, sizes_of
 from perfcalc.workloads.ops.conv import Conv2d
-from perfcalc.workloads.ops.matmul import Matmul
-from perfcalc.workloads.readers.table_file import Row, TableFile, is_comment
-from perfcalc.workloads.readers.words import build_op, op_class
-from perfcalc.workloads.workload import OpCall, Workload
-
-_CONV_COLUMNS = ("name", "height", "width", "filter_h", "filter_w", "channels", "filters", "stride")
-_GEMM_COLUMNS = ("name", "m", "n", "k")
-_SIZES = {size for name in OPS for size in sizes_of(name)}
-_HEADINGS = {
-    **{key.replace("_", ""): key for key in (*_SIZES, "op", "dtype", "name", "sparsity")},
-    **dict.fromkeys(("layer", "layername", "l"), "name"),
-    **dict.fromkeys(("numfilter", "numfilters"), "filters"),
-    "ifmapheight": "height",
-    "ifmapwidth": "width",
-    "filterheight": "filter_h",
-    "filterwidth": "filter_w",
-    "channel": "channels",
-    "strides": "stride",
-    "batchsize": "batch",
-    "pad": "padding",
-    "kernel": "filter_h",
-    "timeus": "time_us",
-}
-_MOST_LINES_NAMED = 5
-_NO_VALUE = ("-", "n/a", "na", "nan", "null")
-_MICROSECONDS = Dimension(
-    "number of microseconds", "12.5", {"us": 1, "\N{GREEK SMALL LETTER MU}s": 1}
+from perfcalc.workloads.ops.custom import Custom
+from perfcalc.workloads.ops.matmul import Matmul, MatmulBiasGelu
+from perfcalc.workloads.readers.op_columns import (
+    CONV_COLUMNS,
+    GEMM_COLUMNS,
+    SECONDS,
+    Columns,
+    doubt_about,
+    is_convolution,
+    is_time,
+    read_header,
 )
+from perfcalc.workloads.readers.table_file import Row, TableFile, is_comment, refuse_error_code
+from perfcalc.workloads.readers.words import find_op, named_op, op_class, split_ops
+from perfcalc.workloads.workload import OPTIONS, OpCall, Workload
+
+_MOST_LINES_NAMED, _MOST_VALUES_KEPT = 5, 100
+_NO_VALUE = ("-", "n/a", "na", "nan", "null")
+_NOT_SIZES = ("name", "op", "dtype", "sparsity", "calls", "phase", "shape")
+_TELLING_SIZES = {
+    *("m", "n", "k", "batch", "heads", "kv_heads", "q_len", "kv_len", "head_dim", "causal", "form"),
+    *(*CONV_COLUMNS[1:], "padding", "groups", "ceil_mode"),
+}
+"""One of these on an op that lacks it means a shifted row, or a wrong op. Others get a warning."""
 
 
 def read_op_list(path: FilePath) -> Workload:
     """Every row is read or refused. What is passed over is named in a warning."""
-    table = TableFile(path)
-    columns: list[str | None] = []
-    layers: list[OpCall] = []
-    times: list[str] = []
-    remarks: dict[str, list[int]] = {}
-    for row in table.rows():
-        remark = None
-        if header := _header(row, path):
-            columns, remark = header, _unused_columns(row, header)
+    return _Reader(TableFile(path)).read()
+
+
+class _Reader:
+    def __init__(self, table: TableFile) -> None:
+        self._table, self._columns = table, Columns([])
+        self._remarks: dict[str, list[int]] = defaultdict(list)
+        self._unread: dict[tuple[int, str], set[str]] = {}
+        self._header_line = 0
+        self._times: list[tuple[str, str]] = []
+
+    def read(self) -> Workload:
+        path = self._table.path
+        calls = [self._call(row) for row in self._table.rows() if self._holds_an_op(row)]
+        if not calls:
+            raise InputError(
+                f"{path}: no layers; write a header such as op,m,n,k (or SCALE-Sim's), then a row "
+                "each"
+            )
+        doubts: dict[int, list[str]] = defaultdict(list)
+        for (line, heading), cells in self._unread.items():
+            doubts[line] += filter(None, [doubt_about(heading, cells)])
+        for line, named in (each for each in doubts.items() if each[1]):
+            self._remarks[f"columns not used: {', '.join(named)}"].append(line)
+        warnings = [f"{path}, {_lines(at)}: {text}." for text, at in self._remarks.items()]
+        return Workload(self._with_times(calls), warnings)
+
+    def _holds_an_op(self, row: Row) -> bool:
+        """Takes note of a header, a comment or a title."""
+        where, cells, remark = f"{self._table.path}, line {row.line}", row.cells, None
+        refuse_error_code(cells[0], where)
+        if header := read_header(cells, where):
+            self._columns, self._header_line = header, row.line
         elif is_comment(row):
             remark = "passed over as a comment" if _numbers_in(row) >= 3 else None
-        elif len(row.cells) == 1 and len(re.findall(r"[\s;,|]\d+(?![^\s;,|])", row.cells[0])) >= 3:
-            raise InputError(
-                f"{path}, line {row.line}: its sizes are not separated like the others'"
-            )
-        elif not columns and _numbers_in(row) < 3:
-            remark = "passed over as a title" if len(row.cells) > 3 and _numbers_in(row) else None
-        elif len(row.cells) == 1 and row.cells[0].lower() not in OPS:
+        elif len(cells) == 1 and len(re.findall(r"[\s;,|]\d+(?![^\s;,|])", cells[0])) >= 3:
+            raise InputError(f"{where}: its sizes are not separated like the others'")
+        elif not self._columns.keys and _numbers_in(row) < 3:
+            remark = "passed over as a title" if len(cells) > 3 and _numbers_in(row) else None
+        elif len(cells) == 1 and cells[0].lower() not in OPS and not _is_typed(cells[0]):
             remark = "passed over as a title, with no sizes"
         else:
-            if not columns:
-                columns = list(_CONV_COLUMNS if _numbers_in(row) >= 7 else _GEMM_COLUMNS)
-                remarks[f"no header, so read as {', '.join(map(str, columns))}"] = [row.line]
-            layer, remark = _layer(table, columns, row)
-            layers.append(layer)
-            place = columns.index("time_us") if "time_us" in columns else len(row.cells)
-            times.append(row.cells[place] if place < len(row.cells) else "")
+            if not self._columns.keys:
+                keys = CONV_COLUMNS if _numbers_in(row) >= 7 else GEMM_COLUMNS
+                self._columns = Columns(list(keys))
+                self._remarks[f"no header, so read as {', '.join(keys)}"].append(row.line)
+            return True
         if remark:
-            remarks.setdefault(remark, []).append(row.line)
-    if not layers:
-        raise InputError(
-            f"{path}: no layers; write a header such as op,m,n,k (or SCALE-Sim's), then a row each"
-        )
-    if any(times):
-        layers = _with_times(table, layers, times)
-    return Workload(layers, [f"{path}, {_lines(at)}: {text}." for text, at in remarks.items()])
+            self._remarks[remark].append(row.line)
+        return False
+
+    def _cells(self, row: Row, where: str) -> dict[str, str]:
+        """By key. With no column of ops or names, a first one that is not known names the rows."""
+        (keys, headings), found, time = self._columns, {}, ("", "time_us")
+        for place, (key, cell) in enumerate(zip(keys, row.cells, strict=False)):
+            if key is None:
+                seen = self._unread.setdefault((self._header_line, headings[place]), set())
+                if len(seen) < _MOST_VALUES_KEPT:
+                    seen.add(cell)
+                if place == 0 and "op" not in keys and "name" not in keys:
+                    found["name"] = cell
+            elif cell:
+                refuse_error_code(cell, f"{where}{key}")
+                if is_time(key):
+                    time = cell, key
+                else:
+                    found[key] = cell
+        self._times.append(time)
+        return found
+
+    def _call(self, row: Row) -> OpCall:
+        origin, keys = f"{self._table.path}, line {row.line}", self._columns.keys
+        where, remarks = f"{origin}: ", list[str]()
+        cells = self._cells(row, where)
+        name, is_topology = cells.pop("name", None), "op" not in keys
+        if not is_topology:
+            cells = {key: cell for key, cell in cells.items() if cell.lower() not in _NO_VALUE}
+        elif missing := [key for key in keys if key in CONV_COLUMNS[1:] and key not in cells]:
+            raise InputError(f"{where}no value for {missing[0]}; fill it in")
+        own = {key: cells.pop(key, "") for key in _NOT_SIZES}
+        sizes = {key: self._table.plain_number(cell, where + key) for key, cell in cells.items()}
+        if is_topology:
+            own["op"] = "conv2d" if is_convolution(keys) else "matmul"
+        op = _op(own["op"], own["shape"], sizes, where, remarks, is_topology)
+        if len(set(own["sparsity"].split(":"))) > 1:
+            remarks.append("sparsity is not modelled, so counted as dense")
+        elif is_topology and isinstance(op, Conv2d) and "DP" in (name or "") and op.groups == 1:
+            op = replace(op, groups=op.channels, filters=op.filters * op.channels)
+            remarks.append("read as depthwise, as SCALE-Sim does when a name holds DP")
+        elif len(row.cells) > len(keys) and row.cells[len(keys)][:1].isdigit():
+            remarks.append("more numbers than the header has columns; the extra ones are not used")
+        for remark in remarks:
+            self._remarks[remark].append(row.line)
+        dtype = parse_dtype(own["dtype"], f"{where}dtype") if own["dtype"] else None
+        count = self._table.plain_number(own["calls"] or "1", f"{where}calls")
+        calls = parse_count(count, f"{where}calls")
+        return OpCall(op, dtype, calls, name or None, own["phase"] or None, origin=origin)
+
+    def _with_times(self, calls: list[OpCall]) -> list[OpCall]:
+        if not any(cell for cell, _ in self._times):
+            return calls
+        cells = self._table.decimals([cell for cell, _ in self._times])
+        return [
+            call._replace(time_s=_seconds(cell, key, call.origin))
+            for call, cell, (_, key) in zip(calls, cells, self._times, strict=True)
+        ]
 
 
-def _with_times(table: TableFile, layers: list[OpCall], cells: list[str]) -> list[OpCall]:
-    def seconds(cell: str, origin: str) -> float | None:
-        if not cell or cell.lower() in _NO_VALUE:
-            return None
-        return parse_quantity(cell, _MICROSECONDS, f"{origin}: time_us") / 1e6
+def _is_typed(text: str) -> bool:
+    return "=" in text and bool(find_op(text.split()[0]))
 
-    pairs = zip(layers, table.decimals(cells), strict=True)
-    return [layer._replace(time_s=seconds(cell, layer.origin)) for layer, cell in pairs]
+
+def _op(
+    name: str, shape: str, sizes: dict[str, str], where: str, remarks: list[str], is_topology: bool
+) -> Op:
+    """Its sizes have a column each, or are typed in the cell of its name or of its shape."""
+    if "=" in name or ("=" in shape and not _TELLING_SIZES & sizes.keys()):
+        (typed_name, typed), *more = split_ops(name if "=" in name else f"op {shape}")
+        if more or any(len(values) > 1 for values in typed.values()):
+            raise InputError(f"{where}a row holds one op, and no sweep; give each its own row")
+        name = (typed_name or "") if "=" in name else name
+        options = {key: sizes[key] for key in OPTIONS if key in sizes}
+        sizes = (sizes if not shape else options) | {k: str(v[0]) for k, v in typed.items()}
+    elif shape and not _TELLING_SIZES & sizes.keys() and "bytes" not in sizes:
+        raise InputError(f"{where}shape: write it like m=64 n=64 k=64, or give each size a column")
+    kind = find_op(name) or (Custom if "bytes" in sizes else op_class(name, f"{where}op"))
+    batch = sizes.pop("batch", None) if kind in (Matmul, MatmulBiasGelu) else None
+    known = sizes_of(kind.name)
+    for key in [key for key in sizes if key not in known and key not in kind.aliases]:
+        if kind is Custom or key not in _TELLING_SIZES:
+            is_off = sizes.pop(key).lower() in ("0", "false", "no")
+            remarks += [f"{key} is not used for {kind.name}"] * (not is_off)
+    op = named_op(name, sizes, where)
+    if batch and isinstance(op, Matmul):
+        op = replace(op, m=op.m * parse_count(batch, f"{where}batch"))
+        if batch != "1" and not is_topology:
+            remarks.append("a matmul's batch multiplies m, so all of it shares one w; see bmm")
+    return op
+
+
+def _seconds(cell: str, key: str, origin: str) -> float | None:
+    if not cell or cell.lower() in _NO_VALUE:
+        return None
+    unit = key.removeprefix("time_")
+    scales = {name: scale / SECONDS[unit] for name, scale in units.TIME.scales.items()}
+    dimension = units.Dimension(f"time in {unit}", "12.5", scales | {unit: 1})
+    return units.parse_quantity(cell, dimension, f"{origin}: {key}") / round(1 / SECONDS[unit])
 
 
 def _numbers_in(row: Row) -> int:
@@ -98,62 +196,3 @@ def _lines(numbers: list[int]) -> str:
     more = len(numbers) - _MOST_LINES_NAMED
     named = ", ".join(map(str, numbers[:_MOST_LINES_NAMED]))
     return f"line{'s' * (len(numbers) > 1)} {named}" + (f" and {more:,} more" if more > 0 else "")
-
-
-def _unused_columns(row: Row, keys: list[str | None]) -> str | None:
-    """Any other column is ordinary, but one that is nearly a size's name was meant to count."""
-    near = [
-        f"{cell} (did you mean {_HEADINGS[matches[0]]}?)"
-        for cell, key in zip(row.cells, keys, strict=True)
-        if key is None and len(cell) > 2
-        if (matches := get_close_matches(re.sub(r"[\W_]", "", cell.lower()), _HEADINGS, 1, 0.75))
-    ]
-    return f"columns not used: {', '.join(near)}" if near else None
-
-
-def _header(row: Row, path: FilePath) -> list[str | None] | None:
-    if len(row.cells) < 2 or any(map(str.isdigit, row.cells)):
-        return None
-    words = (re.sub(r"\(?[uµμ]s\)?$", "us", cell.lower()) for cell in row.cells)  # time (µs)
-    keys = [_HEADINGS.get(re.sub(r"\(.*\)|[\W_]", "", word)) for word in words]
-    if not ("op" in keys or {"m", "n", "k"} <= {*keys} or {"channels", "filters"} <= {*keys}):
-        return None
-    if keys.count("width") == 2 and "height" not in keys:  # a slip in some published files
-        keys[keys.index("width")] = "height"
-    if twice := next((key for key in keys if key and keys.count(key) > 1), None):
-        raise InputError(f"{path}, line {row.line}: two columns hold {twice}; remove one")
-    if keys[0] is None and "name" not in keys and "op" not in keys:
-        keys[0] = "name"
-    return keys
-
-
-def _layer(table: TableFile, columns: list[str | None], row: Row) -> tuple[OpCall, str | None]:
-    where = f"{table.path}, line {row.line}: "
-    cells = {key: cell for key, cell in zip(columns, row.cells, strict=False) if key and cell}
-    name, dtype_name = cells.pop("name", None), cells.pop("dtype", None)
-    sparsity, _ = cells.pop("sparsity", None), cells.pop("time_us", None)
-    is_topology = "op" not in columns
-    kind: type[Op] = Conv2d if "filters" in columns else Matmul
-    if not is_topology:
-        kind = op_class(cells.pop("op", ""), f"{where}op")
-        cells = {k: cell for k, cell in cells.items() if cell.lower() not in _NO_VALUE}
-    elif missing := [key for key in columns if key in _CONV_COLUMNS[1:] and key not in cells]:
-        raise InputError(f"{where}no value for {missing[0]}; fill it in")
-    sizes = {key: table.plain_number(cell, f"{where}{key}") for key, cell in cells.items()}
-    batch = sizes.pop("batch") if issubclass(kind, Matmul) and "batch" in sizes else None
-    op = build_op(kind, sizes, where)
-    if batch and isinstance(op, Matmul):
-        op = replace(op, m=op.m * parse_count(batch, f"{where}batch"))
-
-    remark = None
-    if sparsity and len(set(sparsity.split(":"))) > 1:
-        remark = "sparsity is not modelled, so counted as dense"
-    elif batch and batch != "1" and not is_topology:
-        remark = "a matmul's batch multiplies m, so all of it shares one w"
-    elif is_topology and isinstance(op, Conv2d) and "DP" in (name or "") and op.groups == 1:
-        op = replace(op, groups=op.channels, filters=op.filters * op.channels)
-        remark = "read as depthwise, as SCALE-Sim does when a name holds DP"
-    elif len(row.cells) > len(columns) and row.cells[len(columns)][:1].isdigit():
-        remark = "more numbers than the header has columns; the extra ones are not used"
-    dtype = parse_dtype(dtype_name, f"{where}dtype") if dtype_name else None
-    return OpCall(op, dtype, name=name, origin=where.removesuffix(": ")), remark

@@ -14,7 +14,11 @@ MAX_BYTES = 32 * 2**20
 MAX_LINES = 200_000
 _DELIMITERS = ",;\t|"
 _SNIFFED_CHARACTERS = 20_000
-_COMMENT = ("#", "//")
+_ERROR_CODE = re.compile(  # Excel's, in English, German, French, Spanish, Dutch and Italian
+    r"#(?:N/[ADB]|NV|GETTING_DATA|¡?(?:REF|DIV/0|VALUE|NUM|NULL|SPILL|CALC|ERROR|FIELD|BLOCKED"
+    r"|BEZUG|WERT|ZAHL|VALEUR|NOMBRE|VALOR|VERW|WAARDE|RIF|VALORE)!|¿?(?:NAME|NOM|NOMBRE|NOME)\?)",
+    re.IGNORECASE,
+)
 _TRAILING_COMMENT = re.compile(r"(?<=\d)\s+(?:#|//)")
 
 
@@ -45,7 +49,7 @@ class TableFile:
                 ):
                     raise csv.Error("a quote is not closed, and swallows the rows below")
                 while cells and (
-                    not cells[-1] or (len(cells) > 1 and cells[-1].startswith(_COMMENT))
+                    not cells[-1] or (len(cells) > 1 and _starts_a_comment(cells[-1]))
                 ):
                     cells.pop()
                 if cells:
@@ -91,7 +95,18 @@ class TableFile:
 
 
 def is_comment(row: Row) -> bool:
-    return row.cells[0].startswith(_COMMENT)
+    return _starts_a_comment(row.cells[0])
+
+
+def _starts_a_comment(cell: str) -> bool:
+    """`#2` is a name, and `#REF!` a spreadsheet's error."""
+    is_hash = cell.startswith("#") and not cell[1:2].isdigit() and not _ERROR_CODE.fullmatch(cell)
+    return is_hash or cell.startswith("//")
+
+
+def refuse_error_code(cell: str, where: str) -> None:
+    if cell[:1] == "#" and _ERROR_CODE.fullmatch(cell):
+        raise InputError(f"{where}: {cell} is a spreadsheet's error; mend the formula behind it")
 
 
 def _delimiter(sample: str) -> str:
@@ -100,7 +115,7 @@ def _delimiter(sample: str) -> str:
         return named[1]
     votes: Counter[str] = Counter()
     for line in re.sub(r'"[^"\n]*"', "", sample).splitlines():
-        if not line.lstrip().startswith(_COMMENT):
+        if not _starts_a_comment(re.split("[,;\t|]", line.strip())[0]):
             # A tab or a decimal comma beside the real delimiter must not outvote it.
             line = re.sub(r"\t*([,;])\t*", r"\1", line.strip())
             best = max(";,\t|", key=line.count)

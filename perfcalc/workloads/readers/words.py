@@ -4,17 +4,26 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import MISSING, Field
-from typing import Any
+from dataclasses import MISSING, Field, replace
+from typing import Any, cast
 
 from perfcalc.errors import InputError, choose, quoted, suggest
 from perfcalc.units import parse_count, parse_flag, split_list
 from perfcalc.workloads.ops.base import OPS, Op, sizes_of
+from perfcalc.workloads.ops.custom import Custom
 
 MAX_SWEEP = 10_000
 Words = str | Iterable[str]
 
 Sizes = dict[str, list[object]]
+_OTHER_NAMES = {
+    **dict.fromkeys(("gemm", "linear", "mm"), "matmul"),
+    **dict.fromkeys(("sdpa", "scaled_dot_product_attention", "flash_attention"), "attention"),
+    **dict.fromkeys(("conv", "convolution"), "conv2d"),
+    **dict.fromkeys(("reduce", "reduce_sum"), "sum"),
+    **{"layer_norm": "layernorm", "rms_norm": "rmsnorm", "swish": "silu", "amax": "max"},
+    **{"crossentropy": "cross_entropy", "rotary": "rope"},
+}
 
 
 def split_ops(words: Words) -> list[tuple[str | None, Sizes]]:
@@ -40,18 +49,34 @@ def split_ops(words: Words) -> list[tuple[str | None, Sizes]]:
 
 
 def parse_ops(words: Words) -> list[Op]:
-    named = ((op_class(name), sizes) for name, sizes in split_ops(words))
     return [
-        build_op(kind, each) for kind, sizes in named for each in combinations(sizes, kind.name)
+        named_op(name, each)
+        for name, sizes in split_ops(words)
+        for each in combinations(sizes, str(name))
     ]
+
+
+def find_op(name: str) -> type[Op] | None:
+    key = re.sub(r"[\s-]+", "_", name.strip().lower())
+    return OPS.get(_OTHER_NAMES.get(key, key))
 
 
 def op_class(name: str | None, where: str = "op") -> type[Op]:
     if name is None:
         raise InputError(f"{where}: sizes need an op before them, like matmul m=64 n=64 k=64")
-    if (key := name.strip().lower().replace("-", "_")) not in OPS:
-        raise InputError(f"{where}: unknown op {quoted(name)}; {suggest(name, OPS)}")
-    return OPS[key]
+    if (kind := find_op(name)) is None:
+        raise InputError(
+            f"{where}: unknown op {quoted(name)}; {suggest(name, OPS)} "
+            "(any other needs its flops and bytes)"
+        )
+    return kind
+
+
+def named_op(name: str | None, sizes: Mapping[str, object], where: str = "") -> Op:
+    """An op that we do not know keeps its name, if it comes with its bytes."""
+    if name and "bytes" in sizes and not find_op(name):
+        return replace(cast(Custom, build_op(Custom, sizes, where)), called=name)
+    return build_op(op_class(name, f"{where}op"), sizes, where)
 
 
 def combinations(sizes: Mapping[str, Sequence[object]], where: str) -> list[dict[str, object]]:
@@ -84,6 +109,8 @@ def build_op(kind: type[Op], sizes: Mapping[str, object], where: str = "") -> Op
 def _value(kind: type[Op], field: Field[Any], raw: object, where: str) -> object:
     if field.name in kind.choices:
         return choose(raw, kind.choices[field.name], where)
+    if read := field.metadata.get("read"):
+        return read(raw, where)
     if field.type is bool:
         return parse_flag(raw, where)
-    return parse_count(raw, where, minimum=0 if field.name == "padding" else 1)
+    return parse_count(raw, where, minimum=field.metadata.get("minimum", 1))

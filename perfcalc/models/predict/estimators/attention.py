@@ -18,12 +18,14 @@ from perfcalc.workloads.ops.attention import Attention, flops_per_score
 _BLOCK = 128
 """Queries in a block, and keys in a step."""
 _CACHE_PER_QUERY = 8
-_SIZES = ("batch", "heads", "kv_heads", "q_len", "kv_len", "head_dim", "causal")
+_SIZES = ("batch", "heads", "kv_heads", "q_len", "keys_seen", "head_dim", "causal")
 
 
 @estimates("attention")
-def choose(op: Attention, _: DType) -> KernelModel:
-    is_usual = op.q_len in (1, op.kv_len) and op.head_dim in (64, 128)
+def choose(op: Attention, _: DType) -> KernelModel | None:
+    if op.backward:
+        return None
+    is_usual = not op.window and op.q_len in (1, op.kv_len) and op.head_dim in (64, 128)
     if op.q_len == 1 or op.q_len <= min(_BLOCK // 2, op.kv_len // _CACHE_PER_QUERY):
         return KernelModel("attention_decode", decode, is_usual)  # it only streams the cache
     return KernelModel("attention_prefill", prefill, is_usual)
@@ -34,6 +36,10 @@ def prefill(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     (flops, moved), sms = columns(ops, "flops", dtype=gpu.dtype), gpu.sms
     down, longest = ceil_div(q_len, _BLOCK), ceil_div(kv_len, _BLOCK)
     blocks, steps = batch * heads * down, longest - causal * (down - 1) / 2
+    (window,) = columns(ops, "window")
+    # A block of queries sees one window more than its own keys.
+    longest = np.where(window, np.minimum(longest, ceil_div(window - 1, _BLOCK) + 1), longest)
+    steps = np.minimum(steps, longest)
     padded_dim = ceil_div(head_dim, 64) * 64
     matmul_s = _BLOCK**2 * flops_per_score(1) * padded_dim * sms / gpu.reachable.flops_per_s
     step_s = matmul_s / c.matmul_share + c.softmax_clocks / gpu.clock_hz

@@ -29,22 +29,25 @@ _VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES = 16, 32, 64
 _KERNELS = {"bf16": "matmul", "fp16": "matmul", "fp32": "matmul_fp32"}
 
 
-def _output_bytes(dtype: DType) -> float:
+def _output_bytes(op: Matmul, dtype: DType) -> float:
     """PyTorch leaves an integer product in int32, where the bound takes it to be narrowed."""
-    return 4 if dtype.name.startswith("int") else dtype.product.size_bytes
+    return (
+        4 if dtype.name.startswith("int") and not op.out else (op.out or dtype.product).size_bytes
+    )
 
 
-@estimates("matmul")
+@estimates("matmul", "matmul_bias_gelu")
 def choose(op: Matmul, dtype: DType) -> KernelModel:
+    is_usual = op.name == "matmul" and not (op.bias or op.out) and op.layout == "nt"
     if not is_aligned(op, dtype) and dtype.bits <= 16:
-        return KernelModel("matmul_unaligned", walk)
+        return KernelModel("matmul_unaligned", walk, is_usual)
     other = "matmul_fp8" if dtype.bits < 16 else "matmul_tf32"
-    return KernelModel(_KERNELS.get(dtype.name, other), walk)
+    return KernelModel(_KERNELS.get(dtype.name, other), walk, is_usual)
 
 
 def is_aligned(op: Matmul, dtype: DType) -> bool:
     """Whether every row starts on a 16-byte boundary, as wide loads and TMA need."""
-    row_bytes = (op.gemm.k * dtype.size_bytes, op.gemm.n * _output_bytes(dtype))
+    row_bytes = (op.gemm.k * dtype.size_bytes, op.gemm.n * _output_bytes(op, dtype))
     return not (row_bytes[0] % _VECTOR_BYTES or row_bytes[1] % _VECTOR_BYTES)
 
 
@@ -58,6 +61,7 @@ class _Tiled:
     c: Constants
     weight_bytes: Array
     """Of one element of `w`: fewer than the data type's, if it is kept quantized."""
+    output_bytes: Array
 
     @cached_property
     def tiles(self) -> Array:
@@ -103,7 +107,7 @@ class _Tiled:
     @cached_property
     def stores_s(self) -> Array:
         """Part of each tile's store hides behind the next tile, but not the last one's."""
-        c, size = self.c, _output_bytes(self.gpu.dtype)
+        c, size = self.c, self.output_bytes
         cost = 1 + c.off_sector_stores * (self.n * size % _SECTOR_BYTES > 0)
         clocks = self.plans.rows * self.plans.columns * size * cost / c.store_bytes_per_clock
         found: Array = clocks * (1 + c.exposed_stores * (self.waves - 1)) / self.gpu.clock_hz
@@ -129,7 +133,7 @@ class _Tiled:
         row_bytes, is_shared = self.k * self.gpu.dtype.size_bytes, self.m > self.plans.rows
         cost = 1 + self.c.off_line_dram * (row_bytes % STEP_BYTES > 0)
         cost = cost + self.c.off_sector_dram * (row_bytes % _SECTOR_BYTES > 0) * is_shared
-        moved = cost * self.read_bytes + self.m * self.n * _output_bytes(self.gpu.dtype)
+        moved = cost * self.read_bytes + self.m * self.n * self.output_bytes
         found: Array = moved / (self.c.dram_share * self.gpu.dram.ceiling_bytes_per_s)
         return found
 
@@ -176,7 +180,10 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     dtype, gemms = gpu.dtype, tuple(op.gemm for op in ops)
     m, n, k = np.array(gemms, float).T[:, :, None]
     weight_bytes = np.array([[op.inputs(dtype)[1].dtype.size_bytes] for op in ops])
-    tiled = partial(_Tiled, m, n, k, gpu=gpu, c=c, weight_bytes=weight_bytes)
+    output_bytes = np.array([[_output_bytes(op, dtype)] for op in ops])
+    tiled = partial(
+        _Tiled, m, n, k, gpu=gpu, c=c, weight_bytes=weight_bytes, output_bytes=output_bytes
+    )
     if gpu.has_tma and dtype.bits <= 16 and is_aligned(ops[0], dtype):
         own = tiled(chosen_plans(gemms, dtype, gpu.sms))
     else:  # of its few other kernels, it is taken to find the fastest

@@ -37,17 +37,23 @@ class Layout(NamedTuple):
 
 
 @estimates("softmax", "layernorm", "rmsnorm")
-def choose_reducing(op: RowWise, _: DType) -> KernelModel:
+def choose_reducing(op: RowWise, _: DType) -> KernelModel | None:
+    return None if op.backward else KernelModel(_kernel(op), reducing)
+
+
+def _kernel(op: RowWise) -> str:
     name = op.name
     if name == "softmax":  # PyTorch has a kernel for each place where a row can be kept
         wide = "registers" if op.n <= _WIDEST_IN_REGISTERS else "long"
         name += "_warp" if op.n <= _WIDEST_FOR_A_WARP else f"_{wide}"
-    return KernelModel(name, reducing)
+    return name
 
 
-@estimates("gelu", "add")
-def choose_elementwise(op: RowWise, _: DType) -> KernelModel:
-    return KernelModel(op.name, elementwise)
+@estimates("gelu", "add", "copy", "mul", "relu", "silu", "swiglu", "rope", "embedding")
+def choose_elementwise(op: RowWise, _: DType) -> KernelModel | None:
+    """One streaming kernel each. Only GELU has arithmetic enough to show."""
+    kernel = "gelu" if op.name == "gelu" else "add"
+    return None if op.backward else KernelModel(kernel, elementwise, is_usual=kernel == op.name)
 
 
 def _layout(kernel: str, n: Array, gpu: Gpu) -> Layout:
@@ -71,7 +77,7 @@ def _layout(kernel: str, n: Array, gpu: Gpu) -> Layout:
 
 def reducing(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
     m, n, moved = columns(ops, "m", "n", dtype=gpu.dtype)
-    size, layout = gpu.dtype.size_bytes, _layout(choose_reducing(ops[0], gpu.dtype).name, n, gpu)
+    size, layout = gpu.dtype.size_bytes, _layout(_kernel(ops[0]), n, gpu)
     once_s = dram_s = moved / gpu.reachable.bytes_per_s
     trips = layout.trips * (c.wide_trip_share if size > 2 else 1)
     if hasattr(c, "l2_share"):  # a further pass misses once the resident rows outgrow the L2
@@ -92,13 +98,13 @@ def reducing(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
 
 
 def elementwise(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
-    elements, moved = columns(ops, "elements", dtype=gpu.dtype)
+    (moved,) = columns(ops, dtype=gpu.dtype)
     busy_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     if hasattr(c, "tanh_clocks"):  # with faster memory, GELU's arithmetic becomes the limit
         clocks = np.where(
             [getattr(op, "form", "") == "erf" for op in ops], c.erf_clocks, c.tanh_clocks
         )
-        issue_s = elements * clocks / (gpu.sms * gpu.clock_hz)
+        issue_s = columns(ops, "elements")[0] * clocks / (gpu.sms * gpu.clock_hz)
         busy_s = queued(issue_s, busy_s, c.dram_queue)
     crowd = moved / (moved + c.crowd_elements * gpu.dtype.size_bytes)
     fill_s = (c.fill_latencies + c.crowd_latencies * crowd) * gpu.dram.idle_latency_s

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from perfcalc.dtypes import DType, parse_dtype
@@ -14,14 +13,13 @@ from perfcalc.workloads.readers.model_config.families import Family, find_family
 from perfcalc.workloads.readers.model_config.layers import MAX_LAYERS, read_experts, read_window
 from perfcalc.workloads.readers.model_config.quantization import read_quantization
 from perfcalc.workloads.readers.model_config.sections import Section, read_config
+from perfcalc.workloads.readers.model_config.unread import unread_keys
 
 _MAIN_SIZES = (
     *("vocab_size", "hidden_size", "intermediate_size", "num_hidden_layers"),
     *("num_attention_heads", "num_key_value_heads", "kv_lora_rank"),
     *("num_experts", "num_experts_per_tok", "moe_intermediate_size"),
 )
-_KEYS_THAT_MAY_BE_OMITTED = ("num_key_value_heads", "head_dim", "tie_word_embeddings")
-_MOST_KEYS_SPELLCHECKED = 200
 _QUANTIZATION_FILES = ("hf_quant_config.json", "quantize_config.json", "quant_config.json")
 
 
@@ -69,10 +67,12 @@ def read_decoder(path: FilePath) -> Decoder:
         tied=holder("tie_word_embeddings").flag("tie_word_embeddings"),
         biased=_biased(config, family),
         dtype=_dtype(config) or _dtype(outer),
-        remarks=tuple(f"{file}: {remark}." for remark in _remarks(outer, config, family)),
     )
     quantization = read_quantization(holder("quantization_config"), decoder)
-    return replace(decoder, quantization=quantization)
+    remarks = [*_remarks(outer, config, family), *unread_keys(config)]
+    return replace(
+        decoder, quantization=quantization, remarks=tuple(f"{file}: {r}." for r in remarks)
+    )
 
 
 def _config_in(path: FilePath) -> FilePath:
@@ -107,6 +107,7 @@ def _head_sizes(config: Section, family: Family, latent: Latent | None) -> tuple
     """The KV heads and the size of a head."""
     hidden, heads = config.size("hidden_size"), config.size("num_attention_heads")
     if latent:  # every head's keys and values unfold from the one cached vector
+        config.asked.update(("num_key_value_heads", "head_dim"))
         return heads, latent.nope_dim + latent.rope_dim
     kv_heads = head_dim = None
     if not family.plain_heads:
@@ -154,12 +155,6 @@ def _remarks(outer: Section, config: Section, family: Family) -> Iterator[str]:
     if omitted := [key for key in _MAIN_SIZES if key in family.defaults and not config.has(key)]:
         taken = ", ".join(f"{config.spelling(key)} {config.get(key)}" for key in omitted)
         yield f"omitted, so taken from the defaults of {family.name}: {taken}"
-    # A misspelt key would silently give way to a default.
-    strangers = [key for key in config.values if key not in family.defaults and len(key) < 40]
-    spellings = {name.lower(): name for name in strangers[:_MOST_KEYS_SPELLCHECKED]}
-    for key in _KEYS_THAT_MAY_BE_OMITTED:
-        if not config.has(key) and (near := get_close_matches(key, spellings, 1, 0.85)):
-            yield f"the key {quoted(spellings[near[0]])} is not used (did you mean {key}?)"
     if config.optional_size("num_nextn_predict_layers", least=0):
         yield "the multi-token prediction layers in its checkpoint are not counted"
     if not outer.get("quantization_config") and (elsewhere := _quantized_elsewhere(outer)):

@@ -22,10 +22,13 @@ class Section:
     prefix: str = ""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     aliases: Mapping[str, list[str]] = field(default_factory=dict)
+    asked: set[str] = field(default_factory=set)
+    """The keys that have been looked for so far."""
 
     def spelling(self, key: str) -> str:
         """The name under which the file gives a key, or else the name that is usual for it."""
         names = [*self.aliases.get(key, ()), key]
+        self.asked.update(names)
         given = [name for name in names if name in self.values]
         for other in given[1:]:
             if self.values[other] != self.values[given[0]]:

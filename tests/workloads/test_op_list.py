@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -146,3 +148,72 @@ def test_settings_that_are_not_modelled_get_a_warning(write):
 def test_a_bad_config_is_refused(write, text, cause):
     with pytest.raises(InputError, match=cause):
         read_scalesim_config(write("a.cfg", text))
+
+
+def read(write, text):
+    return read_op_list(write("ops.csv", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "op", "dtype", "calls"),
+    [
+        ("op,m,n,Precision,Count\nsoftmax,2,8,TF32,1.0\n", "softmax m=2 n=8", "tf32", 1),
+        ('op,n,calls,data type\nSwish,8,"1,200",nvfp4\n', "silu n=8", "fp4", 1200),
+        ("op,dtype\nmatmul m=1 n=2 k=3,float8_e4m3fnuz\n", "matmul m=1 n=2 k=3", "fp8", 1),
+        (
+            "op,shape,dtype,bias\ngemm,m=1 n=2 k=3,half,true\n",
+            "matmul m=1 n=2 k=3 bias=1",
+            "fp16",
+            1,
+        ),
+        ("op,flops,bytes,dtype\nscan,2e3,1KiB,bf16\n", "scan flops=2000 bytes=1024", "bf16", 1),
+        (
+            "N,C,H,W,K,R,S,dtype\n2,3,9,8,4,3,1,int8\n",
+            "conv2d batch=2 channels=3 height=9 width=8 filters=4 filter_h=3 filter_w=1",
+            "int8",
+            1,
+        ),
+    ],
+)
+def test_other_usual_names_are_read(write, text, op, dtype, calls):
+    workload = read(write, text)
+    (call,) = workload.calls
+    assert (str(call.op), call.dtype.name, call.calls, workload.warnings) == (op, dtype, calls, [])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "is_named"),
+    [
+        *(("rows", "8192", True), ("B", "4", True), ("type", "fp8", True), ("time", "3", True)),
+        *(("masked", "yes", True), ("window", "4", True), ("flops", "5", True)),
+        *(("notes", "2 of them", False), ("owner", "Ada", False), ("window", "0", False)),
+    ],
+)
+def test_an_unread_column_is_named_if_it_could_matter(write, heading, cell, is_named):
+    workload = read(write, f"op,{heading},n\nsoftmax,{cell},64\n")
+    assert str(workload.calls[0].op) == "softmax n=64"
+    assert [heading in text for text in workload.warnings] == [True] * is_named
+
+
+def test_a_synonym_beside_the_usual_name_gives_way_and_is_named(write):
+    workload = read(write, "op,n,precision,dtype\ngelu,8,fp32,bf16\n")
+    assert workload.calls[0].dtype.name == "bf16" and "precision" in workload.warnings[0]
+
+
+@pytest.mark.parametrize("heading", ["time_ms", "Time (ms)", "latency ms"])
+def test_times_come_in_the_unit_that_their_heading_names(write, heading):
+    calls = read(write, f"op,n,{heading}\ngelu,8,1.5\ngelu,8,20us\n").calls
+    assert [call.time_s for call in calls] == pytest.approx([1.5e-3, 20e-6])
+
+
+@pytest.mark.parametrize("code", ["#REF!", "#N/A", "#DIV/0!", "#NAME?", "#WERT!", "#¡VALOR!"])
+@pytest.mark.parametrize("row", ["{},1,8,2", "gelu,{},8,2", "gelu,1,8,{}", "{},,,"])
+def test_a_spreadsheets_error_is_one(write, code, row):
+    with pytest.raises(InputError, match=f"line 3.*{re.escape(code)}"):
+        read(write, f"op,m,n,time_us\ngelu,1,8,2\n{row.format(code)}\n")
+
+
+def test_a_hash_and_a_digit_are_a_name_and_any_other_hash_a_comment(write):
+    first = read(write, "name,op,n\n#1,gelu,8\n# 2 was slow\n#off,gelu\n").calls
+    last = read(write, "op;n;name\ngelu;8;#1\n").calls
+    assert [call.name for call in first + last] == ["#1", "#1"]

@@ -65,7 +65,8 @@ def _decode(data: bytes) -> str | None:
     readings = from_bytes(data, cp_isolation=[*_NARROW, *_WIDE], threshold=100)
     places = {name: place for place, name in enumerate(_NARROW)}
     ranked = sorted(readings, key=lambda reading: places.get(reading.encoding, len(places)))
-    return next((text for text in map(str, ranked) if "\0" not in text), None)
+    texts = (text for text in map(str, ranked) if "\n" in text or b"\n" not in data)
+    return next((text for text in texts if "\0" not in text), None)
 
 
 def is_same_file(path: FilePath, other: FilePath) -> bool:

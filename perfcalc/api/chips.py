@@ -18,7 +18,7 @@ from perfcalc.report.columns import Record, Row
 from perfcalc.report.report import Report, View
 from perfcalc.units import split_list
 
-_MOST_IN_A_ROW = 3
+_MOST_IN_A_ROW = 7
 _OVERVIEW = (
     *("dtype", "peak_flops_per_s", "memory_bytes", "peak_bytes_per_s"),
     *("ridge_flops_per_byte", "memory_reads_per_s"),
@@ -125,16 +125,9 @@ def _digest(rows: list[Row]) -> Iterator[Record]:
         )
         if len(own) > _MOST_IN_A_ROW:
             text = f"{len(own)} figures"
-        sources, marks = ({row[key] or "" for row in own} - {""} for key in ("source", "mark"))
-        source = ", ".join(
-            sorted(Path(each).name if each.endswith("ml") else each for each in sources)
-        )
-        yield {
-            "key": name,
-            "text": text,
-            "source": source or None,
-            "mark": ", ".join(sorted(marks)) or None,
-        }
+        origins = (row[key] for key in ("source", "mark") for row in own)
+        named = (Path(each).name if each.endswith("ml") else each for each in origins if each)
+        yield {"key": name, "text": text, "source": ", ".join(dict.fromkeys(named)) or None}
 
 
 def _figures(chip: Chip) -> Report:
@@ -165,7 +158,7 @@ def _figures(chip: Chip) -> Report:
         View(
             f"{chip.name}: {chip.title}",
             summary=("aliases", *_OVERVIEW),
-            columns=("key", "text", "source", "mark"),
+            columns=("key", "text", "source"),
             lead=_hierarchy(chip),
             notes=[
                 *(f"{source}: {reference}" for source, reference in cited.items()),

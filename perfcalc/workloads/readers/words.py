@@ -64,6 +64,8 @@ def find_op(name: str) -> type[Op] | None:
 def op_class(name: str | None, where: str = "op") -> type[Op]:
     if name is None:
         raise InputError(f"{where}: sizes need an op before them, like matmul m=64 n=64 k=64")
+    if not name:
+        raise InputError(f"{where}: it is empty; name one, or remove a row of totals or units")
     if (kind := find_op(name)) is None:
         raise InputError(
             f"{where}: unknown op {quoted(name)}; {suggest(name, OPS)} "

@@ -54,6 +54,26 @@ MEANINGS = {
     "warm_share": "a later wave's wait, over the first one's",
     "l2_share": "of the L2, what the resident rows can fill before half of them miss",
     "l2_edge": "how sharply they start to",
+    "sharpness": "how little two limits add to each other: the power of their norm, less 1",
+    "dram_sharpness": "the same for the SMs and the memory",
+    "evened_share": "the odds that another tile size evens out a last wave",
+    "stride_cost": "more loading with a stride",
+    "turn_launches": "kernels that turn channels-first tensors, in empty launches",
+    "turn_passes": "their traffic, over the op's own",
+    "tap_clocks": "an SM's work for each tap of an output",
+    "tap_power": "the power of the taps that it grows with",
+    "tap_latencies": "DRAM latencies for each tap",
+    "split_share": "the rate of the products where the keys are split, over the best matmul",
+    "split_clocks": "a step's exponentials there",
+    "mask_clocks": "a step's work on a mask",
+    "dropout_clocks": "a step's work on dropout",
+    "rows_per_sm": "rows that an SM works on at once",
+    "serial_clocks": "the wait for each element, of those that are taken in turn",
+    "serial_power": "the power of their number that the wait grows with",
+    "step_share": "a large kernel's time inside a step, over its time alone",
+    "warm_gain": "how much faster a small one is there, with its inputs in the L2",
+    "warm_l2_share": "of the L2, the traffic at which half of that gain is left",
+    "start_launches": "a kernel's own start, in empty launches",
     "short_low": "the 5th percentile of measured over estimated time, for short ops",
     "short_high": "the 95th",
     "long_low": "the 5th, for long ops",
@@ -90,6 +110,32 @@ _ROWS = (
 )
 _GENERAL = ("compute_share", "dram_share", "fill_latencies")
 _REREAD = (*_ROWS, "l2_share", "l2_edge")
+_TILED = (
+    *("compute_share", "load_bytes_per_clock", "sharpness", "step_clocks", "block_clocks"),
+    *("store_bytes_per_clock", "evened_share", "dram_share", "dram_sharpness", "crowd_kib"),
+    *("fill_latencies", "crowd_latencies", "sum_bytes_per_clock", "merge_launches"),
+)
+_CONV = (*_TILED, "stride_cost", "turn_launches", "turn_passes")
+_DEPTHWISE = (
+    *("element_clocks", "tap_clocks", "tap_power", "stride_cost", "dram_share", "dram_sharpness"),
+    *("fill_latencies", "tap_latencies"),
+)
+_ATTENTION = ("matmul_share", "softmax_clocks", "dram_share", "dram_sharpness", "fill_latencies")
+_CHUNK = (*_ATTENTION, "block_clocks", "split_share", "split_clocks", "merge_launches")
+_BLOCKWISE = (*_ATTENTION, "mask_clocks", "dropout_clocks", "block_clocks_per_column", "tail_share")
+_STREAM = ("dram_share", "element_clocks", "sharpness", "fill_latencies")
+_SERIAL = ("row_clocks", "rows_per_sm", "serial_clocks", "serial_power")
+_STEP = ("step_share", "warm_gain", "warm_l2_share", "start_launches")
+_BY_ELEMENT = """
+    vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
+    embedding_backward pool pool_backward optimizer foreach compiled transfer batchnorm_eval_last
+"""
+_BY_ROW = """
+    reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
+    layernorm_narrow rmsnorm_narrow softmax_warp_backward softmax_backward layernorm_backward
+    rmsnorm_backward batchnorm batchnorm_last batchnorm_backward batchnorm_backward_last groupnorm
+    groupnorm_backward batchnorm_eval
+"""
 KERNELS = {
     "matmul": Kernel(_MATMUL, _HALVES),
     "matmul_fp8": Kernel(_VARIED, ("fp8",), "matmul"),
@@ -117,6 +163,31 @@ KERNELS = {
     "softmax_long": Kernel(_REREAD, _PLAIN),
     "layernorm": Kernel(_REREAD, _PLAIN),
     "rmsnorm": Kernel(_REREAD, _PLAIN),
+    "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
+    "matmul_long": Kernel(_TILED, _HALVES),
+    "matmul_vocabulary": Kernel((*_TILED, "width_gain"), _HALVES),
+    "bmm": Kernel(_TILED, _HALVES),
+    "bmm_ragged": Kernel(("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"),
+    "bmm_unaligned": Kernel((*_TILED, "width_gain"), _HALVES),
+    **dict.fromkeys(
+        ("conv", "conv_1x1", "conv_1x1_strided", "conv_large", "conv_stem", "conv_dx", "conv_dw"),
+        Kernel(_CONV, (*_HALVES, "tf32")),
+    ),
+    **{
+        f"depthwise{first}{way}": Kernel(_DEPTHWISE, _HALVES)
+        for first in ("", "_first")
+        for way in ("", "_dx", "_dw")
+    },
+    "conv_fallback": Kernel(("compute_share",), (), "conv"),
+    "attention_chunk": Kernel(_CHUNK, _HALVES),
+    **{
+        f"attention_{library}{way}": Kernel(_BLOCKWISE, _PLAIN)
+        for library in ("cudnn", "flash", "efficient")
+        for way in ("", "_backward")
+    },
+    **dict.fromkeys(_BY_ELEMENT.split(), Kernel(_STREAM, _PLAIN)),
+    **dict.fromkeys(_BY_ROW.split(), Kernel((*_STREAM, *_SERIAL), _PLAIN)),
+    **dict.fromkeys(("step_matrix", "step_vector"), Kernel(_STEP, _PLAIN)),
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }
@@ -146,6 +217,10 @@ class Calibration:
         own = {name: self._value(kernel, name) for name in names}
         # Shared ones are the lender's, so that refitting one kernel never spoils another.
         return (Calibration({}, self.lender).constants(base) if base else {}) | own
+
+    def in_use(self, kernel: str, unit: str) -> dict[str, float]:
+        """With those for a kernel of that unit inside a step."""
+        return self.constants(kernel) | self.constants(f"step_{unit}")
 
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """For short ops and long ones. With no type, for work unlike any that was fitted."""

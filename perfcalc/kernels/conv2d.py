@@ -15,12 +15,12 @@ from perfcalc.workloads.ops.conv import Conv2d
 
 def _bordered(op: Conv2d, x: torch.Tensor) -> torch.Tensor:
     """Padded on every side, and further where a last window overhangs."""
-    far = op.padding + (op.stride - 1) * op.ceil_mode
-    return functional.pad(x, (op.padding, far, op.padding, far)) if far else x
+    (top, left), more = op.pads, (op.stride - 1) * op.ceil_mode
+    return functional.pad(x, (left, left + more, top, top + more)) if top + left + more else x
 
 
 def convolve(op: Conv2d, x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
-    x, padding = (_bordered(op, x), 0) if op.ceil_mode else (x, op.padding)
+    x, padding = (_bordered(op, x), 0) if op.ceil_mode else (x, op.pads)
     return functional.conv2d(x, w, None, op.stride, padding, op.dilation, op.groups)
 
 

@@ -20,6 +20,9 @@ class OpCall(NamedTuple):
     """Measured, for one call."""
     origin: str = "op"
     """Where an error about it points: a file and line."""
+    module: str | None = None
+    in_step: bool = False
+    """It runs straight after the op that made its inputs, and its time leaves out the launch."""
 
     @property
     def label(self) -> str:

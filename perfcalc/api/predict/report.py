@@ -32,6 +32,9 @@ _REMEDIES = {
     "reading again": "a kernel that keeps the row on the SM avoids that",
     "waiting for rows": "a kernel with more loads in flight would cut that",
     "separate kernels": "one kernel for all of it would read its inputs once",
+    "issuing instructions": "a kernel with wider loads and less arithmetic would cut that",
+    "changing layout": "channels-last tensors need none of that",
+    "the link": "only a faster link, or fewer bytes, would cut that",
     "launch": "only fusing it with its neighbours saves that",
 }
 

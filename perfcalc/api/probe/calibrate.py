@@ -13,7 +13,6 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.calibration import KERNELS
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.figures import Figure
-from perfcalc.models.predict.estimate import model_of
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -42,13 +41,13 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
     base = file and extends_name(named, file)
     if find_spec("scipy") is None:
         raise UnavailableError("--calibrate needs scipy; install it with: pip install scipy")
-    from perfcalc.models.predict.fit import fewest_times, fit_kernel
+    from perfcalc.models.predict.fit import fewest_times, fit_kernel, kernels_timed_by
 
     timed: dict[str, list[OpCall]] = {name: [] for name in KERNELS}
     for call in calls:
         dtype = device.dtype(call.dtype, call.origin)
-        if len(call.op.parts) == 1:  # the time of several kernels says little about each
-            timed[model_of(call.op, dtype).name].append(call)
+        for kernel in kernels_timed_by(call, dtype):
+            timed[kernel].append(call)
     source, figures, rows = f"fitted to {Path(path).name}", dict[str, Figure](), []
     for kernel, own in ((name, own) for name, own in timed.items() if own):
         row: Row = {"kernel": kernel, "times": len(own), "error_before": None, "mean_error": None}
@@ -56,7 +55,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
             rows.append(row | {"reason": f"needs {fewest} times"})
             continue
         progress_printer(quiet)(kernel, f"fitting {len(own):,} times")
-        fitted = fit_kernel(kernel, own, device, calibration_of(device).constants(kernel))
+        fitted = fit_kernel(kernel, own, device, calibration_of(device))
         for name, value in (fitted.constants | fitted.ranges).items():
             figures[f"calibration.{kernel}.{name}"] = Figure(value, source, "derived")
         before, unseen = (

@@ -110,7 +110,9 @@ def _products(calls: list[OpCall], warnings: list[str]) -> list[OpCall]:
                 for p in (op.products if isinstance(op, Conv2d) else op.parts)
                 if p.unit == "matrix"
             ]
-            pairs = zip(parts, ("dx", "dw"), strict=True)
+            pairs = zip(
+                parts, ["dw"] if getattr(op, "gradients", "") == "w" else ["dx", "dw"], strict=False
+            )
             found += [call._replace(op=part, name=f"{call.label} {name}") for part, name in pairs]
         else:
             found.append(call)

@@ -59,7 +59,7 @@ def _operands(schedule: Schedule) -> int:
         m * k + k * n + m * n, schedule.extent.depth * schedule.tiles * schedule.array.cells
     )
     if isinstance(op, Conv2d):
-        reach = 2 * op.padding + op.stride
+        reach = 2 * max(op.pads) + op.stride
         return max(stored, op.batch * op.channels * (op.height + reach) * (op.width + reach))
     return stored
 

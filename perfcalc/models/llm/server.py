@@ -8,6 +8,7 @@ from perfcalc.hardware.calibration import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.predict.estimators.streaming import sending_s
 from perfcalc.workloads.llm import passes
 from perfcalc.workloads.llm.ops import unavoidable_work
 from perfcalc.workloads.llm.passes import Pass, Types
@@ -20,10 +21,6 @@ SUSTAINED_LOSS = 0.17
 """What a compute-bound matmul loses once the card has settled at its power limit."""
 HOT_SHARE = 0.65
 """Of a pass's time, what its matmuls must fill for the card to get there."""
-ALL_REDUCE_S = 5e-6
-"""Assumed: an all-reduce of almost nothing."""
-LINK_SHARE = 0.75
-"""Assumed: of a link's bandwidth, what an all-reduce reaches."""
 
 
 class Cost(NamedTuple):
@@ -116,8 +113,8 @@ class Server:
 
     def _all_reduces(self, step: Pass) -> Cost:
         """In a ring, each chip sends all but its own part twice. They are taken not to overlap."""
-        one_way_bytes_per_s = self.chip.need("link_bandwidth") / 2
-        sending_s = 2 * (step.tp - 1) / step.tp * step.exchanged_bytes / one_way_bytes_per_s
+        sent_bytes = 2 * (step.tp - 1) / step.tp * step.exchanged_bytes
+        each_s = sending_s(sent_bytes, self.chip.need("link_bandwidth"))
         count = 2 * step.decoder.layers
         # A server could hide them behind other work, so they add nothing to the bound.
-        return Cost("all-reduce", count, count * (ALL_REDUCE_S + sending_s / LINK_SHARE), 0, "link")
+        return Cost("all-reduce", count, count * each_s, 0, "link")

@@ -15,7 +15,7 @@ from perfcalc.hardware.calibration import LONG_S, Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.general import GENERAL
-from perfcalc.models.predict.walk import ESTIMATORS, KernelModel, Walk, columns
+from perfcalc.models.predict.walk import ESTIMATORS, Array, Constants, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
 
@@ -71,7 +71,9 @@ def model_of(op: Op, dtype: DType) -> KernelModel:
     return (estimator and estimator(op, dtype)) or GENERAL[op.unit]
 
 
-def walk_of(model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float]) -> Walk:
+def walk_of(
+    model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float], in_step: bool
+) -> Walk:
     """The ops all run one kernel. Its last time is the estimate."""
     (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
     if gpu.sm is None:
@@ -83,23 +85,36 @@ def walk_of(model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str,
     # Borrowed constants must not promise much more than the best matmul that the chip has run.
     best_flops_per_s = min(gpu.peak.flops_per_s, _PAST_THE_PROBE * reachable.flops_per_s)
     busy_s = np.maximum(busy_s, flops / best_flops_per_s)
-    return walk._replace(times_s={**walk.times_s, last: busy_s, "launch": busy_s + gpu.launch_s})
+    final_s = busy_s + gpu.launch_s
+    if in_step:
+        final_s = in_a_step_s(busy_s, moved, gpu, SimpleNamespace(**constants))
+    return walk._replace(times_s={**walk.times_s, last: busy_s, "launch": final_s})
 
 
-def by_kernel(calls: Sequence[OpCall], chip: Chip) -> dict[tuple[KernelModel, Gpu], list[int]]:
+def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
+    """As a profiler sees it: with no gap before it, and part of its inputs still in the L2."""
+    warm = 1 / (1 + (moved / (c.warm_l2_share * max(1, gpu.l2_bytes))) ** 2)
+    memory_share = np.minimum(1, moved / gpu.reachable.bytes_per_s / busy_s)
+    step_s = busy_s * c.step_share / (1 + c.warm_gain * warm * memory_share**2)
+    return np.asarray(step_s + c.start_launches * gpu.launch_s)
+
+
+def by_kernel(
+    calls: Sequence[OpCall], chip: Chip
+) -> dict[tuple[KernelModel, Gpu, bool], list[int]]:
     """The places of the calls that each model serves."""
     places, gpu_for = defaultdict(list), cache(partial(Gpu, chip))
-    for place, (op, dtype, *_) in enumerate(calls):
-        gpu = gpu_for(dtype or chip.dtype(), op.unit)
-        places[model_of(op, gpu.dtype), gpu].append(place)
+    for place, call in enumerate(calls):
+        gpu = gpu_for(call.dtype or chip.dtype(), call.op.unit)
+        places[model_of(call.op, gpu.dtype), gpu, call.in_step].append(place)
     return places
 
 
 def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
-    """For one call of each, alone and from cold caches."""
+    """For one call of each: alone and from cold caches, unless it is `in_step`."""
     split = [call.op.parts for call in calls]
     kernels = [
-        OpCall(op, call.dtype) for call, parts in zip(calls, split, strict=True) for op in parts
+        call._replace(op=op) for call, parts in zip(calls, split, strict=True) for op in parts
     ]
     found = iter(_estimate_kernels(kernels, chip, calibration))
     return [
@@ -126,9 +141,9 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
 
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
-    for (model, gpu), places in by_kernel(calls, chip).items():
+    for (model, gpu, in_step), places in by_kernel(calls, chip).items():
         ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
-        walk = walk_of(model, ops, gpu, calibration.constants(kernel))
+        walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
         for index, (op, time_s) in enumerate(

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE
+from perfcalc.dtypes import DType
+from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE, Calibration
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.predict.estimate import by_kernel, walk_of
+from perfcalc.models.predict.estimate import by_kernel, model_of, walk_of
 from perfcalc.models.predict.walk import Array
 from perfcalc.workloads.workload import OpCall
 
@@ -35,6 +36,13 @@ def fewest_times(kernel: str) -> int:
     return max(2 * _FOLDS, 2 * len(KERNELS[kernel].constants))
 
 
+def kernels_timed_by(call: OpCall, dtype: DType) -> list[str]:
+    """Whose constants a call's time bears on. That of several kernels says little about each."""
+    if len(call.op.parts) > 1:
+        return []
+    return [model_of(call.op, dtype).name, *[f"step_{call.op.unit}"] * call.in_step]
+
+
 def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
     tail, ranges = (1 - RANGE_SHARE) / 2, dict[str, float]()
     for length, own in (("short", log_ratios[~is_long]), ("long", log_ratios[is_long])):
@@ -45,17 +53,22 @@ def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
 
 
 def fit_kernel(
-    kernel: str, timed: Sequence[OpCall], chip: Chip, start: Mapping[str, float]
+    kernel: str, timed: Sequence[OpCall], chip: Chip, calibration: Calibration
 ) -> Fitted:
     groups, names = by_kernel(timed, chip), KERNELS[kernel].constants
     measured_s = np.array([call.time_s for call in timed])
-    origin = np.log([start[name] for name in names])
+    start = {name: calibration.constants(kernel)[name] for name in names}
+    origin = np.log(list(start.values()))
+    usual = {key: calibration.in_use(key[0].name, key[1].unit) for key in groups}
 
     def log_ratios(constants: Mapping[str, float]) -> Array:
         estimates_s = np.empty_like(measured_s)
-        for (model, gpu), places in groups.items():
-            ops = [timed[place].op for place in places]
-            estimates_s[places] = walk_of(model, ops, gpu, constants).times_s["launch"]
+        for (model, gpu, in_step), places in groups.items():
+            ops, own = (
+                [timed[place].op for place in places],
+                {**usual[model, gpu, in_step], **constants},
+            )
+            estimates_s[places] = walk_of(model, ops, gpu, own, in_step).times_s["launch"]
         return np.asarray(np.log(estimates_s / measured_s))
 
     def moved(steps: Array) -> dict[str, float]:

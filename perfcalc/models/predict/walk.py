@@ -1,6 +1,7 @@
 """What an estimator gives, how it registers, and the few formulas that estimators share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +57,13 @@ def queued(own_s: Any, shared_s: Any, queue: float) -> Array:
     It is Little's law under load, with the wait at half load as a share of the round trip.
     """
     found: Array = shared_s / busy_share(shared_s, own_s, queue * own_s)
+    return found
+
+
+def joined(*times_s: Any, power: float) -> Array:
+    """Limits that act at once: more than the largest, and the nearer it the higher the power."""
+    exponent, largest = 1 + power, reduce(np.maximum, times_s)
+    found: Array = largest * sum((each / largest) ** exponent for each in times_s) ** (1 / exponent)
     return found
 
 

@@ -76,8 +76,10 @@ def convolve(
 
 def _with_border(op: Conv2d, images: Numbers) -> Numbers:
     reach = ((op.output[axis] - 1) * op.stride + op.reach[axis] for axis in (0, 1))
-    after = [max(0, far - size - op.padding) for far, size in zip(reach, op.image, strict=True)]
-    return np.pad(images, [(0, 0), (0, 0), *((op.padding, extra) for extra in after)])
+    sides = zip(reach, op.image, op.pads, strict=True)
+    return np.pad(
+        images, [(0, 0), (0, 0), *((pad, max(0, far - size - pad)) for far, size, pad in sides)]
+    )
 
 
 def _convolve_directly(op: Conv2d, images: Numbers, filters: Numbers) -> NDArray[np.float64]:

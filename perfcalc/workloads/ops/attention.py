@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors
+from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors, hint
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +23,10 @@ class Attention(Differentiable):
     causal: bool = False
     window: int = field(default=0, metadata={"minimum": 0})
     """The keys that a query sees, its own included. It implies `causal`."""
+    library: str = hint("")
+    """`cudnn`, `flash` or `efficient`; with none, the fastest."""
+    has_mask: bool = hint(False)
+    has_dropout: bool = hint(False)
 
     def __post_init__(self) -> None:
         self._default("kv_heads", self.heads)

@@ -1,7 +1,7 @@
 """An op declares its tensors and its FLOPs. Bytes and benchmark inputs follow from the tensors."""
 
 import math
-from dataclasses import Field, dataclass, fields
+from dataclasses import Field, dataclass, field, fields
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple
 
@@ -30,11 +30,16 @@ class Tensor(NamedTuple):
 Tensors = tuple[Tensor, ...]
 
 
+def hint(default: Any) -> Any:
+    """A field that nobody types: how a library ran the op, which only its estimate depends on."""
+    return field(default=default, metadata={"typed": False})
+
+
 @cache
 def sizes_of(name: str) -> dict[str, Field[Any]]:
-    typed = (field for field in fields(OPS[name]) if field.metadata.get("typed", True))
+    typed = (each for each in fields(OPS[name]) if each.metadata.get("typed", True))
     place = {"batch": -1, "backward": 1}
-    return {field.name: field for field in sorted(typed, key=lambda f: place.get(f.name, 0))}
+    return {each.name: each for each in sorted(typed, key=lambda f: place.get(f.name, 0))}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,8 +112,8 @@ class Op:
     def _typed(self, options: bool) -> str:
         return " ".join(
             f"{name}={int(value) if value is True else value}"
-            for name, field in sizes_of(self.name).items()
-            if (value := getattr(self, name)) != field.default and (name in self.options) == options
+            for name, size in sizes_of(self.name).items()
+            if (value := getattr(self, name)) != size.default and (name in self.options) == options
         )
 
     @cached_property

@@ -1,12 +1,12 @@
 """Convolutions."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors
+from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors, hint
 from perfcalc.workloads.ops.matmul import Bmm, Gemm
 
 _CHANNELS_LAST = (0, 2, 3, 1)  # the layout that tensor cores want
@@ -18,6 +18,7 @@ class Conv2d(Differentiable):
     example = "batch=32 channels=64 height=56 filters=64 filter_h=3 padding=1"
     unit = "matrix"
     saved = ("x", "w")
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {"gradients": ("both", "x", "w")}
     aliases: ClassVar[dict[str, str]] = {
         **{"n": "batch", "c": "channels", "h": "height", "w": "width", "k": "filters"},
         **{"r": "filter_h", "s": "filter_w", "kernel": "filter_h", "pad": "padding"},
@@ -32,18 +33,21 @@ class Conv2d(Differentiable):
     filter_w: int = 0
     stride: int = 1
     padding: int = field(default=0, metadata={"minimum": 0})
+    padding_w: int | None = field(default=None, metadata={"minimum": 0})
     dilation: int = 1
     groups: int = 1
     ceil_mode: bool = False
     """A last window that overhangs the edge counts too."""
+    gradients: str = "both"
+    """Those that a backward pass works out: of `x`, of `w`, or both."""
+    is_channels_first: bool = hint(False)
 
     def __post_init__(self) -> None:
         self._default("width", self.height)
         self._default("filter_w", self.filter_h)
-        if any(
-            taps > size + 2 * self.padding
-            for size, taps in zip(self.image, self.reach, strict=True)
-        ):
+        if self.gradients != "both" and not self.backward:
+            raise InputError("gradients= belongs to a backward pass; add backward=1")
+        if any(self.reach[a] > self.image[a] + 2 * self.pads[a] for a in (0, 1)):
             raise InputError("the filter is larger than the input; shrink it or add padding")
         if self.channels % self.groups or self.filters % self.groups:
             raise InputError("groups must divide both channels and filters")
@@ -57,18 +61,19 @@ class Conv2d(Differentiable):
         return self.filter_h, self.filter_w
 
     @property
+    def pads(self) -> tuple[int, int]:
+        return self.padding, self.padding if self.padding_w is None else self.padding_w
+
+    @property
     def reach(self) -> tuple[int, int]:
         """The rows and columns of the input that one window lies over."""
         return (self.filter_h - 1) * self.dilation + 1, (self.filter_w - 1) * self.dilation + 1
 
     @property
     def output(self) -> tuple[int, int]:
-        slack = 2 * self.padding + (self.stride - 1) * self.ceil_mode
-        (height, width), (filter_h, filter_w) = self.image, self.reach
-        return (
-            (height + slack - filter_h) // self.stride + 1,
-            (width + slack - filter_w) // self.stride + 1,
-        )
+        slack = (self.stride - 1) * self.ceil_mode
+        down, across = (self.image[a] + 2 * self.pads[a] + slack - self.reach[a] for a in (0, 1))
+        return down // self.stride + 1, across // self.stride + 1
 
     @property
     def gemm(self) -> Gemm:
@@ -88,12 +93,28 @@ class Conv2d(Differentiable):
     def forward_flops(self) -> int:
         return self.groups * self.gemm.flops
 
+    @property
+    def backward_flops(self) -> int:
+        return (2 if self.gradients == "both" else 1) * self.forward_flops
+
+    def tensors(self, dtype: DType) -> Tensors:
+        """The gradient of one operand needs only the other."""
+        return tuple(each for each in super().tensors(dtype) if each.name != self.gradients)
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        is_two = self.backward and self.gradients == "both"
+        return tuple(replace(self, gradients=each) for each in "xw") if is_two else (self,)
+
     def inputs(self, dtype: DType) -> Tensors:
         pixels = math.prod(min(self.image[axis], self.span(axis)) for axis in (0, 1))
         planes, filters = (self.batch, self.channels), (self.filters, self.channels // self.groups)
-        return (
+        x, w = (
             Tensor("x", planes + self.image, dtype, math.prod(planes) * pixels, _CHANNELS_LAST),
             Tensor("w", filters + self.window, dtype, order=_CHANNELS_LAST),
+        )
+        return x._replace(has_gradient=self.gradients != "w"), w._replace(
+            has_gradient=self.gradients != "x"
         )
 
     def outputs(self, dtype: DType) -> Tensors:
@@ -102,7 +123,8 @@ class Conv2d(Differentiable):
     @property
     def products(self) -> tuple[Op, ...]:
         """Its GEMM form; backward, that of each gradient."""
-        return Bmm(*self.gemm, batch=self.groups, backward=self.backward).parts
+        parts = Bmm(*self.gemm, batch=self.groups, backward=self.backward).parts
+        return {"x": parts[:1], "w": parts[1:]}.get(self.gradients, parts)
 
     @property
     def elements_spilled(self) -> int:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 from perfcalc import units
 from perfcalc.dtypes import DType
-from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
 
 _BYTE = DType("byte", 8)
 
@@ -27,7 +28,7 @@ class Custom(Op):
     flops: int = field(default=0, metadata={"read": _whole(units.FLOPS, allow_zero=True)})
     bytes: int = field(metadata={"read": _whole(units.BYTES, allow_zero=False)})
     unit: str = "matrix"  # type: ignore[misc]
-    called: str = field(default="custom", metadata={"typed": False})
+    called: str = hint("custom")
 
     @property
     def label(self) -> str:
@@ -38,3 +39,29 @@ class Custom(Op):
 
     def outputs(self, dtype: DType) -> Tensors:
         return (Tensor("none", (0,), _BYTE),)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Streaming(Custom):
+    """An op of PyTorch's that is not in the catalogue, with how its kernel walks through memory."""
+
+    unit: str = "vector"  # type: ignore[misc]
+    pattern: str
+    elements: int
+    rows: int = 0
+    """For a reduction: the independent pieces that blocks can share out."""
+    sizes: str = ""
+
+    @cached_property
+    def shape(self) -> str:
+        return self.sizes
+
+    def __str__(self) -> str:
+        return f"{self.called} {self.sizes}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collective(Streaming):
+    """Communication between `gpus` cards. `elements` is the bytes that each of them sends."""
+
+    gpus: int

@@ -23,6 +23,10 @@ class Embedding(Differentiable):
     """With none, there are as many rows as ids."""
 
     @property
+    def elements(self) -> int:
+        return self.m * self.n
+
+    @property
     def forward_flops(self) -> int:
         return 0
 

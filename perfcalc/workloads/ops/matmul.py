@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 from perfcalc.dtypes import DType, parse_dtype
-from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors
+from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors, hint
 from perfcalc.workloads.ops.rows import Gelu, Sum
 
 
@@ -45,6 +45,8 @@ class Matmul(Differentiable):
     bias: bool = False
     layout: str = "nt"
     """Of `[m,k] @ [k,n]`, whether each operand is stored as it is (n) or transposed (t)."""
+    is_ragged: bool = hint(False)
+    """Its groups share out the rows unevenly, as experts do."""
 
     @property
     def gemm(self) -> Gemm:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors
+from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors, hint
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,12 +121,15 @@ class Gelu(Elementwise):
         return 9 * self.elements if self.form == "erf" else super().elements_spilled
 
 
+@dataclass(frozen=True, kw_only=True)
 class Softmax(RowWise):
     name = "softmax"
     flops_per_element = 5  # maximum, subtract, exponential, sum, divide
     backward_flops_per_element = 4
     saved = ("y",)
     spills = 6
+
+    is_log: bool = hint(False)
 
 
 class LayerNorm(RowWise):

@@ -11,24 +11,28 @@ from perfcalc.models.predict.walk import (
     ceil_div,
     columns,
     estimates,
+    joined,
     queued,
 )
 from perfcalc.workloads.ops.attention import Attention, flops_per_score
 
 _BLOCK = 128
 """Queries in a block, and keys in a step."""
-_CACHE_PER_QUERY = 8
 _SIZES = ("batch", "heads", "kv_heads", "q_len", "keys_seen", "head_dim", "causal")
 
 
 @estimates("attention")
-def choose(op: Attention, _: DType) -> KernelModel | None:
-    if op.backward:
-        return None
-    is_usual = not op.window and op.q_len in (1, op.kv_len) and op.head_dim in (64, 128)
-    if op.q_len == 1 or op.q_len <= min(_BLOCK // 2, op.kv_len // _CACHE_PER_QUERY):
+def choose(op: Attention, _: DType) -> KernelModel:
+    is_usual, way = not op.window and op.head_dim in (32, 64, 128), "_backward" * op.backward
+    if op.q_len == 1 and not op.backward:
         return KernelModel("attention_decode", decode, is_usual)  # it only streams the cache
-    return KernelModel("attention_prefill", prefill, is_usual)
+    if op.library in ("flash", "efficient"):
+        return KernelModel(f"attention_{op.library}{way}", blockwise, is_usual)
+    if op.backward or op.has_mask or op.has_dropout or op.kv_len < _BLOCK:
+        return KernelModel(f"attention_cudnn{way}", blockwise, is_usual)
+    if op.q_len < op.kv_len and not op.window and not op.library:
+        return KernelModel("attention_chunk", chunk, is_usual)
+    return KernelModel("attention_prefill", prefill, is_usual and op.head_dim > 32)
 
 
 def prefill(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
@@ -85,3 +89,58 @@ def decode(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
         "merging splits": filled_s + (splits > 1) * c.merge_launches * gpu.launch_s,
     }
     return Walk(times_s, {"blocks": blocks, "waves": waves, "splits": splits})
+
+
+def blockwise(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
+    """Any kernel that walks blocks of scores, several of which share an SM."""
+    batch, heads, _, q_len, kv_len, head_dim, causal = columns(ops, *_SIZES)
+    scores, has_mask, has_dropout, moved = columns(
+        ops, "scores", "has_mask", "has_dropout", dtype=gpu.dtype
+    )
+    side = _BLOCK // 2 if ops[0].library == "efficient" else _BLOCK
+    width = ceil_div(head_dim, 32) * 32 * gpu.dtype.size_bytes / 2
+    blocks, across = batch * heads * ceil_div(q_len, side), ceil_div(kv_len, side)
+    # Under a causal mask, those on the diagonal are worked out whole.
+    steps = np.where(
+        causal, np.minimum(across, scores / (batch * heads * q_len * side) + 0.5), across
+    )
+    clocks = c.softmax_clocks + c.mask_clocks * has_mask + c.dropout_clocks * has_dropout
+    matmul_s = (
+        side**2 * flops_per_score(1) * width * gpu.sms / gpu.chip.peak(gpu.chip.dtype()).flops_per_s
+    )
+    step_s = matmul_s / c.matmul_share + clocks / gpu.clock_hz
+    block_s = steps * step_s + c.block_clocks_per_column * width / gpu.clock_hz
+    dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
+    busy_s = joined((blocks / gpu.sms + c.tail_share) * block_s, dram_s, power=c.dram_sharpness)
+    times_s = {
+        "reachable rates": np.maximum(blocks / gpu.sms * steps * step_s, dram_s),
+        "feeding the SMs": busy_s,
+        "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
+    }
+    return Walk(times_s, {"blocks": blocks})
+
+
+def chunk(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
+    """Some queries on a longer cache. cuDNN's step is faster, but only flash splits the keys."""
+    batch, heads, _, q_len, kv_len, head_dim, causal, moved = columns(ops, *_SIZES, dtype=gpu.dtype)
+    steps = ceil_div(kv_len - causal * (q_len - 1) / 2, _BLOCK)
+    blocks, width = batch * heads * ceil_div(q_len, _BLOCK), ceil_div(head_dim, 64) * 64
+    matmul_s = _BLOCK**2 * flops_per_score(1) * width * gpu.sms / gpu.reachable.flops_per_s
+    whole_s = ceil_div(blocks, gpu.sms) * (
+        steps * (matmul_s / c.matmul_share + c.softmax_clocks / gpu.clock_hz)
+        + c.block_clocks / gpu.clock_hz
+    )
+    halves = batch * heads * ceil_div(q_len, _BLOCK // 2)
+    step_s = matmul_s / c.split_share + c.split_clocks / gpu.clock_hz
+    split_s = halves / gpu.sms * steps * step_s + c.merge_launches * gpu.launch_s
+    splits = np.where(
+        (split_s < whole_s) & (halves < 1.6 * gpu.sms), ceil_div(2 * gpu.sms, halves), 1
+    )
+    dram_s = moved / (c.dram_share * gpu.dram.ceiling_bytes_per_s)
+    busy_s = joined(np.where(splits > 1, split_s, whole_s), dram_s, power=c.dram_sharpness)
+    times_s = {
+        "reachable rates": np.maximum(columns(ops, "flops")[0] / gpu.reachable.flops_per_s, dram_s),
+        "padding": busy_s,
+        "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
+    }
+    return Walk(times_s, {"splits": splits})

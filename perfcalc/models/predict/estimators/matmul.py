@@ -1,7 +1,9 @@
 """What a cuBLAS matmul takes, once it is cut into tiles."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -14,18 +16,21 @@ from perfcalc.models.predict.cublas_tiles import (
     chosen_plans,
     fixed_plans,
 )
+from perfcalc.models.predict.tiled import Products, fastest_tiling
 from perfcalc.models.predict.walk import (
     Array,
     Constants,
     KernelModel,
     Walk,
     ceil_div,
+    columns,
     estimates,
     queued,
 )
 from perfcalc.workloads.ops.matmul import Matmul
 
 _VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES = 16, 32, 64
+_LONGEST_ODD, _LONGEST_K, _MOST_OUTPUTS_TO_SPLIT = 8192, 16384, 2**21
 _KERNELS = {"bf16": "matmul", "fp16": "matmul", "fp32": "matmul_fp32"}
 
 
@@ -38,17 +43,35 @@ def _output_bytes(op: Matmul, dtype: DType) -> float:
 
 @estimates("matmul", "matmul_bias_gelu")
 def choose(op: Matmul, dtype: DType) -> KernelModel:
-    is_usual = op.name == "matmul" and not (op.bias or op.out) and op.layout == "nt"
+    is_usual = op.name != "matmul_bias_gelu" and not op.out
     if not is_aligned(op, dtype) and dtype.bits <= 16:
+        if max(op.n, op.k, op.m) > _LONGEST_ODD or op.layout != "nt":
+            return KernelModel("matmul_vocabulary", _unaligned_walk, is_usual)
         return KernelModel("matmul_unaligned", walk, is_usual)
+    if dtype.bits == 16 and op.k > _LONGEST_K and op.m * op.n < _MOST_OUTPUTS_TO_SPLIT:
+        return KernelModel("matmul_long", _split_walk, is_usual)
+    if dtype.bits == 16 and (op.bias or op.name == "matmul_bias_gelu"):
+        return KernelModel("matmul_bias", walk, is_usual)
     other = "matmul_fp8" if dtype.bits < 16 else "matmul_tf32"
     return KernelModel(_KERNELS.get(dtype.name, other), walk, is_usual)
 
 
+def _row_lengths(op: Matmul) -> tuple[int, int, int]:
+    """Of `x`, `w` and `y`, as they lie in memory."""
+    m, n, k = op.gemm
+    return k if op.layout[0] == "n" else m, k if op.layout[1] == "t" else n, n
+
+
+def aligned_elements(op: Matmul) -> int:
+    """The most elements, up to eight, that divide every row."""
+    return math.gcd(*_row_lengths(op), 8)
+
+
 def is_aligned(op: Matmul, dtype: DType) -> bool:
     """Whether every row starts on a 16-byte boundary, as wide loads and TMA need."""
-    row_bytes = (op.gemm.k * dtype.size_bytes, op.gemm.n * _output_bytes(op, dtype))
-    return not (row_bytes[0] % _VECTOR_BYTES or row_bytes[1] % _VECTOR_BYTES)
+    x, w, y = _row_lengths(op)
+    row_bytes = (x * dtype.size_bytes, w * dtype.size_bytes, y * _output_bytes(op, dtype))
+    return not any(each % _VECTOR_BYTES for each in row_bytes)
 
 
 @dataclass(frozen=True)
@@ -62,6 +85,8 @@ class _Tiled:
     weight_bytes: Array
     """Of one element of `w`: fewer than the data type's, if it is kept quantized."""
     output_bytes: Array
+    row_elements: Array
+    """What the lengths of both operands' rows are a multiple of."""
 
     @cached_property
     def tiles(self) -> Array:
@@ -89,7 +114,7 @@ class _Tiled:
     @cached_property
     def load_cost(self) -> Array:
         """Rows that start off a boundary touch more of the cache, or need narrower loads."""
-        row_bytes = self.k * self.gpu.dtype.size_bytes
+        row_bytes = self.row_elements * self.gpu.dtype.size_bytes
         cost = 1 + self.c.off_sector_loads * (row_bytes % _SECTOR_BYTES > 0)
         cost = cost + self.c.off_line_loads * (row_bytes % STEP_BYTES > 0)
         if hasattr(self.c, "width_gain"):
@@ -118,8 +143,8 @@ class _Tiled:
         c, gpu, (x_rows, w_rows) = self.c, self.gpu, self.plans.l2_rows(self.m, self.n)
         size = gpu.dtype.size_bytes
         per_k = x_rows * size + w_rows * self.weight_bytes
-        cost = 1 + c.off_fetch_l2 * (self.k * size % _FETCH_BYTES > 0)
-        cost = cost + c.off_sector_l2 * (self.k * size % _SECTOR_BYTES > 0)
+        cost = 1 + c.off_fetch_l2 * (self.row_elements * size % _FETCH_BYTES > 0)
+        cost = cost + c.off_sector_l2 * (self.row_elements * size % _SECTOR_BYTES > 0)
         found: Array = per_k * self.k * cost / (c.l2_bytes_per_clock * gpu.sms * gpu.clock_hz)
         return found
 
@@ -130,7 +155,10 @@ class _Tiled:
     @cached_property
     def dram_s(self) -> Array:
         """Rows that straddle cache lines are partly fetched twice, the more so by several tiles."""
-        row_bytes, is_shared = self.k * self.gpu.dtype.size_bytes, self.m > self.plans.rows
+        row_bytes, is_shared = (
+            self.row_elements * self.gpu.dtype.size_bytes,
+            self.m > self.plans.rows,
+        )
         cost = 1 + self.c.off_line_dram * (row_bytes % STEP_BYTES > 0)
         cost = cost + self.c.off_sector_dram * (row_bytes % _SECTOR_BYTES > 0) * is_shared
         moved = cost * self.read_bytes + self.m * self.n * self.output_bytes
@@ -181,8 +209,17 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     m, n, k = np.array(gemms, float).T[:, :, None]
     weight_bytes = np.array([[op.inputs(dtype)[1].dtype.size_bytes] for op in ops])
     output_bytes = np.array([[_output_bytes(op, dtype)] for op in ops])
+    row_elements = np.array([[math.gcd(*_row_lengths(op)[:2])] for op in ops], float)
     tiled = partial(
-        _Tiled, m, n, k, gpu=gpu, c=c, weight_bytes=weight_bytes, output_bytes=output_bytes
+        _Tiled,
+        m,
+        n,
+        k,
+        gpu=gpu,
+        c=c,
+        weight_bytes=weight_bytes,
+        output_bytes=output_bytes,
+        row_elements=row_elements,
     )
     if gpu.has_tma and dtype.bits <= 16 and is_aligned(ops[0], dtype):
         own = tiled(chosen_plans(gemms, dtype, gpu.sms))
@@ -195,3 +232,14 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
         {cause: times_s[:, 0] for cause, times_s in (own.early_times_s() | own.times_s).items()},
         {name: values[:, 0] for name, values in facts.items()},
     )
+
+
+def _split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, slowdown: Any = 1.0) -> Walk:
+    (moved,), (m, n, k) = columns(ops, dtype=gpu.dtype), np.array([op.gemm for op in ops], float).T
+    return fastest_tiling(Products(np.ones_like(m), m, n, k, moved), gpu, c, slowdown)
+
+
+def _unaligned_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
+    """An older kernel runs these, whose loads are as narrow as the alignment."""
+    widths = np.array([aligned_elements(op) for op in ops])
+    return _split_walk(ops, gpu, c, 1 / widths**c.width_gain)

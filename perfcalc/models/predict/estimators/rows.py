@@ -6,6 +6,7 @@ import numpy as np
 
 from perfcalc.dtypes import DType
 from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimators import streaming
 from perfcalc.models.predict.walk import (
     Array,
     Constants,
@@ -16,9 +17,9 @@ from perfcalc.models.predict.walk import (
     estimates,
     queued,
 )
-from perfcalc.workloads.ops.rows import RowWise
+from perfcalc.workloads.ops.rows import RowWise, Softmax
 
-_WARP = 32
+_WARP, _NARROWEST = 32, 256
 _WIDEST_FOR_A_WARP, _WIDEST_IN_REGISTERS, _SMEM_BYTES = 2048, 9 * 1024, 48 * 1024
 _WIDEST_FOR_TWO_BLOCKS = 6 * 1024
 _PASSES_FROM_L2 = 1.5  # the time of three passes, two of them from the L2, over that of one
@@ -37,8 +38,20 @@ class Layout(NamedTuple):
 
 
 @estimates("softmax", "layernorm", "rmsnorm")
-def choose_reducing(op: RowWise, _: DType) -> KernelModel | None:
-    return None if op.backward else KernelModel(_kernel(op), reducing)
+def choose_reducing(op: RowWise, _: DType) -> KernelModel:
+    if op.backward:
+        kind = "_warp" * (op.name == "softmax" and op.n <= _WIDEST_FOR_A_WARP // 2)
+        return KernelModel(f"{op.name}{kind}_backward", streaming.walk)
+    if op.name != "softmax" and op.n % 4:  # one kernel finds the moments, and another applies them
+        return KernelModel("norm_unaligned", streaming.walk)
+    if op.n < _NARROWEST:
+        return KernelModel(f"{op.name}_narrow", streaming.walk)
+    if isinstance(op, Softmax) and op.n > _WIDEST_FOR_A_WARP:
+        if op.is_log:
+            return KernelModel("log_softmax", streaming.walk)
+        if op.n % 8 and op.n > _WIDEST_IN_REGISTERS:
+            return KernelModel("softmax_unaligned", streaming.walk)
+    return KernelModel(_kernel(op), reducing)
 
 
 def _kernel(op: RowWise) -> str:
@@ -51,9 +64,13 @@ def _kernel(op: RowWise) -> str:
 
 @estimates("gelu", "add", "copy", "mul", "relu", "silu", "swiglu", "rope", "embedding")
 def choose_elementwise(op: RowWise, _: DType) -> KernelModel | None:
-    """One streaming kernel each. Only GELU has arithmetic enough to show."""
-    kernel = "gelu" if op.name == "gelu" else "add"
-    return None if op.backward else KernelModel(kernel, elementwise, is_usual=kernel == op.name)
+    """One kernel each. Where torch has none for it, that of a fused one."""
+    if op.name == "embedding":
+        return None if op.backward else KernelModel("embedding", streaming.walk)
+    if op.name in ("gelu", "add") and not op.backward:
+        return KernelModel(op.name, elementwise)
+    kernel = "costly" if op.name in ("gelu", "silu") else "vectorized"
+    return KernelModel(kernel, streaming.walk, is_usual=op.name not in ("swiglu", "rope"))
 
 
 def _layout(kernel: str, n: Array, gpu: Gpu) -> Layout:

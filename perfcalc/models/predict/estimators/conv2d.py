@@ -1,0 +1,74 @@
+"""What cuDNN takes for a convolution: an implicit GEMM, or one filter on each channel."""
+
+import math
+
+import numpy as np
+
+from perfcalc.dtypes import DType
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.tiled import Products, fastest_tiling
+from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, estimates, joined
+from perfcalc.workloads.ops.conv import Conv2d
+
+_VECTOR_ELEMENTS, _USUAL_TAPS, _MOST_TAPS = 8, 16, 32
+
+
+@estimates("conv2d")
+def choose(op: Conv2d, dtype: DType) -> KernelModel:
+    """A backward pass comes here a gradient at a time."""
+    way = f"_d{op.gradients}" * op.backward
+    if op.groups == op.channels > 1:
+        first = "_first" * op.is_channels_first
+        return KernelModel(f"depthwise{first}{way}", _depthwise)
+    if (
+        max(op.window) > _MOST_TAPS and not op.backward
+    ):  # no tensor-core kernel takes so long a filter
+        return KernelModel("conv_fallback", _implicit_gemm, is_usual=False)
+    if op.channels < _VECTOR_ELEMENTS:  # an image's few channels fill no wide load
+        return KernelModel("conv_stem", _implicit_gemm, not op.backward)
+    if not op.backward and op.window == (1, 1):
+        way = "_1x1" if op.stride == 1 else "_1x1_strided"
+    elif not op.backward and math.prod(op.window) > _USUAL_TAPS:
+        way = "_large"  # for one in five of these, cuDNN picks a kernel twenty times slower
+    return KernelModel(f"conv{way}", _implicit_gemm, op.groups == 1)
+
+
+def _as_product(op: Conv2d) -> tuple[int, ...]:
+    (pixels, filters, _), taps = op.gemm, math.prod(op.window)
+    channels = math.ceil(op.channels / op.groups / _VECTOR_ELEMENTS) * _VECTOR_ELEMENTS
+    if op.gradients == "w":
+        return op.groups, filters, channels * taps, pixels
+    if op.gradients == "x":
+        return op.groups, pixels * op.stride**2, channels, math.ceil(filters * taps / op.stride**2)
+    return op.groups, pixels, filters, channels * taps
+
+
+def _implicit_gemm(ops: list[Conv2d], gpu: Gpu, c: Constants) -> Walk:
+    is_first, stride, moved = columns(ops, "is_channels_first", "stride", dtype=gpu.dtype)
+    products = Products._make([*np.array([_as_product(op) for op in ops], float).T, moved])
+    times_s, facts = fastest_tiling(products, gpu, c, 1 + c.stride_cost * (stride > 1))
+    # Tensor cores want channels last, so other tensors are turned before and after.
+    turning_s = c.turn_launches * gpu.launch_s + c.turn_passes * moved / gpu.reachable.bytes_per_s
+    return Walk(
+        {**times_s, "changing layout": times_s["merging splits"] + is_first * turning_s}, facts
+    )
+
+
+def _depthwise(ops: list[Conv2d], gpu: Gpu, c: Constants) -> Walk:
+    flops, stride, rows, across, moved = columns(
+        ops, "flops", "stride", "filter_h", "filter_w", dtype=gpu.dtype
+    )
+    outputs, taps = flops / (2 * rows * across), rows * across
+    clocks = (c.element_clocks + c.tap_clocks * taps**c.tap_power) * (
+        1 + c.stride_cost * (stride > 1)
+    )
+    dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
+    busy_s = joined(outputs * clocks / (gpu.sms * gpu.clock_hz), dram_s, power=c.dram_sharpness)
+    fill_s = (c.fill_latencies + c.tap_latencies * taps) * gpu.dram.idle_latency_s
+    return Walk(
+        {
+            "reachable rates": dram_s,
+            "issuing instructions": busy_s,
+            "pipeline fill": busy_s + fill_s,
+        }
+    )

@@ -1,0 +1,108 @@
+"""Kernels that stream through memory, each way of doing so with its own few constants.
+
+Three things can set the pace: the memory, the instructions for each element, and, where a block
+takes a whole row, too few rows to go round.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from perfcalc.dtypes import DType
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, estimates, joined
+from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.ops.custom import Collective, Custom, Streaming
+from perfcalc.workloads.ops.rows import LayerNorm, Reduction, RmsNorm
+
+ALL_REDUCE_S = 5e-6
+"""Assumed: a collective of almost nothing."""
+LINK_SHARE = 0.75
+"""Assumed: of a link's bandwidth, what a collective reaches."""
+
+
+@estimates("custom")
+def choose(op: Custom, _: DType) -> KernelModel | None:
+    if isinstance(op, Collective):
+        return KernelModel("general", _collective, is_usual=False)
+    return KernelModel(op.pattern, walk) if isinstance(op, Streaming) else None
+
+
+@estimates("sum", "mean", "max")
+def choose_reduction(op: Reduction, _: DType) -> KernelModel:
+    if op.backward:
+        return KernelModel("strided", walk, is_usual=False)
+    return KernelModel(
+        "reduce_rows" if op.over == "n" else "reduce_columns", walk, op.name != "max"
+    )
+
+
+def _rows(op: Op) -> int:
+    if isinstance(op, Streaming):
+        return max(1, op.rows)
+    return op.n if isinstance(op, Reduction) and op.over == "m" else getattr(op, "m", 1)
+
+
+def _blocks_and_turns(op: Any, sms: int) -> tuple[float, float]:
+    """Its blocks, and the values that each of their threads takes one after another."""
+    rows, pattern = _rows(op), getattr(op, "pattern", "")
+    if isinstance(op, Reduction) or pattern.startswith("reduce"):
+        is_inner = getattr(op, "over", "") == "n" or pattern == "reduce_rows"
+        return _reduction_launch(rows, op.elements // rows, is_inner, sms)
+    if isinstance(op, LayerNorm | RmsNorm) and op.backward:
+        # The weight's gradient: a block walks down 32 columns, unless they are very tall and few.
+        is_split = op.m > 2**16 and op.n < 16 * sms
+        return op.n / 32, min(op.m, 1024) if is_split else op.m
+    return rows, op.elements / rows
+
+
+def _reduction_launch(outputs: int, length: int, is_inner: bool, sms: int) -> tuple[float, float]:
+    """PyTorch shares an output among more threads, and then blocks, only when it is very long."""
+    if is_inner:
+        loads = length / (4 if length >= 128 else 1)
+        lanes = min(32, max(1, loads))
+        height = min(outputs, 512 / lanes)
+        turns, blocks = loads / min(max(1, loads), 512 / height), float(outputs)
+    else:
+        height = min(length, 128 / min(32, max(1, outputs / 4)))
+        turns, blocks = length, math.ceil(outputs / 128)
+    if turns < min(16 * height, 256):
+        return blocks / height, turns
+    turns, target = turns / height, sms * (4 if is_inner else 16)
+    if turns < 256 or blocks > target:
+        return blocks, turns
+    splits = max(min(target / blocks, turns / 16), turns / 256)
+    # The last block to finish adds up the others' sums, a few at a time unless they share a row.
+    return blocks * splits, turns / splits + (0 if is_inner else 4 * splits / height)
+
+
+def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
+    elements, moved = columns(ops, "elements", dtype=gpu.dtype)
+    dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
+    clocks, waiting_s = elements * c.element_clocks, 0 * dram_s
+    if hasattr(c, "row_clocks"):
+        clocks = clocks + np.array([_rows(op) for op in ops]) * c.row_clocks
+        blocks, turns = np.array([_blocks_and_turns(op, gpu.sms) for op in ops], float).T
+        waves = np.maximum(1, blocks / (c.rows_per_sm * gpu.sms))
+        waiting_s = waves * turns**c.serial_power * c.serial_clocks / gpu.clock_hz
+    issue_s = clocks / (gpu.sms * gpu.clock_hz)
+    busy_s = joined(dram_s, issue_s, waiting_s, power=c.sharpness)
+    return Walk(
+        {
+            "reachable rates": dram_s,
+            "issuing instructions": joined(dram_s, issue_s, power=c.sharpness),
+            "waiting for rows": busy_s,
+            "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
+        }
+    )
+
+
+def sending_s(sent_bytes: Any, link_bytes_per_s: float) -> Any:
+    """A link's bandwidth counts both directions."""
+    return ALL_REDUCE_S + sent_bytes / (LINK_SHARE * link_bytes_per_s / 2)
+
+
+def _collective(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
+    link_bytes_per_s = gpu.chip.get("link_bandwidth") or gpu.reachable.bytes_per_s
+    return Walk({"the link": sending_s(columns(ops, "elements")[0], link_bytes_per_s)})

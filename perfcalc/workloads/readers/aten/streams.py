@@ -1,0 +1,169 @@
+"""PyTorch's ops that stream through memory: element by element, copies, gathers and updates."""
+
+import math
+import re
+from dataclasses import replace
+from itertools import zip_longest
+
+from perfcalc.dtypes import DTYPES, DType
+from perfcalc.workloads.ops.gather import Embedding
+from perfcalc.workloads.ops.rows import Add, Copy, Elementwise, Gelu, Mul, Relu, Silu
+from perfcalc.workloads.readers.aten.operands import (
+    Arguments,
+    Counted,
+    Operand,
+    argument,
+    operands_in,
+    rated,
+    rule,
+    streaming,
+)
+
+_PLAIN: dict[str, type[Elementwise]] = {"add": Add, "mul": Mul, "silu": Silu, "gelu": Gelu}
+_PLAIN |= {"relu": Relu, "clamp_min": Relu, "copy": Copy}
+_BACKWARD = {"gelu_backward": Gelu, "silu_backward": Silu, "threshold_backward": Relu}
+_GIVE_FLAGS = re.compile(r"eq|ne|[lg][te]|is\w+|logical_\w+")
+_ONLY_WRITE = ("fill", "zero", "arange", "uniform", "normal", "random", "bernoulli")
+_COSTLY = re.compile(r"gelu|tanh$|erf|sin|cos|log|softplus|mish|elu$")
+_FLAG = DType("bool", 8)
+_UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
+"""A fused optimizer reads the gradient, and reads and writes the weight and its state."""
+
+
+def _pattern(operands: list[Operand], elements: int) -> str:
+    """PyTorch loads 16 bytes at a time only if all tensors are dense, alike and of one type."""
+    first, *others = operands
+    if len({x.innermost for x in operands if x.elements == elements} - {None}) > 1:
+        return "transposed"
+    if not all(x.is_dense and x.elements == elements and x.axes == first.axes for x in operands):
+        return "strided"
+    return "cast" if any(x.dtype not in (first.dtype, _FLAG) for x in others) else "vectorized"
+
+
+def pointwise(name: str, arguments: Arguments) -> Counted:
+    """Also the rule for any op with no other: its result is taken to be as large as its inputs."""
+    given = operands_in(arguments)
+    operands = [x for x in given if x.shape] or given[:1]  # a lone number travels in the launch
+    sides = zip_longest(*(reversed(x.shape) for x in operands), fillvalue=1)
+    shape = [max(side) for side in sides][::-1]
+    if name in _ONLY_WRITE:
+        x = operands[0]
+        pattern = "vectorized" if x.is_dense else "strided"
+        return streaming(name, pattern, [x], x.bytes, x.elements)
+    if len(operands) == 3 and operands[2].shape == tuple(shape) and name in ("add", "mul", "div"):
+        operands.pop()  # `out=`
+    elements = math.prod(shape)
+    pattern, written = _pattern(operands, elements), max(operands, key=lambda x: x.dtype.bits).dtype
+    if name == "copy" and pattern == "cast" and written == operands[1].dtype == DTYPES["fp32"]:
+        pattern = "vectorized"  # narrowing has a kernel of its own
+    kind = _PLAIN.get(name) or _BACKWARD.get(name)
+    if kind and pattern == "vectorized" and {x.dtype for x in operands} == {rated(written)}:
+        op = (
+            kind(m=elements // shape[-1], n=shape[-1], backward=name in _BACKWARD)
+            if shape
+            else kind(n=1)
+        )
+        if isinstance(op, Gelu) and "tanh" not in arguments:
+            op = replace(op, form="erf")
+        if len(operands) == len(op.tensors(written)) - (name != "copy"):
+            return op, written
+    moved = sum(x.bytes for x in operands)
+    if name != "copy":
+        moved += (_FLAG if _GIVE_FLAGS.fullmatch(name) else written).bytes_of(elements)
+    if pattern == "vectorized" and _COSTLY.search(name):
+        pattern = "costly"
+    shown = sorted(operands, key=lambda x: (x.dtype == _FLAG, -x.elements))
+    return streaming(name, pattern, shown, moved, elements)
+
+
+def compiled(name: str, arguments: Arguments) -> Counted:
+    """A kernel of `torch.compile` has all that it reads and writes among its arguments."""
+    operands = sorted(operands_in(arguments), key=lambda x: -x.bytes)
+    moved = sum(x.bytes for x in operands)
+    return streaming(name, "compiled", operands, moved, operands[0].elements)
+
+
+@rule("native_dropout")
+def _dropout(name: str, arguments: Arguments) -> Counted:
+    x = arguments[0]
+    return streaming("dropout", "dropout", [x], 2 * x.bytes + x.elements, x.elements)
+
+
+@rule("cat")
+def _cat(name: str, arguments: Arguments) -> Counted:
+    parts = [x for x in operands_in(arguments[:1]) if x.elements]
+    pattern = "cat" if all(x.is_row_major for x in parts) else "cat_strided"
+    elements = sum(x.elements for x in parts)
+    moved = sum(x.bytes for x in parts) + parts[0].dtype.bytes_of(elements)
+    return streaming(name, pattern, parts, moved, elements)
+
+
+@rule("roll flip sort cumsum reflection_pad2d replication_pad2d im2col col2im")
+def _shuffle(name: str, arguments: Arguments) -> Counted:
+    x, pattern = arguments[0], "sort" if name == "sort" else "shuffle"
+    return streaming(name, pattern, [x], 2 * x.bytes, x.elements)
+
+
+@rule(
+    " ".join(
+        f"upsample_{kind}{way}"
+        for kind in ("nearest1d", "nearest2d", "bilinear2d", "bicubic2d")
+        for way in ("", "_backward")
+    )
+)
+def _resize(name: str, arguments: Arguments) -> Counted:
+    x, other = (
+        arguments[0],
+        arguments[2] if "backward" in name else (*arguments[0].shape[:2], *arguments[1]),
+    )
+    moved = x.bytes + x.dtype.bytes_of(math.prod(other))
+    return streaming(name, "shuffle", [x], moved, max(x.elements, math.prod(other)))
+
+
+@rule("embedding index_select gather index")
+def _gather(name: str, arguments: Arguments) -> Counted | None:
+    """Only what is picked is read."""
+    x, *ids = operands_in(arguments)
+    if not ids:
+        return None
+    picked = max(each.elements for each in ids)
+    if name != "gather":
+        axes = [argument(arguments, 1, 0)] if name == "index_select" else range(len(ids))
+        picked *= x.elements // math.prod(x.shape[axis] for axis in axes)
+    rows = ids[0].bytes // ids[0].dtype.bytes_of(1)
+    is_by_row = len(ids) == 1 and picked >= rows * x.shape[-1] and x.strides[-1] == 1
+    if (
+        is_by_row
+        and len(x.shape) == 2
+        and picked == rows * x.shape[1]
+        and x.dtype == rated(x.dtype)
+    ):
+        return Embedding(m=rows, n=x.shape[1], vocabulary=x.shape[0]), x.dtype
+    moved = min(x.bytes, x.dtype.bytes_of(picked)) + x.dtype.bytes_of(picked) + ids[0].bytes
+    return streaming(name, "shuffle", [x, ids[0]], moved, picked)
+
+
+@rule("embedding_dense_backward index_put_impl index_put index_add index_copy scatter scatter_add")
+def _scatter(name: str, arguments: Arguments) -> Counted:
+    """The fill or the copy that comes first is an op of its own."""
+    x = arguments[0] if "embedding" in name else operands_in(arguments)[-1]
+    label = "embedding_backward" if "embedding" in name else name.removesuffix("_impl")
+    return streaming(
+        label, label if "embedding" in name else "scatter", [x], 2 * x.bytes, x.elements
+    )
+
+
+@rule("local_scalar_dense item")
+def _to_host(name: str, arguments: Arguments) -> Counted:
+    return streaming("item", "strided", arguments[:1], arguments[0].bytes, 1)
+
+
+def update(name: str, elements: int, dtype: DType, lists: int) -> Counted:
+    """An op on lists of tensors, as optimizers use. Each list holds this many elements."""
+    fused = next((n for key, n in _UPDATE_PASSES.items() if key in name), None)
+    passes = fused or lists + (not name.endswith(("norm", "zero", "copy")))
+    shown = [Operand((elements,), (1,), dtype)]
+    pattern = "optimizer" if fused else "foreach"
+    return streaming(
+        name.removeprefix("fused_"), pattern, shown, passes * dtype.bytes_of(elements), elements
+    )

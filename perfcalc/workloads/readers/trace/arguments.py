@@ -1,0 +1,62 @@
+"""A host op's arguments, from the parallel lists in which the profiler records them."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import zip_longest
+from typing import Any
+
+from perfcalc.dtypes import DTYPES, DType
+from perfcalc.units import MAX_COUNT
+from perfcalc.workloads.readers.aten.operands import Arguments, Operand, row_major
+
+_TYPES = {
+    **{"float": "fp32", "double": "fp64", "c10::BFloat16": "bf16", "c10::Half": "fp16"},
+    **{"signed char": "int8", "unsigned char": "int8"},
+}
+_OTHER_BITS = {"bool": 8, "short int": 16, "int": 32, "long int": 64, "long": 64, "__int64": 64}
+_OTHER_BITS |= {"c10::complex<float>": 64, "c10::complex<double>": 128}
+RECORDED = ("Input Dims", "Input type", "Input Strides", "Concrete Inputs")
+
+
+def dtype_in(text: str) -> DType | None:
+    """The first floating-point type that a kernel's name mentions."""
+    found = re.search(r"c10::BFloat16|c10::Half|\bfloat\b|\bdouble\b", text)
+    return DTYPES[_TYPES[found[0]]] if found else None
+
+
+def _dtype(name: str) -> DType | None:
+    if name in _TYPES or "Float8" in name:
+        return DTYPES[_TYPES.get(name, "fp8")]
+    return DType(name, _OTHER_BITS[name]) if name in _OTHER_BITS else None
+
+
+def _operand(shape: Any, strides: Any, dtype: DType) -> Operand:
+    if not all(type(size) is int and 0 <= size <= MAX_COUNT for size in shape):
+        raise ValueError("not a shape")
+    is_known = isinstance(strides, list) and len(strides) == len(shape)
+    return Operand(tuple(shape), tuple(strides) if is_known else row_major(shape), dtype)
+
+
+def _value(text: str) -> Any:
+    if text.startswith("["):
+        return tuple(_value(item.strip()) for item in text[1:-1].split(",") if item.strip())
+    if text in ("True", "False"):
+        return text == "True"
+    with suppress(ValueError):
+        return int(text) if text.lstrip("-").isdigit() else float(text)
+    return text or None
+
+
+def read_arguments(recorded: Mapping[str, Any], listed: DType) -> Arguments:
+    """The profiler leaves out the type of tensors in a list; they are taken to be `listed`."""
+    found: list[Any] = []
+    for shape, kind, strides, text in zip_longest(*(recorded.get(key) or () for key in RECORDED)):
+        if kind == "TensorList":
+            pairs = zip_longest(shape, (strides or ())[: len(shape)])
+            found.append(tuple(_operand(*pair, listed) for pair in pairs))
+        elif dtype := _dtype(kind):
+            found.append(_operand(shape, strides, dtype))
+        else:
+            found.append(_value(text or ""))
+    return tuple(found)

@@ -1,0 +1,117 @@
+"""The events of a PyTorch profiler trace, from a file of any size, packed or not."""
+
+import codecs
+import gzip
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from perfcalc.errors import InputError, first_line
+from perfcalc.files import FilePath, note_input
+
+MAX_BYTES = 8 * 2**30
+MAX_EXPANSION = 400
+"""Real traces shrink about twentyfold."""
+WHOLE_BYTES = 64 * 2**20
+"""Up to this, a file is parsed at once, which is faster; past it, an event at a time."""
+RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and export_chrome_trace"
+Event = dict[str, Any]
+
+
+class Document(NamedTuple):
+    devices: Any
+    events: Iterable[Event]
+
+
+class _Limited:
+    """The unpacked bytes, refused once they pass the limits."""
+
+    def __init__(self, path: FilePath, raw: BinaryIO) -> None:
+        self._path, self._raw, self._total = path, raw, 0
+        self._stream = gzip.GzipFile(fileobj=raw) if raw.read(2) == b"\x1f\x8b" else raw
+        self.rewind()
+
+    def rewind(self) -> None:
+        self._stream.seek(0)
+        self._raw.seek(0)
+        self._total = 0
+
+    def read(self, size: int) -> bytes:
+        data = self._stream.read(size)
+        self._total += len(data)
+        if self._total > min(MAX_BYTES, max(WHOLE_BYTES, MAX_EXPANSION * self._raw.tell())):
+            raise InputError(
+                f"{self._path}: it unpacks past the limit of {MAX_BYTES >> 30} GiB, or of "
+                f"{MAX_EXPANSION} times its size; record fewer steps"
+            )
+        return data
+
+
+@contextmanager
+def open_trace(path: FilePath) -> Iterator[Document]:
+    try:
+        with Path(path).expanduser().open("rb") as raw:
+            note_input(path)
+            if (size := os.fstat(raw.fileno()).st_size) > MAX_BYTES:
+                raise InputError(
+                    f"{path}: past the limit of {MAX_BYTES >> 30} GiB; record fewer steps"
+                )
+            stream = _Limited(path, raw)
+            head = stream.read(WHOLE_BYTES + 1)
+            if len(head) <= WHOLE_BYTES:
+                yield _whole(path, head)
+            else:
+                yield _streamed(path, head, stream, lambda: raw.tell() / size)
+    except (EOFError, zlib.error, gzip.BadGzipFile, json.JSONDecodeError, UnicodeError) as error:
+        raise InputError(
+            f"{path}: cut short, or no trace ({first_line(error)}); {RECORD_ONE}"
+        ) from None
+    except RecursionError:
+        raise InputError(f"{path}: nested far deeper than any trace; {RECORD_ONE}") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror}); check the path") from None
+
+
+def _whole(path: FilePath, data: bytes) -> Document:
+    document = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+    document = {"traceEvents": document} if isinstance(document, list) else document
+    if not isinstance(document, dict) or not isinstance(document.get("traceEvents"), list):
+        raise InputError(f"{path}: no traceEvents, so not a profiler trace; {RECORD_ONE}")
+    return Document(document.get("deviceProperties"), document["traceEvents"])
+
+
+def _streamed(path: FilePath, head: bytes, stream: _Limited, done: Callable[[], float]) -> Document:
+    import ijson
+    from rich.console import Console
+    from rich.progress import Progress
+
+    if b'"traceEvents"' not in head:
+        raise InputError(f"{path}: no traceEvents near its start, so not a trace; {RECORD_ONE}")
+    devices, mark_bytes = None, len(head) - len(head.removeprefix(codecs.BOM_UTF8))
+    with suppress(ijson.JSONError):  # the profiler writes them before the events
+        start = head[mark_bytes : head.index(b'"traceEvents"')]
+        devices = next(ijson.items(start, "deviceProperties"), None)
+
+    def events() -> Iterator[Event]:
+        stream.rewind()
+        stream.read(mark_bytes)
+        with Progress(console=Console(stderr=True), redirect_stdout=False) as progress:
+            task = progress.add_task("Reading the trace", total=1)
+            try:
+                for count, event in enumerate(
+                    ijson.items(stream, "traceEvents.item", use_float=True)
+                ):
+                    if count % 20_000 == 0:
+                        progress.update(task, completed=done())
+                    yield event
+            except ijson.JSONError as error:
+                raise InputError(
+                    f"{path}: cut short, or no trace ({first_line(error)}); {RECORD_ONE}"
+                ) from None
+            progress.update(task, completed=1)
+
+    return Document(devices, events())

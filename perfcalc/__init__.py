@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from perfcalc.api.bench.command import bench as bench
     from perfcalc.api.chips import chips as chips
     from perfcalc.api.common.inputs import load_chip as load_chip
-    from perfcalc.api.compare import compare as compare
+    from perfcalc.api.compare.command import compare as compare
     from perfcalc.api.energy import energy as energy
     from perfcalc.api.little.command import little as little
     from perfcalc.api.llm.command import llm as llm
@@ -27,16 +27,17 @@ if TYPE_CHECKING:
     from perfcalc.api.systolic.command import systolic as systolic
     from perfcalc.api.tile.command import tile as tile
     from perfcalc.api.tpu_study.command import tpu_study as tpu_study
+    from perfcalc.api.trace.command import trace as trace
     from perfcalc.errors import InputError as InputError
     from perfcalc.errors import PerfcalcError as PerfcalcError
     from perfcalc.errors import UnavailableError as UnavailableError
     from perfcalc.measure.bench.marks import benchmark as benchmark
     from perfcalc.report.report import Report as Report
 
-_FILES = ("chips", "compare", "energy", "occupancy", "overlap")
+_FILES = ("chips", "energy", "occupancy", "overlap")
 _PACKAGES = (
     *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
-    *("bench", "probe", "predict", "llm"),
+    *("bench", "probe", "predict", "llm", "trace", "compare"),
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _FILES},

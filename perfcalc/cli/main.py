@@ -62,7 +62,7 @@ def _with_output_flags(command: Command) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
         output = output.checked(flags.values())
-        if command.group != measure.GROUP and not flags.get("measure"):
+        if command.handler not in (measure.bench, measure.probe) and not flags.get("measure"):
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         with noting_inputs() as inputs:
             report = command.handler(**flags)

@@ -15,6 +15,20 @@ Device = Annotated[
 Quiet = Annotated[bool, switch("--quiet", "Show no progress.")]
 
 
+@command(GROUP, "trace trace.json.gz --by op", plots=True)
+def trace(
+    file: Annotated[str, shared.argument("FILE", "A PyTorch profiler trace, .json or .json.gz.")],
+    chip: Annotated[
+        Texts, flag("--chip", "CHIP", "The card that it ran on. Default: the one it names.")
+    ] = None,
+    by: Annotated[
+        Text, flag("--by", "op|module|phase|kernel", "A row for each group, with its totals.")
+    ] = None,
+) -> Report:
+    """Where a profiled run lost its time, and what to change."""
+    return call("trace", locals())
+
+
 @command(GROUP, "bench gelu n=2^24 form=erf --dtype fp32", plots=True)
 def bench(
     words: Annotated[
@@ -66,7 +80,7 @@ def probe(
 
 @command(GROUP, "compare main.json branch.json --output report.md")
 def compare(
-    old: Annotated[str, shared.argument("OLD.json", "The baseline, from bench --output.")],
+    old: Annotated[str, shared.argument("OLD.json", "The baseline: a bench result or a trace.")],
     new: Annotated[str, shared.argument("NEW.json", "The result to judge.")],
     threshold: Annotated[
         Text, flag("--threshold", "SHARE", "Smallest change. Default: 2%.")
@@ -77,5 +91,5 @@ def compare(
     ] = None,
     force: Annotated[bool, switch("--force", "Even across devices or timing modes.")] = False,
 ) -> Report:
-    """Whether two bench results differ by more than noise."""
+    """Whether two results, or two traces, differ past noise."""
     return call("compare", locals())

@@ -61,9 +61,7 @@ Latency = Annotated[Text, flag("--latency", "TIME", "Memory latency under load, 
 Block = Annotated[Text, flag("--block", "MxNxK", "The block's tile, like 128x128x64.")]
 Measure = Annotated[bool, switch("--measure", "Also run it on the GPU here, and show the error.")]
 Seed = Annotated[Text, flag("--seed", "N", "Seed of the random numbers. Default: 0.")]
-Ops = Annotated[
-    Text, flag("--ops", "FILE", "A CSV of ops, a SCALE-Sim topology or a bench result.")
-]
+Ops = Annotated[Text, flag("--ops", "FILE", "A CSV of ops, a trace, a bench result or a topology.")]
 By = Annotated[Text, flag("--by", "op|phase", "A row for each group of ops, with its totals.")]
 Warps = Annotated[Text, flag("--warps", "N", "Warps in a block. Default: 4 or 8.")]
 Registers = Annotated[Text, flag("--registers", "N", "Registers of a thread.")]

@@ -14,6 +14,7 @@ from perfcalc.hardware.inherit import still_measured
 from perfcalc.hardware.schema import CLOCK_KEYS, FIELDS, UNITS
 
 FLOPS_PER_FMA = 2
+_STAND_INS = {"tf32": ("fp32",), "fp64": ("fp32",), "fp4": ("fp8",)}
 DATASHEET_TOLERANCE = 0.02  # datasheets round to two digits: 33.45 is printed as 34
 
 
@@ -113,6 +114,13 @@ class Chip:
                 f"{where}: {self.name} has no {dtype.name} rate; choose from {', '.join(known)}"
             )
         return dtype
+
+    def nearest_dtype(self, dtype: DType | None) -> DType:
+        """What a model that was written for another chip would run in here."""
+        names = (dtype.name, *_STAND_INS.get(dtype.name, ())) if dtype else ()
+        return (
+            next((DTYPES[n] for n in names if DTYPES.get(n) in self.dtypes), None) or self.dtype()
+        )
 
     def peak(self, dtype: DType, unit: str = "matrix") -> Peak:
         """The rate that bounds work meant for `unit`; the fastest one where that has none."""

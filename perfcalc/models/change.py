@@ -23,6 +23,7 @@ class Drift(NamedTuple):
 
 DRIFTS = {
     "graph": Drift(0.006, 10e-9),  # about twice what reruns on one H100 show
+    "profiler": Drift(0.006, 50e-9),  # two profiles of one step agree within 1%
     "wall clock": Drift(0.05, 1e-6),  # assumed
     "cpu": Drift(0.12, 1e-6),  # assumed, for a shared machine
 }

@@ -13,6 +13,8 @@ class Series(NamedTuple):
     """One for each point, or none."""
     colour: int | None = None
     """Series with the same number share a colour."""
+    weights: Sequence[float] = ()
+    """For points: the share of the whole that each stands for, drawn as its area."""
 
 
 class Chart(NamedTuple):

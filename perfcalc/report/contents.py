@@ -46,6 +46,8 @@ class Contents:
     environment: dict[str, Any] | None = None
     samples: list[dict[str, Any]] | None = None
     filtered: bool = False
+    advice: list[Record] | None = None
+    """What to change, the largest gain first."""
 
     @property
     def shown_rows(self) -> Sequence[Record]:

@@ -13,7 +13,7 @@ from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.report.columns import COLUMNS, Value, cell, heading
 from perfcalc.report.contents import REPORT_SCHEMA, Contents
-from perfcalc.report.table import as_table, shown_columns, shown_summary
+from perfcalc.report.table import as_table, shown_advice, shown_columns, shown_summary
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
 
@@ -34,6 +34,8 @@ def as_json(report: Contents) -> str:
         "trace": list(report.view.drawing),
     }
     document |= {key: value for key, value in optional.items() if value}
+    if report.advice is not None:
+        document["advice"] = report.advice
     if report.environment is not None:
         document |= {"environment": report.environment, "samples": report.samples or []}
 
@@ -107,6 +109,8 @@ def as_markdown(report: Contents) -> str:
         lines = [[heading(key, dtype) for key in keys], rule, *cells]
         blocks.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
     blocks += [_fenced(lines) for lines in (view.drawing, report.explanation) if lines]
+    if advice := shown_advice(report):
+        blocks.append("\n".join(map(_escaped, advice)))
     if view.notes:
         blocks.append("\n".join(f"- {_escaped(note)}" for note in view.notes))
     blocks += [f"**Warning:** {_escaped(warning)}" for warning in report.warnings]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _DASHES: dict[str, tuple[float, ...]] = {"dashed": (4, 2.5), "dotted": (1, 1.7), "line": (9, 2)}
 _MARKERS = "os^DvPX*"
+_WHOLE_AREA = 4000
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -132,6 +133,10 @@ def _draw_series(axes: "Axes", series: Series, look: _Look, stacked: dict[float,
             axes.set_xticks(xs, names, rotation=turn, ha="right" if turn == 40 else "center")
         axes.grid(visible=False, axis="x")
         return axes.bar(xs, ys, bottom=bottoms, color=look.colour, width=0.7)
+    if series.weights:
+        areas = [12 + _WHOLE_AREA * weight for weight in series.weights]
+        axes.scatter(xs, ys, areas, look.colour, alpha=0.55, linewidths=0)
+        return axes.plot([], [], "o", color=look.colour)[0]  # for the legend, at a usual size
     line = {"color": look.colour, "linestyle": look.dashes, "linewidth": look.width}
     return axes.plot(xs, ys, marker=look.marker, markersize=5.5, **line)[0]
 
@@ -170,6 +175,7 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
         for series in chart.series
         if series.names and series.style != "bars"
         for name, point in zip(series.names, series.points, strict=True)
+        if name
     )
     for (name, _), point in dict(named).items():  # once each, however many roofs it is under
         for dx, dy in places:

@@ -51,6 +51,17 @@ def shown_summary(report: Contents) -> list[tuple[str, str]]:
     ]
 
 
+def shown_advice(report: Contents) -> list[str]:
+    """Of several runs, that for the first."""
+    runs = [(each.get("chip"), each.get("sizes")) for each in report.advice or ()]
+    own = (each for each, run in zip(report.advice or (), runs, strict=True) if run == runs[0])
+    scope = f" on {' at '.join(map(str, filter(None, runs[0])))}" if len(set(runs)) > 1 else ""
+    return [
+        f"{number}. {each['advice']}. Gain{scope}: {cell('gain_s', each)} ({cell('share', each)})."
+        for number, each in enumerate(own, 1)
+    ]
+
+
 def shown_columns(report: Contents) -> list[str]:
     return [
         key for key in report.view.columns if any(r.get(key) is not None for r in report.shown_rows)
@@ -87,6 +98,7 @@ def _blocks(report: Contents, width: int) -> Iterator[tuple[Sequence[str], str]]
             f"First {MAX_ROWS:,} of {len(report.shown_rows):,} rows; --format csv has them all."
         )
     yield _paragraphs(notes, width, hang=4), _DIM
+    yield _paragraphs(shown_advice(report), width, hang=3), ""
     yield _paragraphs([f"Warning: {text}" for text in report.warnings], width, hang=4), _YELLOW
     yield _paragraphs([report.verdict], width), _BOLD
 

@@ -80,13 +80,26 @@ def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, 
 
 
 def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[OpCall]":
-    """Each with a data type that the chip has: its own, or else the usual one."""
+    """Each with a data type that the chip has: its own, or else the usual one.
+
+    Nobody typed the type of an op from a profile, so the nearest stands in for one that is lacking.
+    """
     known = chip.dtypes
+
+    def runnable(call: "OpCall") -> DType:
+        if call.in_step:
+            return chip.nearest_dtype(call.dtype)
+        return chip.dtype(call.dtype or usual, call.origin)
+
+    return [c if c.dtype in known else c._replace(dtype=runnable(c)) for c in calls]
+
+
+def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
     return [
-        call
-        if call.dtype in known
-        else call._replace(dtype=chip.dtype(call.dtype or usual, call.origin))
-        for call in calls
+        f"{chip.name} has no {dtype.name} rate; "
+        f"those ops are taken in {chip.nearest_dtype(dtype).name}."
+        for dtype in dict.fromkeys(call.dtype for call in calls if call.in_step)
+        if dtype and dtype not in chip.dtypes
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-from perfcalc import units
+from perfcalc import display, units
 from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
 
@@ -50,14 +50,15 @@ class Streaming(Custom):
     elements: int
     rows: int = 0
     """For a reduction: the independent pieces that blocks can share out."""
-    sizes: str = ""
+    shapes: tuple[tuple[int, ...], ...] = ((),)
+    """Of its main tensors."""
 
     @cached_property
     def shape(self) -> str:
-        return self.sizes
+        return ", ".join(display.shape(each) or "1" for each in self.shapes)
 
     def __str__(self) -> str:
-        return f"{self.called} {self.sizes}"
+        return f"{self.called} {self.shape}"
 
 
 @dataclass(frozen=True, kw_only=True)

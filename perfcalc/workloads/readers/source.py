@@ -10,12 +10,17 @@ from perfcalc.workloads.workload import OpCall, Workload
 
 def read_workload(words: Words, path: FilePath | None) -> Workload:
     """The typed ops come first."""
-    typed, workload = [OpCall(op) for op in parse_ops(words)], Workload()
-    if path is not None and Path(path).suffix.lower() == ".json":
-        from perfcalc.workloads.readers.bench_result import read_bench_result
-
-        workload = read_bench_result(path)
-    elif path is not None:
-        workload = read_op_list(path)
+    typed = [OpCall(op) for op in parse_ops(words)]
+    workload = Workload() if path is None else _read(path)
     workload.calls[:0] = typed
     return workload
+
+
+def _read(path: FilePath) -> Workload:
+    if Path(path).suffix.lower() not in (".json", ".gz"):
+        return read_op_list(path)
+    from perfcalc.workloads.readers import bench_result, trace
+
+    return (
+        trace.read_trace_ops(path) if trace.is_trace(path) else bench_result.read_bench_result(path)
+    )

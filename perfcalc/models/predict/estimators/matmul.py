@@ -56,7 +56,7 @@ def choose(op: Matmul, dtype: DType) -> KernelModel:
     return KernelModel(_KERNELS.get(dtype.name, other), walk, is_usual)
 
 
-def _row_lengths(op: Matmul) -> tuple[int, int, int]:
+def row_lengths(op: Matmul) -> tuple[int, int, int]:
     """Of `x`, `w` and `y`, as they lie in memory."""
     m, n, k = op.gemm
     return k if op.layout[0] == "n" else m, k if op.layout[1] == "t" else n, n
@@ -64,12 +64,12 @@ def _row_lengths(op: Matmul) -> tuple[int, int, int]:
 
 def aligned_elements(op: Matmul) -> int:
     """The most elements, up to eight, that divide every row."""
-    return math.gcd(*_row_lengths(op), 8)
+    return math.gcd(*row_lengths(op), 8)
 
 
 def is_aligned(op: Matmul, dtype: DType) -> bool:
     """Whether every row starts on a 16-byte boundary, as wide loads and TMA need."""
-    x, w, y = _row_lengths(op)
+    x, w, y = row_lengths(op)
     row_bytes = (x * dtype.size_bytes, w * dtype.size_bytes, y * _output_bytes(op, dtype))
     return not any(each % _VECTOR_BYTES for each in row_bytes)
 
@@ -209,7 +209,7 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     m, n, k = np.array(gemms, float).T[:, :, None]
     weight_bytes = np.array([[op.inputs(dtype)[1].dtype.size_bytes] for op in ops])
     output_bytes = np.array([[_output_bytes(op, dtype)] for op in ops])
-    row_elements = np.array([[math.gcd(*_row_lengths(op)[:2])] for op in ops], float)
+    row_elements = np.array([[math.gcd(*row_lengths(op)[:2])] for op in ops], float)
     tiled = partial(
         _Tiled,
         m,

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from perfcalc import display
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.custom import Streaming
@@ -93,7 +92,6 @@ def streaming(
     name: str, pattern: str, shown: Sequence[Operand], moved: float, elements: int, rows: int = 0
 ) -> Counted:
     """Its FLOPs are taken as one for each element."""
-    sizes = ", ".join(dict.fromkeys(display.shape(x.shape) or "1" for x in shown[:3]))
     op = Streaming(
         called=name,
         flops=elements * (name not in _MOVES),
@@ -101,6 +99,6 @@ def streaming(
         pattern=pattern,
         elements=elements,
         rows=rows,
-        sizes=sizes,
+        shapes=tuple(dict.fromkeys(x.shape for x in shown[:3])),
     )
     return op, rated(shown[0].dtype)

@@ -6,38 +6,30 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from perfcalc import display
 from perfcalc.dtypes import DTYPES, INDEX, DType
 from perfcalc.errors import InputError, first_line
 from perfcalc.files import FilePath
+from perfcalc.hardware.catalogue import find_chip
 from perfcalc.workloads.ops.custom import Collective
 from perfcalc.workloads.readers.aten import count_op, plain_name, streams
 from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
 from perfcalc.workloads.readers.trace.arguments import dtype_in, read_arguments
-from perfcalc.workloads.readers.trace.events import RECORD_ONE, open_trace
-from perfcalc.workloads.readers.trace.timeline import Kernel, Launch, Timeline
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.readers.trace.events import RECORD_ONE, is_trace, open_trace
+from perfcalc.workloads.readers.trace.timeline import Launch, Timeline
+from perfcalc.workloads.step import Entry, Kernel, merged_calls
+from perfcalc.workloads.workload import OpCall, Workload
+
+__all__ = ["Trace", "is_trace", "read_trace", "read_trace_ops"]
 
 _COMMUNICATION = re.compile(
     r"[nr]ccl|all_?reduce|all_?gather|reduce_?scatter|all_?to_?all|cross_device", re.I
 )
 _TF32 = re.compile(r"tf32|xf32|tensorop|s1688|nvjet")
+_SENT_AS = {"Float": "fp32", "Int": "fp32", "Double": "fp64", "Long": "fp64"}
+_SENT_AS |= {"Byte": "int8", "Char": "int8"}
 _CHUNK = 65536
 """The elements that one block of an op on lists of tensors takes."""
-
-
-class Entry(NamedTuple):
-    """One call of one op, with its kernels."""
-
-    label: str
-    call: OpCall | None
-    """None if its FLOPs and bytes are not known."""
-    phase: str | None
-    module: str | None
-    kernels: list[Kernel]
-
-    @property
-    def time_s(self) -> float:
-        return sum(kernel.duration_us for kernel in self.kernels) / 1e6
 
 
 class Trace(NamedTuple):
@@ -74,6 +66,23 @@ def read_trace(path: FilePath) -> Trace:
     return Trace(entries, str(names[0]) if names and names[0] else None, timeline.steps, warnings)
 
 
+def read_trace_ops(path: FilePath) -> Workload:
+    """Its counted ops, the longest in all first."""
+    entries, device, _, warnings = read_trace(path)
+    if not (calls := merged_calls(entries)):
+        cause = warnings[0].rstrip(".") if warnings else f"{path}: it has only custom kernels"
+        raise InputError(f"no op can be counted in {cause}")
+    calls.sort(key=lambda call: -call.calls * (call.time_s or 0))
+    left_s = sum(entry.time_s or 0 for entry in entries if not entry.call)
+    if share := left_s / sum(entry.time_s or 0 for entry in entries):
+        warnings.append(
+            f"{path}: kernels with no known op are left out; they take {display.percent(share)} "
+            f"of its time, {display.seconds(left_s)}."
+        )
+    chip = find_chip(device or "")
+    return Workload(calls, warnings, chip.name if chip else None)
+
+
 def _entry(launch: Launch, counted: dict[object, Counted | None], origin: str) -> Entry:
     kernels, op, phase, module, gradients = launch
     main = max(kernels, key=lambda kernel: kernel.duration_us)
@@ -91,25 +100,17 @@ def _entry(launch: Launch, counted: dict[object, Counted | None], origin: str) -
         counted[key] = None
         with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # odd arguments
             counted[key] = _count(launch, main, phase)
+    time_s = sum(kernel.duration_us for kernel in kernels) / 1e6
     if found := counted[key]:
         call = OpCall(*found, phase=phase, origin=origin, module=module, in_step=True)
-        return Entry(call.op.label, call, phase, module, kernels)
+        return Entry(call.op.label, call, phase, module, tuple(kernels), time_s)
     label = plain_name(op.name) if op and op.name.startswith("aten::") else main.name
-    return Entry(label, None, phase, module, kernels)
+    return Entry(label, None, phase, module, tuple(kernels), time_s)
 
 
 def _count(launch: Launch, main: Kernel, phase: str | None) -> Counted | None:
     if message := main.message:
-        listed = DTYPES[
-            {
-                "Float": "fp32",
-                "Double": "fp64",
-                "Long": "fp64",
-                "Int": "fp32",
-                "Byte": "int8",
-                "Char": "int8",
-            }.get(message["dtype"], "bf16")
-        ]
+        listed = DTYPES[_SENT_AS.get(message["dtype"], "bf16")]
         return _collective("", message, Operand((message["In msg nelems"],), (1,), listed))
     if launch.op is None or not (recorded := launch.op.recorded):
         return None
@@ -169,7 +170,7 @@ def _collective(name: str, recorded: Mapping[str, Any], x: Operand) -> Counted:
         pattern="collective",
         elements=sent,
         gpus=gpus,
-        sizes=str(elements),
+        shapes=((elements,),),
     )
     return op, rated(x.dtype)
 

@@ -19,6 +19,7 @@ MAX_EXPANSION = 400
 WHOLE_BYTES = 64 * 2**20
 """Up to this, a file is parsed at once, which is faster; past it, an event at a time."""
 RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and export_chrome_trace"
+_GZIP, _HEAD_BYTES = b"\x1f\x8b", 2**16
 Event = dict[str, Any]
 
 
@@ -32,7 +33,7 @@ class _Limited:
 
     def __init__(self, path: FilePath, raw: BinaryIO) -> None:
         self._path, self._raw, self._total = path, raw, 0
-        self._stream = gzip.GzipFile(fileobj=raw) if raw.read(2) == b"\x1f\x8b" else raw
+        self._stream = gzip.GzipFile(fileobj=raw) if raw.read(2) == _GZIP else raw
         self.rewind()
 
     def rewind(self) -> None:
@@ -49,6 +50,17 @@ class _Limited:
                 f"{MAX_EXPANSION} times its size; record fewer steps"
             )
         return data
+
+
+def is_trace(path: FilePath) -> bool:
+    """As against a result of ours, which is never packed and starts with its schema."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            head = file.read(_HEAD_BYTES).replace(b"\0", b"")
+    except (OSError, ValueError, RuntimeError):
+        return False
+    marks = (b'"traceEvents"', b'"schemaVersion"', b'"deviceProperties"', b'"ph"')
+    return head.startswith(_GZIP) or (b'"schema"' not in head and any(m in head for m in marks))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from perfcalc.workloads.readers.trace.arguments import RECORDED
 from perfcalc.workloads.readers.trace.events import Event
+from perfcalc.workloads.step import Kernel, module_label
 
 _GPU = {"kernel", "gpu_memcpy", "gpu_memset", "memcpy", "memset"}
 _LAUNCHES = {"cuda_runtime", "cuda_driver", "runtime", "xpu_runtime"}
@@ -16,17 +17,6 @@ _HOST_OPS = {"cpu_op", "operator"}
 _COLLECTIVE_KEYS = ("Collective name", "In msg nelems", "Out msg nelems", "Group size", "dtype")
 _MODULE = "nn.Module: "
 _TICK_US = 1e-4  # a span that starts as another ends lies beside it, and not inside
-
-
-class Kernel(NamedTuple):
-    start_us: float
-    duration_us: float
-    name: str
-    blocks: int
-    bytes: int | None
-    """Of a copy or a fill."""
-    message: Mapping[str, Any] | None
-    """Of a collective."""
 
 
 class Span(NamedTuple):
@@ -147,11 +137,8 @@ def _attributed(in_order: list[tuple[Span, object]]) -> Iterator[Launch]:
 
 
 def _module(stack: list[Span]) -> str | None:
-    """The innermost module's class, under that of its parent."""
-    names = [
-        re.sub(r"_\d+$", "", s.name.removeprefix(_MODULE)) for s in stack if s.kind == "module"
-    ]
-    return ".".join(names[-2:]) or None
+    names = (span.name.removeprefix(_MODULE) for span in stack if span.kind == "module")
+    return module_label([re.sub(r"_\d+$", "", name) for name in names])
 
 
 def _place(stack: list[Span], modules: Mapping[int | None, str | None]) -> tuple[str, str | None]:

@@ -1,15 +1,18 @@
-"""`perfcalc compare`: whether two `bench` results differ by more than noise."""
+"""`perfcalc compare`: whether two `bench` results, or two traces, differ by more than noise."""
 
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from perfcalc import display, units
+from perfcalc.api.common.inputs import refuse_unused
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.models.change import DEVIATIONS, DRIFTS, Change, Run, median_error
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.report.saved import IDENTITY, Identity, SavedResult, read_result
+from perfcalc.workloads.readers.trace import is_trace
 
 _THRESHOLD = units.SHARE._replace(example="2% or 0.02", bare=(0, 0.99))
 _FAILING = ("slower", "vanished", "broken")
@@ -26,6 +29,13 @@ def compare(
 ) -> Report:
     """A row per benchmark. A gated one that is slower, broken or gone is a failure."""
     share = units.parse_quantity(threshold, _THRESHOLD, "--threshold", allow_zero=True)
+    if is_trace(old) != is_trace(new) and all(Path(p).expanduser().is_file() for p in (old, new)):
+        raise InputError(f"only one of {old} and {new} is a profiler trace; give two of a kind")
+    if is_trace(old) or is_trace(new):
+        from perfcalc.api.compare.traces import compare_traces
+
+        refuse_unused("of two traces, only the total time can fail; drop it", gate=gate)
+        return compare_traces(old, new, share, force)
     before, after = read_result(old), read_result(new)
     origins = {i: row.get("origin") for result in (before, after) for i, row in result.rows.items()}
     default = "user" if "user" in origins.values() else "all"

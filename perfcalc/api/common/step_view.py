@@ -1,0 +1,161 @@
+"""The rows, the advice and the chart of a whole step, profiled or predicted."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from perfcalc import display
+from perfcalc.api.common.charts import roofline_chart
+from perfcalc.models.step.advice import Advice
+from perfcalc.models.step.costs import Cost, Pricer
+from perfcalc.report.chart import Chart, Series
+from perfcalc.report.columns import Record, Row
+
+SHOWN_ROWS = 12
+_LONGEST_NAME, _NAMED_POINTS, _MOST_POINTS = 56, 6, 300
+_PACKAGING = re.compile(r"^void |\(anonymous namespace\)::|\b(at|native|c10|std)::")
+
+
+def _gathered(costs: Iterable[Cost], key: Callable[[Cost], Any]) -> dict[Any, list[Cost]]:
+    groups = defaultdict(list)
+    for cost in costs:
+        groups[key(cost)].append(cost)
+    return groups
+
+
+def op_rows(costs: Sequence[Cost]) -> list[Row]:
+    """A row for each op and shape, the worst first."""
+    total_s = sum(cost.spent_s for cost in costs)
+    rows = [_op_row(own, total_s) for own in _gathered(costs, lambda c: c.entry.identity).values()]
+    # All the time of an op with no bound may be lost.
+    return sorted(
+        rows, key=lambda row: -(row["share"] * total_s if row["lost_s"] is None else row["lost_s"])
+    )
+
+
+def _op_row(own: list[Cost], total_s: float) -> Row:
+    (entry, found), spent_s = own[0], sum(cost.spent_s for cost in own)
+    call, kernel = entry.call, entry.main_kernel
+    return {
+        **entry.record,
+        "calls": len(own),
+        "time_s": spent_s / len(own) if kernel else None,
+        "flops": call and call.op.flops,
+        "bytes": call and call.bytes,
+        **{key: found and getattr(found, key) for key in ("bound_s", "estimate_s", "limit")},
+        "share": spent_s / total_s if total_s else 0.0,
+        "lost_s": found and max(0.0, spent_s - len(own) * found.bound_s),
+        "kernel": kernel and kernel.name,
+    }
+
+
+def group_rows(costs: Sequence[Cost], by: str) -> list[Row]:
+    """The largest first. Bounds and estimates are of the counted ops, whose share is given."""
+    total_s = sum(cost.spent_s for cost in costs)
+    field = "label" if by in ("op", "kernel") else by
+    pieces = _by_kernel(costs) if by == "kernel" else costs
+    rows = [
+        {by: name, "calls": len(own), **totals(own)}
+        | {"share": sum(cost.spent_s for cost in own) / total_s if total_s else 0.0}
+        for name, own in _gathered(pieces, lambda cost: getattr(cost.entry, field)).items()
+    ]
+    return sorted(rows, key=lambda row: -row["share"])
+
+
+def _by_kernel(costs: Iterable[Cost]) -> Iterator[Cost]:
+    """An op's work is put down to its longest kernel."""
+    for entry, found in costs:
+        for kernel in entry.kernels:
+            own = entry._replace(label=kernel.name, time_s=kernel.duration_us / 1e6)
+            is_main = kernel is entry.main_kernel
+            yield Cost(own, found) if is_main else Cost(own._replace(call=None), None)
+
+
+def totals(costs: Sequence[Cost]) -> Row:
+    calls = [cost.entry.call for cost in costs if cost.entry.call]
+    found = [cost.estimate for cost in costs if cost.estimate]
+    spent_s = sum(cost.spent_s for cost in costs)
+    counted_s = sum(cost.spent_s for cost in costs if cost.entry.call)
+    bound_s = sum(each.bound_s for each in found) if found else None
+    return {
+        "total_time_s": spent_s if any(cost.entry.kernels for cost in costs) else None,
+        "total_flops": sum(call.op.flops for call in calls) if calls else None,
+        "total_bytes": sum(call.bytes for call in calls) if calls else None,
+        "total_bound_s": bound_s,
+        "total_estimate_s": sum(each.estimate_s for each in found) if found else None,
+        "lost_s": None if bound_s is None else max(0.0, counted_s - bound_s),
+        "counted_share": counted_s / spent_s if spent_s else float(len(calls) == len(costs)),
+    }
+
+
+def short_name(name: str) -> str:
+    """A kernel's name can run to thousands of letters of C++."""
+    name = _PACKAGING.sub("", name)
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
+
+
+def digest(rows: Sequence[Row], key: str) -> list[Record]:
+    def shown(row: Row) -> str | None:
+        return row[key] and (row[key] if row.get("shape") else short_name(row[key]))
+
+    return [row | {key: shown(row)} for row in rows[:SHOWN_ROWS]]
+
+
+def rest_note(rows: Sequence[Row]) -> list[str]:
+    if not (rest := rows[SHOWN_ROWS:]):
+        return []
+    share = display.percent(sum(row["share"] for row in rest))
+    return [f"{len(rest):,} more rows take {share} of the time; --format csv has them all."]
+
+
+def advice_records(advice: Iterable[Advice], step_s: float, **labels: Any) -> list[Record]:
+    return [
+        {**labels, **each._asdict(), "gain_s": each.gain_s, "share": each.gain_s / step_s}
+        for each in advice
+    ]
+
+
+def advice_working(advice: Iterable[Advice]) -> Iterator[str]:
+    for each in advice:
+        before, after, gain = map(display.seconds, (each.before_s, each.after_s, each.gain_s))
+        yield f"{each.kind}: {before} now − {after} estimated for the changed work = {gain}"
+
+
+def first_remedy(advice: Sequence[Advice]) -> str:
+    if not advice:
+        return "no change that perfcalc knows would gain 1%"
+    remedy = textwrap.shorten(advice[0].advice.partition(": ")[0], 80)
+    return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}"
+
+
+def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
+    """Each op at the rate that it reached, or is estimated to, with an area to match its time."""
+    rows = sorted(
+        (r for r in op_rows(costs) if r["flops"] and r["share"]), key=lambda r: -r["share"]
+    )
+    if not (rows := rows[:_MOST_POINTS]):
+        return None
+    dtypes = {
+        cost.entry.call.dtype
+        for cost in costs
+        if cost.entry.call and cost.op.unit == "matrix"  # type: ignore[union-attr]
+    }
+    gpus = [pricer.gpu(d) for d in dict.fromkeys(map(pricer.chip.nearest_dtype, dtypes or [None]))]
+    marks = [
+        Series(
+            phase or "ops",
+            [(r["flops"] / r["bytes"], r["flops"] / (r["time_s"] or r["estimate_s"])) for r in own],
+            "points",
+            [display.op_sizes(r["name"]) * (r in rows[:_NAMED_POINTS]) for r in own],
+            weights=[r["share"] for r in own],
+        )
+        for phase in dict.fromkeys(row["phase"] for row in rows)
+        for own in [[row for row in rows if row["phase"] == phase]]
+    ]
+    roofs = [
+        (Series(f"{gpu.dtype.name} roof", (), "line", colour=6), gpu.roof())
+        for gpu in sorted(gpus, key=lambda gpu: gpu.dtype.name)
+    ]
+    return roofline_chart(roofs, marks, None)

@@ -1,0 +1,81 @@
+"""`compare` of two profiler traces: which ops changed, and whether the step got slower."""
+
+import statistics
+from collections import defaultdict
+
+from perfcalc import display
+from perfcalc.api.common.step_view import SHOWN_ROWS, digest
+from perfcalc.errors import InputError
+from perfcalc.files import FilePath
+from perfcalc.models.change import DRIFTS, Change, Run
+from perfcalc.report.columns import Row
+from perfcalc.report.report import Report, View
+from perfcalc.workloads.readers.trace import Trace, read_trace
+
+_NAMING = ("name", "op", "shape", "dtype", "phase")
+Times = dict[tuple[object, ...], list[float]]
+
+
+def compare_traces(old: FilePath, new: FilePath, threshold: float, force: bool) -> Report:
+    """Only the total can fail: a good change makes ops vanish, and others appear."""
+    before, after = traces = read_trace(old), read_trace(new)
+    mismatch = f"device ({before.device} against {after.device})" * (before.device != after.device)
+    if mismatch and not force:
+        raise InputError(f"{old} and {new} differ in {mismatch}; pass --force to compare them")
+    steps = [each.steps or 1 for each in traces]
+    times = [_times(each) for each in traces]
+    rows: list[Row] = [
+        dict(zip(_NAMING, key, strict=True)) | _row([t.get(key) for t in times], steps, threshold)
+        for key in times[0] | times[1]
+    ]
+    rows.sort(key=lambda row: -abs(row["total_change_s"]))
+    old_s, new_s = (sum(row[f"{side}_total_time_s"] for row in rows) for side in ("old", "new"))
+    change = Change.between(*(Run(s, [s], DRIFTS["profiler"]) for s in (old_s, new_s)))
+    is_slower = change.verdict(threshold) == "slower"
+    moved = f"from {display.seconds(old_s)} to {display.seconds(new_s)} ({change.share:+.1%})"
+    totals = {"old_total_time_s": old_s, "new_total_time_s": new_s, "time_change": change.share}
+    notes = [f"Times are for one step, of {steps[0]} and {steps[1]}."] * (steps != [1, 1])
+    if len(rows) > SHOWN_ROWS:
+        notes.append(f"{len(rows) - SHOWN_ROWS:,} more rows changed less; --format csv has them.")
+    return Report(
+        "compare",
+        {"device": after.device, "threshold": threshold, "regressions": int(is_slower), **totals},
+        list(rows),
+        f"{'This fails: the' if is_slower else 'The'} kernels' time goes {moved}; "
+        f"{display.op_sizes(digest(rows, 'name')[0]['name'])} changes most.",  # type: ignore[arg-type]
+        View(
+            f"{new} against {old}",
+            columns=("name", "verdict", "old_total_time_s", "new_total_time_s", "total_change_s"),
+            notes=notes,
+            digest=digest(rows, "name"),
+        ),
+        warnings=[f"The two differ in {mismatch}."] * bool(mismatch)
+        + before.warnings
+        + after.warnings,
+        failures=[f"the kernels' time goes {moved}"] * is_slower,
+    )
+
+
+def _times(profile: Trace) -> Times:
+    times, names = defaultdict(list), dict[object, tuple[object, ...]]()
+    for entry in profile.entries:
+        if entry.identity not in names:
+            record = entry.record
+            names[entry.identity] = tuple(record[key] for key in _NAMING)
+        times[names[entry.identity]].append(max(entry.time_s or 0, 1e-12))
+    return times
+
+
+def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) -> Row:
+    row, runs = Row(), []
+    for side, own, count in zip(("old", "new"), times_s, steps, strict=True):
+        row[f"{side}_calls"] = len(own or ()) / count
+        row[f"{side}_time_s"] = statistics.fmean(own) if own else None
+        row[f"{side}_total_time_s"] = sum(own or ()) / count
+        runs += [Run(sum(own) / count, own, DRIFTS["profiler"])] if own else []
+    change = Change.between(*runs) if len(runs) == 2 else None
+    return row | {
+        "verdict": change.verdict(threshold) if change else "new" if times_s[1] else "vanished",
+        "time_change": change and change.share,
+        "total_change_s": row["new_total_time_s"] - row["old_total_time_s"],
+    }

@@ -1,0 +1,74 @@
+"""Each op of a step with its bound and its estimate."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from perfcalc.hardware.calibration import Calibration
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.step import Entry
+from perfcalc.workloads.workload import OpCall
+
+
+class Cost(NamedTuple):
+    entry: Entry
+    estimate: Estimate | None
+    """None if the op is not counted, or the chip not known."""
+
+    @property
+    def op(self) -> Op | None:
+        return self.entry.call and self.entry.call.op
+
+    @property
+    def estimate_s(self) -> float:
+        return self.estimate.estimate_s if self.estimate else 0
+
+    @property
+    def spent_s(self) -> float:
+        """Measured, or else estimated."""
+        return self.estimate_s if self.entry.time_s is None else self.entry.time_s
+
+
+class Pricer:
+    """Estimates ops inside a step on one chip. A step repeats few ops, so each is done once."""
+
+    def __init__(self, chip: Chip, calibration: Calibration) -> None:
+        self.chip, self._calibration = chip, calibration
+        self._known: dict[object, Estimate] = {}
+        self.gpu = cache(partial(Gpu, chip))
+
+    def estimates(self, calls: Sequence[OpCall]) -> list[Estimate]:
+        new = {call[:2]: call for call in calls if call[:2] not in self._known}
+        runnable = [
+            OpCall(call.op, self.chip.nearest_dtype(call.dtype), in_step=True)
+            for call in new.values()
+        ]
+        self._known.update(zip(new, estimate(runnable, self.chip, self._calibration), strict=True))
+        return [self._known[call[:2]] for call in calls]
+
+    def total_s(self, calls: Sequence[OpCall]) -> float:
+        return sum(each.estimate_s for each in self.estimates(calls))
+
+    def costs(self, entries: Sequence[Entry]) -> list[Cost]:
+        found = iter(self.estimates([entry.call for entry in entries if entry.call]))
+        return [Cost(entry, next(found) if entry.call else None) for entry in entries]
+
+    @property
+    def graph_gap_s(self) -> float:
+        return self.gpu(self.chip.dtype()).launch_s
+
+    def at_peak_s(self, entries: Iterable[Entry]) -> float:
+        """What the matrix FLOPs alone would take. Over a step's time, it is the MFU."""
+        nearest = cache(self.chip.nearest_dtype)
+        return sum(
+            call.op.flops / self.gpu(nearest(call.dtype)).peak.flops_per_s
+            for entry in entries
+            if (call := entry.call) and call.op.unit == "matrix"
+        )
+
+
+def matrix_flops(entries: Iterable[Entry]) -> int:
+    return sum(e.call.op.flops for e in entries if e.call and e.call.op.unit == "matrix")

@@ -1,0 +1,100 @@
+"""Reads a PyTorch module into ops, by a dry run on tensors that have shapes and no memory."""
+
+import copy
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import torch
+from torch import nn
+
+from perfcalc.errors import InputError
+from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu
+from perfcalc.workloads.readers.module.memory import rounded
+from perfcalc.workloads.readers.module.recorder import Recorder
+from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
+from perfcalc.workloads.readers.module.values import DEPENDS_ON_DATA, Values, users_errors
+from perfcalc.workloads.step import Entry
+
+_WORKSPACE_BYTES = 33 * 2**20
+"""What cuBLAS and cuBLASLt hold on Hopper for each thread that multiplies. Backward has its own."""
+
+
+class DryRun(NamedTuple):
+    entries: list[Entry]
+    held_bytes: list[int]
+    """Allocated as each op ends."""
+    parameters: int
+    warnings: list[str]
+
+
+def dry_run(build: Callable[[], Built], mode: Mode) -> DryRun:
+    """A number that the module reads from a tensor with no data is guessed, and must not matter."""
+    found, guessed_at = _run(build, mode, guess=1)
+    if guessed_at:
+        try:
+            is_same = _run(build, mode, guess=2)[0].entries == found.entries
+        except InputError:
+            is_same = False
+        if not is_same:
+            raise InputError(f"{guessed_at}: {DEPENDS_ON_DATA}")
+    return found
+
+
+def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, str | None]:
+    recorder = Recorder(values := Values(guess))
+    with torch.random.fork_rng([]), as_on_a_gpu(), users_errors():
+        torch.default_generator.manual_seed(0)
+        with recorder, torch.device("meta"):
+            built = build()
+        module, inputs = _without_data(built, values)
+        values.branches.clear()
+        weights = [weight for weight in module.parameters() if weight.requires_grad]
+        with recorder, _naming_modules(module, recorder), torch.set_grad_enabled(mode.train):
+            recorder.start([*module.parameters(), *module.buffers(), inputs])
+            output = forward(module.train(mode.train), inputs, mode)
+            if mode.train:
+                loss = loss_of(output)
+                recorder.phase = "backward"
+                torch.autograd.backward(loss)
+        updated = [weight for weight in weights if weight.grad is not None]
+        recorder.update(updated)
+    # AdamW keeps two moments and a count of steps for each weight.
+    fixed_bytes = sum(2 * rounded(weight.nbytes) + rounded(4) for weight in updated)
+    if any(entry.label in ("matmul", "bmm") for entry in recorder.entries):
+        fixed_bytes += _WORKSPACE_BYTES * (1 + mode.train)
+    found = DryRun(
+        recorder.entries,
+        [held + fixed_bytes for held in recorder.held_bytes],
+        sum(weight.numel() for weight in module.parameters()),
+        [*_warnings(module, values)],
+    )
+    return found, values.guessed_at
+
+
+def _without_data(built: Built, values: Values) -> Built:
+    """A copy, so that a caller's own module keeps its weights, its mode and its gradients."""
+    module, inputs = built
+    twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers() if not x.is_meta}
+    twins |= {id(x): x for x in module.buffers() if x.is_meta}
+    for weight in module.parameters():
+        if nn.parameter.is_lazy(weight):
+            raise InputError("the module has lazy parameters; run it once, to give them shapes")
+        twins[id(weight)] = nn.Parameter(weight.detach().to("meta"), weight.requires_grad)
+    return copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
+
+
+@contextmanager
+def _naming_modules(root: nn.Module, recorder: Recorder) -> Iterator[None]:
+    for module in root.modules():
+        if not isinstance(module, torch.jit.ScriptModule):
+            module.register_forward_pre_hook(recorder.enter, prepend=True)
+            module.register_forward_hook(recorder.leave, always_call=True)
+    yield
+
+
+def _warnings(module: nn.Module, values: Values) -> Iterator[str]:
+    for place, taken in values.branches.items():
+        yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."
+    if any(isinstance(each, nn.RNNBase) for each in module.modules()):
+        yield "Recurrent layers are counted a time step at a time; cuDNN's own kernels are faster."

@@ -1,0 +1,77 @@
+"""CUDA's autocast, for tensors that are on no device. The CPU's switch holds its state."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+import torch
+from torch import Tensor
+from torch.utils._pytree import tree_map_only
+
+# From "CUDA op-specific behavior" in the documentation of torch.amp.
+_NARROWED = """
+    linear matmul __matmul__ __rmatmul__ mm bmm mv addmm addmv addbmm baddbmm addr einsum prelu
+    conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d convolution
+    scaled_dot_product_attention lstm_cell gru_cell lstm gru
+""".split()  # noqa: SIM905
+_WIDENED = """
+    softmax log_softmax layer_norm group_norm rms_norm sum prod cumsum cumprod norm logsumexp pow
+    __pow__ __rpow__ __rtruediv__ exp expm1 log log2 log10 log1p rsqrt reciprocal softplus acos asin
+    cosh sinh tan erfinv cosine_similarity cdist dist nll_loss nll_loss_nd kl_div l1_loss mse_loss
+    smooth_l1_loss huber_loss binary_cross_entropy_with_logits upsample_nearest2d
+    upsample_bilinear2d upsample_bicubic2d
+""".split()  # noqa: SIM905
+
+
+class Autocast:
+    def __init__(self) -> None:
+        self._weights: dict[Tensor, Tensor] = {}
+
+    @property
+    def is_on(self) -> bool:
+        return torch.is_autocast_enabled("cpu")
+
+    @staticmethod
+    @contextmanager
+    def followed() -> Iterator[None]:
+        begin = torch.autocast.__init__
+
+        def on_the_cpu(
+            self: Any, device_type: str, dtype: Any = None, *rest: Any, **named: Any
+        ) -> None:
+            begin(
+                self,
+                "cpu",
+                dtype or (None if device_type == "cpu" else torch.float16),
+                *rest,
+                **named,
+            )
+
+        with patch.object(torch.autocast, "__init__", on_the_cpu):
+            yield
+
+    def cast(self, func: Any, args: Any, kwargs: Any) -> Any:
+        name = getattr(func, "__name__", "")
+        if not self.is_on:
+            self._weights.clear()
+        elif name in _NARROWED:
+            return tree_map_only(Tensor, self._narrowed, (args, kwargs))
+        elif name in _WIDENED and "dtype" not in kwargs:
+            return tree_map_only(Tensor, lambda x: x.float() if _is_cast(x) else x, (args, kwargs))
+        elif name == "cross_entropy_loss" and _is_cast(args[0]):
+            return (args[0].float(), *args[1:]), kwargs
+        return args, kwargs
+
+    def _narrowed(self, x: Tensor) -> Tensor:
+        """A weight is cast once, and kept until autocast ends."""
+        if not _is_cast(x):
+            return x
+        narrow = self._weights[x] if x in self._weights else x.to(torch.get_autocast_dtype("cpu"))
+        if x.is_leaf and x.requires_grad:
+            self._weights[x] = narrow
+        return narrow
+
+
+def _is_cast(x: Tensor) -> bool:
+    return x.is_meta and x.is_floating_point() and x.dtype != torch.float64

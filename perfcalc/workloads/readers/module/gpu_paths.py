@@ -1,0 +1,133 @@
+"""Sends a dry run down the paths that PyTorch takes on a GPU, which the meta device would not."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+from unittest.mock import patch
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.overrides import TorchFunctionMode
+
+from perfcalc.workloads.readers.module.autocast import Autocast
+
+aten = torch.ops.aten
+_GPU = re.compile(r"cuda(:\d+)?")
+_WIDEST_HEAD = 256
+
+
+def _attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attn_mask: Tensor | None = None,
+    dropout_p: float = 0.0,
+    is_causal: bool = False,
+    *,
+    scale: float | None = None,
+    enable_gqa: bool = False,
+) -> Any:
+    """In PyTorch's order on Hopper: cuDNN, flash, the memory-efficient kernel, or written out."""
+    q, k, v, mask, flags = query, key, value, attn_mask, torch.backends.cuda
+    is_plain = q.dim() == k.dim() == 4 and q.shape[-1] % 8 == 0 and q.dtype != torch.float64
+    is_half = is_plain and q.element_size() == 2 and q.shape[-1] <= _WIDEST_HEAD
+    if mask is not None and is_plain:
+        if mask.dtype == torch.bool:
+            mask = torch.where(mask, 0.0, q.new_full((), -math.inf))
+        mask = mask.expand(*q.shape[:-1], k.shape[-2])
+    is_trained = torch.is_grad_enabled() and any(x.requires_grad for x in (q, k, v))
+    settings = dropout_p, is_causal
+    if is_half and flags.cudnn_sdp_enabled() and not (mask is not None and mask.requires_grad):
+        return aten._scaled_dot_product_cudnn_attention(q, k, v, mask, is_trained, *settings)[0]
+    if is_half and flags.flash_sdp_enabled() and mask is None:
+        return aten._scaled_dot_product_flash_attention(q, k, v, *settings)[0]
+    if is_plain and flags.mem_efficient_sdp_enabled() and q.shape[1] == k.shape[1]:
+        return aten._scaled_dot_product_efficient_attention(q, k, v, mask, is_trained, *settings)[0]
+    return functional.scaled_dot_product_attention(
+        q, k, v, attn_mask, *settings, enable_gqa=enable_gqa
+    )
+
+
+def _dropout(input: Tensor, p: float, train: bool) -> Any:
+    return torch.native_dropout(input, p, True)[0] if train and 0 < p < 1 else input
+
+
+class _RmsNorm(torch.autograd.Function):
+    """One kernel each way, where the meta device would write it out."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, shape: list[int], weight: Tensor | None) -> Any:
+        ctx.save_for_backward(x, weight)
+        ctx.shape = shape
+        return torch.ops.perfcalc.fused_rms_norm(x, shape)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> Any:
+        x, weight = ctx.saved_tensors
+        dx = torch.ops.perfcalc.fused_rms_norm_backward(gradients[0], x, ctx.shape)
+        return dx, None, None if weight is None else torch.empty_like(weight)
+
+
+_LIBRARY = torch.library.Library("perfcalc", "FRAGMENT")
+for _schema in ("(Tensor x, int[] shape)", "_backward(Tensor dy, Tensor x, int[] shape)"):
+    _name = _LIBRARY.define(f"fused_rms_norm{_schema} -> Tensor")
+    _LIBRARY.impl(_name, lambda x, *_: x.new_empty(x.shape), "Meta")
+
+
+def _rms_norm(input: Tensor, normalized_shape: Any, weight: Any = None, eps: Any = None) -> Any:
+    if weight is not None and weight.dtype != input.dtype:
+        return torch.rms_norm(input, normalized_shape, weight, eps)
+    return _RmsNorm.apply(input, list(normalized_shape), weight)
+
+
+_ON_A_GPU: dict[object, Callable[..., Any]] = {
+    functional.scaled_dot_product_attention: _attention,
+    torch.dropout: _dropout,
+    torch.rms_norm: _rms_norm,
+    Tensor.tolist: lambda x: x.cpu().tolist(),
+    Tensor.__format__: lambda x, spec: format(x.item(), spec) if not x.dim() else str(x),
+}
+
+
+def _off_the_gpu(value: Any) -> Any:
+    return "meta" if isinstance(value, str | torch.device) and _GPU.fullmatch(str(value)) else value
+
+
+class _GpuPaths(TorchFunctionMode):
+    def __init__(self) -> None:
+        super().__init__()
+        self._autocast = Autocast()
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        kwargs = kwargs or {}
+        if func is Tensor.cuda:
+            return args[0].to("meta")
+        if func is Tensor.to or "device" in kwargs:
+            args = tuple(map(_off_the_gpu, args))
+            kwargs = {key: _off_the_gpu(value) for key, value in kwargs.items()}
+        if func in (torch.tensor, torch.as_tensor) and str(kwargs.get("device")) == "meta":
+            return func(*args, **kwargs | {"device": "cpu"}).to("meta")  # so that its value is seen
+        args, kwargs = self._autocast.cast(func, args, kwargs)
+        is_replaced = func in _ON_A_GPU and next(iter((*args, *kwargs.values()))).is_meta
+        with torch.autocast("cpu", enabled=False) if self._autocast.is_on else ExitStack():
+            return (_ON_A_GPU[func] if is_replaced else func)(*args, **kwargs)
+
+
+@contextmanager
+def as_on_a_gpu() -> Iterator[None]:
+    with ExitStack() as stack:
+        # A mode is off while it handles a call. These are made of other calls, which it must see.
+        for name in (
+            "has_torch_function",
+            "has_torch_function_unary",
+            "has_torch_function_variadic",
+        ):
+            stack.enter_context(patch.object(functional, name, lambda *_: False))
+        stack.enter_context(patch.object(torch.autograd, "has_torch_function", lambda *_: False))
+        stack.enter_context(Autocast.followed())
+        stack.enter_context(torch.compiler.set_stance("force_eager"))
+        stack.enter_context(_GpuPaths())
+        yield

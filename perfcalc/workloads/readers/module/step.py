@@ -1,0 +1,57 @@
+"""What one step of a module is. A dry run and a measured run both take it from here."""
+
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from functools import cache
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from perfcalc.errors import InputError
+
+Inputs = tuple[Any, ...] | dict[str, Any]
+Built = tuple[nn.Module, Inputs]
+
+
+class Mode(NamedTuple):
+    train: bool = False
+    autocast: torch.dtype | None = None
+
+
+def checked(built: object, where: str) -> Built:
+    """A module and its inputs. A lone tensor, a list and a tokenizer's result are inputs too."""
+    module, inputs = built if isinstance(built, tuple | list) and len(built) == 2 else (built, None)
+    module = getattr(module, "_orig_mod", module)  # what torch.compile wraps
+    if isinstance(module, nn.Module):
+        if isinstance(inputs, Mapping):
+            return module, dict(inputs)
+        if isinstance(inputs, Tensor | tuple | list):
+            return module, (inputs,) if isinstance(inputs, Tensor) else tuple(inputs)
+    raise InputError(
+        f"{where}: expected an nn.Module and its inputs, as a tuple or a dict; got "
+        f"{type(module).__name__} and {type(inputs).__name__}"
+    )
+
+
+def moved_inputs(inputs: Inputs, move: Callable[[Tensor], Tensor]) -> Inputs:
+    """A tensor that is passed twice, as ids and as labels, stays one tensor."""
+    moved: Inputs = tree_map_only(Tensor, cache(move), inputs)
+    return moved
+
+
+def forward(module: nn.Module, inputs: Inputs, mode: Mode) -> Any:
+    with torch.autocast("cuda", mode.autocast) if mode.autocast else nullcontext():
+        return module(**inputs) if isinstance(inputs, dict) else module(*inputs)
+
+
+def loss_of(output: Any) -> Tensor:
+    loss = output.get("loss") if isinstance(output, Mapping) else getattr(output, "loss", None)
+    if not isinstance(loss, Tensor):
+        fields = vars(output) if hasattr(output, "__dataclass_fields__") else output
+        tensors = (x for x in tree_leaves(fields) if isinstance(x, Tensor) and x.requires_grad)
+        loss = next(tensors, None)
+    if loss is None or not loss.requires_grad:
+        raise InputError("--train: no output of the module has a gradient; are its weights frozen?")
+    return loss.mean() if loss.dim() else loss

@@ -1,6 +1,6 @@
 """Models of many kinds, for `perfcalc model` and `steps.py`. They need transformers.
 
-Each function returns a module and its inputs, on the default device. The constants in the specs were
+Each function returns a module and its inputs, on the default device. The specs' constants were
 fitted to profiles of those in `FITTED`; those in `UNSEEN` only judge them.
 """
 

@@ -96,7 +96,7 @@ def varied_gemms():
 def tile(_):
     from perfcalc.api.common.device_checks import nvidia_runner
     from perfcalc.kernels.matmul.tiles import config_of
-    from perfcalc.measure.timing.tiles import TileTimer
+    from perfcalc.measure.tiles import TileTimer
     from perfcalc.models.tile.chip import TileChip
 
     runner, setting, found = (

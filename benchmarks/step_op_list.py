@@ -24,7 +24,8 @@ def size(low, high, multiple=1):
 def bmm():
     unit, layout = pick((64, 64, 64, 64, 8, 1)), pick(("nt", "nt", "nt", "nn", "tn"))
     m = size(1, 4096) if layout != "tn" else size(64, 4096, unit)
-    return f"bmm batch={size(2, 512)} {m=} n={size(64, 4096, unit)} k={size(64, 4096, unit)} layout={layout}"
+    batch, n, k = size(2, 512), size(64, 4096, unit), size(64, 4096, unit)
+    return f"bmm {batch=} {m=} {n=} {k=} layout={layout}"
 
 
 def conv2d():

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from perfcalc.api.energy import energy as energy
     from perfcalc.api.little.command import little as little
     from perfcalc.api.llm.command import llm as llm
+    from perfcalc.api.model.command import model as model
     from perfcalc.api.occupancy import occupancy as occupancy
     from perfcalc.api.overlap import overlap as overlap
     from perfcalc.api.peak.command import peak as peak
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 _FILES = ("chips", "energy", "occupancy", "overlap")
 _PACKAGES = (
     *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
-    *("bench", "probe", "predict", "llm", "trace", "compare"),
+    *("bench", "probe", "predict", "llm", "trace", "model", "compare"),
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _FILES},

@@ -1,5 +1,6 @@
 """Finds a chip by name or path, and reads its spec."""
 
+import math
 import os
 import re
 from functools import cache
@@ -37,6 +38,17 @@ def find_chip(name: str) -> Chip | None:
     """The shipped chip with exactly this name or alias, if there is one."""
     path = _shipped_path(name)
     return _read_spec(path, ()) if path else None
+
+
+def find_alike(cores: int, memory_bytes: float) -> Chip | None:
+    """For a card that is sold under another name: the one shipped GPU of that size, if any."""
+    alike = [
+        chip
+        for chip in shipped_chips()
+        if chip.get("cores") == cores
+        and math.isclose(chip.get("memory.size", 0), memory_bytes, rel_tol=0.05)
+    ]
+    return alike[0] if len(alike) == 1 else None
 
 
 def calibration_of(chip: Chip) -> Calibration:

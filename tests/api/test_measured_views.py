@@ -10,12 +10,11 @@ from perfcalc.api.llm import measured as llm_measured
 from perfcalc.api.peak import measured as peak_measured
 from perfcalc.api.tile import measured as tile_measured
 from perfcalc.kernels import decoder
-from perfcalc.measure import driver
+from perfcalc.measure import driver, tiles
 from perfcalc.measure.probes import compute, memory
 from perfcalc.measure.probes.runner import Reading
+from perfcalc.measure.tiles import TileRun
 from perfcalc.measure.timing import decoder as decoder_timing
-from perfcalc.measure.timing import tiles
-from perfcalc.measure.timing.tiles import TileRun
 
 EXAMPLE = Path(__file__).parents[2] / "examples/llama-8b.json"
 

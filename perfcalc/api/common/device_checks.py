@@ -27,10 +27,10 @@ _REMEDIES = {
 }
 
 
-def need_torch() -> None:
+def need_torch(purpose: str = "measuring") -> None:
     if find_spec("torch") is None:
         packages = "torch triton nvidia-ml-py" if sys.platform == "linux" else "torch"
-        raise UnavailableError(f"measuring needs torch; install it with: pip install {packages}")
+        raise UnavailableError(f"{purpose} needs torch; install it with: pip install {packages}")
 
 
 def progress_printer(quiet: bool = False) -> Callable[[str, str], None]:
@@ -45,7 +45,7 @@ def environment_of(device: "Device") -> dict[str, Any]:
     return device.environment() | {"perfcalc": __version__}
 
 
-def _gpu(flag: str) -> "Device":
+def present_gpu(flag: str) -> "Device":
     need_torch()
     from perfcalc.measure.device import find_device
 
@@ -56,7 +56,7 @@ def _gpu(flag: str) -> "Device":
 
 def present_chip(flag: str = "--chip auto") -> Chip:
     """What `--chip auto` means. A GPU with no shipped spec is probed, which takes some seconds."""
-    device = _gpu(flag)
+    device = present_gpu(flag)
     if known := find_chip(device.name):
         return known
     from perfcalc.hardware.probed import describe_device
@@ -74,7 +74,7 @@ def present_chip(flag: str = "--chip auto") -> Chip:
 
 def nvidia_runner() -> "ProbeRunner":
     """Where `--measure` runs."""
-    device = _gpu("--measure")
+    device = present_gpu("--measure")
     from perfcalc.kernels.common.toolchain import CannotRunError
     from perfcalc.measure.probes.runner import ProbeRunner
 

@@ -107,7 +107,9 @@ def rest_note(rows: Sequence[Row]) -> list[str]:
     if not (rest := rows[SHOWN_ROWS:]):
         return []
     share = display.percent(sum(row["share"] for row in rest))
-    return [f"{len(rest):,} more rows take {share} of the time; --format csv has them all."]
+    return [
+        f"Not shown: {display.counted(len(rest), 'row')}, with {share} of the time; --format csv has all."
+    ]
 
 
 def advice_records(advice: Iterable[Advice], step_s: float, **labels: Any) -> list[Record]:

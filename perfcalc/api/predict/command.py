@@ -17,6 +17,7 @@ from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.source import read_workload
+from perfcalc.workloads.workload import OpCall, Workload
 
 _MOST_EXPLAINED = 50
 
@@ -30,7 +31,7 @@ def predict(
 ) -> Report:
     """A row per op and chip, in the order given: what PyTorch's library kernel takes.
 
-    `ops` is a CSV or a `bench` result. Times in it are compared with, and never used.
+    `ops` is a CSV, a profiler trace or a `bench` result. Its times are only compared with.
     """
     listed = read_workload(op, ops)
     if not (calls := listed.calls):
@@ -42,19 +43,18 @@ def predict(
     runs = []
     for each, usual in chosen:
         own = inputs.with_dtypes(calls, each, usual)
+        warnings += inputs.stand_in_warnings(calls, each)
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
         warnings += [*_calibration_warnings(each, runs[-1].estimates), *inputs.too_large(own, each)]
-    general = {
-        c.op.label + " backward" * c.op.is_backward
-        for c, e in zip(calls, runs[0].estimates, strict=True)
-        if "general" in e.kernel
-    }
-    if general:
+    if general := {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}:
         warnings.append(
             f"There is no model of {display.listing(sorted(general))}; a general one, from FLOPs "
             "and bytes alone, stands in, with a wider range."
         )
-    is_timed = any(call.time_s for call in calls)
+    # A profile's times say nothing of the estimates for another chip.
+    is_what_if = any(c.in_step for c in calls) and [r.chip.name for r in runs] != [listed.chip]
+    is_what_if &= listed.chip is not None or len(runs) > 1
+    is_timed = any(call.time_s for call in calls) and not is_what_if
     rows = [_row(run, index, is_timed) for index in range(len(calls)) for run in runs]
     for start in range(len(runs)):
         own_rows = rows[start :: len(runs)]
@@ -82,7 +82,7 @@ def predict(
             summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
             columns=[*labels, "estimate_s", *shown, *counts],
             labels=len(labels),
-            notes=list(_errors_by_op(rows, len(runs) > 1)) if is_timed else (),
+            notes=list(_errors_by_op(rows, len(runs) > 1)) if is_timed else _as_run(listed),
             chart=view.chart(runs, rows),
         ),
         warnings=warnings + listed.warnings,
@@ -94,6 +94,17 @@ def predict(
         ],
     )
     return grouped_report(report, by, ["chip"])
+
+
+def _as_run(listed: Workload) -> list[str]:
+    took_s = sum(call.calls * (call.time_s or 0) for call in listed.calls)
+    return [
+        f"As profiled on {listed.chip or 'its own GPU'}, these took {display.seconds(took_s)}."
+    ] * bool(took_s)
+
+
+def _kind(call: OpCall) -> str:
+    return call.op.label + " backward" * call.op.is_backward
 
 
 def uncalibrated(chip: Chip, scope: str = "") -> str:

@@ -47,7 +47,7 @@ def with_times(report: Report, chip: Chip, planned: Sequence[tuple[Row, TiledGem
     runner, first = nvidia_runner(), planned[0][1]
     from perfcalc.kernels.common.toolchain import CannotRunError
     from perfcalc.kernels.matmul.tiles import config_of
-    from perfcalc.measure.timing.tiles import TileTimer
+    from perfcalc.measure.tiles import TileTimer
 
     progress_printer()(runner.device.name, f"running {display.counted(len(planned), 'kernel')}")
     try:

@@ -7,7 +7,7 @@ from perfcalc.api.common import inputs, step_view
 from perfcalc.api.common.inputs import Chips
 from perfcalc.errors import choose, quoted
 from perfcalc.files import FilePath
-from perfcalc.hardware.catalogue import calibration_of, find_chip
+from perfcalc.hardware.catalogue import calibration_of, find_alike
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step import advice as advisor
 from perfcalc.models.step.activity import Activity, activity_of
@@ -31,8 +31,7 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
     by = choose(by or "shape", _GROUPS, "--by")
     named = inputs.one_chip(chip) if chip else None
     profile = read_trace(file)
-    own = find_chip(profile.device or "")
-    spec = named or own
+    spec = named or profile.chip
     pricer = Pricer(spec, calibration_of(spec)) if spec else None
     entries, activity = profile.entries, activity_of(profile.entries)
     costs = pricer.costs(entries) if pricer else [Cost(entry, None) for entry in entries]
@@ -49,7 +48,7 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
     else:
         rows, label = step_view.group_rows(costs, by), by
         figures = ["calls", "total_time_s", "total_bound_s", "share", "lost_s"]
-    warnings = [*_chip_warnings(profile, named, own), *profile.warnings]
+    warnings = [*_chip_warnings(profile, named), *profile.warnings]
     warnings += inputs.stand_in_warnings((e.call for e in entries if e.call), spec) if spec else []
     if by == "module" and not any(entry.module for entry in entries):
         warnings.append(f"{file} names no module; profile again with with_stack=True.")
@@ -80,12 +79,15 @@ def _advice(costs: list[Cost], pricer: Pricer | None, activity: Activity) -> Ite
     yield advisor.on_communication(activity)
 
 
-def _chip_warnings(profile: Trace, named: Chip | None, own: Chip | None) -> Iterator[str]:
+def _chip_warnings(profile: Trace, named: Chip | None) -> Iterator[str]:
+    own = profile.chip
     if not (named or own):
         cause = (
             f"No spec is named {quoted(profile.device)}" if profile.device else "No GPU is named"
         )
-        yield f"{cause}, so there are no bounds; pass --chip with a name, or a spec of your own."
+        alike = find_alike(*profile.size)
+        fix = f"{alike.name}, which has its size" if alike else "with a name, or a spec of your own"
+        yield f"{cause}, so there are no bounds; pass --chip {fix}."
     elif named and own and named.name != own.name and named.own_keys is None:
         yield (
             f"The times are of {own.name}, and the bounds of {named.name}; "

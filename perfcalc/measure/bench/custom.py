@@ -1,6 +1,5 @@
 """Cases for a user's function that brings its own inputs."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -18,6 +17,7 @@ from perfcalc.measure.checking.checker import call_once
 from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import Inputs
+from perfcalc.workloads.readers.python_file import parameters_of
 
 REFERENCE = "reference"
 _MATRIX_FLOPS_PER_BYTE = 16  # about the ridge of a GPU's fp32 units
@@ -28,18 +28,13 @@ def size_defaults(entry: Benchmark) -> dict[str, Any]:
     """The sizes that its `inputs` takes. One with no default maps to `inspect.Parameter.empty`."""
     return {
         name: parameter.default
-        for name, parameter in _parameters(entry.inputs).items()
+        for name, parameter in parameters_of(entry.inputs).items()
         if name not in _SETTINGS
     }
 
 
-def _parameters(function: object) -> dict[str, inspect.Parameter]:
-    found = inspect.signature(function).parameters if callable(function) else {}
-    return {n: p for n, p in found.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
-
-
 def _call(function: Callable[..., Any], values: Mapping[str, object]) -> Any:
-    return function(**{name: values[name] for name in _parameters(function) if name in values})
+    return function(**{name: values[name] for name in parameters_of(function) if name in values})
 
 
 def own_contender(entry: Benchmark, dtype: DType) -> Contender:
@@ -65,7 +60,7 @@ def custom_case(
 ) -> Case:
     """`is_chosen` says that the user asked for `target.dtype`, and it is not just the default."""
     values = {**sizes, "device": target.device}
-    wanted = _parameters(entry.inputs).get("dtype")
+    wanted = parameters_of(entry.inputs).get("dtype")
     if is_chosen or wanted is None or wanted.default is wanted.empty:
         values["dtype"] = target.torch_dtype
 

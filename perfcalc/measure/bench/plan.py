@@ -1,8 +1,6 @@
 """Turns the arguments of `bench` into cases, and refuses bad ones before anything is timed."""
 
-import inspect
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +18,9 @@ from perfcalc.measure.bench.targets import Selection, load_benchmarks
 from perfcalc.measure.checking.case import Case, Contender, catalogue_case, unrunnable_case
 from perfcalc.measure.device import Device
 from perfcalc.report.saved import LIBRARY_KERNELS
-from perfcalc.units import NUMBER, parse_count, parse_flag, parse_quantity, split_list
+from perfcalc.units import parse_count, split_list
 from perfcalc.workloads.ops.base import Op, sizes_of
+from perfcalc.workloads.readers.python_file import typed_sizes
 from perfcalc.workloads.readers.words import Sizes, build_op, combinations, op_class, split_ops
 from perfcalc.workloads.workload import OpCall
 
@@ -135,7 +134,9 @@ class Planner:
         if self._named and not {entry.name, REFERENCE} & {*self._named}:
             return
         is_chosen = bool(self._dtypes or entry.dtype)
-        for values in combinations(dict(_custom_sizes(entry, sizes)), entry.name):
+        for values in combinations(
+            dict(typed_sizes(size_defaults(entry), sizes, entry.name)), entry.name
+        ):
             for dtype in self._dtypes_for(entry):
                 if dtype.torch_name is None:
                     raise InputError(f"--dtype: torch has no {dtype.name}; choose another")
@@ -155,26 +156,6 @@ class Planner:
 
 def _by_full_name(kind: type[Op], sizes: Sizes) -> Sizes:
     return {kind.aliases.get(key, key): values for key, values in sizes.items()}
-
-
-def _custom_sizes(entry: Benchmark, sizes: Sizes) -> Iterator[tuple[str, list[object]]]:
-    """A value from the command line is read as the kind of thing that its default is."""
-    for name, default in size_defaults(entry).items():
-        where = f"{entry.name} {name}"
-        if name.lower() not in sizes and default is inspect.Parameter.empty:
-            raise InputError(f"{where}: no value; give it a default, or add {name}=1024")
-        yield (
-            name,
-            [_like(default, text, where) for text in sizes.get(name.lower(), [])] or [default],
-        )
-
-
-def _like(default: object, text: object, where: str) -> object:
-    if isinstance(default, bool):
-        return parse_flag(text, where)
-    if isinstance(default, float):
-        return parse_quantity(text, NUMBER, where, allow_zero=True)
-    return text if isinstance(default, str) else parse_count(text, where, minimum=int(default != 0))
 
 
 def _default_dtype(device: Device) -> DType:

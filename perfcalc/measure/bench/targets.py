@@ -1,23 +1,18 @@
 """Reads what `bench` was asked to run: ops, files of functions, or functions."""
 
-import importlib.util
-import re
-import sys
-import traceback
 from collections.abc import Callable, Sequence
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
-from perfcalc.files import FilePath, note_input
+from perfcalc.errors import InputError, quoted, suggest
+from perfcalc.files import FilePath
 from perfcalc.kernels.catalogue import SUITE
 from perfcalc.measure.bench.marks import Benchmark, benchmarks_of
 from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.readers.python_file import FILE_AND_NAME, import_file
 from perfcalc.workloads.readers.words import Sizes, op_class, split_ops
 
 Word = FilePath | Callable[..., Any]
-_FILE = re.compile(r"(.+\.py)(?:::?([^:/\\]+))?", re.IGNORECASE)
 
 
 class Selection(NamedTuple):
@@ -38,7 +33,8 @@ def parse_selections(words: Sequence[Word]) -> list[Selection]:
     tokens = [f"@{i}" if f"@{i}" in held else str(word) for i, word in enumerate(words)]
     selections = [
         Selection(
-            held.get(name or "") or (name if name and _FILE.fullmatch(name) else op_class(name)),
+            held.get(name or "")
+            or (name if name and FILE_AND_NAME.fullmatch(name) else op_class(name)),
             sizes,
         )
         for name, sizes in split_ops(tokens)
@@ -49,7 +45,7 @@ def parse_selections(words: Sequence[Word]) -> list[Selection]:
 
 
 def _is_target(word: Word) -> bool:
-    return callable(word) or bool(_FILE.fullmatch(str(word)))
+    return callable(word) or bool(FILE_AND_NAME.fullmatch(str(word)))
 
 
 def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benchmark]:
@@ -59,10 +55,12 @@ def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benc
         if not (found := list(benchmarks_of(target))):
             raise InputError(f"{getattr(target, '__name__', target)} is not marked; {fix} it")
         return found
-    match = _FILE.fullmatch(target)
+    match = FILE_AND_NAME.fullmatch(target)
     assert match
     path, name = match.groups()
-    values = {id(value): (key, value) for key, value in vars(_import(Path(path), folder)).items()}
+    values = {
+        id(value): (key, value) for key, value in vars(import_file(Path(path), folder)).items()
+    }
     marked = [(key, entry) for key, value in values.values() for entry in benchmarks_of(value)]
     if not marked:
         raise InputError(f"{path}: no function is marked; {fix} one")
@@ -70,28 +68,3 @@ def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benc
         return chosen
     names = [entry.name for _, entry in marked]
     raise InputError(f"{path}: no marked function {quoted(name)}; {suggest(name, names)}")
-
-
-def _import(path: Path, folder: Path) -> Any:
-    full = (folder / path.expanduser()).resolve()
-    if not full.is_file():
-        raise InputError(f"{path}: no such file; check the path")
-    note_input(full)
-    name = full.stem if full.stem not in sys.modules else f"_perfcalc_{full.stem}"
-    spec = importlib.util.spec_from_file_location(
-        name, full, loader=SourceFileLoader(name, str(full))
-    )
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(full.parent) not in sys.path:
-        sys.path.insert(0, str(full.parent))  # as `python FILE` would, for its neighbours
-    try:
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(full)]
-        where = f"{path}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}"
-        if isinstance(error, ModuleNotFoundError):
-            raise UnavailableError(f"{where}: {error}; install it") from None
-        raise InputError(f"{where}: importing it failed with {first_line(error)}") from None
-    return module

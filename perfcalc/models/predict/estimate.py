@@ -61,6 +61,10 @@ class Estimate(NamedTuple):
         return steps_s
 
     @property
+    def is_general(self) -> bool:
+        return "general" in self.kernel
+
+    @property
     def facts(self) -> dict[str, int]:
         (_, walk, place), *others = self.pieces
         return {name: int(values[place]) for name, values in walk.facts.items() if not others}

@@ -1,6 +1,7 @@
 """Each op of a step with its bound and its estimate."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -8,9 +9,13 @@ from perfcalc.hardware.calibration import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.step import Entry
 from perfcalc.workloads.workload import OpCall
+
+_SHARED_ERROR = 0.6
+"""Of an op's range. With it, the range holds nine in ten of the steps that were fitted to."""
 
 
 class Cost(NamedTuple):
@@ -68,6 +73,22 @@ class Pricer:
             for entry in entries
             if (call := entry.call) and call.op.unit == "matrix"
         )
+
+
+def step_range(costs: Sequence[Cost]) -> tuple[float, float]:
+    """Over a step, the errors of calibrated ops partly cancel; those of others do not."""
+    low_s = high_s = 0.0
+    for each in (cost.estimate for cost in costs if cost.estimate):
+        kept = _SHARED_ERROR if each.is_calibrated else 1
+        low_s += each.estimate_s + kept * (each.low_s - each.estimate_s)
+        high_s += each.estimate_s + kept * (each.high_s - each.estimate_s)
+    return low_s, high_s
+
+
+def unmasked_flops(entries: Iterable[Entry]) -> int:
+    """As torch's FLOP counter has it: attention's masked scores count too."""
+    ops = (entry.call.op for entry in entries if entry.call and entry.call.op.unit == "matrix")
+    return sum((replace(op, causal=False) if isinstance(op, Attention) else op).flops for op in ops)
 
 
 def matrix_flops(entries: Iterable[Entry]) -> int:

@@ -205,7 +205,7 @@ def fusion(calls: Calls, _: Chip) -> Iterator[Rewrite]:
         traffic[tuple(c.op.label for c in chain.values())] += sum(c.bytes for c in chain.values())
     for labels, _count in traffic.most_common(1):
         places = [place for chain in chains for place in chain]
-        named = [*labels[:_LONGEST_NAMED_CHAIN], *["more"] * (len(labels) > _LONGEST_NAMED_CHAIN)]
+        named = [*labels[:_LONGEST_NAMED_CHAIN], *["others"] * (len(labels) > _LONGEST_NAMED_CHAIN)]
         yield Rewrite(
             "fusion",
             f"Use torch.compile: {len(places):,} small ops would fuse into "

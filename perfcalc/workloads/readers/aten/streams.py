@@ -24,7 +24,7 @@ _PLAIN |= {"relu": Relu, "clamp_min": Relu, "copy": Copy}
 _BACKWARD = {"gelu_backward": Gelu, "silu_backward": Silu, "threshold_backward": Relu}
 _GIVE_FLAGS = re.compile(r"eq|ne|[lg][te]|is\w+|logical_\w+")
 _ONLY_WRITE = ("fill", "zero", "arange", "uniform", "normal", "random", "bernoulli")
-_COSTLY = re.compile(r"gelu|tanh$|erf|sin|cos|log|softplus|mish|elu$")
+_COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
 _FLAG = DType("bool", 8)
 _UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
 """A fused optimizer reads the gradient, and reads and writes the weight and its state."""
@@ -124,6 +124,7 @@ def _resize(name: str, arguments: Arguments) -> Counted:
 def _gather(name: str, arguments: Arguments) -> Counted | None:
     """Only what is picked is read."""
     x, *ids = operands_in(arguments)
+    ids = ids if name == "index" else ids[:1]  # the others may have `out=`
     if not ids:
         return None
     picked = max(each.elements for each in ids)

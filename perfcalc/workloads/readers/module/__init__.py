@@ -2,7 +2,6 @@
 
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import torch
@@ -12,7 +11,14 @@ from perfcalc.errors import InputError
 from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu
 from perfcalc.workloads.readers.module.memory import rounded
 from perfcalc.workloads.readers.module.recorder import Recorder
-from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
+from perfcalc.workloads.readers.module.step import (
+    Built,
+    Mode,
+    forward,
+    leading_size,
+    loss_of,
+    moved_inputs,
+)
 from perfcalc.workloads.readers.module.values import DEPENDS_ON_DATA, Values, users_errors
 from perfcalc.workloads.step import Entry
 
@@ -24,7 +30,10 @@ class DryRun(NamedTuple):
     entries: list[Entry]
     held_bytes: list[int]
     """Allocated as each op ends."""
+    weight_bytes: int
+    """With the optimizer's state."""
     parameters: int
+    leading_size: int | None
     warnings: list[str]
 
 
@@ -50,7 +59,8 @@ def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, st
         module, inputs = _without_data(built, values)
         values.branches.clear()
         weights = [weight for weight in module.parameters() if weight.requires_grad]
-        with recorder, _naming_modules(module, recorder), torch.set_grad_enabled(mode.train):
+        _name_modules(module, recorder)
+        with recorder, torch.set_grad_enabled(mode.train):
             recorder.start([*module.parameters(), *module.buffers(), inputs])
             output = forward(module.train(mode.train), inputs, mode)
             if mode.train:
@@ -61,12 +71,15 @@ def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, st
         recorder.update(updated)
     # AdamW keeps two moments and a count of steps for each weight.
     fixed_bytes = sum(2 * rounded(weight.nbytes) + rounded(4) for weight in updated)
+    weight_bytes = fixed_bytes + sum(weight.nbytes for weight in module.parameters())
     if any(entry.label in ("matmul", "bmm") for entry in recorder.entries):
         fixed_bytes += _WORKSPACE_BYTES * (1 + mode.train)
     found = DryRun(
         recorder.entries,
         [held + fixed_bytes for held in recorder.held_bytes],
+        weight_bytes,
         sum(weight.numel() for weight in module.parameters()),
+        leading_size(inputs),
         [*_warnings(module, values)],
     )
     return found, values.guessed_at
@@ -84,13 +97,11 @@ def _without_data(built: Built, values: Values) -> Built:
     return copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
 
 
-@contextmanager
-def _naming_modules(root: nn.Module, recorder: Recorder) -> Iterator[None]:
+def _name_modules(root: nn.Module, recorder: Recorder) -> None:
     for module in root.modules():
         if not isinstance(module, torch.jit.ScriptModule):
             module.register_forward_pre_hook(recorder.enter, prepend=True)
             module.register_forward_hook(recorder.leave, always_call=True)
-    yield
 
 
 def _warnings(module: nn.Module, values: Values) -> Iterator[str]:

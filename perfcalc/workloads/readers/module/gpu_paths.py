@@ -33,6 +33,7 @@ def _attention(
     """In PyTorch's order on Hopper: cuDNN, flash, the memory-efficient kernel, or written out."""
     q, k, v, mask, flags = query, key, value, attn_mask, torch.backends.cuda
     is_plain = q.dim() == k.dim() == 4 and q.shape[-1] % 8 == 0 and q.dtype != torch.float64
+    is_plain &= all(x is None or x.stride(-1) == 1 for x in (q, k, v, mask))
     is_half = is_plain and q.element_size() == 2 and q.shape[-1] <= _WIDEST_HEAD
     if mask is not None and is_plain:
         if mask.dtype == torch.bool:
@@ -80,7 +81,7 @@ for _schema in ("(Tensor x, int[] shape)", "_backward(Tensor dy, Tensor x, int[]
 def _rms_norm(input: Tensor, normalized_shape: Any, weight: Any = None, eps: Any = None) -> Any:
     if weight is not None and weight.dtype != input.dtype:
         return torch.rms_norm(input, normalized_shape, weight, eps)
-    return _RmsNorm.apply(input, list(normalized_shape), weight)
+    return _RmsNorm.apply(input, list(normalized_shape), weight)  # type: ignore[no-untyped-call]
 
 
 _ON_A_GPU: dict[object, Callable[..., Any]] = {

@@ -66,6 +66,17 @@ def _convolution(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Laun
         yield "aten::add_", (result, args[2].view(-1, *[1] * (x.dim() - 2)))
 
 
+def workspace_bytes(name: str, args: tuple[Any, ...], result: Any) -> int:
+    """Held only while the op runs. cuDNN turns channels-first tensors into copies of its own."""
+    if not name.startswith("aten::convolution"):
+        return 0
+    is_backward = name.endswith("backward")
+    x, w = args[is_backward : is_backward + 2]
+    if _conv_format(x, w) == torch.channels_last or args[8 + is_backward] == x.shape[1] > 1:
+        return 0
+    return int(x.nbytes + w.nbytes + (args[0] if is_backward else result).nbytes)
+
+
 def _product(name: str, args: tuple[Any, ...], result: Tensor) -> Iterator[Launch]:
     """cuBLAS takes a matrix by rows or by columns, and adds only a vector for free."""
     has_term = "add" in name
@@ -91,6 +102,13 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
             yield "aten::copy_", (result.as_strided(args[0].shape, result.stride()), args[0])
         else:
             yield "aten::copy_", (args[0], args[0])
+    elif plain == "hardtanh":
+        yield from [("aten::copy_", (result, args[0]))] * (not name.endswith("_"))
+        yield "aten::clamp", (result,)
+    elif plain == "safe_softmax":  # a row that is all masked gives zeros
+        flags = result.new_empty(result.shape, dtype=torch.bool)
+        yield from ((name, args), ("aten::isneginf", (result,)), ("aten::all", (flags, -1)))
+        yield "aten::where", (flags[..., :1], result)
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):
@@ -102,6 +120,13 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
             yield "aten::fill_", (result,)
         if plain in _START_FROM_A_COPY and not name.endswith("_"):
             yield "aten::copy_", (result, args[0])
+        if plain == "softmax_backward_data":
+            yield "aten::mul", args[:2]
+        if plain == "native_batch_norm" and not args[5] and args[0].dtype == torch.bfloat16:
+            yield (
+                "aten::copy_",
+                (args[3], args[3]),
+            )  # cuDNN has no bf16 kernel, and torch's makes this
         for index in _WANT_ROW_MAJOR.get(plain, ()):
             yield from _copies(args[index])
         yield name, args

@@ -14,7 +14,7 @@ from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.readers.aten import count_op, plain_name, streams
 from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand
-from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out
+from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
 from perfcalc.workloads.readers.module.memory import Allocations
 from perfcalc.workloads.readers.module.values import DEPENDS_ON_DATA, Values, users_line
 from perfcalc.workloads.step import Entry, module_label
@@ -53,9 +53,18 @@ def _tensors(values: Any) -> Iterator[Tensor]:
 _counted = cache(count_op)
 
 
+def _on_tensor_cores(counted: Counted | None) -> Counted | None:
+    """By PyTorch's defaults, fp32 convolutions run in tf32, and fp32 matmuls do not."""
+    if not counted or counted[0].unit != "matrix" or counted[1].name != "fp32":
+        return counted
+    flags = torch.backends.cudnn.conv if "conv" in counted[0].label else torch.backends.cuda.matmul  # type: ignore[attr-defined]
+    is_allowed = flags.fp32_precision == "tf32" and counted[0].name != "attention"
+    return (counted[0], DTYPES["tf32"]) if is_allowed else counted
+
+
 class Recorder(TorchDispatchMode):
     def __init__(self, values: Values) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.entries: list[Entry] = []
         self.held_bytes: list[int] = []
         self.phase: str | None = None
@@ -90,6 +99,7 @@ class Recorder(TorchDispatchMode):
             return op(*args, **kwargs)  # the host's own work
         if op.is_view:
             return op(*args, **kwargs)
+        result: Any
         if op is aten._local_scalar_dense.default:
             result = values.read(args[0]).item()
         elif op is aten.equal.default:
@@ -132,16 +142,17 @@ class Recorder(TorchDispatchMode):
         ):
             shown: Arguments = described(arguments)
             if all(x.numel() for x in _tensors(arguments[:1])) or name == "aten::cat":
-                self._add(plain_name(name), _counted(name, shown), module)
+                self._add(plain_name(name), _on_tensor_cores(_counted(name, shown)), module)
+                self.held_bytes[-1] += workspace_bytes(name, arguments, result)
 
     def _module(self) -> str | None:
         """A backward op belongs to the module whose forward op left it behind."""
         if self._modules:
             own = module_label(self._modules)
-            self._made_in.setdefault(torch.autograd._get_sequence_nr() - 1, own)
+            self._made_in.setdefault(torch._C._autograd._get_sequence_nr() - 1, own)
             return own
         node = torch._C._current_autograd_node()
-        return node and self._made_in.get(node._sequence_nr())
+        return self._made_in.get(node._sequence_nr()) if node else None
 
     def _add(self, label: str, counted: Counted | None, module: str | None) -> None:
         call = counted and OpCall(*counted, phase=self.phase, module=module, in_step=True)

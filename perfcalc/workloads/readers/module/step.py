@@ -41,6 +41,11 @@ def moved_inputs(inputs: Inputs, move: Callable[[Tensor], Tensor]) -> Inputs:
     return moved
 
 
+def leading_size(inputs: Inputs) -> int | None:
+    """Taken to be the batch."""
+    return next((len(x) for x in tree_leaves(inputs) if isinstance(x, Tensor) and x.dim()), None)
+
+
 def forward(module: nn.Module, inputs: Inputs, mode: Mode) -> Any:
     with torch.autocast("cuda", mode.autocast) if mode.autocast else nullcontext():
         return module(**inputs) if isinstance(inputs, dict) else module(*inputs)

@@ -11,6 +11,7 @@ from perfcalc.dtypes import DTYPES, INDEX, DType
 from perfcalc.errors import InputError, first_line
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import find_chip
+from perfcalc.hardware.chip import Chip
 from perfcalc.workloads.ops.custom import Collective
 from perfcalc.workloads.readers.aten import count_op, plain_name, streams
 from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
@@ -35,6 +36,9 @@ _CHUNK = 65536
 class Trace(NamedTuple):
     entries: list[Entry]
     device: str | None
+    chip: Chip | None
+    size: tuple[int, float]
+    """The card's SMs, and its memory in bytes."""
     steps: int
     warnings: list[str]
 
@@ -44,11 +48,14 @@ def read_trace(path: FilePath) -> Trace:
         try:
             timeline = Timeline(document.events)
             launches = timeline.launches()
-            names = [
-                each.get("name")
+            used = [
+                each
                 for each in document.devices or ()
                 if each.get("id", 0) in timeline.devices or len(document.devices) == 1
             ]
+            card = used[0] if used else {}
+            device = str(card.get("name") or "") or None
+            size = int(card.get("numSms") or 0), float(card.get("totalGlobalMem") or 0)
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
             if isinstance(error, InputError):
                 raise
@@ -63,14 +70,14 @@ def read_trace(path: FilePath) -> Trace:
     counted: dict[object, Counted | None] = {}
     entries = [_entry(launch, counted, str(path)) for launch in launches]
     warnings = [f"{path}: {text}." for text in _gaps(timeline, launches)]
-    return Trace(entries, str(names[0]) if names and names[0] else None, timeline.steps, warnings)
+    return Trace(entries, device, find_chip(device or ""), size, timeline.steps, warnings)
 
 
 def read_trace_ops(path: FilePath) -> Workload:
     """Its counted ops, the longest in all first."""
-    entries, device, _, warnings = read_trace(path)
+    entries, _, chip, *_, warnings = read_trace(path)
     if not (calls := merged_calls(entries)):
-        cause = warnings[0].rstrip(".") if warnings else f"{path}: it has only custom kernels"
+        cause = warnings[-1].rstrip(".") if warnings else f"{path}: it has only custom kernels"
         raise InputError(f"no op can be counted in {cause}")
     calls.sort(key=lambda call: -call.calls * (call.time_s or 0))
     left_s = sum(entry.time_s or 0 for entry in entries if not entry.call)
@@ -79,7 +86,6 @@ def read_trace_ops(path: FilePath) -> Workload:
             f"{path}: kernels with no known op are left out; they take {display.percent(share)} "
             f"of its time, {display.seconds(left_s)}."
         )
-    chip = find_chip(device or "")
     return Workload(calls, warnings, chip.name if chip else None)
 
 

@@ -1,0 +1,109 @@
+"""`model --measure`: each estimate beside the time that the profiler finds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from perfcalc import display
+from perfcalc.api.common import step_view
+from perfcalc.api.common.device_checks import measured_on, present_gpu
+from perfcalc.api.model.report import breakdown, build_report, labels_of
+from perfcalc.api.model.runs import Run, predicted_runs
+from perfcalc.api.model.source import Source
+from perfcalc.errors import InputError, UnavailableError
+from perfcalc.hardware.chip import Chip
+from perfcalc.measure.step import MeasuredStep, measure_step
+from perfcalc.models.accuracy import error_of, error_summary
+from perfcalc.report.columns import Row
+from perfcalc.report.report import Report
+from perfcalc.workloads.readers.module.step import Mode
+from perfcalc.workloads.readers.module.values import users_errors
+
+
+def measured_report(sources: Sequence[Source], chip: Chip, mode: Mode, by: str | None) -> Report:
+    """One size is shown op by op; a sweep has a row for each size, unless `by` is given."""
+    if (device := present_gpu("--measure")).kind != "cuda":
+        raise UnavailableError(f"--measure: torch's profiler cannot time kernels on {device.name}")
+    runs = predicted_runs(sources, [chip], mode)
+    if large := next((run for run in runs if run.fits is False), None):
+        needed = display.size(max(large.step.held_bytes))
+        raise InputError(f"--measure: {large.source.label} needs {needed}; choose smaller sizes")
+    with users_errors():
+        steps = [
+            measure_step(s.build, mode, is_lent=s.is_lent, with_modules=by == "module")
+            for s in sources
+        ]
+    return measured_on(device, chip, beside(runs, steps, by), [])
+
+
+def beside(runs: list[Run], steps: list[MeasuredStep], by: str | None) -> Report:
+    by = by or ("shape" if len(runs) == 1 else None)
+    totals = [_totals(run, step) for run, step in zip(runs, steps, strict=True)]
+    report, sizes = build_report(runs, by), ["sizes"] * (len(runs) > 1)
+    errors = error_summary(totals)
+    memory = ["peak_memory_bytes", "measured_memory_bytes", "memory_error"]
+    if by:
+        parts = [_matched(run, step, by) for run, step in zip(runs, steps, strict=True)]
+        rows, label = [row for part in parts for row in part], "name" if by == "shape" else by
+        times = ["estimate_s", "time_s"] if by == "shape" else ["total_estimate_s", "total_time_s"]
+        view = report.view._replace(
+            summary=["estimate_s", "time_s", "error", "wall_s", *memory[:2]],
+            columns=[*sizes, label, "calls", *times, "error", "share"],
+            digest=[row for part in parts for row in step_view.digest(part, label)],
+            notes=step_view.rest_note(parts[0]),
+        )
+    else:
+        rows = [row | own for row, own in zip(report.rows, totals, strict=True)]
+        view = report.view._replace(
+            columns=[*sizes, "estimate_s", "time_s", "error", "wall_s", "", *memory]
+        )
+    worst = max(totals, key=lambda row: abs(row["error"]))
+    return replace(
+        report,
+        summary=report.summary | errors | (totals[0] if len(runs) == 1 else {}),
+        rows=list(rows),
+        view=view,
+        verdict=f"The kernels take {display.seconds(worst['time_s'])}, and the estimate is "
+        f"{worst['error']:+.1%} off{' at worst' * bool(sizes)}; that of memory is "
+        f"{worst['memory_error']:+.1%} off.",
+    )
+
+
+def _totals(run: Run, step: MeasuredStep) -> Row:
+    time_s = sum(entry.time_s or 0 for entry in step.entries)
+    return {
+        "time_s": time_s,
+        "error": error_of(run.estimate_s, time_s),
+        "wall_s": step.wall_s,
+        "measured_memory_bytes": step.peak_memory_bytes,
+        "memory_error": error_of(max(run.step.held_bytes), step.peak_memory_bytes),
+    }
+
+
+def _matched(run: Run, step: MeasuredStep, by: str) -> list[Row]:
+    """An op that only one side has keeps its row, with a blank. Shares are of measured time."""
+    costs, is_shape = run.pricer.costs(step.entries), by == "shape"
+    keys = ("name", "dtype", "phase", "bytes") if is_shape else (by,)
+    time_key, estimate_key = (
+        ("time_s", "estimate_s") if is_shape else ("total_time_s", "total_estimate_s")
+    )
+    seen = Counter[object]()
+
+    def keyed(rows: list[Row], side: str) -> dict[object, Row]:
+        found: dict[object, Row] = {}
+        for row in rows:
+            seen[key := (side, *(row[name] for name in keys))] += 1
+            found[key[1:], seen[key]] = row
+        return found
+
+    real = keyed(step_view.op_rows(costs) if is_shape else step_view.group_rows(costs, by), "real")
+    planned = keyed(breakdown(run, by), "planned")
+    rows = [
+        labels_of(run)
+        | (real.get(key) or planned[key] | {"share": 0.0})
+        | {estimate_key: planned.get(key, {}).get(estimate_key)}
+        for key in real | planned
+    ]
+    for row in rows:
+        row["error"] = row[estimate_key] and error_of(row[estimate_key], row[time_key])
+    return sorted(rows, key=lambda row: -row["share"])

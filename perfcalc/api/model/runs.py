@@ -1,0 +1,102 @@
+"""A module's step at one choice of sizes, on one chip."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from perfcalc.api.model.source import Source
+from perfcalc.errors import InputError
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.step import advice as advisor
+from perfcalc.models.step.advice import Advice
+from perfcalc.models.step.capacity import USABLE_SHARE, largest_batch
+from perfcalc.models.step.costs import Cost, Pricer
+from perfcalc.models.step.host import Host
+from perfcalc.workloads.readers.module import DryRun, dry_run
+from perfcalc.workloads.readers.module.step import Mode
+
+
+class DryRuns:
+    """Each size is run once, however many chips and searches ask for it."""
+
+    def __init__(self, mode: Mode) -> None:
+        self.mode, self._known = mode, dict[object, DryRun]()
+
+    def of(self, source: Source) -> DryRun:
+        if (key := (source.label, source.resized_to)) not in self._known:
+            self._known[key] = dry_run(source.build, self.mode)
+        return self._known[key]
+
+
+@dataclass
+class Run:
+    source: Source
+    pricer: Pricer
+    dry_runs: DryRuns
+
+    @property
+    def chip(self) -> Chip:
+        return self.pricer.chip
+
+    @property
+    def step(self) -> DryRun:
+        return self.dry_runs.of(self.source)
+
+    @cached_property
+    def costs(self) -> list[Cost]:
+        return self.pricer.costs(self.step.entries)
+
+    @cached_property
+    def estimate_s(self) -> float:
+        return sum(cost.estimate_s for cost in self.costs)
+
+    @property
+    def host(self) -> Host:
+        return Host.of(self.step.entries, self.estimate_s)
+
+    @property
+    def batch(self) -> int | None:
+        key = self.source.batch_key
+        return self.source.sizes[key] if key else self.step.leading_size
+
+    @property
+    def room_bytes(self) -> float:
+        return float(USABLE_SHARE * self.chip.get("memory.size", 0))
+
+    @property
+    def fits(self) -> bool | None:
+        return max(self.step.held_bytes) <= self.room_bytes if self.room_bytes else None
+
+    @cached_property
+    def max_batch(self) -> int | None:
+        if self.room_bytes and self.step.weight_bytes > self.room_bytes:
+            return 0
+
+        def held_at(batch: int) -> list[int]:
+            source = self.source if batch == self.batch else self.source.with_batch(batch)
+            return self.dry_runs.of(source).held_bytes
+
+        if self.room_bytes and self.batch:
+            with suppress(InputError):  # the module takes no other batch
+                return largest_batch(held_at, self.batch, self.room_bytes)
+        return None
+
+    @property
+    def wall_s(self) -> float:
+        return max(self.host)
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        found, idle_s = list(advisor.on_ops(self.costs, self.pricer)), self.wall_s - self.estimate_s
+        found.append(advisor.on_waiting(idle_s, self.wall_s, len(self.costs), self.pricer))
+        return advisor.worth_giving(found, self.wall_s)
+
+
+def predicted_runs(sources: Sequence[Source], chips: Sequence[Chip], mode: Mode) -> list[Run]:
+    pricers, dry_runs = [Pricer(chip, calibration_of(chip)) for chip in chips], DryRuns(mode)
+    runs = [Run(source, pricer, dry_runs) for source in sources for pricer in pricers]
+    if idle := next((run for run in runs if not run.estimate_s), None):
+        raise InputError(f"{idle.source.name}: its step runs no op that perfcalc can count")
+    return runs

@@ -1,0 +1,69 @@
+"""Runs a module's step on a CUDA or ROCm GPU, under the profiler and without it."""
+
+import copy
+import gc
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
+from perfcalc.workloads.readers.trace import read_trace
+from perfcalc.workloads.step import Entry
+
+_WARM_STEPS, _TIMED_STEPS = 3, 5
+
+
+class MeasuredStep(NamedTuple):
+    entries: list[Entry]
+    wall_s: float
+    """Without the profiler, which slows the host."""
+    peak_memory_bytes: int
+
+
+def stepper(built: Built, mode: Mode) -> Callable[[], None]:
+    module, inputs = built
+    module.train(mode.train)
+    optimizer = torch.optim.AdamW(module.parameters(), 1e-5, fused=True) if mode.train else None
+
+    def step() -> None:
+        with torch.set_grad_enabled(mode.train):
+            output = forward(module, inputs, mode)
+            if optimizer:
+                loss_of(output).backward()
+                optimizer.step()
+                optimizer.zero_grad()
+        torch.cuda.synchronize()
+
+    return step
+
+
+def measure_step(
+    build: Callable[[], Built], mode: Mode, *, is_lent: bool = False, with_modules: bool = False
+) -> MeasuredStep:
+    """A module that `is_lent` is somebody's own, so a copy is trained."""
+    gc.collect()
+    torch._C._cuda_clearCublasWorkspaces()
+    others_bytes = torch.cuda.memory_allocated()
+    with torch.device("cuda"):
+        module, inputs = build()
+    module = (copy.deepcopy(module) if is_lent else module).cuda()
+    inputs = moved_inputs(inputs, lambda x: x.to("cuda", copy=is_lent))
+    step, walls_s = stepper((module, inputs), mode), []
+    for _ in range(_WARM_STEPS):
+        step()
+    torch.cuda.reset_peak_memory_stats()
+    for _ in range(_TIMED_STEPS):
+        start_s = time.perf_counter()
+        step()
+        walls_s.append(time.perf_counter() - start_s)
+    peak_bytes = torch.cuda.max_memory_allocated() - others_bytes
+    with torch.profiler.profile(record_shapes=True, with_stack=with_modules) as profile:
+        step()
+    with tempfile.TemporaryDirectory() as folder:
+        profile.export_chrome_trace(path := str(Path(folder) / "step.json"))
+        return MeasuredStep(read_trace(path).entries, statistics.median(walls_s), peak_bytes)

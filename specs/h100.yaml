@@ -116,25 +116,25 @@ calibration:
     short_low: 0.952, short_high: 1.19, long_low: 0.991, long_high: 1.01}
   softmax_warp: {
     row_latencies: 0.156, trip_latencies: 0.408, wide_trip_share: 0.637, warm_share: 0.556,
-    row_clocks: 21.5, element_clocks: 0.119, issue_queue: 2.12, dram_queue: 0.18, short_low: 0.927,
-    short_high: 1.05, long_low: 0.884, long_high: 1.08}
+    row_clocks: 21.5, element_clocks: 0.119, issue_queue: 2.12, dram_queue: 0.18, short_low: 0.92,
+    short_high: 1.074, long_low: 0.884, long_high: 1.12}
   softmax_registers: {
     row_latencies: 0.561, trip_latencies: 0.902, wide_trip_share: 0.925, warm_share: 0.949,
     row_clocks: 834, element_clocks: 0.129, issue_queue: 0.417, dram_queue: 0.716, short_low: 0.957,
-    short_high: 1.07, long_low: 0.754, long_high: 1.07}
+    short_high: 1.075, long_low: 0.754, long_high: 1.07}
   softmax_long: {
     row_latencies: 0.564, trip_latencies: 0.943, wide_trip_share: 0.641, warm_share: 0.222,
     row_clocks: 473, element_clocks: 0.132, issue_queue: 9, dram_queue: 0.649, l2_share: 0.875,
-    l2_edge: 3.28, short_low: 0.922, short_high: 1.11, long_low: 0.89, long_high: 1.17}
+    l2_edge: 3.28, short_low: 0.922, short_high: 1.11, long_low: 0.883, long_high: 1.17}
   layernorm: {
     row_latencies: 1.46, trip_latencies: 2.71, wide_trip_share: 1.06, warm_share: 0.485,
     row_clocks: 277, element_clocks: 0.0184, issue_queue: 0.861, dram_queue: 0.266, l2_share: 0.491,
-    l2_edge: 5.15, short_low: 0.941, short_high: 1.09, long_low: 0.938, long_high: 1.11}
+    l2_edge: 5.15, short_low: 0.926, short_high: 1.09, long_low: 0.938, long_high: 1.11}
   rmsnorm: {
     row_latencies: 0.687, trip_latencies: 2.09, wide_trip_share: 0.796, warm_share: 0.452,
     row_clocks: 108, element_clocks: 0.00611, issue_queue: 0.519, dram_queue: 0.267,
-    l2_share: 0.472, l2_edge: 4.78, short_low: 0.946, short_high: 1.17, long_low: 0.889,
-    long_high: 1.11}
+    l2_share: 0.472, l2_edge: 4.78, short_low: 0.942, short_high: 1.17, long_low: 0.889,
+    long_high: 1.179}
   general: {
     mark: assumed, compute_share: 0.5, dram_share: 1, fill_latencies: 1.5, short_low: 0.9,
     short_high: 1.6, long_low: 0.95, long_high: 1.6}
@@ -143,273 +143,316 @@ calibration:
     short_high: 2, long_low: 0.75, long_high: 2.5}
   matmul_bias: {
     cool_share: 1.04, load_bytes_per_clock: 219, store_bytes_per_clock: 13.1, fill_latencies: 3.85,
-    merge_launches: 1.52, short_low: 0.917, short_high: 1.08, long_low: 0.914, long_high: 1.26}
+    merge_launches: 1.52, short_low: 0.902, short_high: 1.08, long_low: 0.907, long_high: 1.26}
   matmul_long: {
-    compute_share: 1.13, load_bytes_per_clock: 57.9, sharpness: 7.69, step_clocks: 36.2,
-    block_clocks: 606, store_bytes_per_clock: 6.41, evened_share: 4.41, dram_share: 0.922,
-    dram_sharpness: 4.62, crowd_kib: 498, fill_latencies: 6.2, crowd_latencies: 3,
-    sum_bytes_per_clock: 8.36, merge_launches: 0.567, short_low: 0.912, short_high: 1.24,
-    long_low: 0.908, long_high: 1.25}
+    compute_share: 1.13, load_bytes_per_clock: 58, sharpness: 7.85, step_clocks: 32.9,
+    block_clocks: 518, store_bytes_per_clock: 3.92, evened_share: 4.62, dram_share: 0.917,
+    dram_sharpness: 5.18, crowd_kib: 474, fill_latencies: 6.56, crowd_latencies: 2.87,
+    sum_bytes_per_clock: 11, merge_launches: 0.517, short_low: 0.906, short_high: 1.19,
+    long_low: 0.904, long_high: 1.23}
   matmul_vocabulary: {
-    compute_share: 0.51, load_bytes_per_clock: 6.52, sharpness: 2.84, step_clocks: 30.7,
-    block_clocks: 2100, store_bytes_per_clock: 7.11, evened_share: 7.56, dram_share: 1.46,
-    dram_sharpness: 1.09, crowd_kib: 808, fill_latencies: 0.866, crowd_latencies: 6.19,
-    sum_bytes_per_clock: 54.6, merge_launches: 0.339, width_gain: 0.946, short_low: 0.822,
-    short_high: 1.33, long_low: 0.807, long_high: 1.37}
+    compute_share: 0.35, load_bytes_per_clock: 6.82, sharpness: 4.09, step_clocks: 19.4,
+    block_clocks: 2290, store_bytes_per_clock: 49.8, evened_share: 1.04, dram_share: 0.899,
+    dram_sharpness: 0.53, crowd_kib: 768, fill_latencies: 0.509, crowd_latencies: 6.12,
+    sum_bytes_per_clock: 87, merge_launches: 0.378, width_gain: 3.31, off_sector_stores: 28.8,
+    short_low: 0.851, short_high: 1.22, long_low: 0.844, long_high: 1.22}
   bmm: {
-    compute_share: 1.16, load_bytes_per_clock: 95.4, sharpness: 10.4, step_clocks: 107,
-    block_clocks: 2890, store_bytes_per_clock: 112, evened_share: 1.04, dram_share: 0.94,
-    dram_sharpness: 5.99, crowd_kib: 6430, fill_latencies: 0.217, crowd_latencies: 6.94,
-    sum_bytes_per_clock: 8, merge_launches: 1.5, short_low: 0.925, short_high: 1.14,
-    long_low: 0.905, long_high: 1.1}
+    compute_share: 1.19, load_bytes_per_clock: 92.1, sharpness: 11.3, step_clocks: 129,
+    block_clocks: 2840, store_bytes_per_clock: 134, evened_share: 1.9, dram_share: 0.929,
+    dram_sharpness: 6.11, crowd_kib: 4340, fill_latencies: 0.434, crowd_latencies: 5.59,
+    sum_bytes_per_clock: 8, merge_launches: 1.5, short_low: 0.885, short_high: 1.16,
+    long_low: 0.901, long_high: 1.1}
   bmm_ragged: {
-    compute_share: 0.832, block_clocks: 279, fill_latencies: 0.219, short_low: 0.7, short_high: 1.5,
-    long_low: 0.7, long_high: 1.5}
+    compute_share: 0.834, block_clocks: 281, fill_latencies: 0.441, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   bmm_unaligned: {
     compute_share: 0.364, load_bytes_per_clock: 6.87, sharpness: 6.04, step_clocks: 767,
     block_clocks: 9440, store_bytes_per_clock: 72.7, evened_share: 0.441, dram_share: 0.749,
     dram_sharpness: 1.62, crowd_kib: 1040, fill_latencies: 1.01, crowd_latencies: 1.32,
-    sum_bytes_per_clock: 14.4, merge_launches: 22.8, width_gain: 3.7, short_low: 0.653,
-    short_high: 1.76, long_low: 0.685, long_high: 1.83}
+    sum_bytes_per_clock: 14.4, merge_launches: 22.8, width_gain: 3.7, short_low: 0.556,
+    short_high: 1.45, long_low: 0.705, long_high: 1.55}
   conv: {
-    compute_share: 1.39, load_bytes_per_clock: 40.8, sharpness: 5.12, step_clocks: 91.1,
-    block_clocks: 1030, store_bytes_per_clock: 16.2, evened_share: 1.13, dram_share: 0.884,
-    dram_sharpness: 4.79, crowd_kib: 16500, fill_latencies: 7.78, crowd_latencies: 18.5,
-    sum_bytes_per_clock: 6.37, merge_launches: 18.4, stride_cost: 0.00635, turn_launches: 5.45,
-    turn_passes: 1.96, short_low: 0.773, short_high: 1.27, long_low: 0.779, long_high: 1.65}
+    compute_share: 1.26, load_bytes_per_clock: 41.1, sharpness: 7.1, step_clocks: 92.3,
+    block_clocks: 652, store_bytes_per_clock: 14.7, evened_share: 1.11, dram_share: 0.944,
+    dram_sharpness: 4.57, crowd_kib: 20400, fill_latencies: 8.23, crowd_latencies: 20.4,
+    sum_bytes_per_clock: 6.53, merge_launches: 18.4, stride_cost: 0.00669, turn_launches: 5.41,
+    turn_passes: 1.96, short_low: 0.78, short_high: 1.3, long_low: 0.776, long_high: 1.63}
   conv_1x1: {
-    compute_share: 1.52, load_bytes_per_clock: 246, sharpness: 2.48, step_clocks: 232,
-    block_clocks: 1080, store_bytes_per_clock: 17.9, evened_share: 2.44, dram_share: 0.933,
-    dram_sharpness: 8.91, crowd_kib: 5520, fill_latencies: 2.4, crowd_latencies: 2.9,
+    compute_share: 1.42, load_bytes_per_clock: 189, sharpness: 1.88, step_clocks: 226,
+    block_clocks: 1520, store_bytes_per_clock: 23.4, evened_share: 3.07, dram_share: 0.931,
+    dram_sharpness: 5.79, crowd_kib: 2340, fill_latencies: 1.98, crowd_latencies: 1.91,
     sum_bytes_per_clock: 8, merge_launches: 1.5, stride_cost: 0.2, turn_launches: 3, turn_passes: 2,
-    short_low: 0.851, short_high: 1.53, long_low: 0.858, long_high: 2.11}
+    short_low: 0.852, short_high: 1.48, long_low: 0.87, long_high: 1.64}
   conv_1x1_strided: {
-    compute_share: 0.995, load_bytes_per_clock: 43.8, sharpness: 7.99, step_clocks: 66.6,
-    block_clocks: 238, store_bytes_per_clock: 58.5, evened_share: 0.246, dram_share: 0.894,
-    dram_sharpness: 4.92, crowd_kib: 1580, fill_latencies: 4.32, crowd_latencies: 16.9,
-    sum_bytes_per_clock: 8, merge_launches: 1.5, stride_cost: 0.185, turn_launches: 3,
-    turn_passes: 2, short_low: 0.688, short_high: 1.5, long_low: 0.841, long_high: 5.45}
+    compute_share: 2.02, load_bytes_per_clock: 57.1, sharpness: 2.02, step_clocks: 336,
+    block_clocks: 388, store_bytes_per_clock: 73.4, evened_share: 0.626, dram_share: 0.917,
+    dram_sharpness: 4.86, crowd_kib: 2930, fill_latencies: 4.33, crowd_latencies: 16.9,
+    sum_bytes_per_clock: 7.41, merge_launches: 1.79, stride_cost: 0.18, turn_launches: 0.941,
+    turn_passes: 4.31, short_low: 0.73, short_high: 1.68, long_low: 0.846, long_high: 6.82}
   conv_large: {
-    compute_share: 0.843, load_bytes_per_clock: 34.8, sharpness: 1.64, step_clocks: 175,
-    block_clocks: 610, store_bytes_per_clock: 17, evened_share: 0.101, dram_share: 1.01,
-    dram_sharpness: 3.19, crowd_kib: 487, fill_latencies: 44.1, crowd_latencies: 2.19,
-    sum_bytes_per_clock: 0.64, merge_launches: 70.5, stride_cost: 0.0506, turn_launches: 3,
-    turn_passes: 2, short_low: 0.656, short_high: 17.7, long_low: 0.656, long_high: 17.7}
+    compute_share: 0.582, load_bytes_per_clock: 33.7, sharpness: 38.1, step_clocks: 186,
+    block_clocks: 367, store_bytes_per_clock: 36.7, evened_share: 0.0635, dram_share: 0.961,
+    dram_sharpness: 3.02, crowd_kib: 586, fill_latencies: 27.2, crowd_latencies: 1.37,
+    sum_bytes_per_clock: 0.859, merge_launches: 75.9, stride_cost: 0.148, turn_launches: 3,
+    turn_passes: 2, short_low: 0.682, short_high: 15.3, long_low: 0.682, long_high: 15.3}
   conv_stem: {
-    compute_share: 3.54, load_bytes_per_clock: 45.4, sharpness: 3.87, step_clocks: 31.5,
-    block_clocks: 485, store_bytes_per_clock: 20.7, evened_share: 0.0864, dram_share: 0.918,
-    dram_sharpness: 3, crowd_kib: 496, fill_latencies: 3.37, crowd_latencies: 1.71,
-    sum_bytes_per_clock: 1.03, merge_launches: 16.5, stride_cost: 3.04, turn_launches: 28.4,
-    turn_passes: 0.174, short_low: 0.649, short_high: 2.25, long_low: 0.64, long_high: 2.3}
+    compute_share: 0.159, load_bytes_per_clock: 44.1, sharpness: 0.977, step_clocks: 28.3,
+    block_clocks: 222, store_bytes_per_clock: 53.6, evened_share: 0.0882, dram_share: 0.234,
+    dram_sharpness: 3.64, crowd_kib: 482, fill_latencies: 3.45, crowd_latencies: 2.8,
+    sum_bytes_per_clock: 8.08, merge_launches: 1.49, stride_cost: 2, turn_launches: 5.26,
+    turn_passes: 0.321, short_low: 0.716, short_high: 1.95, long_low: 0.701, long_high: 2.05}
+  conv_patch: {
+    compute_share: 0.934, load_bytes_per_clock: 5.81, sharpness: 2.14, step_clocks: 2800,
+    block_clocks: 521, store_bytes_per_clock: 37.1, evened_share: 2.03, dram_share: 0.944,
+    dram_sharpness: 2.97, crowd_kib: 488, fill_latencies: 3.02, crowd_latencies: 1.93,
+    sum_bytes_per_clock: 5.69, merge_launches: 126, stride_cost: 0.23, turn_launches: 2.86,
+    turn_passes: 1.96, short_low: 0.807, short_high: 1.65, long_low: 0.807, long_high: 1.65}
+  conv_grouped: {
+    compute_share: 0.99, load_bytes_per_clock: 51.1, sharpness: 2, step_clocks: 29.6,
+    block_clocks: 542, store_bytes_per_clock: 26.6, evened_share: 0.789, dram_share: 0.798,
+    dram_sharpness: 1.19, crowd_kib: 528, fill_latencies: 1.66, crowd_latencies: 1.36,
+    sum_bytes_per_clock: 8, merge_launches: 1.5, stride_cost: 0.153, turn_launches: 28,
+    turn_passes: 1.57, short_low: 0.312, short_high: 3.66, long_low: 0.296, long_high: 4.52}
   conv_dx: {
-    compute_share: 0.77, load_bytes_per_clock: 31.8, sharpness: 19.3, step_clocks: 594,
-    block_clocks: 586, store_bytes_per_clock: 9.08, evened_share: 1.38, dram_share: 0.533,
-    dram_sharpness: 6.43, crowd_kib: 351, fill_latencies: 3.54, crowd_latencies: 1.45,
-    sum_bytes_per_clock: 1.63, merge_launches: 0.936, stride_cost: 0.108, turn_launches: 2.56,
-    turn_passes: 0.587, short_low: 0.669, short_high: 1.29, long_low: 0.756, long_high: 2.33}
+    compute_share: 2.01, load_bytes_per_clock: 83.9, sharpness: 14.3, step_clocks: 800,
+    block_clocks: 825, store_bytes_per_clock: 11.2, evened_share: 0.714, dram_share: 0.711,
+    dram_sharpness: 5.92, crowd_kib: 316, fill_latencies: 2.43, crowd_latencies: 0.81,
+    sum_bytes_per_clock: 1.59, merge_launches: 1.5, stride_cost: 0.0907, turn_launches: 1.19,
+    turn_passes: 2.63, short_low: 0.678, short_high: 1.44, long_low: 0.732, long_high: 1.89}
   conv_dw: {
-    compute_share: 2.7, load_bytes_per_clock: 623, sharpness: 11.8, step_clocks: 165,
-    block_clocks: 610, store_bytes_per_clock: 8.03, evened_share: 1.49, dram_share: 3.67,
-    dram_sharpness: 5.25, crowd_kib: 266, fill_latencies: 4.84, crowd_latencies: 1.54,
-    sum_bytes_per_clock: 77.9, merge_launches: 1.65, stride_cost: 4.38, turn_launches: 9.93,
-    turn_passes: 4.01, short_low: 0.669, short_high: 1.29, long_low: 0.756, long_high: 2.33}
+    compute_share: 0.83, load_bytes_per_clock: 280, sharpness: 18.5, step_clocks: 69.2,
+    block_clocks: 1000, store_bytes_per_clock: 10.9, evened_share: 2.54, dram_share: 1.3,
+    dram_sharpness: 7.08, crowd_kib: 247, fill_latencies: 5.12, crowd_latencies: 0.899,
+    sum_bytes_per_clock: 47.1, merge_launches: 1.83, stride_cost: 6.32, turn_launches: 8.04,
+    turn_passes: 2.29, short_low: 0.678, short_high: 1.44, long_low: 0.732, long_high: 1.89}
+  conv_1x1_first: {
+    compute_share: 2.13, load_bytes_per_clock: 47.1, sharpness: 1.59, step_clocks: 276,
+    block_clocks: 1070, store_bytes_per_clock: 19.1, evened_share: 1.18, dram_share: 0.937,
+    dram_sharpness: 15.2, crowd_kib: 2540, fill_latencies: 0.731, crowd_latencies: 0.726,
+    sum_bytes_per_clock: 8, merge_launches: 1.5, stride_cost: 0.2, turn_launches: 8.08,
+    turn_passes: 0.124, short_low: 0.652, short_high: 1.39, long_low: 0.796, long_high: 1.76}
+  conv_stem_dw: {
+    compute_share: 5.86, load_bytes_per_clock: 25, sharpness: 2.61, step_clocks: 32,
+    block_clocks: 457, store_bytes_per_clock: 1.69, evened_share: 0.353, dram_share: 0.168,
+    dram_sharpness: 14.6, crowd_kib: 511, fill_latencies: 1.98, crowd_latencies: 3.4,
+    sum_bytes_per_clock: 0.914, merge_launches: 3.06, stride_cost: 0.636, turn_launches: 5.62,
+    turn_passes: 3.96, short_low: 0.712, short_high: 2.32, long_low: 0.706, long_high: 2.39}
+  conv_grouped_backward: {
+    compute_share: 1.66, load_bytes_per_clock: 156, sharpness: 3.54, step_clocks: 297,
+    block_clocks: 2430, store_bytes_per_clock: 27.6, evened_share: 0.396, dram_share: 0.838,
+    dram_sharpness: 4.83, crowd_kib: 497, fill_latencies: 1.81, crowd_latencies: 1.39,
+    sum_bytes_per_clock: 10.7, merge_launches: 25.4, stride_cost: 0.0837, turn_launches: 3.37,
+    turn_passes: 3.38, short_low: 0.593, short_high: 3.08, long_low: 0.593, long_high: 3.08}
   depthwise: {
-    element_clocks: 0.38, tap_clocks: 0.00394, tap_power: 1.52, stride_cost: 1.22, dram_share: 1.48,
-    dram_sharpness: 3.5, fill_latencies: 5.95, tap_latencies: 0.438, short_low: 0.649,
-    short_high: 1.42, long_low: 0.92, long_high: 1.67}
+    element_clocks: 0.34, tap_clocks: 0.00524, tap_power: 1.45, stride_cost: 1.19, dram_share: 1.2,
+    dram_sharpness: 2.5, fill_latencies: 6.42, tap_latencies: 0.419, short_low: 0.645,
+    short_high: 1.38, long_low: 0.909, long_high: 1.57}
   depthwise_dx: {
-    element_clocks: 0.166, tap_clocks: 0.038, tap_power: 0.918, stride_cost: 0.197,
-    dram_share: 0.383, dram_sharpness: 4.34, fill_latencies: 17.5, tap_latencies: 0.177,
-    short_low: 0.879, short_high: 1.47, long_low: 0.877, long_high: 1.49}
+    element_clocks: 0.184, tap_clocks: 0.0458, tap_power: 0.929, stride_cost: 0.2,
+    dram_share: 0.372, dram_sharpness: 3.82, fill_latencies: 18.4, tap_latencies: 0.169,
+    short_low: 0.846, short_high: 1.25, long_low: 0.843, long_high: 1.27}
   depthwise_dw: {
-    element_clocks: 0.139, tap_clocks: 0.0196, tap_power: 1.38, stride_cost: 4.35, dram_share: 1.03,
-    dram_sharpness: 3.14, fill_latencies: 3.48, tap_latencies: 0.168, short_low: 0.879,
-    short_high: 1.47, long_low: 0.877, long_high: 1.49}
+    element_clocks: 0.179, tap_clocks: 0.0132, tap_power: 1.45, stride_cost: 4.6, dram_share: 1.18,
+    dram_sharpness: 3.37, fill_latencies: 3.42, tap_latencies: 0.16, short_low: 0.846,
+    short_high: 1.25, long_low: 0.843, long_high: 1.27}
   depthwise_first: {
-    element_clocks: 0.158, tap_clocks: 0.0387, tap_power: 0.674, stride_cost: 0.2,
-    dram_share: 0.424, dram_sharpness: 4.86, fill_latencies: 11.6, tap_latencies: 0.107,
-    short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    element_clocks: 0.198, tap_clocks: 0.0487, tap_power: 0.949, stride_cost: 3.54,
+    dram_share: 0.437, dram_sharpness: 9.53, fill_latencies: 7.39, tap_latencies: 0.109,
+    short_low: 0.699, short_high: 1.5, long_low: 0.699, long_high: 1.5}
   depthwise_first_dx: {
-    element_clocks: 0.199, tap_clocks: 0.0496, tap_power: 0.985, stride_cost: 0.2,
-    dram_share: 0.058, dram_sharpness: 3.06, fill_latencies: 2.67, tap_latencies: 0.0963,
-    short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    element_clocks: 0.182, tap_clocks: 0.044, tap_power: 0.796, stride_cost: 0.2, dram_share: 0.612,
+    dram_sharpness: 3.24, fill_latencies: 4.04, tap_latencies: 0.107, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   depthwise_first_dw: {
-    element_clocks: 0.158, tap_clocks: 0.0388, tap_power: 0.675, stride_cost: 0.201,
-    dram_share: 0.595, dram_sharpness: 4.15, fill_latencies: 2.66, tap_latencies: 0.0962,
-    short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    element_clocks: 0.203, tap_clocks: 0.0561, tap_power: 1.5, stride_cost: 10.7, dram_share: 0.926,
+    dram_sharpness: 2.93, fill_latencies: 4, tap_latencies: 0.107, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
+  depthwise_native: {
+    element_clocks: 1.8, tap_clocks: 0.0274, tap_power: 1.42, stride_cost: 0.0674,
+    dram_share: 0.958, dram_sharpness: 3.04, fill_latencies: 1.69, tap_latencies: 0.1,
+    short_low: 0.912, short_high: 1.08, long_low: 0.912, long_high: 1.08}
+  depthwise_native_dx: {
+    element_clocks: 5.23, tap_clocks: 0.0474, tap_power: 1.49, stride_cost: 0.199, dram_share: 0.95,
+    dram_sharpness: 3, fill_latencies: 3.21, tap_latencies: 0.0984, short_low: 0.882,
+    short_high: 1.6, long_low: 0.882, long_high: 1.6}
+  depthwise_native_dw: {
+    element_clocks: 0.222, tap_clocks: 0.206, tap_power: 0.941, stride_cost: 6.02,
+    dram_share: 0.948, dram_sharpness: 2.99, fill_latencies: 3.21, tap_latencies: 0.0984,
+    short_low: 0.882, short_high: 1.6, long_low: 0.882, long_high: 1.6}
   conv_fallback: {
-    compute_share: 0.00106, short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    mark: assumed, compute_share: 0.00106, short_low: 0.699, short_high: 1.5, long_low: 0.699,
+    long_high: 1.5}
   attention_chunk: {
-    matmul_share: 1.56, softmax_clocks: 1230, dram_share: 0.928, dram_sharpness: 2.98,
-    fill_latencies: 10.4, block_clocks: 2030, split_share: 1, split_clocks: 706,
-    merge_launches: 4.83, short_low: 0.92, short_high: 1.08, long_low: 0.92, long_high: 1.08}
+    matmul_share: 1.58, softmax_clocks: 1240, dram_share: 0.931, dram_sharpness: 3.12,
+    fill_latencies: 10.3, block_clocks: 2030, split_share: 1.02, split_clocks: 753,
+    merge_launches: 4.78, short_low: 0.916, short_high: 1.09, long_low: 0.92, long_high: 1.09}
   attention_cudnn: {
-    matmul_share: 1.41, softmax_clocks: 2480, dram_share: 0.863, dram_sharpness: 5.02,
-    fill_latencies: 13.5, mask_clocks: 9950, dropout_clocks: 3160, block_clocks_per_column: 5.85,
-    tail_share: 0.117, short_low: 0.549, short_high: 1.27, long_low: 0.549, long_high: 1.27}
+    matmul_share: 1.18, softmax_clocks: 1730, dram_share: 0.715, dram_sharpness: 4.28,
+    fill_latencies: 8.68, mask_clocks: 9950, dropout_clocks: 3540, block_clocks_per_column: 31.4,
+    tail_share: 0.0946, short_low: 0.557, short_high: 1.21, long_low: 0.557, long_high: 1.21}
   attention_cudnn_backward: {
-    matmul_share: 0.267, softmax_clocks: 2230, dram_share: 1.15, dram_sharpness: 3.65,
-    fill_latencies: 23.5, mask_clocks: 106, dropout_clocks: 2280, block_clocks_per_column: 225,
-    tail_share: 0.364, short_low: 0.805, short_high: 1.28, long_low: 0.804, long_high: 1.26}
+    matmul_share: 0.345, softmax_clocks: 2960, dram_share: 1.14, dram_sharpness: 3.64,
+    fill_latencies: 9.98, mask_clocks: 9950, dropout_clocks: 2180, block_clocks_per_column: 229,
+    tail_share: 0.571, short_low: 0.812, short_high: 1.23, long_low: 0.812, long_high: 1.22}
   attention_flash: {
-    matmul_share: 0.763, softmax_clocks: 2850, dram_share: 1.32, dram_sharpness: 4.08,
-    fill_latencies: 7.41, mask_clocks: 100, dropout_clocks: 200, block_clocks_per_column: 57.5,
-    tail_share: 0.435, short_low: 0.623, short_high: 1.48, long_low: 0.637, long_high: 1.46}
+    matmul_share: 0.852, softmax_clocks: 3020, dram_share: 0.943, dram_sharpness: 2.75,
+    fill_latencies: 3.74, mask_clocks: 100, dropout_clocks: 2110, block_clocks_per_column: 65.9,
+    tail_share: 0.453, short_low: 0.664, short_high: 1.3, long_low: 0.711, long_high: 1.43}
   attention_flash_backward: {
-    matmul_share: 0.14, softmax_clocks: 2970, dram_share: 1.04, dram_sharpness: 3.36,
-    fill_latencies: 47.9, mask_clocks: 100, dropout_clocks: 200, block_clocks_per_column: 401,
-    tail_share: 0.0939, short_low: 0.8, short_high: 1.17, long_low: 0.8, long_high: 1.17}
+    matmul_share: 0.149, softmax_clocks: 3290, dram_share: 1.1, dram_sharpness: 3.57,
+    fill_latencies: 0.633, mask_clocks: 100, dropout_clocks: 178, block_clocks_per_column: 350,
+    tail_share: 0.426, short_low: 0.574, short_high: 1.24, long_low: 0.574, long_high: 1.24}
   attention_efficient: {
-    matmul_share: 0.407, softmax_clocks: 221, dram_share: 0.289, dram_sharpness: 1.58,
-    fill_latencies: 3.53, mask_clocks: 101, dropout_clocks: 586, block_clocks_per_column: 11.7,
-    tail_share: 18.6, short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    matmul_share: 0.329, softmax_clocks: 1270, dram_share: 0.598, dram_sharpness: 1.13,
+    fill_latencies: 3.17, mask_clocks: 1210, dropout_clocks: 1830, block_clocks_per_column: 13.6,
+    tail_share: 1.96, short_low: 0.525, short_high: 2.01, long_low: 0.672, long_high: 2.08}
   attention_efficient_backward: {
-    matmul_share: 0.249, softmax_clocks: 501, dram_share: 0.265, dram_sharpness: 2.98,
-    fill_latencies: 5.22, mask_clocks: 100, dropout_clocks: 200, block_clocks_per_column: 10,
-    tail_share: 1, short_low: 0.7, short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    matmul_share: 0.0555, softmax_clocks: 1830, dram_share: 0.94, dram_sharpness: 2.96,
+    fill_latencies: 2.16, mask_clocks: 86.6, dropout_clocks: 2800, block_clocks_per_column: 106,
+    tail_share: 1.36, short_low: 0.562, short_high: 1.45, long_low: 0.562, long_high: 1.45}
   vectorized: {
-    dram_share: 0.986, element_clocks: 0.149, sharpness: 4.3, fill_latencies: 1.09,
-    short_low: 0.795, short_high: 1.59, long_low: 0.865, long_high: 1.13}
+    dram_share: 0.986, element_clocks: 0.35, sharpness: 197, fill_latencies: 0.228,
+    short_low: 0.738, short_high: 2.44, long_low: 0.754, long_high: 2.1}
   costly: {
-    dram_share: 0.99, element_clocks: 0.153, sharpness: 2.12, fill_latencies: 2.68,
-    short_low: 0.872, short_high: 1.36, long_low: 0.945, long_high: 1.2}
+    dram_share: 0.998, element_clocks: 0.158, sharpness: 1.94, fill_latencies: 2.19,
+    short_low: 0.869, short_high: 1.41, long_low: 0.93, long_high: 1.24}
   cast: {
-    dram_share: 0.902, element_clocks: 0.634, sharpness: 1.31, fill_latencies: 4.77,
-    short_low: 0.643, short_high: 1.41, long_low: 0.646, long_high: 1.4}
+    dram_share: 0.872, element_clocks: 0.609, sharpness: 1.31, fill_latencies: 3.64,
+    short_low: 0.657, short_high: 1.43, long_low: 0.664, long_high: 1.42}
   strided: {
-    dram_share: 1.39, element_clocks: 0.506, sharpness: 0.0545, fill_latencies: 3.14,
-    short_low: 0.688, short_high: 1.22, long_low: 0.764, long_high: 1.21}
+    dram_share: 1.42, element_clocks: 0.512, sharpness: 0.0377, fill_latencies: 2.99,
+    short_low: 0.654, short_high: 1.51, long_low: 0.786, long_high: 1.59}
   transposed: {
-    dram_share: 0.371, element_clocks: 1.77, sharpness: 4.1, fill_latencies: 3.3, short_low: 0.456,
-    short_high: 1.22, long_low: 0.704, long_high: 1.16}
+    dram_share: 0.456, element_clocks: 1.18, sharpness: 0.484, fill_latencies: 2.34,
+    short_low: 0.427, short_high: 1.21, long_low: 0.674, long_high: 1.33}
   dropout: {
-    dram_share: 0.798, element_clocks: 0.174, sharpness: 2.27, fill_latencies: 3.05,
-    short_low: 0.857, short_high: 1.1, long_low: 0.857, long_high: 1.1}
+    dram_share: 0.803, element_clocks: 0.225, sharpness: 1.84, fill_latencies: 2.17,
+    short_low: 0.833, short_high: 1.13, long_low: 0.833, long_high: 1.13}
   cat: {
-    dram_share: 1.16, element_clocks: 0.406, sharpness: 1.89, fill_latencies: 1.76, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 1.14, element_clocks: 0.43, sharpness: 1.9, fill_latencies: 0.827, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   cat_strided: {
-    dram_share: 0.502, element_clocks: 1.01, sharpness: 1.61, fill_latencies: 3.38,
-    short_low: 0.743, short_high: 1.51, long_low: 0.753, long_high: 1.71}
+    dram_share: 0.899, element_clocks: 1.03, sharpness: 1.86, fill_latencies: 3.92,
+    short_low: 0.651, short_high: 1.19, long_low: 0.914, long_high: 1.09}
   shuffle: {
-    dram_share: 1.06, element_clocks: 0.433, sharpness: 0.501, fill_latencies: 3.84,
-    short_low: 0.568, short_high: 2.06, long_low: 0.563, long_high: 2.9}
+    dram_share: 0.339, element_clocks: 0.149, sharpness: 2.86, fill_latencies: 5.25,
+    short_low: 0.601, short_high: 2.24, long_low: 0.601, long_high: 2.24}
   sort: {
-    dram_share: 0.949, element_clocks: 0.2, sharpness: 2, fill_latencies: 193, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 0.949, element_clocks: 0.2, sharpness: 2, fill_latencies: 190, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   embedding: {
-    dram_share: 1.1, element_clocks: 0.187, sharpness: 2.07, fill_latencies: 1.87, short_low: 0.928,
-    short_high: 2.28, long_low: 0.928, long_high: 2.28}
+    dram_share: 0.863, element_clocks: 0.229, sharpness: 3.12, fill_latencies: 2, short_low: 0.816,
+    short_high: 1.36, long_low: 0.763, long_high: 1.88}
   scatter: {
-    dram_share: 0.658, element_clocks: 0.402, sharpness: 1.58, fill_latencies: 63.6, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 0.664, element_clocks: 0.412, sharpness: 1.59, fill_latencies: 62, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   embedding_backward: {
-    dram_share: 0.0535, element_clocks: 0.2, sharpness: 2, fill_latencies: 21.5, short_low: 0.285,
-    short_high: 4.65, long_low: 0.285, long_high: 4.65}
+    dram_share: 0.0541, element_clocks: 0.2, sharpness: 2, fill_latencies: 20.3, short_low: 0.439,
+    short_high: 4.19, long_low: 0.439, long_high: 4.19}
   pool: {
-    dram_share: 1.62, element_clocks: 0.45, sharpness: 3.12, fill_latencies: 46.9, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 1.63, element_clocks: 0.445, sharpness: 3.14, fill_latencies: 45.4,
+    short_low: 0.699, short_high: 1.5, long_low: 0.699, long_high: 1.5}
   pool_backward: {
-    dram_share: 0.24, element_clocks: 1.77, sharpness: 1.44, fill_latencies: 87.3, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 0.242, element_clocks: 1.75, sharpness: 1.44, fill_latencies: 85.4,
+    short_low: 0.699, short_high: 1.5, long_low: 0.699, long_high: 1.5}
   optimizer: {
-    dram_share: 0.94, element_clocks: 1.22, sharpness: 1.56, fill_latencies: 116, short_low: 0.575,
-    short_high: 3.18, long_low: 0.575, long_high: 3.18}
+    dram_share: 0.95, element_clocks: 1.21, sharpness: 1.56, fill_latencies: 114, short_low: 0.706,
+    short_high: 2.98, long_low: 0.706, long_high: 2.98}
   foreach: {
-    dram_share: 17, element_clocks: 0.0391, sharpness: 2.59, fill_latencies: 2.03, short_low: 0.801,
-    short_high: 1.96, long_low: 0.801, long_high: 1.96}
+    dram_share: 17.4, element_clocks: 0.0382, sharpness: 2.59, fill_latencies: 1.05,
+    short_low: 0.776, short_high: 1.95, long_low: 0.776, long_high: 1.95}
   compiled: {
-    dram_share: 0.82, element_clocks: 0.087, sharpness: 3.95, fill_latencies: 2.19,
-    short_low: 0.577, short_high: 1.98, long_low: 0.577, long_high: 1.98}
+    dram_share: 0.811, element_clocks: 0.0897, sharpness: 3.81, fill_latencies: 1.45,
+    short_low: 0.609, short_high: 2.09, long_low: 0.609, long_high: 2.09}
   transfer: {
-    dram_share: 0.008, element_clocks: 0.2, sharpness: 2, fill_latencies: 1.79, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 0.00813, element_clocks: 0.2, sharpness: 2, fill_latencies: 0.0716,
+    short_low: 0.699, short_high: 1.5, long_low: 0.699, long_high: 1.5}
   batchnorm_eval_last: {
-    dram_share: 0.672, element_clocks: 0.204, sharpness: 1.96, fill_latencies: 7.5,
-    short_low: 0.792, short_high: 1.92, long_low: 0.792, long_high: 1.92}
+    dram_share: 0.681, element_clocks: 0.204, sharpness: 1.96, fill_latencies: 6.6,
+    short_low: 0.716, short_high: 1.51, long_low: 0.894, long_high: 2.04}
   reduce_rows: {
-    dram_share: 0.845, element_clocks: 0.00959, sharpness: 0.531, fill_latencies: 2.2,
-    row_clocks: 55.7, rows_per_sm: 14.1, serial_clocks: 741, serial_power: 0.865, short_low: 0.734,
-    short_high: 1.72, long_low: 0.616, long_high: 1.85}
+    dram_share: 0.888, element_clocks: 0.0072, sharpness: 0.302, fill_latencies: 2.05,
+    row_clocks: 50.9, rows_per_sm: 14.1, serial_clocks: 655, serial_power: 0.878, short_low: 0.755,
+    short_high: 1.81, long_low: 0.641, long_high: 1.86}
   reduce_columns: {
-    dram_share: 0.786, element_clocks: 0.00918, sharpness: 0.0361, fill_latencies: 3.18,
-    row_clocks: 0.226, rows_per_sm: 13.4, serial_clocks: 546, serial_power: 0.753, short_low: 0.381,
-    short_high: 1.36, long_low: 0.573, long_high: 3.25}
+    dram_share: 0.886, element_clocks: 0.00591, sharpness: 0.0201, fill_latencies: 2.21,
+    row_clocks: 0.298, rows_per_sm: 12.7, serial_clocks: 664, serial_power: 0.722, short_low: 0.56,
+    short_high: 1.37, long_low: 0.807, long_high: 1.54}
   loss: {
-    dram_share: 0.95, element_clocks: 0.2, sharpness: 2, fill_latencies: 0.623, row_clocks: 30,
-    rows_per_sm: 4, serial_clocks: 650, serial_power: 0.456, short_low: 0.501, short_high: 1.56,
-    long_low: 0.483, long_high: 1.57}
+    dram_share: 0.95, element_clocks: 0.2, sharpness: 2, fill_latencies: 0.405, row_clocks: 30,
+    rows_per_sm: 4, serial_clocks: 513, serial_power: 0.48, short_low: 0.499, short_high: 1.52,
+    long_low: 0.499, long_high: 1.64}
   log_softmax: {
-    dram_share: 0.529, element_clocks: 0.142, sharpness: 3.37, fill_latencies: 0.401,
-    row_clocks: 29.9, rows_per_sm: 4, serial_clocks: 0.977, serial_power: 0.819, short_low: 0.7,
-    short_high: 1.5, long_low: 0.7, long_high: 1.5}
+    dram_share: 0.535, element_clocks: 0.142, sharpness: 3.38, fill_latencies: 0.39,
+    row_clocks: 29.9, rows_per_sm: 4, serial_clocks: 0.977, serial_power: 0.818, short_low: 0.699,
+    short_high: 1.5, long_low: 0.699, long_high: 1.5}
   softmax_unaligned: {
-    dram_share: 0.507, element_clocks: 0.21, sharpness: 1.05, fill_latencies: 10.4, row_clocks: 30,
-    rows_per_sm: 4.56, serial_clocks: 0.665, serial_power: 0.97, short_low: 0.739, short_high: 1.21,
-    long_low: 0.739, long_high: 1.21}
+    dram_share: 0.557, element_clocks: 0.212, sharpness: 0.967, fill_latencies: 12.8,
+    row_clocks: 30, rows_per_sm: 4.66, serial_clocks: 0.363, serial_power: 1.02, short_low: 0.801,
+    short_high: 1.25, long_low: 0.801, long_high: 1.25}
   norm_unaligned: {
-    dram_share: 0.566, element_clocks: 0.42, sharpness: 0.331, fill_latencies: 8.1,
-    row_clocks: 1320, rows_per_sm: 9.67, serial_clocks: 4.34, serial_power: 1, short_low: 0.932,
-    short_high: 1.08, long_low: 0.928, long_high: 1.07}
+    dram_share: 0.75, element_clocks: 0.628, sharpness: 0.407, fill_latencies: 8.03,
+    row_clocks: 1300, rows_per_sm: 10.5, serial_clocks: 4.41, serial_power: 1, short_low: 0.913,
+    short_high: 1.09, long_low: 0.926, long_high: 1.08}
   softmax_narrow: {
-    dram_share: 1.2, element_clocks: 0.204, sharpness: 0.45, fill_latencies: 1.44, row_clocks: 13.7,
-    rows_per_sm: 35.8, serial_clocks: 3.51, serial_power: 1.05, short_low: 0.883, short_high: 1.13,
-    long_low: 0.879, long_high: 1.15}
+    dram_share: 1.28, element_clocks: 0.18, sharpness: 0.118, fill_latencies: 0.359,
+    row_clocks: 11.7, rows_per_sm: 252, serial_clocks: 99.5, serial_power: 0.537, short_low: 0.863,
+    short_high: 1.17, long_low: 0.81, long_high: 1.16}
   layernorm_narrow: {
-    dram_share: 0.97, element_clocks: 0.156, sharpness: 1.83, fill_latencies: 3.98, row_clocks: 269,
-    rows_per_sm: 4.11, serial_clocks: 10.7, serial_power: 0.841, short_low: 0.841, short_high: 1.09,
-    long_low: 0.928, long_high: 1.04}
+    dram_share: 0.949, element_clocks: 0.129, sharpness: 3.69, fill_latencies: 3.51,
+    row_clocks: 268, rows_per_sm: 4.68, serial_clocks: 99.5, serial_power: 0.492, short_low: 0.874,
+    short_high: 1.08, long_low: 0.946, long_high: 1.05}
   rmsnorm_narrow: {
-    dram_share: 1.13, element_clocks: 0.108, sharpness: 2.38, fill_latencies: 2.36, row_clocks: 154,
-    rows_per_sm: 4.5, serial_clocks: 1.04, serial_power: 1.03, short_low: 0.946, short_high: 1.03,
-    long_low: 0.961, long_high: 1.02}
+    dram_share: 1.13, element_clocks: 0.0966, sharpness: 2.38, fill_latencies: 2.22,
+    row_clocks: 154, rows_per_sm: 5.65, serial_clocks: 1.24, serial_power: 1.09, short_low: 0.91,
+    short_high: 1.06, long_low: 0.935, long_high: 1.06}
   softmax_warp_backward: {
-    dram_share: 1.45, element_clocks: 0.254, sharpness: 1.66, fill_latencies: 4.2, row_clocks: 20.1,
-    rows_per_sm: 4.06, serial_clocks: 2.31, serial_power: 1.08, short_low: 0.497, short_high: 1.19,
-    long_low: 0.497, long_high: 1.23}
+    dram_share: 1.01, element_clocks: 0.15, sharpness: 8.64, fill_latencies: 0.112,
+    row_clocks: 11.7, rows_per_sm: 6.78, serial_clocks: 0.559, serial_power: 1.28, short_low: 0.78,
+    short_high: 1.16, long_low: 0.782, long_high: 1.41}
   softmax_backward: {
-    dram_share: 0.719, element_clocks: 0.13, sharpness: 0.469, fill_latencies: 12.6,
-    row_clocks: 24.7, rows_per_sm: 6.06, serial_clocks: 0.23, serial_power: 1.02, short_low: 0.642,
-    short_high: 1.63, long_low: 0.772, long_high: 1.6}
+    dram_share: 0.716, element_clocks: 0.194, sharpness: 5.67, fill_latencies: 1.03, row_clocks: 30,
+    rows_per_sm: 4.01, serial_clocks: 3.02, serial_power: 0.8, short_low: 0.712, short_high: 1.55,
+    long_low: 0.746, long_high: 1.12}
   layernorm_backward: {
-    dram_share: 0.441, element_clocks: 0.925, sharpness: 1.26, fill_latencies: 12.8,
-    row_clocks: 146, rows_per_sm: 3.98, serial_clocks: 1.31, serial_power: 1.18, short_low: 0.821,
-    short_high: 1.7, long_low: 0.792, long_high: 3.96}
+    dram_share: 0.445, element_clocks: 0.957, sharpness: 1.33, fill_latencies: 12.7,
+    row_clocks: 141, rows_per_sm: 3.98, serial_clocks: 1.31, serial_power: 1.18, short_low: 0.763,
+    short_high: 1.71, long_low: 0.793, long_high: 4.02}
   rmsnorm_backward: {
     dram_share: 0.314, element_clocks: 0.164, sharpness: 2.88, fill_latencies: 14.4,
-    row_clocks: 196, rows_per_sm: 4, serial_clocks: 1.6, serial_power: 1.14, short_low: 0.614,
-    short_high: 4.32, long_low: 0.613, long_high: 4.71}
+    row_clocks: 196, rows_per_sm: 4, serial_clocks: 1.6, serial_power: 1.14, short_low: 0.702,
+    short_high: 3.77, long_low: 0.704, long_high: 3.95}
   batchnorm: {
-    dram_share: 1.5, element_clocks: 1.11, sharpness: 11, fill_latencies: 45.8, row_clocks: 39.3,
-    rows_per_sm: 0.844, serial_clocks: 0.141, serial_power: 1.18, short_low: 0.545,
-    short_high: 2.15, long_low: 0.586, long_high: 2.17}
+    dram_share: 0.95, element_clocks: 0.867, sharpness: 31.1, fill_latencies: 32.3,
+    row_clocks: 2980, rows_per_sm: 0.757, serial_clocks: 0.198, serial_power: 1.16,
+    short_low: 0.564, short_high: 2, long_low: 0.742, long_high: 2.03}
   batchnorm_last: {
-    dram_share: 0.342, element_clocks: 0.213, sharpness: 0.188, fill_latencies: 17.9,
-    row_clocks: 22.8, rows_per_sm: 1.82, serial_clocks: 0.114, serial_power: 1.07, short_low: 0.696,
-    short_high: 1.41, long_low: 0.645, long_high: 1.14}
+    dram_share: 0.346, element_clocks: 0.221, sharpness: 0.0819, fill_latencies: 15.4,
+    row_clocks: 23.2, rows_per_sm: 1.94, serial_clocks: 0.0135, serial_power: 1.2, short_low: 0.737,
+    short_high: 1.6, long_low: 0.727, long_high: 1.31}
   batchnorm_backward: {
-    dram_share: 1.34, element_clocks: 1.19, sharpness: 0.692, fill_latencies: 6.32,
-    row_clocks: 29.8, rows_per_sm: 3.88, serial_clocks: 2.99, serial_power: 1.01, short_low: 0.702,
-    short_high: 1.32, long_low: 0.702, long_high: 1.32}
+    dram_share: 1.28, element_clocks: 1.01, sharpness: 0.549, fill_latencies: 2.34,
+    row_clocks: 30.2, rows_per_sm: 3.35, serial_clocks: 2.99, serial_power: 1.01, short_low: 0.699,
+    short_high: 1.33, long_low: 0.699, long_high: 1.33}
   batchnorm_backward_last: {
-    dram_share: 0.536, element_clocks: 0.215, sharpness: 0.148, fill_latencies: 11.8,
-    row_clocks: 26.6, rows_per_sm: 1.65, serial_clocks: 2.52, serial_power: 0.785, short_low: 0.696,
-    short_high: 1.3, long_low: 0.664, long_high: 1.22}
+    dram_share: 0.466, element_clocks: 0.206, sharpness: 0.421, fill_latencies: 13,
+    row_clocks: 28.6, rows_per_sm: 1.94, serial_clocks: 1.31, serial_power: 0.851, short_low: 0.697,
+    short_high: 2.1, long_low: 0.678, long_high: 2.12}
   groupnorm: {
-    dram_share: 0.302, element_clocks: 0.217, sharpness: 1.63, fill_latencies: 13.7, row_clocks: 30,
-    rows_per_sm: 1.94, serial_clocks: 0.0321, serial_power: 1.38, short_low: 0.7, short_high: 1.5,
-    long_low: 0.7, long_high: 1.5}
+    dram_share: 0.304, element_clocks: 0.215, sharpness: 1.8, fill_latencies: 13.4, row_clocks: 30,
+    rows_per_sm: 1.94, serial_clocks: 0.0347, serial_power: 1.38, short_low: 0.699, short_high: 1.5,
+    long_low: 0.699, long_high: 1.5}
   groupnorm_backward: {
-    dram_share: 0.972, element_clocks: 0.197, sharpness: 2, fill_latencies: 72, row_clocks: 29.8,
-    rows_per_sm: 2.67, serial_clocks: 1.5, serial_power: 1.09, short_low: 0.7, short_high: 1.5,
-    long_low: 0.7, long_high: 1.5}
+    dram_share: 0.971, element_clocks: 0.197, sharpness: 2, fill_latencies: 70.7, row_clocks: 29.8,
+    rows_per_sm: 2.68, serial_clocks: 1.49, serial_power: 1.09, short_low: 0.699, short_high: 1.5,
+    long_low: 0.699, long_high: 1.5}
   batchnorm_eval: {
-    dram_share: 0.78, element_clocks: 0.0575, sharpness: 10.6, fill_latencies: 6.4, row_clocks: 158,
-    rows_per_sm: 1.95, serial_clocks: 2.05, serial_power: 0.945, short_low: 0.89, short_high: 1.08,
-    long_low: 0.921, long_high: 1.06}
+    dram_share: 0.791, element_clocks: 0.0561, sharpness: 8.64, fill_latencies: 5.21,
+    row_clocks: 157, rows_per_sm: 1.95, serial_clocks: 2.05, serial_power: 0.944, short_low: 0.834,
+    short_high: 1.12, long_low: 0.862, long_high: 1.11}
   step_matrix: {
-    step_share: 1.02, warm_gain: 0.377, warm_l2_share: 0.308, start_launches: 0.805,
-    short_low: 0.514, short_high: 1.2, long_low: 0.9, long_high: 1.17}
+    step_share: 1.02, warm_gain: 0.378, warm_l2_share: 0.308, start_launches: 0.805,
+    short_low: 0.516, short_high: 1.21, long_low: 0.897, long_high: 1.19}
   step_vector: {
-    step_share: 0.985, warm_gain: 0.56, warm_l2_share: 0.716, start_launches: 0.548,
-    short_low: 0.751, short_high: 1.46, long_low: 0.882, long_high: 1.14}
+    step_share: 0.996, warm_gain: 0.827, warm_l2_share: 0.608, start_launches: 0.76,
+    short_low: 0.75, short_high: 2.41, long_low: 0.892, long_high: 2.09}

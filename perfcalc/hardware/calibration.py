@@ -126,6 +126,10 @@ _BLOCKWISE = (*_ATTENTION, "mask_clocks", "dropout_clocks", "block_clocks_per_co
 _STREAM = ("dram_share", "element_clocks", "sharpness", "fill_latencies")
 _SERIAL = ("row_clocks", "rows_per_sm", "serial_clocks", "serial_power")
 _STEP = ("step_share", "warm_gain", "warm_l2_share", "start_launches")
+_CONVOLUTIONS = """
+    conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
+    conv_1x1_first conv_stem_dw conv_grouped_backward
+"""
 _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
     embedding_backward pool pool_backward optimizer foreach compiled transfer batchnorm_eval_last
@@ -165,17 +169,17 @@ KERNELS = {
     "rmsnorm": Kernel(_REREAD, _PLAIN),
     "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
     "matmul_long": Kernel(_TILED, _HALVES),
-    "matmul_vocabulary": Kernel((*_TILED, "width_gain"), _HALVES),
+    "matmul_vocabulary": Kernel((*_TILED, "width_gain", "off_sector_stores"), _HALVES),
     "bmm": Kernel(_TILED, _HALVES),
     "bmm_ragged": Kernel(("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"),
     "bmm_unaligned": Kernel((*_TILED, "width_gain"), _HALVES),
     **dict.fromkeys(
-        ("conv", "conv_1x1", "conv_1x1_strided", "conv_large", "conv_stem", "conv_dx", "conv_dw"),
+        _CONVOLUTIONS.split(),
         Kernel(_CONV, (*_HALVES, "tf32")),
     ),
     **{
         f"depthwise{first}{way}": Kernel(_DEPTHWISE, _HALVES)
-        for first in ("", "_first")
+        for first in ("", "_first", "_native")
         for way in ("", "_dx", "_dw")
     },
     "conv_fallback": Kernel(("compute_share",), (), "conv"),

@@ -107,9 +107,8 @@ def rest_note(rows: Sequence[Row]) -> list[str]:
     if not (rest := rows[SHOWN_ROWS:]):
         return []
     share = display.percent(sum(row["share"] for row in rest))
-    return [
-        f"Not shown: {display.counted(len(rest), 'row')}, with {share} of the time; --format csv has all."
-    ]
+    hidden = display.counted(len(rest), "row")
+    return [f"Not shown: {hidden}, with {share} of the time; --format csv has all."]
 
 
 def advice_records(advice: Iterable[Advice], step_s: float, **labels: Any) -> list[Record]:

@@ -25,8 +25,10 @@ class Products(NamedTuple):
     moved: Array
 
 
-def fastest_tiling(products: Products, gpu: Gpu, c: Constants, slowdown: Any = 1.0) -> Walk:
-    """`slowdown` is what narrow loads and stores cost each op."""
+def fastest_tiling(
+    products: Products, gpu: Gpu, c: Constants, slowdown: Any = 1.0, store_cost: Any = 0.0
+) -> Walk:
+    """`slowdown` is what narrow loads and stores cost each op, and `store_cost` stores alone."""
     groups, m, n, k, moved = (each[:, None] for each in products)
     (rows, across, splits), size, sms = _WAYS, gpu.dtype.size_bytes, gpu.sms
     slowdown, clock_s = np.asarray(slowdown)[..., None], 1 / gpu.clock_hz
@@ -39,6 +41,7 @@ def fastest_tiling(products: Products, gpu: Gpu, c: Constants, slowdown: Any = 1
     load_s = (rows + across) * _STEP_BYTES / c.load_bytes_per_clock * slowdown * clock_s
     step_s = joined(compute_s, load_s, power=c.sharpness) + c.step_clocks * clock_s
     stored = np.minimum(rows, m) * across * gpu.dtype.product.size_bytes
+    stored = stored * (1 + np.asarray(store_cost)[..., None])
     ends_s = (c.block_clocks + stored / c.store_bytes_per_clock * slowdown) * clock_s
     # A library has more tile sizes than these, and so evens out part of a last wave.
     waves = ceil_div(blocks, sms)

@@ -73,17 +73,19 @@ def fused_attention(calls: Calls, _: Chip) -> Iterator[Rewrite]:
                 and (each.op.batch, sorted(each.op.gemm)) == (op.batch, sorted(op.gemm))
             )
         }
-        labels, is_half = (
-            {each.label for each in own.values()},
-            call.dtype and call.dtype.bits == 16,
-        )
+        labels = {each.label for each in own.values()}
+        is_half = call.dtype is not None and call.dtype.bits == 16
+        # A square mask that all heads and sequences share is nearly always the causal one.
+        shapes = (shape for each in own.values() for shape in getattr(each, "shapes", ())[1:])
+        is_causal = q_len == kv_len and any(math.prod(shape) == q_len**2 for shape in shapes)
         fused = Attention(
             heads=op.batch,
             q_len=q_len,
             kv_len=kv_len,
             head_dim=head_dim,
             library="cudnn" if is_half else "efficient",
-            has_mask=bool(labels & {"add", "where", "masked_fill"}),
+            causal=is_causal,
+            has_mask=not is_causal and bool(labels & {"add", "where", "masked_fill"}),
             has_dropout="dropout" in labels,
         )
         forward = call._replace(op=fused, dtype=call.dtype if is_half else DTYPES["fp32"])

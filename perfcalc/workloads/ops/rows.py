@@ -1,12 +1,12 @@
 """Ops on `[m,n]`: element by element, or row by row."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
-from perfcalc.workloads.ops.base import Differentiable, Tensor, Tensors, hint
+from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors, hint
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +130,14 @@ class Softmax(RowWise):
     spills = 6
 
     is_log: bool = hint(False)
+    is_multiplied: bool = hint(False)
+    """PyTorch's backward pass first multiplies the gradient by the output, in another kernel."""
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        if not self.backward or self.is_log or self.is_multiplied:
+            return (self,)
+        return Mul(m=self.m, n=self.n), replace(self, is_multiplied=True)
 
 
 class LayerNorm(RowWise):

@@ -98,8 +98,9 @@ def blockwise(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
         ops, "scores", "has_mask", "has_dropout", dtype=gpu.dtype
     )
     side = _BLOCK // 2 if ops[0].library == "efficient" else _BLOCK
+    keys = _BLOCK // 2 if ops[0].library in ("flash", "efficient") else _BLOCK
     width = ceil_div(head_dim, 32) * 32 * gpu.dtype.size_bytes / 2
-    blocks, across = batch * heads * ceil_div(q_len, side), ceil_div(kv_len, side)
+    blocks, across = batch * heads * ceil_div(q_len, side), ceil_div(kv_len, keys) * keys / side
     # Under a causal mask, those on the diagonal are worked out whole.
     steps = np.where(
         causal, np.minimum(across, scores / (batch * heads * q_len * side) + 0.5), across
@@ -111,7 +112,9 @@ def blockwise(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     step_s = matmul_s / c.matmul_share + clocks / gpu.clock_hz
     block_s = steps * step_s + c.block_clocks_per_column * width / gpu.clock_hz
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
-    busy_s = joined((blocks / gpu.sms + c.tail_share) * block_s, dram_s, power=c.dram_sharpness)
+    longest_s = block_s + (across - steps) * step_s
+    sms_s = np.maximum(blocks / gpu.sms * block_s + c.tail_share * longest_s, longest_s)
+    busy_s = joined(sms_s, dram_s, power=c.dram_sharpness)
     times_s = {
         "reachable rates": np.maximum(blocks / gpu.sms * steps * step_s, dram_s),
         "feeding the SMs": busy_s,

@@ -18,19 +18,21 @@ def choose(op: Conv2d, dtype: DType) -> KernelModel:
     """A backward pass comes here a gradient at a time."""
     way = f"_d{op.gradients}" * op.backward
     if op.groups == op.channels > 1:
-        first = "_first" * op.is_channels_first
+        # Channels first, cuDNN takes only fp16; PyTorch has kernels of its own for the rest.
+        first = ("_first" if dtype.name == "fp16" else "_native") * op.is_channels_first
         return KernelModel(f"depthwise{first}{way}", _depthwise)
-    if (
-        max(op.window) > _MOST_TAPS and not op.backward
-    ):  # no tensor-core kernel takes so long a filter
+    if max(op.window) > _MOST_TAPS and not op.backward:  # no tensor-core kernel takes it
         return KernelModel("conv_fallback", _implicit_gemm, is_usual=False)
-    if op.channels < _VECTOR_ELEMENTS:  # an image's few channels fill no wide load
-        return KernelModel("conv_stem", _implicit_gemm, not op.backward)
+    if op.groups > 1:
+        return KernelModel("conv_grouped" + "_backward" * op.backward, _implicit_gemm)
+    if op.channels < _VECTOR_ELEMENTS and op.gradients != "x":  # an image fills no wide load
+        is_patch = op.filter_h > _USUAL_TAPS // 2 and not op.backward
+        return KernelModel("conv_patch" if is_patch else f"conv_stem{way}", _implicit_gemm)
     if not op.backward and op.window == (1, 1):
-        way = "_1x1" if op.stride == 1 else "_1x1_strided"
+        way = "_1x1" + ("_strided" if op.stride > 1 else "_first" * op.is_channels_first)
     elif not op.backward and math.prod(op.window) > _USUAL_TAPS:
         way = "_large"  # for one in five of these, cuDNN picks a kernel twenty times slower
-    return KernelModel(f"conv{way}", _implicit_gemm, op.groups == 1)
+    return KernelModel(f"conv{way}", _implicit_gemm)
 
 
 def _as_product(op: Conv2d) -> tuple[int, ...]:
@@ -43,8 +45,15 @@ def _as_product(op: Conv2d) -> tuple[int, ...]:
     return op.groups, pixels, filters, channels * taps
 
 
+def _is_turned(op: Conv2d) -> bool:
+    """A 1x1 convolution of aligned planes is a plain product, whichever way they lie."""
+    is_plain = (*op.window, op.stride) == (1, 1, 1) and math.prod(op.image) % _VECTOR_ELEMENTS == 0
+    return op.is_channels_first and not is_plain
+
+
 def _implicit_gemm(ops: list[Conv2d], gpu: Gpu, c: Constants) -> Walk:
-    is_first, stride, moved = columns(ops, "is_channels_first", "stride", dtype=gpu.dtype)
+    stride, moved = columns(ops, "stride", dtype=gpu.dtype)
+    is_first = np.array([_is_turned(op) for op in ops])
     products = Products._make([*np.array([_as_product(op) for op in ops], float).T, moved])
     times_s, facts = fastest_tiling(products, gpu, c, 1 + c.stride_cost * (stride > 1))
     # Tensor cores want channels last, so other tensors are turned before and after.

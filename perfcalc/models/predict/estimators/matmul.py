@@ -234,12 +234,13 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     )
 
 
-def _split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, slowdown: Any = 1.0) -> Walk:
+def _split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, *costs: Any) -> Walk:
     (moved,), (m, n, k) = columns(ops, dtype=gpu.dtype), np.array([op.gemm for op in ops], float).T
-    return fastest_tiling(Products(np.ones_like(m), m, n, k, moved), gpu, c, slowdown)
+    return fastest_tiling(Products(np.ones_like(m), m, n, k, moved), gpu, c, *costs)
 
 
 def _unaligned_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     """An older kernel runs these, whose loads are as narrow as the alignment."""
     widths = np.array([aligned_elements(op) for op in ops])
-    return _split_walk(ops, gpu, c, 1 / widths**c.width_gain)
+    store_cost = c.off_sector_stores * np.array([op.n % 8 > 0 for op in ops])
+    return _split_walk(ops, gpu, c, 1 / widths**c.width_gain, store_cost)

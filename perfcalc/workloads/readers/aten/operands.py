@@ -46,7 +46,8 @@ class Operand(NamedTuple):
 
     @property
     def is_channels_last(self) -> bool:
-        return len(self.shape) >= 4 and self.innermost == 1 - len(self.shape)
+        """By its strides, which tell even where its planes have one element."""
+        return len(self.shape) >= 4 and self.strides[1] == 1 and self.strides[-1] >= self.shape[1]
 
     @property
     def is_row_major(self) -> bool:

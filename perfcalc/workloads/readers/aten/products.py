@@ -116,7 +116,7 @@ def _convolution(name: str, arguments: Arguments) -> Counted | None:
         groups=groups,
         backward=bool(gradients),
         gradients=gradients if len(gradients) == 1 else "both",
-        is_channels_first=not (x.is_channels_last or w.is_channels_last),
+        is_channels_first=not (x.is_channels_last or w.is_channels_last or math.prod(image) == 1),
         padding_w=side if (side := padding[across[0]] if across else 0) != padding[down] else None,
     )
     return op, x.dtype

@@ -46,7 +46,8 @@ def _reduction(name: str, arguments: Arguments) -> Counted | None:
 def _softmax(name: str, arguments: Arguments) -> Counted:
     x, is_backward = arguments[0], "backward" in name
     m, n = _split(x, [argument(arguments, 1 + is_backward, -1)])
-    return Softmax(m=m, n=n, backward=is_backward, is_log="log" in name), x.dtype
+    op = Softmax(m=m, n=n, backward=is_backward, is_log="log" in name, is_multiplied=is_backward)
+    return op, x.dtype
 
 
 @rule("native_layer_norm native_layer_norm_backward fused_rms_norm fused_rms_norm_backward")

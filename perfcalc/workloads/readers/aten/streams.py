@@ -25,6 +25,7 @@ _BACKWARD = {"gelu_backward": Gelu, "silu_backward": Silu, "threshold_backward":
 _GIVE_FLAGS = re.compile(r"eq|ne|[lg][te]|is\w+|logical_\w+")
 _ONLY_WRITE = ("fill", "zero", "arange", "uniform", "normal", "random", "bernoulli")
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
+_WARP = 32
 _FLAG = DType("bool", 8)
 _UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
 """A fused optimizer reads the gradient, and reads and writes the weight and its state."""
@@ -33,7 +34,8 @@ _UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
 def _pattern(operands: list[Operand], elements: int) -> str:
     """PyTorch loads 16 bytes at a time only if all tensors are dense, alike and of one type."""
     first, *others = operands
-    if len({x.innermost for x in operands if x.elements == elements} - {None}) > 1:
+    whole = [x for x in operands if x.elements == elements and x.innermost is not None]
+    if len({x.innermost for x in whole}) > 1 and first.shape[first.innermost or -1] > _WARP:
         return "transposed"
     if not all(x.is_dense and x.elements == elements and x.axes == first.axes for x in operands):
         return "strided"

@@ -103,7 +103,6 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
         else:
             yield "aten::copy_", (args[0], args[0])
     elif plain == "hardtanh":
-        yield from [("aten::copy_", (result, args[0]))] * (not name.endswith("_"))
         yield "aten::clamp", (result,)
     elif plain == "safe_softmax":  # a row that is all masked gives zeros
         flags = result.new_empty(result.shape, dtype=torch.bool)

@@ -108,6 +108,8 @@ def _sections(keys: tuple[str, ...]) -> dict[str, list[str]]:
 
 def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
     """The dotted key for `name` under `section`. `name` may itself be dotted."""
+    if f"{section}.{name}" in fields:
+        return f"{section}.{name}"
     for part in name.split("."):
         prefix = f"{section}." if section else ""
         known = _names_under(section, fields)

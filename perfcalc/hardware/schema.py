@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from perfcalc import display, units
 from perfcalc.dtypes import parse_dtype
@@ -44,6 +45,7 @@ def _count(meaning: str) -> Field:
     return Field(meaning, units.parse_count, display.number)
 
 
+@cache
 def _number(meaning: str) -> Field:
     return quantity(meaning, units.NUMBER, display.number)
 

@@ -14,7 +14,7 @@ KINDS = {bool: "flag", int: "number", float: "number", str: "text", list: "list"
 
 def emitted(document):
     found = {key: KINDS[type(value)] for key, value in document.items()}
-    for part in ("summary", "rows", "environment", "samples"):
+    for part in ("summary", "rows", "environment", "samples", "advice"):
         records = document.get(part, [])
         for record in [records] if isinstance(records, dict) else records:
             for key, value in record.items():

@@ -47,6 +47,10 @@ CASES = [
         for name in ("roofline", "predict", "systolic")
     ),
     "roofline --chip h100 --ops timed.csv",
+    *("trace step.json.gz", "trace step.json.gz --by kernel", "compare step.json.gz tuned.json.gz"),
+    "model gpt.py:gpt layers=1 --chip h100 --train",
+    "model gpt.py:gpt layers=1 batch=1,2 --chip h100,a100",
+    *(f"model gpt.py:gpt layers=1 --chip h100 --by {by}" for by in ("shape", "module")),
 ]
 
 

@@ -173,7 +173,7 @@ def test_auto_is_the_device_that_is_present(monkeypatch):
     class Found:
         name = "NVIDIA H200"
 
-    monkeypatch.setattr(present, "_gpu", lambda *_: Found)
+    monkeypatch.setattr(present, "present_gpu", lambda *_: Found)
     assert perfcalc.peak("auto").summary["chip"] == "h200"
 
 

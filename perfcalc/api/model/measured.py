@@ -16,8 +16,8 @@ from perfcalc.measure.step import MeasuredStep, measure_step
 from perfcalc.models.accuracy import error_of, error_summary
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
+from perfcalc.workloads.readers.module.errors import users_errors
 from perfcalc.workloads.readers.module.step import Mode
-from perfcalc.workloads.readers.module.values import users_errors
 
 
 def measured_report(sources: Sequence[Source], chip: Chip, mode: Mode, by: str | None) -> Report:

@@ -8,7 +8,8 @@ import torch
 from torch import nn
 
 from perfcalc.errors import InputError
-from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu
+from perfcalc.workloads.readers.module.errors import depends_on_data, users_errors
+from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu, seeing_inner_calls
 from perfcalc.workloads.readers.module.memory import rounded
 from perfcalc.workloads.readers.module.recorder import Recorder
 from perfcalc.workloads.readers.module.step import (
@@ -19,7 +20,7 @@ from perfcalc.workloads.readers.module.step import (
     loss_of,
     moved_inputs,
 )
-from perfcalc.workloads.readers.module.values import DEPENDS_ON_DATA, Values, users_errors
+from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import Entry
 
 _WORKSPACE_BYTES = 33 * 2**20
@@ -39,28 +40,29 @@ class DryRun(NamedTuple):
 
 def dry_run(build: Callable[[], Built], mode: Mode) -> DryRun:
     """A number that the module reads from a tensor with no data is guessed, and must not matter."""
-    found, guessed_at = _run(build, mode, guess=1)
-    if guessed_at:
-        try:
-            is_same = _run(build, mode, guess=2)[0].entries == found.entries
-        except InputError:
-            is_same = False
-        if not is_same:
-            raise InputError(f"{guessed_at}: {DEPENDS_ON_DATA}")
-    return found
+    values = Values(guess=1)
+    try:
+        found = _run(build, mode, values)
+        if not values.guessed_at or _run(build, mode, Values(guess=2)).entries == found.entries:
+            return found
+    except InputError:
+        if not values.guessed_at:
+            raise
+    raise depends_on_data(values.guessed_at)
 
 
-def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, str | None]:
-    recorder = Recorder(values := Values(guess))
+def _run(build: Callable[[], Built], mode: Mode, values: Values) -> DryRun:
+    recorder = Recorder(values)
     with torch.random.fork_rng([]), as_on_a_gpu(), users_errors():
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
         module, inputs = _without_data(built, values)
-        values.branches.clear()
+        values.branches.clear()  # what sets up the weights may look at them
+        values.guessed_at = None
         weights = [weight for weight in module.parameters() if weight.requires_grad]
         _name_modules(module, recorder)
-        with recorder, torch.set_grad_enabled(mode.train):
+        with recorder, seeing_inner_calls(), torch.set_grad_enabled(mode.train):
             recorder.start([*module.parameters(), *module.buffers(), inputs])
             output = forward(module.train(mode.train), inputs, mode)
             if mode.train:
@@ -74,7 +76,7 @@ def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, st
     weight_bytes = fixed_bytes + sum(weight.nbytes for weight in module.parameters())
     if any(entry.label in ("matmul", "bmm") for entry in recorder.entries):
         fixed_bytes += _WORKSPACE_BYTES * (1 + mode.train)
-    found = DryRun(
+    return DryRun(
         recorder.entries,
         [held + fixed_bytes for held in recorder.held_bytes],
         weight_bytes,
@@ -82,7 +84,6 @@ def _run(build: Callable[[], Built], mode: Mode, guess: int) -> tuple[DryRun, st
         leading_size(inputs),
         [*_warnings(module, values)],
     )
-    return found, values.guessed_at
 
 
 def _without_data(built: Built, values: Values) -> Built:

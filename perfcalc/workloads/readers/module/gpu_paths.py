@@ -97,6 +97,10 @@ def _off_the_gpu(value: Any) -> Any:
     return "meta" if isinstance(value, str | torch.device) and _GPU.fullmatch(str(value)) else value
 
 
+def _is_index_list(index: object) -> bool:
+    return isinstance(index, list) and {type(each) for each in index} == {int}
+
+
 class _GpuPaths(TorchFunctionMode):
     def __init__(self) -> None:
         super().__init__()
@@ -109,8 +113,16 @@ class _GpuPaths(TorchFunctionMode):
         if func is Tensor.to or "device" in kwargs:
             args = tuple(map(_off_the_gpu, args))
             kwargs = {key: _off_the_gpu(value) for key, value in kwargs.items()}
+        # Numbers that come from Python go by way of the CPU, where their values can be seen.
         if func in (torch.tensor, torch.as_tensor) and str(kwargs.get("device")) == "meta":
-            return func(*args, **kwargs | {"device": "cpu"}).to("meta")  # so that its value is seen
+            return func(*args, **kwargs | {"device": "cpu"}).to("meta")
+        if func is Tensor.new_tensor and args[0].is_meta:
+            return func(*args, **kwargs | {"device": "cpu"}).to("meta")
+        if func is Tensor.__getitem__ and type(args[1]) is tuple:
+            args = (
+                args[0],
+                tuple(torch.tensor(i, device="cpu") if _is_index_list(i) else i for i in args[1]),
+            )
         args, kwargs = self._autocast.cast(func, args, kwargs)
         is_replaced = func in _ON_A_GPU and next(iter((*args, *kwargs.values()))).is_meta
         with torch.autocast("cpu", enabled=False) if self._autocast.is_on else ExitStack():
@@ -119,16 +131,18 @@ class _GpuPaths(TorchFunctionMode):
 
 @contextmanager
 def as_on_a_gpu() -> Iterator[None]:
-    with ExitStack() as stack:
-        # A mode is off while it handles a call. These are made of other calls, which it must see.
-        for name in (
-            "has_torch_function",
-            "has_torch_function_unary",
-            "has_torch_function_variadic",
-        ):
-            stack.enter_context(patch.object(functional, name, lambda *_: False))
-        stack.enter_context(patch.object(torch.autograd, "has_torch_function", lambda *_: False))
-        stack.enter_context(Autocast.followed())
-        stack.enter_context(torch.compiler.set_stance("force_eager"))
-        stack.enter_context(_GpuPaths())
+    with Autocast.followed(), torch.compiler.set_stance("force_eager"), _GpuPaths():
+        yield
+
+
+@contextmanager
+def seeing_inner_calls() -> Iterator[None]:
+    """A mode is off while it handles a call, so it must not be handed those made of other calls."""
+    checks: Any = {
+        f"has_torch_function{kind}": lambda *_: False for kind in ("", "_unary", "_variadic")
+    }
+    with (
+        patch.multiple(functional, **checks),
+        patch.object(torch.autograd, "has_torch_function", lambda _: False),
+    ):
         yield

@@ -17,7 +17,7 @@ _START_FROM_A_COPY = ("masked_fill", "scatter", "scatter_add", "index_put", "ind
 _WANT_ROW_MAJOR = {  # which of their arguments
     **dict.fromkeys(("native_layer_norm", "fused_rms_norm", "softmax", "log_softmax"), (0,)),
     **dict.fromkeys(("native_layer_norm_backward", "fused_rms_norm_backward"), (0, 1)),
-    **dict.fromkeys(("softmax_backward_data", "log_softmax_backward_data", "roll"), (0,)),
+    **dict.fromkeys(("softmax_backward_data", "log_softmax_backward_data"), (0,)),
     "upsample_bicubic2d_backward": (0,),
 }
 
@@ -63,7 +63,7 @@ def _convolution(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Laun
             (torch.empty_like(args[0], memory_format=layout), (0, *range(2, x.dim()))),
         )
     elif not is_backward and args[2] is not None and not is_own_kernel:
-        yield "aten::add_", (result, args[2].view(-1, *[1] * (x.dim() - 2)))
+        yield "aten::add_", (result, args[2].view(1, -1, *[1] * (x.dim() - 2)))
 
 
 def workspace_bytes(name: str, args: tuple[Any, ...], result: Any) -> int:
@@ -108,6 +108,8 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
         flags = result.new_empty(result.shape, dtype=torch.bool)
         yield from ((name, args), ("aten::isneginf", (result,)), ("aten::all", (flags, -1)))
         yield "aten::where", (flags[..., :1], result)
+    elif plain == "roll":  # a kernel for each axis
+        yield from (*_copies(args[0]), *[(name, args)] * len(args[1]))
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):

@@ -11,12 +11,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from perfcalc.dtypes import DTYPES, DType
-from perfcalc.errors import InputError
 from perfcalc.workloads.readers.aten import count_op, plain_name, streams
 from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand
+from perfcalc.workloads.readers.module.errors import depends_on_data, users_line
 from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
 from perfcalc.workloads.readers.module.memory import Allocations
-from perfcalc.workloads.readers.module.values import DEPENDS_ON_DATA, Values, users_line
+from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import Entry, module_label
 from perfcalc.workloads.workload import OpCall
 
@@ -121,9 +121,10 @@ class Recorder(TorchDispatchMode):
         except (RuntimeError, NotImplementedError):
             if torch.Tag.dynamic_output_shape not in op.tags:
                 raise
-            if not values.are_known(read):
-                raise InputError(f"{users_line()}: {DEPENDS_ON_DATA}") from None
-            return tree_map_only(Tensor, values.twin, values.on_the_cpu(op, args, kwargs))
+            try:
+                return tree_map_only(Tensor, values.twin, values.on_the_cpu(op, args, kwargs))
+            except (RuntimeError, NotImplementedError):
+                raise depends_on_data(users_line()) from None
         if written := [*_tensors([result])]:
             values.follow(op, args, kwargs, read, written)
         return result

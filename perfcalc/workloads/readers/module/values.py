@@ -3,51 +3,23 @@
 Each is worked out on the CPU beside the dry run. What comes from the weights stays unknown.
 """
 
-import os
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
 import torch
 from torch import Tensor
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import tree_leaves, tree_map_only
 
-from perfcalc.errors import InputError, PerfcalcError, UnavailableError, first_line
+from perfcalc.workloads.readers.module.errors import users_line
 
-DEPENDS_ON_DATA = (
-    "a shape here depends on the values in a tensor, which a run with no data cannot know; give it "
-    "a fixed size, or profile a real run and use `perfcalc trace`"
-)
 _MOST_WHOLE_NUMBERS, _MOST_FLOATS = 2**23, 2**17
-_NOT_USERS = tuple(f"{folder}{os.sep}" for folder in (*torch.__path__, Path(__file__).parents[3]))
+_OVERWRITE = ("copy_", "fill_", "zero_")
 
 
 def _is_small(x: Tensor) -> bool:
     most = _MOST_FLOATS if x.is_floating_point() else _MOST_WHOLE_NUMBERS
     return x.untyped_storage().nbytes() <= most * x.element_size()
-
-
-def users_line(error: BaseException | None = None) -> str:
-    """The innermost line that is neither torch's nor ours."""
-    frames = traceback.extract_tb(error.__traceback__) if error else traceback.extract_stack()
-    own = [f for f in frames if not f.filename.startswith((*_NOT_USERS, "<frozen"))]
-    own = [frame for frame in own if Path(frame.filename).name not in ("contextlib.py", "copy.py")]
-    return f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else "the module"
-
-
-@contextmanager
-def users_errors() -> Iterator[None]:
-    try:
-        yield
-    except PerfcalcError:
-        raise
-    except ModuleNotFoundError as error:
-        raise UnavailableError(f"{users_line(error)}: {error}; install it") from error
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{users_line(error)}: it failed with {first_line(error)}") from error
 
 
 class Values:
@@ -78,50 +50,37 @@ class Values:
 
     def _set(self, x: Tensor, value: Tensor) -> None:
         if (storage := x.untyped_storage()) not in self._known:
-            self._known[storage] = torch.zeros(
-                storage.nbytes(), dtype=torch.uint8, device="cpu"
-            ).untyped_storage()
+            blank = torch.zeros(storage.nbytes(), dtype=torch.uint8, device="cpu")
+            self._known[storage] = blank.untyped_storage()
         self.of(x).copy_(value)  # type: ignore[union-attr]
-
-    def on_the_cpu(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        """The op's real result. It may change nothing, since `follow` does that."""
-        real_args, real_kwargs = tree_map_only(Tensor, self.of, (args, kwargs))
-        return op(*real_args, **real_kwargs | ({"device": "cpu"} if "device" in kwargs else {}))
 
     def are_known(self, tensors: list[Tensor]) -> bool:
         return all(not x.is_meta or x.untyped_storage() in self._known for x in tensors)
+
+    def on_the_cpu(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+        """The op, on the values of those tensors that have them."""
+        args, kwargs = tree_map_only(
+            Tensor, lambda x: x if (value := self.of(x)) is None else value, (args, kwargs)
+        )
+        return op(*args, **kwargs | ({"device": "cpu"} if "device" in kwargs else {}))
 
     def follow(
         self, op: Any, args: Any, kwargs: dict[str, Any], read: list[Tensor], written: list[Tensor]
     ) -> None:
         """Gives the results of an op their values, or takes them away."""
-        name = op.overloadpacket.__name__
+        name, first = op.overloadpacket.__name__, written[0]
         if name == "all":
-            self._checks.add(written[0].untyped_storage())
-        if (
-            name in ("copy_", "fill_", "zero_")
-            and written[0].nbytes == written[0].untyped_storage().nbytes()
-            and _is_small(written[0])
-            and self.are_known(read[1:])
-        ):
-            self._set(written[0], torch.zeros((), device="cpu"))  # all of it is overwritten
-        read = read[name.endswith("_like") or name.startswith("new_") :]
-        is_sampled = torch.Tag.nondeterministic_seeded in op.tags and written[0].is_floating_point()
-        if (
-            self.are_known(read)
-            and all(map(_is_small, written))
-            and not is_sampled
-            and "empty" not in name
-        ):
-            with suppress(
-                RuntimeError, IndexError, TypeError
-            ):  # the CPU lacks it, or an id is too large
-                if name.endswith("_like") or name.startswith("new_"):
+            self._checks.add(first.untyped_storage())
+        is_overwritten = name in _OVERWRITE and first.nbytes == first.untyped_storage().nbytes()
+        needs_only_shape = is_overwritten or name.endswith("_like") or name.startswith("new_")
+        is_sampled = torch.Tag.nondeterministic_seeded in op.tags and first.is_floating_point()
+        is_defined = not is_sampled and "empty" not in name and all(map(_is_small, written))
+        if is_defined and self.are_known(read[needs_only_shape:]):
+            with suppress(RuntimeError, IndexError, TypeError):  # such as an op that the CPU lacks
+                if needs_only_shape:
                     args = (torch.empty_like(args[0], device="cpu"), *args[1:])
-                real = self.on_the_cpu(op, args, kwargs)
-                for x, value in zip(
-                    written, real if isinstance(real, tuple | list) else [real], strict=False
-                ):
+                real = tree_leaves(self.on_the_cpu(op, args, kwargs))
+                for x, value in zip(written, real, strict=False):
                     self._set(x, value)
                 return
         for x in written:
@@ -135,9 +94,5 @@ class Values:
             guess = self.branches[users_line()] = x.untyped_storage() in self._checks
             return torch.full(x.shape, guess, device="cpu")
         self.guessed_at = self.guessed_at or users_line()
-        return torch.full(
-            (),
-            self._guess % 2 if x.dtype == torch.bool else self._guess,
-            dtype=x.dtype,
-            device="cpu",
-        ).expand(x.shape)
+        number = self._guess % 2 if x.dtype == torch.bool else self._guess
+        return torch.full((), number, dtype=x.dtype, device="cpu").expand(x.shape)

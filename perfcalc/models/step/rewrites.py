@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -44,6 +45,7 @@ def _extent(op: Op) -> tuple[int, int]:
     return (op.elements, op.n) if isinstance(op, RowWise) else (0, 0)
 
 
+@lru_cache(4096)  # a long trace repeats few ops
 def _with(call: OpCall, **sizes: Any) -> OpCall:
     return call._replace(op=replace(call.op, **sizes))
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from perfcalc import display
@@ -89,10 +90,15 @@ def read_trace_ops(path: FilePath) -> Workload:
     return Workload(calls, warnings, chip.name if chip else None)
 
 
+@lru_cache(4096)
+def _is_communication(kernel_name: str) -> bool:
+    return bool(_COMMUNICATION.search(kernel_name))
+
+
 def _entry(launch: Launch, counted: dict[object, Counted | None], origin: str) -> Entry:
     kernels, op, phase, module, gradients = launch
     main = max(kernels, key=lambda kernel: kernel.duration_us)
-    if _COMMUNICATION.search(main.name):
+    if _is_communication(main.name):
         phase = "communication"
     key = (
         op and id(op.recorded),

@@ -32,10 +32,11 @@ def _dtype(name: str) -> DType | None:
 
 
 def _operand(shape: Any, strides: Any, dtype: DType) -> Operand:
-    if not all(type(size) is int and 0 <= size <= MAX_COUNT for size in shape):
+    if not all(0 <= size <= MAX_COUNT and size == int(size) for size in shape):
         raise ValueError("not a shape")
     is_known = isinstance(strides, list) and len(strides) == len(shape)
-    return Operand(tuple(shape), tuple(strides) if is_known else row_major(shape), dtype)
+    shape = tuple(map(int, shape))
+    return Operand(shape, tuple(map(int, strides)) if is_known else row_major(shape), dtype)
 
 
 def _value(text: str) -> Any:

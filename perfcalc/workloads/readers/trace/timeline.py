@@ -1,5 +1,6 @@
 """Joins each GPU kernel of a trace to the host op that launched it, its module and its phase."""
 
+import marshal
 import math
 import re
 import sys
@@ -14,7 +15,7 @@ from perfcalc.workloads.step import Kernel, module_label
 _GPU = {"kernel", "gpu_memcpy", "gpu_memset", "memcpy", "memset"}
 _LAUNCHES = {"cuda_runtime", "cuda_driver", "runtime", "xpu_runtime"}
 _HOST_OPS = {"cpu_op", "operator"}
-_COLLECTIVE_KEYS = ("Collective name", "In msg nelems", "Out msg nelems", "Group size", "dtype")
+_KEPT = (*RECORDED, "Collective name", "In msg nelems", "Out msg nelems", "Group size", "dtype")
 _MODULE = "nn.Module: "
 _TICK_US = 1e-4  # a span that starts as another ends lies beside it, and not inside
 
@@ -50,7 +51,7 @@ class Timeline:
         self._kernels: dict[object, list[Kernel]] = defaultdict(list)
         self._spans: dict[object, list[Span]] = defaultdict(list)
         self._calls: dict[object, tuple[object, float]] = {}
-        self._recorded: dict[str, Mapping[str, Any]] = {}
+        self._recorded: dict[bytes, Mapping[str, Any]] = {}
         for event in events:
             if event.get("ph") == "X":
                 self._add(event, str(event.get("cat", "")).lower(), event.get("args") or {})
@@ -78,8 +79,11 @@ class Timeline:
         elif name.startswith("ProfilerStep#") and not category.startswith("gpu"):
             self.steps += 1
         elif category in _HOST_OPS and not name.startswith("Optimizer."):
-            own = {key: args[key] for key in (*RECORDED, *_COLLECTIVE_KEYS) if key in args}
-            recorded = self._recorded.setdefault(f"{name}{own}", own)
+            values = tuple(map(args.get, _KEPT))
+            # Nested lists cannot be a key, and this is the fastest way to one.
+            if (key := marshal.dumps((name, values), 2)) not in self._recorded:
+                self._recorded[key] = {each: args[each] for each in _KEPT if each in args}
+            recorded = self._recorded[key]
             span = Span(start_us, -duration_us, "op", name, recorded, args.get("Sequence number"))
             self._spans[thread].append(span)
         elif name.startswith((_MODULE, "Optimizer.")) and not category.startswith("gpu"):
@@ -110,9 +114,8 @@ def _attributed(in_order: list[tuple[Span, object]]) -> Iterator[Launch]:
     gradients, was_updated = 0, False
     for span, thread in in_order:
         stack = stacks[thread]
-        while stack and stack[-1].start_us - stack[
-            -1
-        ].minus_duration_us < span.start_us + _TICK_US * (span.kind != "launch"):
+        now_us = span.start_us + _TICK_US * (span.kind != "launch")
+        while stack and stack[-1].start_us - stack[-1].minus_duration_us < now_us:
             stack.pop()
         if span.kind == "launch":
             assert span.recorded

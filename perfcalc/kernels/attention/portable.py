@@ -1,0 +1,169 @@
+"""Attention in plain Triton, for any GPU, and on Hopper for a few queries on a long cache.
+
+The queries of all heads that share a KV head are rows of one matrix, so a decode step reads each
+key once. With too few rows to fill the chip, the keys are split, and a second kernel merges.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+
+from perfcalc.kernels.common.chaining import chained, wait_for_inputs
+from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, next_power_of_two, tl
+
+
+class Config(NamedTuple):
+    rows: int
+    keys: int
+    stages: int
+    warps: int
+    splits: int = 1
+
+
+@jit
+def _attend(
+    q: tl.tensor,
+    pointers: "tuple[tl.tensor, ...]",
+    state: "tuple[tl.tensor, ...]",
+    first: tl.tensor,
+    end: tl.tensor,
+    last_seen: tl.tensor,
+    window: tl.tensor,
+    scale: tl.tensor,
+    N: tl.constexpr,
+    MASKED: tl.constexpr,
+) -> "tuple[tl.tensor, ...]":
+    output, peak, total = state
+    for start in range(first, end, N):
+        keys, offset = start + tl.arange(0, N), start * q.shape[1]
+        if MASKED:
+            k = tl.load(pointers[0] + offset, keys[:, None] < end, other=0.0)
+            v = tl.load(pointers[1] + offset, keys[:, None] < end, other=0.0)
+            is_seen = keys[None, :] <= last_seen[:, None]
+            if window is not None:
+                is_seen &= keys[None, :] > last_seen[:, None] - window
+            scores = tl.where(is_seen, tl.dot(q, k.T), -float("inf"))
+        else:
+            k, v = tl.load(pointers[0] + offset), tl.load(pointers[1] + offset)
+            scores = tl.dot(q, k.T)
+        new_peak = tl.maximum(peak, tl.max(scores, 1) * scale)
+        weights, shrink = tl.exp2(scores * scale - new_peak[:, None]), tl.exp2(peak - new_peak)
+        output = tl.dot(weights.to(v.dtype), v, output * shrink[:, None])
+        peak, total = new_peak, total * shrink + tl.sum(weights, 1)
+    return output, peak, total
+
+
+@jit_for_any("row_count", "q_len", "kv_len", "window")
+def portable_kernel(
+    q_pointer: tl.tensor,
+    k_pointer: tl.tensor,
+    v_pointer: tl.tensor,
+    y_pointer: tl.tensor,
+    log_pointer: tl.tensor,
+    row_count: tl.tensor,
+    q_len: tl.tensor,
+    kv_len: tl.tensor,
+    window: tl.tensor,
+    scale: tl.tensor,
+    M: tl.constexpr,
+    N: tl.constexpr,
+    D: tl.constexpr,
+    CAUSAL: tl.constexpr,
+    CHAINED: tl.constexpr,
+) -> None:
+    # Late rows, the longest under a mask, start first.
+    blocks, split, splits = tl.cdiv(row_count, M), tl.program_id(1), tl.num_programs(1)
+    head, block = (tl.program_id(0) // blocks).to(tl.int64), blocks - 1 - tl.program_id(0) % blocks
+    rows = tl.minimum(block * M + tl.arange(0, M), row_count - 1)
+    within = head * kv_len * D + tl.arange(0, N)[:, None] * D + tl.arange(0, D)[None, :]
+    cache = k_pointer + within, v_pointer + within
+    last_seen = tl.zeros((M,), tl.int32) + kv_len - 1
+    if CAUSAL:
+        last_seen += rows % q_len - (q_len - 1)
+    first, end = 0, tl.max(last_seen) + 1
+    if window is not None:
+        first = tl.maximum(tl.min(last_seen) + 1 - window, 0)
+    steps = tl.cdiv(end - first, N)
+    end = tl.minimum(end, first + steps * (split + 1) // splits * N)
+    first += steps * split // splits * N
+    wait_for_inputs(CHAINED)
+    q = tl.load(q_pointer + (head * row_count + rows[:, None]) * D + tl.arange(0, D)[None, :])
+    zeros = tl.zeros((M,), tl.float32)
+    state = tl.zeros((M, D), tl.float32), zeros - 1e30, zeros
+    # A few rows wait for memory, so masks are free, and one loop keeps the loads flowing.
+    if M >= 64:
+        if window is not None:
+            behind = tl.cdiv(tl.maximum(tl.max(last_seen) + 1 - window - first, 0), N) * N
+            edge = tl.minimum(first + behind, end)
+            state = _attend(q, cache, state, first, edge, last_seen, window, scale, N, True)
+            first = edge
+        edge = first + tl.maximum(tl.minimum(tl.min(last_seen) + 1, end) - first, 0) // N * N
+        state = _attend(q, cache, state, first, edge, last_seen, window, scale, N, False)
+        first = edge
+    output, peak, total = _attend(q, cache, state, first, end, last_seen, window, scale, N, True)
+    places, is_real = (
+        (head * row_count + rows) * splits + split,
+        block * M + tl.arange(0, M) < row_count,
+    )
+    total = tl.maximum(total, 1e-30)  # a split may hold no key that this row sees
+    offsets = places[:, None] * D + tl.arange(0, D)[None, :]
+    tl.store(y_pointer + offsets, output / total[:, None], is_real[:, None])
+    if log_pointer is not None:
+        tl.store(log_pointer + places, peak + tl.log2(total), is_real)
+
+
+@jit_for_any("row_count", "splits")
+def merge_kernel(
+    part_pointer: tl.tensor,
+    log_pointer: tl.tensor,
+    y_pointer: tl.tensor,
+    row_count: tl.tensor,
+    splits: tl.tensor,
+    M: tl.constexpr,
+    S: tl.constexpr,
+    D: tl.constexpr,
+    CHAINED: tl.constexpr,
+) -> None:
+    """Each split's output counts by the sum of its weights, which comes as a logarithm."""
+    rows = tl.program_id(0).to(tl.int64) * M + tl.arange(0, M)[:, None]
+    places = rows * splits + tl.arange(0, S)[None, :]
+    is_real = (rows < row_count) & (tl.arange(0, S)[None, :] < splits)
+    wait_for_inputs(CHAINED)
+    logs = tl.load(log_pointer + places, is_real, other=-1e30)
+    offsets = places[:, :, None] * D + tl.arange(0, D)[None, None, :]
+    parts = tl.load(part_pointer + offsets, is_real[:, :, None], other=0.0)
+    weights = tl.exp2(logs - tl.max(logs, 1)[:, None])
+    y = tl.sum(parts * weights[:, :, None], 1) / tl.sum(weights, 1)[:, None]
+    tl.store(y_pointer + rows * D + tl.arange(0, D)[None, :], y, rows < row_count)
+
+
+def run(
+    q: torch.Tensor,
+    k: torch.Tensor,
+    v: torch.Tensor,
+    y: torch.Tensor,
+    scale: float,
+    causal: bool,
+    window: int,
+    config: Config,
+    gpu: GpuLimits,
+) -> None:
+    (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
+    row_count, all_rows, splits = heads // kv_heads * q_len, batch * heads * q_len, config.splits
+    parts = q.new_empty((all_rows, splits, d), dtype=torch.float32) if splits > 1 else y
+    logs = parts.new_empty((all_rows, splits)) if splits > 1 else None
+    portable_kernel[(batch * kv_heads * -(-row_count // config.rows), splits)](
+        *(q, k, v, parts, logs, row_count, q_len, kv_len, window or None, scale),
+        *(config.rows, config.keys, d, causal and q_len > 1),
+        num_warps=config.warps,
+        num_stages=config.stages,
+        **chained(gpu),
+    )
+    if splits > 1:
+        padded = max(4, next_power_of_two(splits))
+        rows = max(1, 16 // padded)
+        merge_kernel[(-(-all_rows // rows),)](
+            parts, logs, y, all_rows, splits, rows, padded, d, **chained(gpu)
+        )

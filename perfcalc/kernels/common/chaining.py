@@ -1,0 +1,22 @@
+"""On Hopper a kernel may start while the one before it ends, and wait only before its first load.
+
+That hides most of a launch, which is what makes a second kernel for merging splits cheap.
+"""
+
+from __future__ import annotations
+
+from perfcalc.kernels.common.toolchain import GpuLimits, jit, tl, triton
+
+
+@jit
+def wait_for_inputs(CHAINED: tl.constexpr) -> None:
+    if CHAINED:
+        tl.extra.cuda.gdc_wait()
+        tl.extra.cuda.gdc_launch_dependents()
+
+
+def chained(gpu: GpuLimits) -> dict[str, bool]:
+    """The launch options of a kernel that calls `wait_for_inputs`."""
+    if gpu.is_hopper and not triton.knobs.runtime.interpret:
+        return {"CHAINED": True, "launch_pdl": True}
+    return {"CHAINED": False}

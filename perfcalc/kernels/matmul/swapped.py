@@ -1,0 +1,135 @@
+"""Hopper's matmul for up to about a thousand rows: it works out `w @ x.T`, and stores it turned.
+
+A matrix instruction has 64 rows, but any multiple of 8 columns. So the weights lie along its rows,
+and few tokens waste nothing. With too few tiles to fill the chip, k is split, and a second kernel
+adds the parts in a fixed order.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import torch
+
+from perfcalc.kernels.common.chaining import chained, wait_for_inputs
+from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
+
+_SUMMED = 512
+"""Outputs that one program of the second kernel adds up."""
+
+
+class Config(NamedTuple):
+    tokens: int
+    """A power of two, or the sum of two: Triton has no other shapes."""
+    weights: int
+    depth: int
+    stages: int
+    splits: int = 1
+
+
+@jit
+def _store(
+    sums: tl.tensor,
+    y_pointer: tl.tensor,
+    bias_pointer: tl.tensor,
+    top: tl.tensor,
+    left: tl.tensor,
+    m: tl.tensor,
+    n: tl.tensor,
+    activation: tl.constexpr,
+) -> None:
+    rows, columns = top + tl.arange(0, sums.shape[1]), left + tl.arange(0, sums.shape[0])
+    if bias_pointer is not None:
+        sums = activation(
+            sums + tl.load(bias_pointer + columns, columns < n).to(tl.float32)[:, None]
+        )
+    is_inside = (rows[:, None] < m) & (columns[None, :] < n)
+    tl.store(y_pointer + rows[:, None] * n + columns[None, :], sums.T, is_inside)
+
+
+@jit_for_any("m", "steps")
+def swapped_kernel(
+    x: tl.tensor,
+    x_rest: tl.tensor,
+    w: tl.tensor,
+    y_pointer: tl.tensor,
+    bias_pointer: tl.tensor,
+    m: tl.tensor,
+    n: tl.tensor,
+    steps: tl.tensor,
+    activation: tl.constexpr,
+    REST: tl.constexpr,
+    CHAINED: tl.constexpr,
+) -> None:
+    M: tl.constexpr = x.block_shape[0]
+    N: tl.constexpr = w.block_shape[0]
+    K: tl.constexpr = w.block_shape[1]
+    top, left = tl.program_id(0) * (M + REST), tl.program_id(1) * N
+    split, splits = tl.program_id(2), tl.num_programs(2)
+    first, end = steps * split // splits, steps * (split + 1) // splits
+    sums = tl.zeros((N, M), tl.float32)
+    if REST:
+        rest = tl.zeros((N, REST), tl.float32)
+    wait_for_inputs(CHAINED)
+    # If the loop might not run, ptxas waits after each matrix instruction.
+    for step in range(tl.maximum(end - first, 1)):
+        at = (first + step) * K
+        weights = w.load([left, at])
+        sums = tl.dot(weights, x.load([top, at]).T, sums, max_num_imprecise_acc=min(K, 128))
+        if REST:
+            tokens = x_rest.load([top + M, at])
+            rest = tl.dot(weights, tokens.T, rest, max_num_imprecise_acc=min(K, 128))
+    y_pointer += split * m * n
+    _store(sums, y_pointer, bias_pointer, top, left, m, n, activation)
+    if REST:
+        _store(rest, y_pointer, bias_pointer, top + M, left, m, n, activation)
+
+
+@jit
+def sum_kernel(
+    part_pointer: tl.tensor,
+    y_pointer: tl.tensor,
+    bias_pointer: tl.tensor,
+    count: tl.tensor,
+    n: tl.tensor,
+    activation: tl.constexpr,
+    SPLITS: tl.constexpr,
+    BLOCK: tl.constexpr,
+    CHAINED: tl.constexpr,
+) -> None:
+    places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    wait_for_inputs(CHAINED)
+    sums = tl.zeros((BLOCK,), tl.float32)
+    for split in tl.static_range(SPLITS):
+        sums += tl.load(part_pointer + split * count + places, places < count)
+    if bias_pointer is not None:
+        sums = activation(sums + tl.load(bias_pointer + places % n).to(tl.float32))
+    tl.store(y_pointer + places, sums, places < count)
+
+
+def run(
+    x: torch.Tensor,
+    w: torch.Tensor,
+    y: torch.Tensor,
+    bias: torch.Tensor | None,
+    activation: Any,
+    config: Config,
+    gpu: GpuLimits,
+) -> None:
+    from triton.tools.tensor_descriptor import TensorDescriptor
+
+    (m, k), n, (tokens, weights, depth, stages, splits) = x.shape, len(w), config
+    main = 1 << tokens.bit_length() - 1
+    blocks = (x, [main, depth]), (x, [tokens - main or main, depth]), (w, [weights, depth])
+    parts = y.new_empty((splits, m, n), dtype=torch.float32) if splits > 1 else y
+    swapped_kernel[(-(-m // tokens), -(-n // weights), splits)](
+        *(TensorDescriptor.from_tensor(*block) for block in blocks),
+        *(parts, bias if splits == 1 else None, m, n, -(-k // depth), activation, tokens - main),
+        num_warps=4 if weights == 64 else 8,
+        num_stages=stages,
+        **chained(gpu),
+    )
+    if splits > 1:
+        sum_kernel[(-(-m * n // _SUMMED),)](
+            parts, y, bias, m * n, n, activation, splits, _SUMMED, **chained(gpu)
+        )

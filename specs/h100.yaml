@@ -144,6 +144,12 @@ calibration:
   matmul_bias: {
     cool_share: 1.04, load_bytes_per_clock: 219, store_bytes_per_clock: 13.1, fill_latencies: 3.85,
     merge_launches: 1.52, short_low: 0.902, short_high: 1.08, long_low: 0.907, long_high: 1.26}
+  matmul_older: {
+    compute_share: 0.765, load_bytes_per_clock: 59.4, sharpness: 25.8, step_clocks: 321,
+    block_clocks: 385, store_bytes_per_clock: 15.4, evened_share: 0.421, dram_share: 0.653,
+    dram_sharpness: 2.26, crowd_kib: 310, fill_latencies: 5.75, crowd_latencies: 1.05,
+    sum_bytes_per_clock: 6.65, merge_launches: 2.42, short_low: 0.887, short_high: 1.13,
+    long_low: 0.879, long_high: 1.51}
   matmul_long: {
     compute_share: 1.13, load_bytes_per_clock: 58, sharpness: 7.85, step_clocks: 32.9,
     block_clocks: 518, store_bytes_per_clock: 3.92, evened_share: 4.62, dram_share: 0.917,

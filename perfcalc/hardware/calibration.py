@@ -168,6 +168,7 @@ KERNELS = {
     "layernorm": Kernel(_REREAD, _PLAIN),
     "rmsnorm": Kernel(_REREAD, _PLAIN),
     "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
+    "matmul_older": Kernel(_TILED, _HALVES),
     "matmul_long": Kernel(_TILED, _HALVES),
     "matmul_vocabulary": Kernel((*_TILED, "width_gain", "off_sector_stores"), _HALVES),
     "bmm": Kernel(_TILED, _HALVES),

@@ -36,7 +36,7 @@ def locate(chip: FilePath) -> tuple[Path, bool]:
 
 def find_chip(name: str) -> Chip | None:
     """The shipped chip with exactly this name or alias, if there is one."""
-    path = _shipped_path(name)
+    path = _shipped_path(name.removesuffix(" VF"))  # a whole AMD card, as a virtual machine sees it
     return _read_spec(path, ()) if path else None
 
 

@@ -137,6 +137,18 @@ def padding(calls: Calls, _: Chip) -> Iterator[Rewrite]:
         yield Rewrite("padding", text, list(own), list(own.values()))
 
 
+def newer_library(calls: Calls, _: Chip) -> Iterator[Rewrite]:
+    own = {
+        place: _with(call, is_older_kernel=False)
+        for place, call in calls.items()
+        if isinstance(call.op, Matmul) and call.op.is_older_kernel
+    }
+    text = (
+        f"Upgrade PyTorch and CUDA: {display.counted(len(own), 'matmul')} ran on Ampere's kernels"
+    )
+    yield Rewrite("library", text, list(own), list(own.values()))
+
+
 def channels_last(calls: Calls, _: Chip) -> Iterator[Rewrite]:
     own = {
         place: _with(call, is_channels_first=False)
@@ -219,5 +231,13 @@ def fusion(calls: Calls, _: Chip) -> Iterator[Rewrite]:
         )
 
 
-REWRITES = (fused_attention, tensor_cores, padding, channels_last, fused_optimizer, fusion)
+REWRITES = (
+    fused_attention,
+    tensor_cores,
+    padding,
+    newer_library,
+    channels_last,
+    fused_optimizer,
+    fusion,
+)
 """An op that one of them has replaced is not offered to the later ones, so the gains add up."""

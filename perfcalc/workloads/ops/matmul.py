@@ -47,6 +47,8 @@ class Matmul(Differentiable):
     """Of `[m,k] @ [k,n]`, whether each operand is stored as it is (n) or transposed (t)."""
     is_ragged: bool = hint(False)
     """Its groups share out the rows unevenly, as experts do."""
+    is_older_kernel: bool = hint(False)
+    """cuBLAS ran it on a kernel that was written for Ampere, on a later GPU."""
 
     @property
     def gemm(self) -> Gemm:

@@ -48,6 +48,8 @@ def choose(op: Matmul, dtype: DType) -> KernelModel:
         if max(op.n, op.k, op.m) > _LONGEST_ODD or op.layout != "nt":
             return KernelModel("matmul_vocabulary", _unaligned_walk, is_usual)
         return KernelModel("matmul_unaligned", walk, is_usual)
+    if dtype.bits == 16 and op.is_older_kernel:
+        return KernelModel("matmul_older", _split_walk, is_usual)
     if dtype.bits == 16 and op.k > _LONGEST_K and op.m * op.n < _MOST_OUTPUTS_TO_SPLIT:
         return KernelModel("matmul_long", _split_walk, is_usual)
     if dtype.bits == 16 and (op.bias or op.name == "matmul_bias_gelu"):

@@ -19,10 +19,13 @@ __all__ = [
     "arrived",
     "barriers",
     "buffer",
+    "buffers_for",
     "claim",
+    "columns_of",
     "descriptor",
     "gl",
     "gluon_jit",
+    "gluon_jit_for_any",
     "release",
     "ring",
     "tma_load",
@@ -35,11 +38,35 @@ tma_load = getattr(tma, "async_load", None) or tma.async_copy_global_to_shared
 tma_store = getattr(tma, "async_store", None) or tma.async_copy_shared_to_global
 
 
+def gluon_jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:
+    """With one compilation for all values of these arguments."""
+    return gluon.jit(do_not_specialize=names)  # type: ignore[no-any-return]
+
+
 def descriptor(x: torch.Tensor, block: list[int]) -> Any:
     dtype = getattr(gl, str(x.dtype).removeprefix("torch."))
     return TensorDescriptor.from_tensor(
         x, block, gl.NVMMASharedLayout.get_default_for(block, dtype)
     )
+
+
+@gluon_jit
+def buffers_for(source: "Any", COUNT: gl.constexpr) -> "Any":
+    """Each holds one block of that descriptor."""
+    shape: gl.constexpr = [COUNT] + source.block_type.shape  # noqa: RUF005 (Gluon has no unpacking)
+    return gl.allocate_shared_memory(source.dtype, shape, source.layout)
+
+
+@gluon_jit
+def columns_of(values: gl.tensor, INDEX: gl.constexpr, WIDTH: gl.constexpr) -> gl.tensor:
+    """The INDEXth WIDTH columns. This only renames registers."""
+    HALF: gl.constexpr = values.shape[1] // 2
+    if HALF >= WIDTH:
+        halves = gl.split(gl.permute(gl.reshape(values, (values.shape[0], 2, HALF)), (0, 2, 1)))
+        piece = columns_of(halves[INDEX * WIDTH // HALF], INDEX % (HALF // WIDTH), WIDTH)
+    else:
+        piece = values
+    return piece
 
 
 @gluon_jit

@@ -16,7 +16,9 @@ from triton.experimental.gluon.language.nvidia.hopper import tma
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
+    buffers_for,
     claim,
+    columns_of,
     descriptor,
     gl,
     gluon_jit,
@@ -25,7 +27,7 @@ from perfcalc.kernels.common.rings import (
     tma_load,
     tma_store,
 )
-from perfcalc.kernels.matmul.plain import locate
+from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.matmul.tiles import Config
 from perfcalc.workloads.ops.matmul import Gemm
 
@@ -76,23 +78,11 @@ def _produce(x: "Any", w: "Any", w_strip: "Any", memory: "Any", work: "Any") -> 
 
 
 @gluon_jit
-def _piece(values: gl.tensor, INDEX: gl.constexpr) -> gl.tensor:
-    """The INDEXth 64 columns. This only renames registers."""
-    HALF: gl.constexpr = values.shape[1] // 2
-    if HALF >= 64:
-        halves = gl.split(gl.permute(gl.reshape(values, (64, 2, HALF)), (0, 2, 1)))
-        piece = _piece(halves[INDEX * 64 // HALF], INDEX % (HALF // 64))
-    else:
-        piece = values
-    return piece
-
-
-@gluon_jit
 def _store(output: "Any", done: "Any", activation: gl.constexpr, INDEX: gl.constexpr) -> None:
     """Through two buffers: one fills while TMA empties the other."""
     y, staging, _, _ = output
     values, top, left = done
-    piece = _piece(values, INDEX)
+    piece = columns_of(values, INDEX, 64)
     if activation is not None:
         piece = activation(piece.to(gl.float32)).to(y.dtype)
     tma.store_wait(1)
@@ -178,12 +168,6 @@ def _consume(
 
 
 @gluon_jit
-def _buffers(source: "Any", COUNT: gl.constexpr) -> "Any":
-    shape: gl.constexpr = source.block_type.shape
-    return gl.allocate_shared_memory(source.dtype, [COUNT, shape[0], shape[1]], source.layout)
-
-
-@gluon_jit
 def hopper_kernel(
     x: "Any",
     w: "Any",
@@ -200,10 +184,10 @@ def hopper_kernel(
     STAGES: gl.constexpr,
 ) -> None:
     STRIP: gl.constexpr = w_strip.block_type.shape[0]
-    memory = (ring(_buffers(x, STAGES), 2), _buffers(w, STAGES))
+    memory = (ring(buffers_for(x, STAGES), 2), buffers_for(w, STAGES))
     zero = gl.to_tensor(0)  # a size of 1 arrives as a constant, and a partition wants values
     work = (zero + down, zero + across, zero + group, zero + whole_tiles, zero + steps)
-    upper, lower = (y, _buffers(y, 2), bias_pointer, n), (y, _buffers(y, 2), bias_pointer, n)
+    upper, lower = (y, buffers_for(y, 2), bias_pointer, n), (y, buffers_for(y, 2), bias_pointer, n)
     gl.warp_specialize(
         [
             (_consume, (upper, memory, work, activation, 0, STRIP)),

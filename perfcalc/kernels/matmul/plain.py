@@ -10,19 +10,10 @@ from typing import Any
 
 import torch
 
+from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
 from perfcalc.kernels.matmul.tiles import Config
 from perfcalc.workloads.ops.matmul import Gemm
-
-
-@jit
-def locate(
-    tile: tl.tensor, down: tl.tensor, across: tl.tensor, group: tl.tensor
-) -> "tuple[tl.tensor, tl.tensor]":
-    """Grouped order: tiles that run together share rows of x and of w in L2."""
-    top = tile // (group * across) * group
-    height, within = tl.minimum(down - top, group), tile % (group * across)
-    return top + within % height, within // height
 
 
 @jit

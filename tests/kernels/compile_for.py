@@ -42,6 +42,9 @@ CASES = [
     "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1",
     "fp16 attention heads=2 q_len=1024 head_dim=64",
     "bf16 attention heads=8 kv_heads=2 q_len=1 kv_len=999 head_dim=128",
+    "bf16 attention heads=64 q_len=1024 head_dim=256 window=300",
+    "bf16 conv2d n=16 c=128 h=28 k=128 r=3 padding=1",
+    "bf16 conv2d n=64 c=128 h=28 k=256 r=3 stride=2",
 ]
 
 
@@ -107,8 +110,9 @@ def main():
         (op,), target = parse_ops(text), Unfilled(DTYPES[dtype], torch.device("cpu"))
         kernel = load_kernel(op.name)
         with suppress(toolchain.CannotRunError):
+            first = len(compiled)
             kernel.contenders[contender](op, target)(*kernel.inputs(op, target))
-            found[case] = describe(compiled[-1]) | {"limit_bytes": gpu.smem_per_block}
+            found[case] = describe(compiled[first]) | {"limit_bytes": gpu.smem_per_block}
     print(json.dumps(found))
 
 

@@ -22,13 +22,13 @@ def compiled_by(script, capability):
 @pytest.mark.parametrize("capability", [80, 89, 90])
 def test_every_kernel_compiles_within_the_gpus_limits(capability):
     kernels = compiled_by("compile_for.py", capability)
-    assert len(kernels) == (25 if capability == 80 else 26)  # it has no fp8
+    assert len(kernels) == (28 if capability == 80 else 29)  # it has no fp8
     for name, kernel in kernels.items():
         instructions = " ".join(kernel["instructions"])
         assert kernel["smem_bytes"] <= kernel["limit_bytes"], name
         assert kernel["spilled_bytes"] <= 256, name
         assert not kernel["serialized"] or "fp8" in name, name  # fp8 waits, to add up in fp32
-        if "matmul" not in name and "attention" not in name:
+        if not any(op in name for op in ("matmul", "attention", "conv2d")):
             assert "v4.b32" in instructions, name
         elif "fp32" not in name:
             assert "mma" in instructions, name

@@ -12,8 +12,9 @@ from perfcalc.kernels.add import add
 from perfcalc.kernels.attention import reference
 from perfcalc.kernels.catalogue import load_kernel
 from perfcalc.kernels.common import rowwise, toolchain
+from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import Target
-from perfcalc.kernels.matmul import matmul
+from perfcalc.kernels.matmul import matmul, swapped, tiles
 from perfcalc.measure.checking.case import catalogue_case
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.device import Device
@@ -100,10 +101,28 @@ def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
         monkeypatch.setattr(
             toolchain, "gpu_of", lambda _: toolchain.GpuLimits("", (9, 0), 2, 227 * 1024)
         )
-        monkeypatch.setattr(
-            "perfcalc.kernels.matmul.hopper_config", lambda *_: None
-        )  # but no Gluon
-    check(f"{text} m=1,257 n=264 k=72")
+        monkeypatch.setattr(tiles, "SHAPES", ())  # but no Gluon
+        monkeypatch.setattr(tiles, "hopper_config", lambda *_: None)
+    check(f"{text} m=1,257 n=264 k=72 {text} m=1025 n=8 k=8")
+
+
+@pytest.mark.parametrize("splits", [1, 3])
+@pytest.mark.parametrize("tokens", [16, 48])
+def test_the_swapped_matmul_with_a_rest_of_tokens_and_splits(kernel_device, tokens, splits):
+    if kernel_device.type == "cuda" and not toolchain.gpu_of(kernel_device).is_hopper:
+        pytest.skip("needs TMA")
+    x, w, bias = (
+        torch.randn(s, device=kernel_device).half() for s in ((53, 264), (72, 264), (72,))
+    )
+    y, config = x.new_full((53, 72), math.nan), swapped.Config(tokens, 64, 64, 3, splits)
+    swapped.run(x, w, y, bias, unchanged, config, toolchain.gpu_of(kernel_device))
+    close(y, x.double() @ w.double().T + bias)
+
+
+@gpu
+@pytest.mark.parametrize("dtype", ["bf16", "fp8"])
+def test_matmuls_of_any_row_count(check, dtype):
+    check("matmul m=17,83,150,470,1100 n=4112 k=528 matmul m=9,200 n=272 k=8208", dtype)
 
 
 @gpu
@@ -129,6 +148,31 @@ def test_matmul_bias_gelu(check, dtype):
 @pytest.mark.parametrize("impl", ["triton", "unfused"])
 def test_conv2d_as_a_gemm(check, impl):
     check("conv2d n=2 c=3 h=9 w=8 k=5 r=3 s=2 stride=2 padding=1 ceil_mode=0,1", impl=impl)
+
+
+@pytest.mark.parametrize("dtype", ["fp16", "tf32"])
+def test_conv2d_with_dilation_uneven_padding_and_a_rest_of_channels(check, dtype):
+    check("conv2d n=2 c=72 h=7 w=9 k=72 r=3 s=2 padding=2 padding_w=0 dilation=2", dtype)
+    check("conv2d n=2 c=8 h=5 k=8 r=1 stride=1,2 padding=0,1", dtype)
+
+
+@gpu
+def test_conv2d_in_boxes(check):
+    check("conv2d n=3,41 c=136 h=14,33 w=30 k=168 r=3 padding=1", "bf16")
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        "q_len=1 kv_len=700 head_dim=64",
+        "q_len=5 kv_len=450 head_dim=256 causal=1",
+        "q_len=1,3 kv_len=900 head_dim=32 window=1,400",
+        "q_len=150 kv_len=150,1200 head_dim=16 window=7,200",
+        "q_len=40 kv_len=1100 head_dim=16 causal=0,1",
+    ],
+)
+def test_attention_with_split_keys_and_windows(check, sizes):
+    check(f"attention heads=2 kv_heads=1 {sizes}")
 
 
 @pytest.mark.parametrize("impl", ["portable", "unfused", pytest.param("triton", marks=gpu)])

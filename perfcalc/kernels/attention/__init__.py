@@ -15,107 +15,35 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
+from perfcalc.kernels.attention import plain
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
-from perfcalc.kernels.common.toolchain import CannotRunError, jit, tl
+from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.workloads.ops.attention import Attention
 
-_HEAD_SIZES = (16, 32, 64, 128)
+_HEAD_SIZES = (16, 32, 64, 128, 256)
 _REFERENCE_SCORES = 2**26
 _ALL = slice(None)
 
 
-@jit
-def _attend(
-    q: tl.tensor,
-    k_pointers: tl.tensor,
-    v_pointers: tl.tensor,
-    state: "tuple[tl.tensor, ...]",
-    first: tl.tensor,
-    end: tl.tensor,
-    last_seen: tl.tensor,
-    scale: tl.tensor,
-    N: tl.constexpr,
-    MASKED: tl.constexpr,
-) -> "tuple[tl.tensor, ...]":
-    output, peak, total = state
-    for start in range(first, end, N):
-        keys, offset = start + tl.arange(0, N), start * q.shape[1]
-        if MASKED:
-            k = tl.load(k_pointers + offset, keys[:, None] < end, other=0.0)
-            v = tl.load(v_pointers + offset, keys[:, None] < end, other=0.0)
-            scores = tl.where(keys[None, :] <= last_seen[:, None], tl.dot(q, k.T), -float("inf"))
-        else:
-            k, v = tl.load(k_pointers + offset), tl.load(v_pointers + offset)
-            scores = tl.dot(q, k.T)
-        new_peak = tl.maximum(peak, tl.max(scores, 1) * scale)
-        weights, shrink = tl.exp2(scores * scale - new_peak[:, None]), tl.exp2(peak - new_peak)
-        output = tl.dot(weights.to(v.dtype), v, output * shrink[:, None])
-        peak, total = new_peak, total * shrink + tl.sum(weights, 1)
-    return output, peak, total
-
-
-@jit
-def portable_kernel(
-    q_pointer: tl.tensor,
-    k_pointer: tl.tensor,
-    v_pointer: tl.tensor,
-    y_pointer: tl.tensor,
-    row_count: tl.tensor,
-    q_len: tl.tensor,
-    kv_len: tl.tensor,
-    scale: tl.tensor,
-    M: tl.constexpr,
-    N: tl.constexpr,
-    D: tl.constexpr,
-    CAUSAL: tl.constexpr,
-) -> None:
-    # The queries of all heads that share a KV head are rows of one matrix: a decode step then
-    # reads each key once, and not once a head. Late rows, the longest under a mask, start first.
-    blocks = tl.cdiv(row_count, M)
-    head, block = (tl.program_id(0) // blocks).to(tl.int64), blocks - 1 - tl.program_id(0) % blocks
-    rows = tl.minimum(block * M + tl.arange(0, M), row_count - 1)
-    offsets = (head * row_count + rows[:, None]) * D + tl.arange(0, D)[None, :]
-    q = tl.load(q_pointer + offsets)
-    within = tl.arange(0, N)[:, None] * D + tl.arange(0, D)[None, :]
-    ks, vs = k_pointer + head * kv_len * D + within, v_pointer + head * kv_len * D + within
-    last_seen = tl.zeros((M,), tl.int32) + kv_len - 1
-    if CAUSAL:
-        last_seen += rows % q_len - (q_len - 1)
-    seen_by_all, end = (tl.min(last_seen) + 1) // N * N, tl.max(last_seen) + 1
-    state = (
-        tl.zeros((M, D), tl.float32),
-        tl.full((M,), -1e30, tl.float32),
-        tl.zeros((M,), tl.float32),
-    )
-    state = _attend(q, ks, vs, state, 0, seen_by_all, last_seen, scale, N, False)
-    output, _, total = _attend(q, ks, vs, state, seen_by_all, end, last_seen, scale, N, True)
-    is_real = block * M + tl.arange(0, M)[:, None] < row_count
-    tl.store(y_pointer + offsets, output / total[:, None], is_real)
-
-
 def attention(
-    q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool = False, portable: bool = False
+    q: torch.Tensor,
+    k: torch.Tensor,
+    v: torch.Tensor,
+    causal: bool = False,
+    portable: bool = False,
+    window: int = 0,
 ) -> torch.Tensor:
     q, k, v = q.contiguous(), k.contiguous(), v.contiguous()
-    (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
     y, gpu = torch.empty_like(q), toolchain.gpu_of(q.device)
-    scale = math.log2(math.e) / math.sqrt(d)  # so that the kernels can use exp2
-    if gpu.is_hopper and not portable:
+    scale = math.log2(math.e) / math.sqrt(q.shape[3])  # so that the kernels can use exp2
+    if gpu.is_hopper and not portable and not window:
         from perfcalc.kernels.attention import hopper
 
-        if hopper.suits(q, k, v, causal):
+        if hopper.suits(q, k, v, causal, gpu.sms):
             hopper.run(q, k, v, y, scale, causal)
             return y
-    row_count = heads // kv_heads * q_len
-    rows, keys = min(128, max(16, toolchain.next_power_of_two(row_count))), 64
-    room_bytes = gpu.smem_per_block - rows * (d + keys) * q.element_size()
-    stages = max(1, min(3, room_bytes // (2 * keys * d * q.element_size())))
-    portable_kernel[(batch * kv_heads * -(-row_count // rows),)](
-        *(q, k, v, y, row_count, q_len, kv_len, scale, rows, keys, d, causal),
-        num_warps=8 if rows > 64 else 4,
-        num_stages=stages,
-    )
+    plain.run(q, k, v, y, scale, causal, window, plain.config_for(q, k, window, gpu), gpu)
     return y
 
 
@@ -157,10 +85,10 @@ def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) 
 def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
     toolchain.need_triton(target.device)
     if op.head_dim not in _HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
-        raise CannotRunError("it takes heads of 16, 32, 64 or 128, and under 2^31 values in each")
-    if op.window or target.dtype.bits != 16:
-        raise CannotRunError("it takes 16-bit types, and no window")
-    return partial(attention, causal=op.causal, portable=portable)
+        raise CannotRunError("it takes heads of 16, 32, 64, 128 or 256, with under 2^31 values")
+    if target.dtype.bits != 16:
+        raise CannotRunError("it takes 16-bit types")
+    return partial(attention, causal=op.causal, portable=portable, window=op.window)
 
 
 def _library(backend: SDPBackend | None, op: Attention, target: Target) -> Function:

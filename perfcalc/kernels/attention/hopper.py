@@ -166,12 +166,16 @@ def hopper_kernel(
     )
 
 
-def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool) -> bool:
+def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool, sms: int) -> bool:
     """Its one masked block must hold the whole diagonal. Short queries would leave it idle."""
     q_len, kv_len = q.shape[2], k.shape[2]
     is_aligned = all(x.data_ptr() % 16 == 0 for x in (q, k, v))
     has_one_mask = not causal or (kv_len - q_len) % KEYS == 0
-    return q.shape[3] in (64, 128) and q_len > ROWS // 2 and is_aligned and has_one_mask
+    blocks = -(-q_len // ROWS)
+    # On a long cache, splitting the keys and packing the heads' queries together does better.
+    is_sparse = 4 * q_len < 3 * blocks * ROWS or 4 * blocks * q.shape[:2].numel() < 3 * sms
+    is_busy = q_len > ROWS // 2 and not (is_sparse and kv_len > 2 * q_len)
+    return q.shape[3] in (64, 128) and is_busy and is_aligned and has_one_mask
 
 
 def run(

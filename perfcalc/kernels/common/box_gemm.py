@@ -7,7 +7,6 @@ the case of one tap and one long row of pixels.
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import torch
@@ -196,8 +195,7 @@ def run(
 ) -> None:
     """Each tensor has four axes, with its channels last."""
     filters, taps_h, taps_w, channels = w.shape
-    boxes = [-(-size // side) for size, side in zip(y.shape, tile.box, strict=False)]
-    pairs, across = -(-math.prod(boxes) // 2), -(-filters // tile.width)
+    boxes, pairs, across = tile.counts(y.shape), tile.pairs(y.shape), -(-filters // tile.width)
     main = 1 << tile.width.bit_length() - 1
     box_kernel[(min(sms, pairs * across),)](
         descriptor(x, [*tile.box, DEPTH]),

@@ -1,10 +1,13 @@
 """The tiles of the implicit GEMM."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 DEPTH, PIECE = 64, 32
 """The channels of one step, and the columns that are stored at a time."""
+SHAPES = (*((64, n) for n in (64, 96, 128, 160, 192, 256)), *((128, n) for n in (64, 96, 128, 160)))
+"""A warpgroup's pixels, and the width. Registers allow no more."""
 _SMEM_BYTES = 226 * 1024
 
 
@@ -17,6 +20,13 @@ class BoxTile(NamedTuple):
     @property
     def rows(self) -> int:
         return 2 * math.prod(self.box)
+
+    def counts(self, sizes: Sequence[int]) -> list[int]:
+        """The boxes that cover those images, rows and columns."""
+        return [math.ceil(size / side) for size, side in zip(sizes, self.box, strict=False)]
+
+    def pairs(self, sizes: Sequence[int]) -> int:
+        return math.ceil(math.prod(self.counts(sizes)) / 2)
 
     @property
     def stages(self) -> int:

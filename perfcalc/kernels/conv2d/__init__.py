@@ -1,15 +1,23 @@
-"""A convolution through the library, beside its GEMM form: a row of `x` for each window."""
+"""A convolution: ours, the library's, and its GEMM form with a row written out for each window."""
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
 from functools import partial
 
 import torch
 from torch.nn import functional
 
-from perfcalc.kernels.common.kernel import OURS, Function, Kernel, Target
+from perfcalc.dtypes import DType
+from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.box_tiles import BoxTile
+from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.common.toolchain import CannotRunError
-from perfcalc.kernels.matmul import our_matmul
+from perfcalc.kernels.conv2d import implicit
+from perfcalc.kernels.conv2d.tiles import fastest_on_hopper, portable_config
+from perfcalc.kernels.matmul import matmul
+from perfcalc.kernels.matmul.plain import suits_tma
 from perfcalc.workloads.ops.conv import Conv2d
 
 
@@ -39,6 +47,38 @@ def as_gemm(op: Conv2d, multiply: Function) -> Function:
     return run
 
 
+def conv2d(
+    op: Conv2d, dtype: DType, x: torch.Tensor, w: torch.Tensor, portable: bool = False
+) -> torch.Tensor:
+    x, w = (each.permute(0, 2, 3, 1).contiguous() for each in (x, w))
+    gpu, shape, is_tf32 = (
+        toolchain.gpu_of(x.device),
+        (len(x), *op.output, op.filters),
+        dtype.name == "tf32",
+    )
+    op = op if op.batch == len(x) else replace(op, batch=len(x))
+    if (*op.window, op.stride, *op.pads) == (1, 1, 1, 0, 0):
+        y = matmul(x.flatten(0, 2), w.flatten(1), tf32=is_tf32, portable=portable).view(shape)
+        return y.permute(0, 3, 1, 2)
+    y = x.new_empty(shape)
+    has_boxes = gpu.is_hopper and dtype.bits == 16 and op.stride == 1 and suits_tma(x, w, y)
+    config = (fastest_on_hopper if has_boxes and not portable else portable_config)(gpu, op, dtype)
+    if isinstance(config, BoxTile):
+        from perfcalc.kernels.common import box_gemm
+
+        box_gemm.run(x, w, y, config, gpu.sms, op.pads, op.dilation)
+    else:
+        implicit.run(op, x, w, y, config, gpu, is_tf32)
+    return y.permute(0, 3, 1, 2)
+
+
+def _ours(op: Conv2d, target: Target, portable: bool = False) -> Function:
+    toolchain.need_triton(target.device)
+    if op.groups > 1 or max(math.prod(x.shape) for x in op.tensors(target.dtype)) >= 2**31:
+        raise CannotRunError("it takes one group, and under 2^31 values in each tensor")
+    return partial(conv2d, op, target.dtype, portable=portable)
+
+
 def _cudnn(op: Conv2d, target: Target) -> Function:
     if target.device.type != "cuda":
         raise CannotRunError("cuDNN needs an NVIDIA GPU")
@@ -48,7 +88,8 @@ def _cudnn(op: Conv2d, target: Target) -> Function:
 KERNEL = Kernel(
     reference=convolve,
     contenders={
-        OURS: lambda op, target: as_gemm(op, our_matmul(target)),
+        OURS: _ours,
+        PORTABLE: partial(_ours, portable=True),
         "cudnn": _cudnn,
         "torch": lambda op, _: partial(convolve, op),
         "unfused": lambda op, _: as_gemm(op, functional.linear),

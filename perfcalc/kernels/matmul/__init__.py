@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.box_tiles import BoxTile
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import (
     OURS,
@@ -20,8 +21,8 @@ from perfcalc.kernels.common.kernel import (
     declared_inputs,
     torch_dtype_of,
 )
-from perfcalc.kernels.matmul import plain
-from perfcalc.kernels.matmul.tiles import decode_config, hopper_config, modelled_config
+from perfcalc.kernels.matmul import plain, swapped
+from perfcalc.kernels.matmul.tiles import fastest_on_hopper, hopper_config, modelled_config
 from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 
@@ -39,18 +40,21 @@ def matmul(
     dtype, sizes = parse_dtype("tf32" if tf32 else x.dtype), Gemm(len(x), *w.shape)
     y = x.new_empty(sizes[:2], dtype=torch.bfloat16 if dtype.name == "fp8" else x.dtype)
     has_tma = gpu.is_hopper and not portable and dtype.name != "fp32" and plain.suits_tma(x, w, y)
-    large = hopper_config(gpu, sizes, dtype) if has_tma else None
-    if large and large.grid(sizes).outputs > gpu.sms:
+    if not has_tma:
+        usual = modelled_config(gpu, sizes, dtype, False)
+        plain.run_portable(x, w, y, bias, activation, usual, tf32)
+    elif isinstance(config := fastest_on_hopper(gpu, sizes, dtype, bias is not None), BoxTile):
+        from perfcalc.kernels.common import box_gemm
+
+        box_gemm.run(x[None, None], w[:, None, None], y[None, None], config, gpu.sms)
+    elif isinstance(config, swapped.Config):
+        swapped.run(x, w, y, bias, activation, config, gpu)
+    elif config == hopper_config(gpu, sizes, dtype) and config.grid(sizes).outputs > gpu.sms:
         from perfcalc.kernels.matmul import hopper
 
-        hopper.run(x, w, y, bias, activation, large, gpu.sms)
-    elif has_tma:  # one wave has no next tile to hide an epilogue behind, and this starts sooner
-        config = large or decode_config(sizes, dtype) or modelled_config(gpu, sizes, dtype, True)
+        hopper.run(x, w, y, bias, activation, config, gpu.sms)
+    else:  # one wave has no next tile to hide an epilogue behind, and this starts sooner
         plain.run_persistent(x, w, y, bias, activation, config, gpu)
-    else:
-        plain.run_portable(
-            x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, False), tf32
-        )
     return y
 
 

@@ -1,6 +1,6 @@
 """Two matmul kernels in plain Triton, for `x[m,k] @ w[n,k].T` with an optional epilogue.
 
-The portable one is a tile a program. The persistent one, for Hopper's small shapes, tf32 and fp8,
+The portable one is a tile a program. The persistent one, for tf32, fp8 and epilogues on Hopper,
 walks many tiles in one flattened loop, so the next tile's TMA loads fly while this one is stored.
 """
 

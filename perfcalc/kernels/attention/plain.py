@@ -13,6 +13,8 @@ import torch
 from perfcalc.kernels.common.chaining import chained, wait_for_inputs
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, next_power_of_two, tl
 
+_MOST_SPLITS = 64
+
 
 class Config(NamedTuple):
     rows: int
@@ -137,6 +139,24 @@ def merge_kernel(
     weights = tl.exp2(logs - tl.max(logs, 1)[:, None])
     y = tl.sum(parts * weights[:, :, None], 1) / tl.sum(weights, 1)[:, None]
     tl.store(y_pointer + rows * D + tl.arange(0, D)[None, :], y, rows < row_count)
+
+
+def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) -> Config:
+    """Two programs an SM keep the memory busy, so the keys are split until there are that many."""
+    (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
+    row_count, keys = heads // kv_heads * q_len, 64 if d <= 128 else 32
+    is_long = d <= 128 and batch * kv_heads * (row_count // 128) >= 4 * gpu.sms
+    most_rows = 128 if is_long else 64 if d <= 128 or gpu.is_hopper else 32  # as registers allow
+    rows = min(most_rows, max(16, next_power_of_two(row_count)))
+    room_bytes = gpu.smem_per_block - rows * (d + keys) * q.element_size()
+    stages = max(1, min(3, room_bytes // (2 * keys * d * q.element_size())))
+    programs = batch * kv_heads * -(-row_count // rows)
+    steps = -(-min(kv_len, (window or kv_len) + q_len) // keys)
+    # Merging costs about as much as a few steps, and more for more rows.
+    splits = (
+        min(_MOST_SPLITS, 2 * gpu.sms // programs, steps // max(1, rows // 16)) if steps > 4 else 1
+    )
+    return Config(rows, keys, stages, 8 if rows > 64 else 4, max(1, splits))
 
 
 def run(

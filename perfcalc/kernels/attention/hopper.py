@@ -14,9 +14,11 @@ import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
+from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
+    buffers_for,
     claim,
     descriptor,
     gl,
@@ -28,14 +30,6 @@ from perfcalc.kernels.common.rings import (
 )
 
 ROWS, KEYS = 128, 128
-
-
-@gluon_jit
-def _ring_for(source: "Any", readers: gl.constexpr) -> "Any":
-    shape: gl.constexpr = source.block_type.shape
-    return ring(
-        gl.allocate_shared_memory(source.dtype, [2, 1, shape[1], shape[2]], source.layout), readers
-    )
 
 
 @gluon_jit
@@ -153,8 +147,9 @@ def hopper_kernel(
     top = (blocks - 1 - gl.program_id(0) % blocks) * 128  # the longest rows start first
     offset = kv_len - q_len
     steps = gl.cdiv(gl.minimum(kv_len, offset + top + 128) if CAUSAL else kv_len, N)
-    rings = (_ring_for(q, 1), _ring_for(k, 2), _ring_for(v, 2))
+    rings = (ring(buffers_for(q, 2), 1), ring(buffers_for(k, 2), 2), ring(buffers_for(v, 2), 2))
     place = (head, head // heads_per_kv, top, steps)
+    wait_for_inputs(True)
     gl.warp_specialize(
         [
             (_consume, (y, rings, place, kv_len, offset, scale, 0, CAUSAL)),
@@ -187,4 +182,5 @@ def run(
         *(descriptor(x.flatten(0, 1), [1, rows, d]) for x, rows in blocks),
         *(heads // kv_heads, q_len, kv_len, scale, causal),
         num_warps=4,
+        launch_pdl=True,
     )

@@ -1,4 +1,4 @@
-"""A 16-bit implicit GEMM on Hopper, in Gluon, with tiles of many widths.
+"""An implicit GEMM on Hopper, in Gluon, with tiles of many widths.
 
 Its rows are the pixels of channels-last images. A warpgroup takes a box of images, rows and
 columns, which TMA fetches again for each tap, shifted, and pads with zeros by itself. A matmul is
@@ -50,7 +50,9 @@ def _produce(sources: "Any", memory: "Any", work: "Any", taps: "Any", REST: gl.c
     taps_h, taps_w, channels, top, left, dilation = taps
     BOX: gl.constexpr = x.block_type.shape
     WIDTH: gl.constexpr = w.block_type.shape[0]
-    BYTES: gl.constexpr = 2 * x.block_type.nbytes + w.block_type.nbytes + REST * BOX[3] * 2
+    BYTES: gl.constexpr = (
+        2 * x.block_type.nbytes + w.block_type.nbytes + REST * w.block_type.nbytes // WIDTH
+    )
     step = 0
     for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
         pair, column = locate(tile, work[0], work[1], work[2])
@@ -89,15 +91,76 @@ def _store(sums: gl.tensor, y: "Any", staging: "Any", corner: "Any", left: gl.te
 
 
 @gluon_jit
-def _zeros(ROWS: gl.constexpr, WIDTH: gl.constexpr) -> gl.tensor:
-    return gl.zeros(
-        [ROWS, WIDTH], gl.float32, gl.NVMMADistributedLayout([3, 0], [4, 1], [16, WIDTH, 16])
-    )
+def _zeros(ROWS: gl.constexpr, WIDTH: gl.constexpr, BITS: gl.constexpr) -> gl.tensor:
+    LAYOUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, WIDTH, 256 // BITS])
+    return gl.zeros([ROWS, WIDTH], gl.float32, LAYOUT)
 
 
 @gluon_jit
 def _weights(buffers: "Any", step: gl.tensor) -> "Any":
     return buffer(buffers, step).reshape([buffers.shape[1], buffers.shape[3]]).permute((1, 0))
+
+
+@gluon_jit
+def _multiply(
+    own: "Any",
+    memory: "Any",
+    first: gl.tensor,
+    steps: gl.tensor,
+    sums: gl.tensor,
+    rest: gl.tensor,
+    REST: gl.constexpr,
+) -> "Any":
+    first_ring, _, w_buffers, rest_buffers = memory
+    for step in range(first, first + gl.maximum(steps, 1)):
+        arrived(first_ring, step)
+        a = buffer(own, step).reshape([sums.shape[0], own.shape[4]])
+        pending = hopper.warpgroup_mma(a, _weights(w_buffers, step), sums, is_async=True)
+        if REST:
+            other = hopper.warpgroup_mma(a, _weights(rest_buffers, step), rest, is_async=True)
+            sums, rest = hopper.warpgroup_mma_wait(2, deps=(pending, other))
+        else:
+            sums = hopper.warpgroup_mma_wait(1, deps=(pending,))
+        release(first_ring, step - 1, step > first)
+    if REST:
+        sums, rest = hopper.warpgroup_mma_wait(0, deps=(sums, rest))
+    else:
+        sums = hopper.warpgroup_mma_wait(0, deps=(sums,))
+    release(first_ring, first + steps - 1)
+    return sums, rest
+
+
+@gluon_jit
+def _multiply_fp8(
+    own: "Any",
+    memory: "Any",
+    first: gl.tensor,
+    steps: gl.tensor,
+    sums: gl.tensor,
+    rest: gl.tensor,
+    REST: gl.constexpr,
+) -> "Any":
+    """The tensor cores keep too few bits of an fp8 sum, so each step's is added up in fp32.
+
+    While one warpgroup adds, the other multiplies.
+    """
+    first_ring, _, w_buffers, rest_buffers = memory
+    part, rest_part = sums, rest
+    for step in range(first, first + gl.maximum(steps, 1)):
+        arrived(first_ring, step)
+        a, b = buffer(own, step).reshape([sums.shape[0], own.shape[4]]), _weights(w_buffers, step)
+        pending = hopper.warpgroup_mma(a, b, part, use_acc=False, is_async=True)
+        if REST:
+            b_rest = _weights(rest_buffers, step)
+            other = hopper.warpgroup_mma(a, b_rest, rest_part, use_acc=False, is_async=True)
+            part, rest_part = hopper.warpgroup_mma_wait(0, deps=(pending, other))
+        else:
+            part = hopper.warpgroup_mma_wait(0, deps=(pending,))
+        release(first_ring, step)
+        sums += part
+        if REST:
+            rest += rest_part
+    return sums, rest
 
 
 @gluon_jit
@@ -110,31 +173,18 @@ def _consume(
     INDEX: gl.constexpr,
     REST: gl.constexpr,
 ) -> None:
-    first_ring, _, w_buffers, rest_buffers = memory
     BOX: gl.constexpr = y.block_type.shape
     ROWS: gl.constexpr = BOX[0] * BOX[1] * BOX[2]
-    WIDTH: gl.constexpr = w_buffers.shape[1]
+    WIDTH: gl.constexpr = memory[2].shape[1]
+    BITS: gl.constexpr = own.dtype.primitive_bitwidth
     steps, first = work[5], 0
     for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
-        sums = _zeros(ROWS, WIDTH)
-        if REST:
-            rest = _zeros(ROWS, REST)
-        for step in range(first, first + gl.maximum(steps, 1)):
-            arrived(first_ring, step)
-            a = buffer(own, step).reshape([ROWS, own.shape[4]])
-            pending = hopper.warpgroup_mma(a, _weights(w_buffers, step), sums, is_async=True)
-            if REST:
-                other = hopper.warpgroup_mma(a, _weights(rest_buffers, step), rest, is_async=True)
-                sums, rest = hopper.warpgroup_mma_wait(2, deps=(pending, other))
-            else:
-                sums = hopper.warpgroup_mma_wait(1, deps=(pending,))
-            release(first_ring, step - 1, step > first)
-        if REST:
-            sums, rest = hopper.warpgroup_mma_wait(0, deps=(sums, rest))
+        sums, rest = _zeros(ROWS, WIDTH, BITS), _zeros(ROWS, REST if REST else 8, BITS)
+        if BITS == 8:
+            sums, rest = _multiply_fp8(own, memory, first, steps, sums, rest, REST)
         else:
-            sums = hopper.warpgroup_mma_wait(0, deps=(sums,))
+            sums, rest = _multiply(own, memory, first, steps, sums, rest, REST)
         first += steps
-        release(first_ring, first - 1)
         pair, column = locate(tile, work[0], work[1], work[2])
         corner, left = _corner(2 * pair + INDEX, work, BOX), column * (WIDTH + REST)
         _store(sums, y, staging, corner, left)
@@ -196,12 +246,12 @@ def run(
     """Each tensor has four axes, with its channels last."""
     filters, taps_h, taps_w, channels = w.shape
     boxes, pairs, across = tile.counts(y.shape), tile.pairs(y.shape), -(-filters // tile.width)
-    main = 1 << tile.width.bit_length() - 1
+    main, depth = 1 << tile.width.bit_length() - 1, 2 * DEPTH // x.element_size()
     box_kernel[(min(sms, pairs * across),)](
-        descriptor(x, [*tile.box, DEPTH]),
-        *(descriptor(w.flatten(1, 2), [n, 1, DEPTH]) for n in (main, tile.width - main or main)),
+        descriptor(x, [*tile.box, depth]),
+        *(descriptor(w.flatten(1, 2), [n, 1, depth]) for n in (main, tile.width - main or main)),
         descriptor(y, [*tile.box, PIECE]),
-        *(pairs, across, _GROUP, *boxes[1:], taps_h * taps_w * -(-channels // DEPTH)),
+        *(pairs, across, _GROUP, *boxes[1:], taps_h * taps_w * -(-channels // depth)),
         *(taps_h, taps_w, channels, *pads, dilation, tile.width - main, tile.stages),
         num_warps=4,
         launch_pdl=True,

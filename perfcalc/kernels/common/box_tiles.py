@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 DEPTH, PIECE = 64, 32
-"""The channels of one step, and the columns that are stored at a time."""
+"""The 16-bit channels of one step, and the columns that are stored at a time."""
 SHAPES = (*((64, n) for n in (64, 96, 128, 160, 192, 256)), *((128, n) for n in (64, 96, 128, 160)))
 """A warpgroup's pixels, and the width. Registers allow no more."""
 _SMEM_BYTES = 226 * 1024

@@ -44,7 +44,7 @@ def gluon_jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:
 
 
 def descriptor(x: torch.Tensor, block: list[int]) -> Any:
-    dtype = getattr(gl, str(x.dtype).removeprefix("torch."))
+    dtype = getattr(gl, str(x.dtype).removeprefix("torch.").replace("_e4m3fn", "e4nv"))
     return TensorDescriptor.from_tensor(
         x, block, gl.NVMMASharedLayout.get_default_for(block, dtype)
     )

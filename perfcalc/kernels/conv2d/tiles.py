@@ -37,7 +37,7 @@ def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | Con
         tilings[tile] = Tiling("box", tile.rows, width, tiles, steps)
     for config in (Config(64, 64, 64, 6, 4), Config(64, 128, 128, 4, 4)):
         tiles = math.ceil(op.gemm.m / config.pixels) * math.ceil(op.filters / config.filters)
-        if tiles <= 2 * gpu.sms and op.channels % config.depth == 0:
+        if tiles <= gpu.sms and op.channels % config.depth == 0:
             tilings[config] = Tiling("gather", *config[:2], tiles, steps, 1, config.depth // DEPTH)
     read_bytes = sum(x.bytes for x in op.inputs(dtype))
     return min(tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes))

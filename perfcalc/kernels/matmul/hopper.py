@@ -13,6 +13,7 @@ import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
+from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
@@ -188,6 +189,7 @@ def hopper_kernel(
     zero = gl.to_tensor(0)  # a size of 1 arrives as a constant, and a partition wants values
     work = (zero + down, zero + across, zero + group, zero + whole_tiles, zero + steps)
     upper, lower = (y, buffers_for(y, 2), bias_pointer, n), (y, buffers_for(y, 2), bias_pointer, n)
+    wait_for_inputs(True)
     gl.warp_specialize(
         [
             (_consume, (upper, memory, work, activation, 0, STRIP)),
@@ -220,4 +222,5 @@ def run(
         *(bias, n, down, across, config.group, whole_tiles, -(-k // depth)),
         *(activation, config.stages),
         num_warps=4,
+        launch_pdl=True,
     )

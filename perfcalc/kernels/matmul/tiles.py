@@ -22,7 +22,10 @@ from perfcalc.workloads.ops.matmul import Gemm
 _HOPPER_TILE, _HOPPER_GROUP = Gemm(128, 256, 64), 12
 _TOKENS = (16, 32, 48, 64, 80, 96, 128, 144, 160, 192, 256)
 _MOST_SWAPPED_ROWS = {16: 1024, 8: 384}
-_MOST_FP8_OUTPUTS = 128 * 160  # fp8 needs a second set of sums, to add up in fp32
+_MOST_FP8_OUTPUTS, _MOST_FP8_BOX = (
+    128 * 160,
+    128 * 192,
+)  # fp8 needs a second set of sums, to add up in fp32
 _SPARE_BYTES = 7 * 1024
 _STRIP_WAVES = {1: 1, 2: 0.65, 4: 0.45}
 """What a last wave costs, by the strips that its tiles are cut into."""
@@ -122,8 +125,9 @@ def fastest_on_hopper(gpu: GpuLimits, gemm: Gemm, dtype: DType, has_epilogue: bo
         if tiles > _MANY_WAVES * gpu.sms and gemm.m > _MOST_SWAPPED_ROWS[16]:
             return large
         choices[large] = Tiling("strips", 128, 256, (tiles // gpu.sms + last_wave) * gpu.sms, steps)
-    if dtype.bits == 16 and gemm.m > 64 and not has_epilogue:
-        for tile in (BoxTile((1, 1, rows), width) for rows, width in SHAPES):
+    if dtype.bits <= 16 and gemm.m > 64 and not has_epilogue:
+        shapes = (s for s in SHAPES if dtype.bits == 16 or 2 * math.prod(s) <= _MOST_FP8_BOX)
+        for tile in (BoxTile((1, 1, rows), width) for rows, width in shapes):
             tiles = Patch(tile.rows, tile.width).count_in(gemm).outputs
             choices[tile] = Tiling("box", tile.rows, tile.width, tiles, steps)
     if not choices:

@@ -146,7 +146,9 @@ def _multiply_fp8(
     """
     first_ring, _, w_buffers, rest_buffers = memory
     part, rest_part = sums, rest
-    for step in range(first, first + gl.maximum(steps, 1)):
+    # Triton 3.6 drops `first` from the caller's loop if only this loop's bounds use it.
+    for index in range(gl.maximum(steps, 1)):
+        step = first + index
         arrived(first_ring, step)
         a, b = buffer(own, step).reshape([sums.shape[0], own.shape[4]]), _weights(w_buffers, step)
         pending = hopper.warpgroup_mma(a, b, part, use_acc=False, is_async=True)
@@ -177,7 +179,7 @@ def _consume(
     ROWS: gl.constexpr = BOX[0] * BOX[1] * BOX[2]
     WIDTH: gl.constexpr = memory[2].shape[1]
     BITS: gl.constexpr = own.dtype.primitive_bitwidth
-    steps, first = work[5], 0
+    steps, first = work[5], gl.to_tensor(0)
     for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
         sums, rest = _zeros(ROWS, WIDTH, BITS), _zeros(ROWS, REST if REST else 8, BITS)
         if BITS == 8:

@@ -13,10 +13,8 @@ def main(chip, path):
     report = perfcalc.predict(ops=path, chip=chip)
     groups = {"16-bit matmuls, aligned": [r for r in report.rows if r["kernel"] == "matmul"]}
     groups |= {"all rows": report.rows}
-    groups |= {
-        op: [row for row in report.rows if row["op"] == op]
-        for op in sorted({row["op"] for row in report.rows})
-    }
+    for row in sorted(report.rows, key=lambda row: row["op"]):
+        groups.setdefault(row["op"] + " backward" * ("backward" in row["shape"]), []).append(row)
     print("| Ops | Count | Mean error | Median, signed | In range |")
     for label, rows in groups.items():
         errors = [row["error"] for row in rows]

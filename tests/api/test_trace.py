@@ -60,6 +60,13 @@ def test_the_totals_are_those_of_the_files_own_events():
         assert sum(row["share"] for row in perfcalc.trace(STEP, by=by).rows) == approx(1)
 
 
+def test_no_op_that_outgrows_the_l2_beats_its_bound():
+    rows = [row for row in perfcalc.trace(STEP).rows if (row["bytes"] or 0) > 2**27]
+    assert all(row["time_s"] > row["bound_s"] for row in rows)
+    counts = next(row for row in perfcalc.trace(STEP).rows if row["op"] == "foreach_add")
+    assert counts["shape"] == "77"  # a count of steps for each weight
+
+
 def test_backward_does_twice_the_matmuls_of_forward():
     rows = [row for row in perfcalc.trace(STEP).rows if row["op"] == "matmul"]
     tokens, weights = 16 * 1024, 6 * 12 * 768**2 + 768 * 50257
@@ -146,8 +153,14 @@ def test_a_large_file_is_streamed_to_the_same_answer(monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_a_file_saved_another_way_reads_the_same(write, traced, encoding, pack):
-    text = json.dumps(document(MM), indent=1).replace("\n", "\r\n")
+@pytest.mark.parametrize("is_streamed", [False, True])
+def test_a_file_saved_another_way_reads_the_same(
+    write, traced, monkeypatch, encoding, pack, is_streamed
+):
+    if is_streamed:
+        pytest.importorskip("ijson")
+        monkeypatch.setattr(reader, "WHOLE_BYTES", 500)
+    text = json.dumps(document(MM), indent=1).replace("\n", "\r\n").replace("cudaL", "cuda\x01L")
     path = write("SAVED.JSON", pack(text.encode(encoding)))
     assert perfcalc.trace(path).rows == traced(MM).rows
     assert perfcalc.predict(ops=path).rows[0]["time_s"] == approx(40e-6)

@@ -18,6 +18,7 @@ from perfcalc.kernels.matmul import matmul, swapped, tiles
 from perfcalc.measure.checking.case import catalogue_case
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.device import Device
+from perfcalc.workloads.ops.matmul import Gemm
 from perfcalc.workloads.readers.words import parse_ops
 
 ROW_OPS = ("softmax", "layernorm", "rmsnorm")
@@ -117,6 +118,18 @@ def test_the_swapped_matmul_with_a_rest_of_tokens_and_splits(kernel_device, toke
     y, config = x.new_full((53, 72), math.nan), swapped.Config(tokens, 64, 64, 3, splits)
     swapped.run(x, w, y, bias, unchanged, config, toolchain.gpu_of(kernel_device))
     close(y, x.double() @ w.double().T + bias)
+
+
+def test_the_choices_that_were_measured_to_be_fastest_on_an_h100():
+    h100 = toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024)
+
+    def chosen(dtype, *sizes):
+        return tiles.fastest_on_hopper(h100, Gemm(*sizes), DTYPES[dtype], False)
+
+    assert chosen("bf16", 8192, 8192, 8192).tile == (128, 256, 64)
+    assert chosen("tf32", 4096, 4096, 4096).tile == (128, 256, 32)
+    assert chosen("bf16", 478, 5120, 13824).width == 160
+    assert chosen("bf16", 9, 1024, 3072).splits > 1
 
 
 @gpu

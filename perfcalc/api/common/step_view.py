@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -97,8 +97,12 @@ def short_name(name: str) -> str:
 
 
 def digest(rows: Sequence[Row], key: str) -> list[Record]:
+    repeats = Counter(row[key] for row in rows[:SHOWN_ROWS])
+
     def shown(row: Row) -> str | None:
-        return row[key] and (row[key] if row.get("shape") else short_name(row[key]))
+        name = row[key] and (row[key] if row.get("shape") else short_name(row[key]))
+        is_twin = repeats[row[key]] > 1 and row.get("phase") not in (None, "forward")
+        return f"{name} ({row['phase']})" if is_twin else name
 
     return [row | {key: shown(row)} for row in rows[:SHOWN_ROWS]]
 

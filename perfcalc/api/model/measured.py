@@ -27,7 +27,7 @@ def measured_report(sources: Sequence[Source], chip: Chip, mode: Mode, by: str |
     runs = predicted_runs(sources, [chip], mode)
     if large := next((run for run in runs if run.fits is False), None):
         needed = display.size(max(large.step.held_bytes))
-        raise InputError(f"--measure: {large.source.label} needs {needed}; choose smaller sizes")
+        raise InputError(f"--measure: {large.source.name} needs {needed}; choose smaller sizes")
     with users_errors():
         steps = [
             measure_step(s.build, mode, is_lent=s.is_lent, with_modules=by == "module")

@@ -57,7 +57,7 @@ def build_report(runs: list[Run], by: str | None) -> Report:
         summary["parameters"] = None
     step = "a training step" if summary["train"] else "a forward pass"
     subject = " ".join(
-        filter(None, [first.source.name, first.source.label * ("sizes" not in varying)])
+        filter(None, [first.source.name, first.source.all_sizes * ("sizes" not in varying)])
     )
     where = (
         display.listing(dict.fromkeys(r.chip.name for r in runs))
@@ -123,7 +123,7 @@ def _working(run: Run) -> Iterator[str]:
     step, peak_bytes = run.step, max(run.step.held_bytes)
     phases = step_view.group_rows(run.costs, "phase")
     parts = (f"{display.seconds(row['total_estimate_s'] or 0)} {row['phase']}" for row in phases)
-    yield f"{run.source.label} on {run.chip.name}".strip()
+    yield f"{run.source.name} {run.source.label}".strip() + f" on {run.chip.name}"
     yield f"    time: {' + '.join(parts)} = {display.seconds(run.estimate_s)}"
     at = step.entries[step.held_bytes.index(peak_bytes)]
     yield (

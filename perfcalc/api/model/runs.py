@@ -25,7 +25,7 @@ class DryRuns:
         self.mode, self._known = mode, dict[object, DryRun]()
 
     def of(self, source: Source) -> DryRun:
-        if (key := (source.label, source.resized_to)) not in self._known:
+        if (key := (source.all_sizes, source.resized_to)) not in self._known:
             self._known[key] = dry_run(source.build, self.mode)
         return self._known[key]
 

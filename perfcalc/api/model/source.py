@@ -30,6 +30,7 @@ class Source:
     name: str
     function: Callable[..., object]
     sizes: dict[str, Any] = field(default_factory=dict)
+    typed: tuple[str, ...] = ()
     is_lent: bool = False
     """Its module is the caller's own, and not made afresh."""
     resized_to: int | None = None
@@ -37,8 +38,14 @@ class Source:
 
     @property
     def label(self) -> str:
-        shown = {k: v for k, v in self.sizes.items() if isinstance(v, int | float | str)}
-        return " ".join(f"{key}={int(v) if isinstance(v, bool) else v}" for key, v in shown.items())
+        """The sizes that were typed."""
+        return _as_typed(
+            {key: size for key, size in self.sizes.items() if key.lower() in self.typed}
+        )
+
+    @property
+    def all_sizes(self) -> str:
+        return _as_typed(self.sizes)
 
     @property
     def batch_key(self) -> str | None:
@@ -56,6 +63,11 @@ class Source:
         if self.resized_to and (rows := leading_size(inputs)):
             return module, moved_inputs(inputs, partial(_resized, rows, self.resized_to))
         return module, inputs
+
+
+def _as_typed(sizes: dict[str, Any]) -> str:
+    shown = {key: size for key, size in sizes.items() if isinstance(size, int | float | str)}
+    return " ".join(f"{key}={int(x) if isinstance(x, bool) else x}" for key, x in shown.items())
 
 
 def _resized(old: int, new: int, x: Tensor) -> Tensor:
@@ -87,7 +99,7 @@ def sources(module: object, given: tuple[object, ...]) -> list[Source]:
         raise InputError(
             f"{name}: {len(choices):,} combinations are past the limit of {_MOST_RUNS}"
         )
-    return [Source(name, function, each) for each in choices]
+    return [Source(name, function, each, tuple(sizes)) for each in choices]
 
 
 def _function(target: object) -> tuple[str, Callable[..., object]]:

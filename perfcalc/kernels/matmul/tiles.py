@@ -73,7 +73,9 @@ def modelled_config(gpu: GpuLimits, gemm: Gemm, dtype: DType, persistent: bool) 
     # A chip's spec may lack the type: tiles are then sized as for one of the same width.
     alike = (kind for kind in chip.dtypes if kind.bits == dtype.bits)
     setting = TileChip(chip, dtype if dtype in chip.dtypes else next(alike, chip.dtype()))
-    return config_of(rank_tiles(setting, gemm, bulk_loads=persistent).plans[0])
+    plans = rank_tiles(setting, gemm, bulk_loads=persistent).plans
+    # The model sees little between 256x128 and 128x256, but with TMA the tall one is slower.
+    return config_of(next(p for p in plans if not persistent or p.block.tile.shape.m <= 128))
 
 
 def hopper_config(gpu: GpuLimits, gemm: Gemm, dtype: DType) -> Config | None:

@@ -225,7 +225,7 @@ def fusion(calls: Calls, _: Chip) -> Iterator[Rewrite]:
         yield Rewrite(
             "fusion",
             f"Use torch.compile: {len(places):,} small ops would fuse into "
-            f"{display.counted(len(chains), 'kernel')}, above all {' > '.join(named)}",
+            f"{display.counted(len(chains), 'kernel')}; the largest chain is {' > '.join(named)}",
             places,
             [_as_one_kernel(list(chain.values())) for chain in chains],
         )

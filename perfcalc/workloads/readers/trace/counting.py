@@ -91,6 +91,8 @@ def _count(launch: Launch, main: Kernel, phase: str | None) -> Counted | None:
         elements = sum(x.elements for x in arguments[0]) or min(
             in_blocks, launch.gradients or math.inf
         )
+        if lists == 1 and "foreach_add" in name and arguments[1] == 1:  # the counts of steps
+            elements = sum(kernel.blocks for kernel in launch.kernels) or 1
         return streams.update(plain_name(name), int(elements), dtype, lists)
     return count_op(name, arguments)
 

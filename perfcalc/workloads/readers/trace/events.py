@@ -7,6 +7,7 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -16,10 +17,11 @@ from perfcalc.files import FilePath, note_input
 MAX_BYTES = 8 * 2**30
 MAX_EXPANSION = 400
 """Real traces shrink about twentyfold."""
-WHOLE_BYTES = 64 * 2**20
-"""Up to this, a file is parsed at once, which is faster; past it, an event at a time."""
+WHOLE_BYTES = 16 * 2**20
+"""Up to this, a file is parsed at once; past it, an event at a time, with a progress bar."""
 RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and export_chrome_trace"
 _GZIP, _HEAD_BYTES = b"\x1f\x8b", 2**16
+_CHUNK_BYTES, _BLANKED = 2**16, bytes.maketrans(bytes(range(32)), b" " * 32)
 Event = dict[str, Any]
 
 
@@ -32,13 +34,12 @@ class _Limited:
     """The unpacked bytes, refused once they pass the limits."""
 
     def __init__(self, path: FilePath, raw: BinaryIO) -> None:
-        self._path, self._raw, self._total = path, raw, 0
-        self._stream = gzip.GzipFile(fileobj=raw) if raw.read(2) == _GZIP else raw
+        self._path, self._raw, self._is_packed = path, raw, raw.read(2) == _GZIP
         self.rewind()
 
     def rewind(self) -> None:
-        self._stream.seek(0)
         self._raw.seek(0)
+        self._stream = gzip.GzipFile(fileobj=self._raw) if self._is_packed else self._raw
         self._total = 0
 
     def read(self, size: int) -> bytes:
@@ -101,22 +102,25 @@ def _streamed(path: FilePath, head: bytes, stream: _Limited, done: Callable[[], 
     from rich.console import Console
     from rich.progress import Progress
 
-    if b'"traceEvents"' not in head:
+    encoding = json.detect_encoding(head)
+    start, found, _ = head.decode(encoding, "replace").partition('"traceEvents"')
+    if not found and not start.lstrip().startswith("["):
         raise InputError(f"{path}: no traceEvents near its start, so not a trace; {RECORD_ONE}")
-    devices, mark_bytes = None, len(head) - len(head.removeprefix(codecs.BOM_UTF8))
+    devices, prefix = None, "traceEvents.item" if found else "item"
     with suppress(ijson.JSONError):  # the profiler writes them before the events
-        start = head[mark_bytes : head.index(b'"traceEvents"')]
-        devices = next(ijson.items(start, "deviceProperties"), None)
+        devices = next(ijson.items(start.encode(), "deviceProperties"), None)
 
     def events() -> Iterator[Event]:
         stream.rewind()
-        stream.read(mark_bytes)
+        chunks = codecs.iterdecode(
+            iter(partial(stream.read, _CHUNK_BYTES), b""), encoding, "replace"
+        )
+        # Kernels' names can hold raw control characters, which this parser refuses.
+        source = ijson.from_iter(chunk.encode().translate(_BLANKED) for chunk in chunks)
         with Progress(console=Console(stderr=True), redirect_stdout=False) as progress:
             task = progress.add_task("Reading the trace", total=1)
             try:
-                for count, event in enumerate(
-                    ijson.items(stream, "traceEvents.item", use_float=True)
-                ):
+                for count, event in enumerate(ijson.items(source, prefix, use_float=True)):
                     if count % 20_000 == 0:
                         progress.update(task, completed=done())
                     yield event

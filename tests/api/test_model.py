@@ -93,6 +93,22 @@ def test_the_largest_batch_fits_and_one_more_does_not(train):
     assert [row["fits"] for row in rows] == [True, False]
 
 
+def test_an_axis_that_the_module_loops_over_is_no_batch():
+    assert (
+        perfcalc.model(nn.GRU(8, 8), torch.randn(4, 2, 8), chip="h100").summary["max_batch"] is None
+    )
+
+
+def test_an_op_whose_operands_do_not_broadcast_is_not_counted_as_if_they_did():
+    with torch.device("meta"):
+        bags, ids = nn.EmbeddingBag(10**7, 128), torch.zeros(4096, 20, dtype=torch.long)
+        rows = ops_of(
+            Wrapped(lambda _, x, y: torch.searchsorted(x, y)), *map(torch.ones, [(9,), (5, 7)])
+        )
+    assert rows[0]["bytes"] == 4 * (9 + 35 + 35)
+    assert max(row["bytes"] for row in ops_of(bags, ids)) == 4096 * 20 * (8 + 128 * 4)
+
+
 def test_a_lent_module_is_left_as_it_was_and_still_gets_a_largest_batch():
     module, inputs = convolutions()
     before = {key: x.clone() for key, x in module.eval().state_dict().items()}

@@ -198,6 +198,13 @@ def test_ops_takes_a_trace():
     assert perfcalc.roofline(ops=STEP, chip="h100").rows[0]["fraction_of_bound"] < 0.15
 
 
+def test_a_chip_with_no_model_is_not_flattered_by_its_bound():
+    report = perfcalc.predict(ops=STEP, chip="h100,mi300x")
+    h100, mi300x = (row["total_estimate_s"] / row["total_bound_s"] for row in report.rows[:2])
+    assert mi300x == approx(h100, rel=0.15)
+    assert "ranges overlap" in report.verdict
+
+
 def test_bench_runs_a_traces_ops_alone(write):
     ops = op("aten::mm", [8, 16], [16, 24]), op("aten::erfinv", [64])
     report = perfcalc.bench(

@@ -29,7 +29,11 @@ _REMEDIES = {
 
 def need_torch(purpose: str = "measuring") -> None:
     if find_spec("torch") is None:
-        packages = "torch triton nvidia-ml-py" if sys.platform == "linux" else "torch"
+        packages = (
+            "torch triton nvidia-ml-py"
+            if sys.platform == "linux" and purpose == "measuring"
+            else "torch"
+        )
         raise UnavailableError(f"{purpose} needs torch; install it with: pip install {packages}")
 
 

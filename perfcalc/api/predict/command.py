@@ -111,7 +111,7 @@ def uncalibrated(chip: Chip, scope: str = "") -> str:
     if not chip.get("compute_capability"):
         return (
             f"{chip.name} has no calibration, and no SMs to model: its estimates are the bound at "
-            "assumed efficiencies, with an assumed launch for each op, and are far less sure."
+            "assumed efficiencies, and are far less sure."
         )
     return (
         f"{chip.name} has no calibration{scope}, so its estimates borrow constants and are less "

@@ -48,6 +48,10 @@ class Run(NamedTuple):
     def total_s(self) -> float:
         return sum(self.totals_s)
 
+    def total_of(self, key: str) -> float:
+        pairs = zip(self.calls, self.estimates, strict=True)
+        return float(sum(call.calls * getattr(found, key) for call, found in pairs))
+
     @property
     def totals_s(self) -> list[float]:
         return [c.calls * e.estimate_s for c, e in zip(self.calls, self.estimates, strict=True)]
@@ -83,9 +87,11 @@ def verdict(runs: list[Run], summary: Row) -> str:
         if second.total_s < _TIE * fastest.total_s:
             names = display.listing(run.chip.name for run in (fastest, second))
             return f"{names} are level, at about {display.seconds(fastest.total_s)}."
+        is_open = second.total_of("low_s") < fastest.total_of("high_s")
         return (
             f"{fastest.chip.name} is fastest, with {display.seconds(fastest.total_s)}; "
-            f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long."
+            f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long"
+            f"{', but their ranges overlap' * is_open}."
         )
     if summary.get("mean_error") is not None:
         beaten = summary["under_bound"]

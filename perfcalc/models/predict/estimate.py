@@ -20,6 +20,8 @@ from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
+_FIXED_LAUNCHES = 2
+"""Assumed: the part of a kernel's time that no faster chip shortens."""
 
 
 class Piece(NamedTuple):
@@ -75,14 +77,18 @@ def model_of(op: Op, dtype: DType) -> KernelModel:
     return (estimator and estimator(op, dtype)) or GENERAL[op.unit]
 
 
+def _reachable_s(ops: list[Op], gpu: Gpu) -> Array:
+    (flops, moved), rates = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
+    return np.asarray(np.maximum(flops / rates.flops_per_s, moved / rates.bytes_per_s))
+
+
 def walk_of(
     model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float], in_step: bool
 ) -> Walk:
     """The ops all run one kernel. Its last time is the estimate."""
     (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
     if gpu.sm is None:
-        memory_s = moved / reachable.bytes_per_s
-        walk = Walk({"reachable rates": np.maximum(flops / reachable.flops_per_s, memory_s)})
+        walk = Walk({"reachable rates": _reachable_s(ops, gpu)})
     else:
         walk = model.walk(ops, gpu, SimpleNamespace(**constants))
     *_, (last, busy_s) = walk.times_s.items()
@@ -143,11 +149,29 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
     )
 
 
+def _like_the_lender(model: KernelModel, ops: list[Op], gpu: Gpu, calibration: Calibration) -> Walk:
+    """With no SMs to model, a step's kernel is taken to be as far from its limit as on the lender.
+
+    Most of a step's kernels are far from it, so the limit alone would flatter such a chip.
+    """
+    chip = Chip("lender", "", (), calibration.lender)
+    lender = Gpu(chip, chip.nearest_dtype(gpu.dtype), gpu.unit)
+    lent_s = walk_of(model, ops, lender, calibration.in_use(model.name, gpu.unit), True).times_s[
+        "launch"
+    ]
+    own_s, lenders_s = _reachable_s(ops, gpu), _reachable_s(ops, lender)
+    fixed_s = np.minimum(lent_s, _FIXED_LAUNCHES * lender.launch_s)
+    final_s = fixed_s + (lent_s - fixed_s) * own_s / lenders_s
+    return Walk({"reachable rates": own_s, "feeding the SMs": final_s - fixed_s, "launch": final_s})
+
+
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip).items():
         ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
         walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
+        if in_step and gpu.sm is None:
+            walk = _like_the_lender(model, ops, gpu, calibration)
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
         for index, (op, time_s) in enumerate(

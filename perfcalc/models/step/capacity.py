@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 USABLE_SHARE = 0.95
 """Assumed: the rest goes to the CUDA context, and to gaps between the allocator's blocks."""
-_MOST_RUNS, _LARGEST = 4, 2**31
+_MOST_RUNS, _LARGEST, _MORE_OPS = 4, 2**31, 1.25
 
 
 def largest_batch(
@@ -16,6 +16,8 @@ def largest_batch(
     near, far = max(2, start), 2 * max(2, start)
     for _ in range(_MOST_RUNS):
         low, high = held_at(near), held_at(far)
+        if len(high) > _MORE_OPS * len(low):  # the module loops over that axis, as over time
+            return None
         if len(low) != len(high):
             low, high = [max(low)], [max(high)]
         limits = [

@@ -46,8 +46,10 @@ def pointwise(name: str, arguments: Arguments) -> Counted:
     """Also the rule for any op with no other: its result is taken to be as large as its inputs."""
     given = operands_in(arguments)
     operands = [x for x in given if x.shape] or given[:1]  # a lone number travels in the launch
-    sides = zip_longest(*(reversed(x.shape) for x in operands), fillvalue=1)
+    sides = list(zip_longest(*(reversed(x.shape) for x in operands), fillvalue=1))
     shape = [max(side) for side in sides][::-1]
+    if any(len({*side} - {1}) > 1 for side in sides):  # they do not broadcast
+        shape = list(max(operands, key=lambda x: x.elements).shape)
     if name in _ONLY_WRITE:
         x = operands[0]
         pattern = "vectorized" if x.is_dense else "strided"
@@ -144,6 +146,20 @@ def _gather(name: str, arguments: Arguments) -> Counted | None:
         return Embedding(m=rows, n=x.shape[1], vocabulary=x.shape[0]), x.dtype
     moved = min(x.bytes, x.dtype.bytes_of(picked)) + x.dtype.bytes_of(picked) + ids[0].bytes
     return streaming(name, "shuffle", [x, ids[0]], moved, picked)
+
+
+@rule(
+    "embedding_bag embedding_bag_forward_only embedding_bag_backward embedding_bag_dense_backward"
+)
+def _bags(name: str, arguments: Arguments) -> Counted:
+    """Forward, only the rows that are picked are read; backward, only they are added to."""
+    x, ids = arguments[:2]
+    picked = ids.elements * x.shape[1]
+    moved = ids.bytes + (x.bytes if "backward" in name else min(x.bytes, x.dtype.bytes_of(picked)))
+    label = "embedding_bag" + "_backward" * ("backward" in name)
+    return streaming(
+        label, "embedding_backward" if "backward" in name else "shuffle", [x, ids], moved, picked
+    )
 
 
 @rule("embedding_dense_backward index_put_impl index_put index_add index_copy scatter scatter_add")

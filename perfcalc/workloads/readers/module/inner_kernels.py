@@ -12,7 +12,12 @@ Launch = tuple[str, tuple[Any, ...]]
 _FILLS = ("zeros", "ones", "full", "new_zeros", "new_ones", "new_full", "scalar_tensor")
 _SAMPLES = {"rand": "uniform", "randn": "normal", "randint": "random", "randperm": "random"}
 _FILL_THEN_COPY = ("slice_backward", "select_backward", "constant_pad_nd")
-_START_FROM_ZERO = ("embedding_dense_backward", "nll_loss_backward", "nll_loss2d_backward")
+_START_FROM_ZERO = (
+    "embedding_dense_backward",
+    "embedding_bag_backward",
+    "nll_loss_backward",
+    "nll_loss2d_backward",
+)
 _START_FROM_A_COPY = ("masked_fill", "scatter", "scatter_add", "index_put", "index_add")
 _WANT_ROW_MAJOR = {  # which of their arguments
     **dict.fromkeys(("native_layer_norm", "fused_rms_norm", "softmax", "log_softmax"), (0,)),

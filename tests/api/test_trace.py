@@ -151,6 +151,13 @@ def test_a_large_file_is_streamed_to_the_same_answer(monkeypatch):
     assert (streamed.rows, streamed.summary) == (whole.rows, whole.summary)
 
 
+def test_a_streamed_file_may_name_its_device_last(write, monkeypatch):
+    pytest.importorskip("ijson")
+    monkeypatch.setattr(reader, "WHOLE_BYTES", 100)
+    text = json.dumps(dict(reversed(document(MM).items())))
+    assert perfcalc.trace(write("t.json", text)).summary["chip"] == "h100"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 @pytest.mark.parametrize("is_streamed", [False, True])

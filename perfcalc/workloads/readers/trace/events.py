@@ -5,8 +5,9 @@ import gzip
 import json
 import os
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -21,12 +22,14 @@ WHOLE_BYTES = 16 * 2**20
 """Up to this, a file is parsed at once; past it, an event at a time, with a progress bar."""
 RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and export_chrome_trace"
 _GZIP, _HEAD_BYTES = b"\x1f\x8b", 2**16
+_TAIL_CHUNKS = 16
 _CHUNK_BYTES, _BLANKED = 2**16, bytes.maketrans(bytes(range(32)), b" " * 32)
 Event = dict[str, Any]
 
 
 class Document(NamedTuple):
     devices: Any
+    """Known for sure only once the events have been read."""
     events: Iterable[Event]
 
 
@@ -97,6 +100,12 @@ def _whole(path: FilePath, data: bytes) -> Document:
     return Document(document.get("deviceProperties"), document["traceEvents"])
 
 
+def _devices_in(text: str) -> list[Any]:
+    """They stand before the events or after them."""
+    rest = text.partition('"deviceProperties"')[2].lstrip(": \t\r\n")
+    return json.JSONDecoder(strict=False).raw_decode(rest)[0] if rest.startswith("[") else []
+
+
 def _streamed(path: FilePath, head: bytes, stream: _Limited, done: Callable[[], float]) -> Document:
     import ijson
     from rich.console import Console
@@ -106,17 +115,19 @@ def _streamed(path: FilePath, head: bytes, stream: _Limited, done: Callable[[], 
     start, found, _ = head.decode(encoding, "replace").partition('"traceEvents"')
     if not found and not start.lstrip().startswith("["):
         raise InputError(f"{path}: no traceEvents near its start, so not a trace; {RECORD_ONE}")
-    devices, prefix = None, "traceEvents.item" if found else "item"
-    with suppress(ijson.JSONError):  # the profiler writes them before the events
-        devices = next(ijson.items(start.encode(), "deviceProperties"), None)
+    devices, prefix = _devices_in(start), "traceEvents.item" if found else "item"
+    tail = deque[str](maxlen=_TAIL_CHUNKS)
+
+    def as_bytes(chunk: str) -> bytes:
+        tail.append(chunk)
+        return chunk.encode().translate(_BLANKED)  # kernels' names can hold raw control characters
 
     def events() -> Iterator[Event]:
         stream.rewind()
         chunks = codecs.iterdecode(
             iter(partial(stream.read, _CHUNK_BYTES), b""), encoding, "replace"
         )
-        # Kernels' names can hold raw control characters, which this parser refuses.
-        source = ijson.from_iter(chunk.encode().translate(_BLANKED) for chunk in chunks)
+        source = ijson.from_iter(map(as_bytes, chunks))
         with Progress(console=Console(stderr=True), redirect_stdout=False) as progress:
             task = progress.add_task("Reading the trace", total=1)
             try:
@@ -129,5 +140,6 @@ def _streamed(path: FilePath, head: bytes, stream: _Limited, done: Callable[[], 
                     f"{path}: cut short, or no trace ({first_line(error)}); {RECORD_ONE}"
                 ) from None
             progress.update(task, completed=1)
+        devices[:] = devices or _devices_in("".join(tail))
 
     return Document(devices, events())

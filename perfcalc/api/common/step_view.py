@@ -1,7 +1,6 @@
 """The rows, the advice and the chart of a whole step, profiled or predicted."""
 
 import re
-import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -67,10 +66,10 @@ def group_rows(costs: Sequence[Cost], by: str) -> list[Row]:
 def _by_kernel(costs: Iterable[Cost]) -> Iterator[Cost]:
     """An op's work is put down to its longest kernel."""
     for entry, found in costs:
+        main = entry.main_kernel
         for kernel in entry.kernels:
             own = entry._replace(label=kernel.name, time_s=kernel.duration_us / 1e6)
-            is_main = kernel is entry.main_kernel
-            yield Cost(own, found) if is_main else Cost(own._replace(call=None), None)
+            yield Cost(own, found) if kernel is main else Cost(own._replace(call=None), None)
 
 
 def totals(costs: Sequence[Cost]) -> Row:
@@ -131,7 +130,7 @@ def advice_working(advice: Iterable[Advice]) -> Iterator[str]:
 def first_remedy(advice: Sequence[Advice]) -> str:
     if not advice:
         return "no change that perfcalc knows would gain 1%"
-    remedy = textwrap.shorten(advice[0].advice.partition(": ")[0], 80)
+    remedy = advice[0].advice.partition(": ")[0]
     return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}"
 
 
@@ -142,11 +141,7 @@ def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
     )
     if not (rows := rows[:_MOST_POINTS]):
         return None
-    dtypes = {
-        cost.entry.call.dtype
-        for cost in costs
-        if cost.entry.call and cost.op.unit == "matrix"  # type: ignore[union-attr]
-    }
+    dtypes = {call.dtype for entry, _ in costs if (call := entry.call) and call.op.unit == "matrix"}
     gpus = [pricer.gpu(d) for d in dict.fromkeys(map(pricer.chip.nearest_dtype, dtypes or [None]))]
     marks = [
         Series(

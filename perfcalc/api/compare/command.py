@@ -29,9 +29,10 @@ def compare(
 ) -> Report:
     """A row per benchmark. A gated one that is slower, broken or gone is a failure."""
     share = units.parse_quantity(threshold, _THRESHOLD, "--threshold", allow_zero=True)
-    if is_trace(old) != is_trace(new) and all(Path(p).expanduser().is_file() for p in (old, new)):
+    traces = is_trace(old) + is_trace(new)
+    if traces == 1 and all(Path(p).expanduser().is_file() for p in (old, new)):
         raise InputError(f"only one of {old} and {new} is a profiler trace; give two of a kind")
-    if is_trace(old) or is_trace(new):
+    if traces:
         from perfcalc.api.compare.traces import compare_traces
 
         refuse_unused("of two traces, only the total time can fail; drop it", gate=gate)

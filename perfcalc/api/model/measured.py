@@ -87,17 +87,17 @@ def _matched(run: Run, step: MeasuredStep, by: str) -> list[Row]:
     time_key, estimate_key = (
         ("time_s", "estimate_s") if is_shape else ("total_time_s", "total_estimate_s")
     )
-    seen = Counter[object]()
 
-    def keyed(rows: list[Row], side: str) -> dict[object, Row]:
-        found: dict[object, Row] = {}
+    def keyed(rows: list[Row]) -> dict[object, Row]:
+        """Rows that are named alike pair off in their order."""
+        found, seen = dict[object, Row](), Counter[object]()
         for row in rows:
-            seen[key := (side, *(row[name] for name in keys))] += 1
-            found[key[1:], seen[key]] = row
+            seen[key := tuple(row[name] for name in keys)] += 1
+            found[key, seen[key]] = row
         return found
 
-    real = keyed(step_view.op_rows(costs) if is_shape else step_view.group_rows(costs, by), "real")
-    planned = keyed(breakdown(run, by), "planned")
+    real = keyed(step_view.op_rows(costs) if is_shape else step_view.group_rows(costs, by))
+    planned = keyed(breakdown(run, by))
     rows = [
         labels_of(run)
         | (real.get(key) or planned[key] | {"share": 0.0})

@@ -12,7 +12,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.step import advice as advisor
 from perfcalc.models.step.activity import Activity, activity_of
 from perfcalc.models.step.advice import Advice
-from perfcalc.models.step.costs import Cost, Pricer, matrix_flops
+from perfcalc.models.step.costs import Cost, Pricer
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.trace import Trace, read_trace
@@ -38,10 +38,8 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
     advice = advisor.worth_giving(list(_advice(costs, pricer, activity)), activity.span_s)
     summary: Row = {"chip": spec and spec.name, "device": profile.device}
     summary |= {"steps": profile.steps or None, **step_view.totals(costs), **activity._asdict()}
-    has_products = pricer and matrix_flops(entries)
-    summary["mfu"] = (
-        pricer.at_peak_s(entries) / activity.span_s if pricer and has_products else None
-    )
+    at_peak_s = pricer.at_peak_s(entries) if pricer else 0
+    summary["mfu"] = at_peak_s / activity.span_s if at_peak_s else None
     if by == "shape":
         rows, label = step_view.op_rows(costs), "name"
         figures = ["calls", "time_s", "bound_s", "share", "lost_s"]

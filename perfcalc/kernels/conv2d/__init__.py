@@ -32,7 +32,7 @@ def convolve(op: Conv2d, x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
     return functional.conv2d(x, w, None, op.stride, padding, op.dilation, op.groups)
 
 
-def as_gemm(op: Conv2d, multiply: Function) -> Function:
+def as_gemm(op: Conv2d) -> Function:
     if op.groups > 1 or op.dilation > 1:
         raise CannotRunError("the GEMM form is written for one group, with no dilation")
 
@@ -41,7 +41,7 @@ def as_gemm(op: Conv2d, multiply: Function) -> Function:
             _bordered(op, x).unfold(2, op.filter_h, op.stride).unfold(3, op.filter_w, op.stride)
         )
         rows = windows.permute(0, 2, 3, 4, 5, 1).reshape(-1, op.gemm.k)
-        y: torch.Tensor = multiply(rows, w.permute(0, 2, 3, 1).reshape(op.filters, -1))
+        y = functional.linear(rows, w.permute(0, 2, 3, 1).reshape(op.filters, -1))
         return y.view(len(x), *op.output, op.filters).permute(0, 3, 1, 2)
 
     return run
@@ -92,7 +92,7 @@ KERNEL = Kernel(
         PORTABLE: partial(_ours, portable=True),
         "cudnn": _cudnn,
         "torch": lambda op, _: partial(convolve, op),
-        "unfused": lambda op, _: as_gemm(op, functional.linear),
+        "unfused": lambda op, _: as_gemm(op),
     },
     default_sizes={"batch": 64, "channels": 256, "height": 28, "filters": 256, "filter_h": 3},
     scaled_sizes=("batch", "channels", "filters"),

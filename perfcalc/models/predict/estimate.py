@@ -156,9 +156,8 @@ def _like_the_lender(model: KernelModel, ops: list[Op], gpu: Gpu, calibration: C
     """
     chip = Chip("lender", "", (), calibration.lender)
     lender = Gpu(chip, chip.nearest_dtype(gpu.dtype), gpu.unit)
-    lent_s = walk_of(model, ops, lender, calibration.in_use(model.name, gpu.unit), True).times_s[
-        "launch"
-    ]
+    constants = calibration.in_use(model.name, gpu.unit)
+    lent_s = walk_of(model, ops, lender, constants, in_step=True).times_s["launch"]
     own_s, lenders_s = _reachable_s(ops, gpu), _reachable_s(ops, lender)
     fixed_s = np.minimum(lent_s, _FIXED_LAUNCHES * lender.launch_s)
     final_s = fixed_s + (lent_s - fixed_s) * own_s / lenders_s
@@ -169,9 +168,10 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip).items():
         ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
-        walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
         if in_step and gpu.sm is None:
             walk = _like_the_lender(model, ops, gpu, calibration)
+        else:
+            walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
         for index, (op, time_s) in enumerate(

@@ -10,22 +10,17 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.workloads.ops.attention import Attention
-from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.step import Entry
 from perfcalc.workloads.workload import OpCall
 
 _SHARED_ERROR = 0.6
-"""Of an op's range. With it, the range holds nine in ten of the steps that were fitted to."""
+"""Assumed: the share of an op's range that is left once errors cancel over a step."""
 
 
 class Cost(NamedTuple):
     entry: Entry
     estimate: Estimate | None
     """None if the op is not counted, or the chip not known."""
-
-    @property
-    def op(self) -> Op | None:
-        return self.entry.call and self.entry.call.op
 
     @property
     def estimate_s(self) -> float:

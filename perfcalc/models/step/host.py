@@ -8,7 +8,7 @@ from perfcalc.workloads.step import Entry
 FORWARD_OP_S, TRAINING_OP_S = 33e-6, 50e-6
 """The host's time for each op, with the Python around it, on the host of one H100."""
 _DOUBT = 1.6
-"""Other hosts and other code differ by this factor either way."""
+"""Assumed: other hosts and other code differ by this factor either way."""
 
 
 class Host(NamedTuple):

@@ -46,8 +46,8 @@ class Tiling(NamedTuple):
     splits: int = 1
     steps_at_once: int = 1
 
-    def time_us(self, sms: int, read_bytes: int, constants: Constants | None = None) -> float:
-        c, outputs = constants or KERNELS[self.kernel], self.rows * self.columns
+    def time_us(self, sms: int, read_bytes: int) -> float:
+        c, outputs = KERNELS[self.kernel], self.rows * self.columns
 
         def joined(*times_us: float) -> float:
             return float(sum(each**c.sharpness for each in times_us) ** (1 / c.sharpness))

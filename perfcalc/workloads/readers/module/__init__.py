@@ -89,8 +89,7 @@ def _run(build: Callable[[], Built], mode: Mode, values: Values) -> DryRun:
 def _without_data(built: Built, values: Values) -> Built:
     """A copy, so that a caller's own module keeps its weights, its mode and its gradients."""
     module, inputs = built
-    twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers() if not x.is_meta}
-    twins |= {id(x): x for x in module.buffers() if x.is_meta}
+    twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers()}
     for weight in module.parameters():
         if nn.parameter.is_lazy(weight):
             raise InputError("the module has lazy parameters; run it once, to give them shapes")

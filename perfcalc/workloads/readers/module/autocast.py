@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
-# From "CUDA op-specific behavior" in the documentation of torch.amp.
+# The usual ops that CUDA's autocast runs in 16 bits, and those that it runs in fp32.
 _NARROWED = """
     linear matmul __matmul__ __rmatmul__ mm bmm mv addmm addmv addbmm baddbmm addr einsum prelu
     conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d convolution

@@ -114,9 +114,8 @@ class _GpuPaths(TorchFunctionMode):
             args = tuple(map(_off_the_gpu, args))
             kwargs = {key: _off_the_gpu(value) for key, value in kwargs.items()}
         # Numbers that come from Python go by way of the CPU, where their values can be seen.
-        if func in (torch.tensor, torch.as_tensor) and str(kwargs.get("device")) == "meta":
-            return func(*args, **kwargs | {"device": "cpu"}).to("meta")
-        if func is Tensor.new_tensor and args[0].is_meta:
+        is_made = func in (torch.tensor, torch.as_tensor) and str(kwargs.get("device")) == "meta"
+        if is_made or (func is Tensor.new_tensor and args[0].is_meta):
             return func(*args, **kwargs | {"device": "cpu"}).to("meta")
         if func is Tensor.__getitem__ and type(args[1]) is tuple:
             args = (

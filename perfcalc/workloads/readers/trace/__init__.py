@@ -4,43 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.dtypes import DTYPES, INDEX, DType
 from perfcalc.errors import InputError, first_line
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import find_chip
 from perfcalc.hardware.chip import Chip
-from perfcalc.workloads.ops.custom import Collective
-from perfcalc.workloads.readers.aten import count_op, plain_name, streams
-from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
-from perfcalc.workloads.readers.trace.arguments import dtype_in, read_arguments
 from perfcalc.workloads.readers.trace.counting import entries_of
 from perfcalc.workloads.readers.trace.events import RECORD_ONE, is_trace, open_trace
 from perfcalc.workloads.readers.trace.timeline import Launch, Timeline
-from perfcalc.workloads.step import Entry, Kernel, merged_calls
-from perfcalc.workloads.workload import OpCall, Workload
+from perfcalc.workloads.step import Entry, merged_calls
+from perfcalc.workloads.workload import Workload
 
-__all__ = [
-    "DTYPES",
-    "INDEX",
-    "Collective",
-    "Counted",
-    "DType",
-    "Kernel",
-    "OpCall",
-    "Operand",
-    "Trace",
-    "count_op",
-    "dtype_in",
-    "is_trace",
-    "operands_in",
-    "plain_name",
-    "rated",
-    "read_arguments",
-    "read_trace",
-    "read_trace_ops",
-    "streaming",
-    "streams",
-]
+__all__ = ["Trace", "is_trace", "read_trace", "read_trace_ops"]
 
 
 class Trace(NamedTuple):

@@ -54,6 +54,13 @@ def test_flops_are_those_of_torchs_counter_on_a_real_run(build, train):
     assert summary["parameters"] == sum(weight.numel() for weight in module.parameters())
 
 
+def test_each_gradient_of_a_grouped_convolution_costs_what_the_forward_pass_does():
+    """torch's counter leaves the groups out of the weights' gradient, and so is no guide here."""
+    conv, x = nn.Conv2d(8, 8, 3, groups=4), torch.randn(2, 8, 7, 7, requires_grad=True)
+    forward_flops = 2 * (2 * 8 * 5 * 5) * (2 * 3 * 3)
+    assert perfcalc.model(conv, x, chip="h100", train=True).summary["flops"] == 3 * forward_flops
+
+
 def test_a_causal_mask_takes_scores_from_flops_and_not_from_unmasked_flops():
     plain, fused = perfcalc.model(GPT, "sdpa=0,1", chip="h100").rows
     assert fused["unmasked_flops"] == plain["flops"]

@@ -15,7 +15,7 @@ import torch
 from torch.nn.functional import linear
 
 import perfcalc
-import perfcalc.api.bench.run  # imported once, before the forks
+import perfcalc.measure.bench.runner  # imported once, before the forks
 from perfcalc.kernels.gelu import gelu
 
 SLOWDOWN = 0.05

@@ -83,9 +83,10 @@ def main():
     for op, impl in (
         ("gelu n=4096", "triton,torch,unfused"),
         (f"gelu n={2**28}", "triton,torch"),
-        ("matmul k=4096 n=4096 m=8192", "torch"),
+        ("matmul k=4096 n=4096 m=8192", "triton,torch"),
+        ("attention causal=1 q_len=8192", "triton,cudnn"),
     ):
-        passed.append((cost_s := one_more_case_s(op, impl)) <= 0.3)
+        passed.append((cost_s := one_more_case_s(op, impl)) <= 0.5)
         print(f"one more case of {op} ({impl}): {cost_s:.2f} s")
 
     cases = [(f"gelu n=2^{power}", "triton", gelu, [random(2**power)]) for power in (12, 20, 28)]

@@ -11,6 +11,7 @@ from perfcalc.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from perfcalc.api.bench.command import bench as bench
+    from perfcalc.api.check import check as check
     from perfcalc.api.chips import chips as chips
     from perfcalc.api.common.inputs import load_chip as load_chip
     from perfcalc.api.compare.command import compare as compare
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
     from perfcalc.measure.bench.marks import benchmark as benchmark
     from perfcalc.report.report import Report as Report
 
-_FILES = ("chips", "energy", "occupancy", "overlap")
+_FILES = ("check", "chips", "energy", "occupancy", "overlap")
 _PACKAGES = (
     *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
     *("bench", "probe", "predict", "llm", "trace", "model", "compare"),

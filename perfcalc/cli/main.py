@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
@@ -95,6 +96,15 @@ def run(arguments: Sequence[str]) -> int:
     return status
 
 
+def _as_interrupt(*_: object) -> NoReturn:
+    """A cancelled CI job keeps what it had measured, as after Ctrl-C."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> NoReturn:
     guard_streams()
-    sys.exit(run(sys.argv[1:]))
+    signal.signal(signal.SIGTERM, _as_interrupt)
+    status = run(sys.argv[1:])
+    was_terminated = signal.getsignal(signal.SIGTERM) == signal.SIG_IGN
+    sys.exit(128 + signal.SIGTERM if was_terminated else status)

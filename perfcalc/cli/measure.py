@@ -5,7 +5,7 @@ from typing import Annotated
 from perfcalc.cli import options as shared
 from perfcalc.cli.options import Text, Texts, flag, switch
 from perfcalc.cli.registry import call, command
-from perfcalc.report.report import Report
+from perfcalc.report.report import CheckError, Report
 
 GROUP = "Measure"
 
@@ -13,6 +13,16 @@ Device = Annotated[
     Text, flag("--device", "NAME", "cuda, cuda:1, xpu, mps or cpu. Default: the best present.")
 ]
 Quiet = Annotated[bool, switch("--quiet", "Show no progress.")]
+Targets = Annotated[
+    Texts,
+    shared.argument("OP|FILE.py SIZE=N", "An op, or FILE.py[:name] with your own. A comma sweeps."),
+]
+Dtypes = Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")]
+Impl = Annotated[Texts, flag("--impl", "NAME,...", "Only these contenders.")]
+Backward = Annotated[bool, switch("--backward", "The backward pass, with every gradient.")]
+Timeout = Annotated[
+    Text, flag("--timeout", "TIME", "The longest that your code may hang. Default: 10min.")
+]
 
 
 @command(GROUP, "trace trace.json.gz --by op", plots=True)
@@ -31,15 +41,10 @@ def trace(
 
 @command(GROUP, "bench gelu n=2^24 form=erf --dtype fp32", plots=True)
 def bench(
-    words: Annotated[
-        Texts,
-        shared.argument(
-            "OP|FILE.py SIZE=N", "An op, or FILE.py[:name] with your own. A comma sweeps."
-        ),
-    ] = None,
+    words: Targets = None,
     ops: shared.Ops = None,
-    dtype: Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")] = None,
-    impl: Annotated[Texts, flag("--impl", "NAME,...", "Only these contenders.")] = None,
+    dtype: Dtypes = None,
+    impl: Impl = None,
     device: Device = None,
     chip: Annotated[
         Texts, flag("--chip", "CHIP", "The spec to score against. Default: the device's own.")
@@ -47,10 +52,29 @@ def bench(
     warm: Annotated[bool, switch("--warm", "Leave the inputs in the L2 cache.")] = False,
     sustained: Annotated[bool, switch("--sustained", "Run for seconds, not in bursts.")] = False,
     profile: Annotated[bool, switch("--profile", "Add counters from Nsight Compute.")] = False,
+    backward: Backward = False,
+    timeout: Timeout = None,
     quiet: Quiet = False,
 ) -> Report:
     """Run real kernels here, against peers and the ceiling."""
     return call("bench", locals())
+
+
+@command(GROUP, "check kernels.py --backward")
+def check(
+    words: Targets = None,
+    dtype: Dtypes = None,
+    impl: Impl = None,
+    device: Device = None,
+    backward: Backward = False,
+    timeout: Timeout = None,
+    quiet: Quiet = False,
+) -> Report:
+    """Check kernels with no timing, on edge sizes, GPU or not."""
+    try:
+        return call("check", locals())
+    except CheckError as failed:
+        return failed.report
 
 
 @command(GROUP, "probe --save my-gpu.yaml", plots=True)
@@ -80,8 +104,11 @@ def probe(
 
 @command(GROUP, "compare main.json branch.json --output report.md")
 def compare(
-    old: Annotated[str, shared.argument("OLD.json", "The baseline: a bench result or a trace.")],
-    new: Annotated[str, shared.argument("NEW.json", "The result to judge.")],
+    old: Annotated[
+        str, shared.argument("OLD", "The baseline: a FILE.py, a bench result or a trace.")
+    ],
+    new: Annotated[str, shared.argument("NEW", "The one to judge, of the same kind.")],
+    sizes: Annotated[Texts, shared.argument("SIZE=N", "For two Python files.")] = None,
     threshold: Annotated[
         Text, flag("--threshold", "SHARE", "Smallest change. Default: 2%.")
     ] = None,
@@ -90,6 +117,12 @@ def compare(
         flag("--gate", "user|all", "Whose rows can fail it. Default: yours, if there are any."),
     ] = None,
     force: Annotated[bool, switch("--force", "Even across devices or timing modes.")] = False,
+    strict: Annotated[bool, switch("--strict", "An inconclusive row fails too.")] = False,
+    dtype: Dtypes = None,
+    device: Device = None,
+    backward: Backward = False,
+    timeout: Timeout = None,
+    quiet: Quiet = False,
 ) -> Report:
-    """Whether two results, or two traces, differ past noise."""
+    """Whether two files, results or traces differ past noise."""
     return call("compare", locals())

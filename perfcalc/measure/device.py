@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from perfcalc.errors import InputError, UnavailableError, quoted
 from perfcalc.kernels.common.toolchain import triton
 from perfcalc.measure.nvml import Monitor
+from perfcalc.version import __version__
 
 _ACCELERATORS = ("cuda", "xpu", "mps")
 
@@ -84,7 +86,7 @@ class Device:
             else None
         )
 
-    def environment(self) -> dict[str, object]:
+    def environment(self) -> dict[str, Any]:
         return {
             "device": self.name,
             "device_type": self.kind,
@@ -95,6 +97,7 @@ class Device:
             "python": platform.python_version(),
             "platform": f"{platform.system()} {platform.machine()}",
             "date": datetime.now(UTC).isoformat(timespec="seconds"),
+            "perfcalc": __version__,
         }
 
 

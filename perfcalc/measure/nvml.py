@@ -1,9 +1,11 @@
 """Clocks, power and throttling from NVML. It only ever reads."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
+
+from perfcalc.measure.timings import CardState
 
 _THROTTLES = {
     0x04: "power cap",
@@ -12,12 +14,6 @@ _THROTTLES = {
     0x40: "heat limit",
     0x80: "power brake",
 }
-
-
-class Reading(NamedTuple):
-    clock_hz: float
-    power_w: float | None
-    throttles: tuple[str, ...]
 
 
 class Monitor:
@@ -38,7 +34,7 @@ class Monitor:
             self._handle = pynvml.nvmlDeviceGetHandleByUUID(f"GPU-{uuid}")
             self._nvml = pynvml
 
-    def read(self) -> Reading | None:
+    def read(self) -> CardState | None:
         if self._nvml is None or (mhz := self._ask("ClockInfo", self._nvml.NVML_CLOCK_SM)) is None:
             return None
         milliwatts, reasons = (
@@ -46,7 +42,7 @@ class Monitor:
             self._ask("CurrentClocksThrottleReasons") or 0,
         )
         throttles = {name for bit, name in _THROTTLES.items() if reasons & bit}
-        return Reading(
+        return CardState(
             mhz * 1e6, milliwatts / 1e3 if milliwatts else None, tuple(sorted(throttles))
         )
 

@@ -2,10 +2,8 @@
 
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import fields, is_dataclass
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
@@ -49,13 +47,16 @@ def mapped(function: Callable[[torch.Tensor], torch.Tensor], value: Any) -> Any:
     return value
 
 
-def cloned(inputs: Inputs) -> Inputs:
-    """Equal inputs in memory of their own, with the same strides and alignment."""
+def cloned(inputs: Inputs, place: Callable[[torch.Tensor], torch.Tensor] | None = None) -> Inputs:
+    """Equal inputs in memory of their own, with the same strides and alignment.
+
+    `place` may then move each one.
+    """
 
     def clone(x: torch.Tensor) -> torch.Tensor:
         is_plain = x.is_contiguous() and not x.storage_offset()
         own = x.detach().clone() if is_plain else copy.deepcopy(x.detach())
-        return own.requires_grad_(x.requires_grad)
+        return (place(own) if place else own).requires_grad_(x.requires_grad)
 
     return tuple(mapped(clone, inputs))
 
@@ -85,8 +86,13 @@ def changed(inputs: Inputs, pristine: Inputs) -> list[int]:
 
 
 def shares_memory(x: torch.Tensor, others: object) -> bool:
-    address = x.untyped_storage().data_ptr()
-    return any(other.untyped_storage().data_ptr() == address for other in tensors_in(others))
+    return any(address_of(other) == address_of(x) for other in tensors_in(others))
+
+
+def address_of(x: torch.Tensor) -> int:
+    """Of its storage, if it has just one."""
+    is_simple = x.layout == torch.strided and type(x) in (torch.Tensor, torch.nn.Parameter)
+    return x.untyped_storage().data_ptr() if is_simple else id(x)
 
 
 def poison(x: torch.Tensor) -> None:
@@ -108,26 +114,13 @@ def storage_bytes(value: object) -> int:
     return sum(x.untyped_storage().nbytes() for x in tensors_in(value))
 
 
-@contextmanager
-def poisoned_allocations() -> Iterator[None]:
-    """Meanwhile `torch.empty` and its kin give poison, and not what the memory last held."""
-
-    def poisoning(allocate: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
-        def allocate_poison(*arguments: Any, **options: Any) -> torch.Tensor:
-            x = allocate(*arguments, **options)
-            if not torch.compiler.is_compiling():
-                poison(x)
-            return x
-
-        return allocate_poison
-
-    owners = {
-        "empty": torch,
-        "empty_like": torch,
-        "empty_strided": torch,
-        "new_empty": torch.Tensor,
-    }
-    with ExitStack() as patches:
-        for name, owner in owners.items():
-            patches.enter_context(patch.object(owner, name, poisoning(getattr(owner, name))))
-        yield
+def without_ownership(x: torch.Tensor) -> torch.Tensor:
+    """Reads the same memory, but lets the allocator give it to another CUDA graph."""
+    if not x.is_cuda or x.layout != torch.strided:
+        return x
+    held = x.untyped_storage()
+    storage = torch._C._construct_storage_from_data_pointer(
+        held.data_ptr(), x.device, held.nbytes()
+    )
+    alias = torch.empty(0, dtype=x.dtype, device=x.device)
+    return alias.set_(storage, x.storage_offset(), x.shape, x.stride())

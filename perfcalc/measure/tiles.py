@@ -83,6 +83,6 @@ class TileTimer:
             self._launch(config, x, w, product := torch.empty_like(y))
             return product
 
-        timing = self._timer.timing(multiply)
-        samples_s = [timing.sample() for _ in range(bursts)]
+        timed = self._timer.bursts(multiply)
+        samples_s = [timed.sample() for _ in range(bursts)]
         return TileRun(statistics.median(samples_s), None, *used, samples_s=samples_s)

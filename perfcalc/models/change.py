@@ -27,6 +27,12 @@ DRIFTS = {
     "wall clock": Drift(0.05, 1e-6),  # assumed
     "cpu": Drift(0.12, 1e-6),  # assumed, for a shared machine
 }
+# What is left between two processes that take turns: each has buffers and code of its own.
+DRIFTS_IN_TURNS = {
+    "graph": Drift(0.002, 5e-9),
+    "wall clock": Drift(0.02, 0.5e-6),  # assumed
+    "cpu": Drift(0.035, 0.5e-6),
+}
 
 
 def noise(samples: Sequence[float]) -> float:
@@ -47,9 +53,11 @@ class Run(NamedTuple):
 
     @property
     def error(self) -> float:
-        return math.hypot(
-            median_error(self.samples_s), self.drift.share, self.drift.floor_s / self.time_s
-        )
+        return math.hypot(median_error(self.samples_s), self.drift_share)
+
+    @property
+    def drift_share(self) -> float:
+        return math.hypot(self.drift.share, self.drift.floor_s / self.time_s)
 
 
 class Change(NamedTuple):
@@ -60,9 +68,21 @@ class Change(NamedTuple):
     high: float
 
     @classmethod
-    def between(cls, old: Run, new: Run) -> "Change":
-        ratio = new.time_s / old.time_s
-        margin = math.exp(min(DEVIATIONS * math.hypot(old.error, new.error), 50))
+    def between(cls, old: Run, new: Run, machine_ratio: float = 1) -> "Change":
+        """`machine_ratio` is how far unchanged work moved meanwhile, which widens the interval."""
+        error = math.hypot(old.error, new.error) + abs(math.log(machine_ratio)) / DEVIATIONS
+        return cls._around(new.time_s / old.time_s, error)
+
+    @classmethod
+    def in_turns(cls, old: Run, new: Run) -> "Change":
+        """Each round's two samples met the same conditions, so their ratio is free of those."""
+        ratios = [b / a for a, b in zip(old.samples_s, new.samples_s, strict=True)]
+        error = math.hypot(median_error(ratios), old.drift_share, new.drift_share)
+        return cls._around(statistics.median(ratios), error)
+
+    @classmethod
+    def _around(cls, ratio: float, error: float) -> "Change":
+        margin = math.exp(min(DEVIATIONS * error, 50))
         return cls(ratio - 1, ratio / margin - 1, ratio * margin - 1)
 
     def verdict(self, threshold: float) -> str:

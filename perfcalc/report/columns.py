@@ -378,7 +378,12 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "wall_s": ("wall time", TIME),
     "measured_memory_bytes": ("measured", BYTES),
     "memory_error": ("error", ERROR),
+    # check
+    "edge": ("edge size", YES_NO),
+    "cases": ("of", NUMBER),
+    "passed": ("passed", NUMBER),
     # compare
+    "inconclusive": ("inconclusive", NUMBER),
     "old_calls": ("old calls", NUMBER),
     "new_calls": ("new calls", NUMBER),
     "old_total_time_s": ("old total", TIME),

@@ -7,7 +7,7 @@ from perfcalc.files import FilePath, write_atomically
 from perfcalc.report import formats
 from perfcalc.report.contents import Contents, View
 
-__all__ = ["Report", "View"]
+__all__ = ["CheckError", "Report", "View"]
 
 
 class Report(Contents):
@@ -54,3 +54,11 @@ class Report(Contents):
 
     def _repr_markdown_(self) -> str:
         return self.render("markdown")
+
+
+class CheckError(AssertionError):
+    """What `check` raises."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__("\n".join(report.failures))
+        self.report = report

@@ -17,7 +17,7 @@ from perfcalc.report.contents import Contents
 DEFAULT_WIDTH = 80
 MAX_ROWS = 1000
 _GAP = 2
-_NARROWEST_TEXT = 14
+_NARROWEST_TEXT, _LONGEST_WORD = 14, 34
 _BOLD, _DIM, _YELLOW, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[33m", "\x1b[0m"
 
 
@@ -38,7 +38,7 @@ class _Column(NamedTuple):
         longest_word = max(
             cell_len(w) for text in (self.heading, *self.cells) for w in text.split()
         )
-        word_width = min(longest_word, 2 * _NARROWEST_TEXT)
+        word_width = min(longest_word, _LONGEST_WORD)
         return min(self.natural, max(_NARROWEST_TEXT, word_width, min(self.natural // 2, 24)))
 
 

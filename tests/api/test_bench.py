@@ -6,6 +6,7 @@ import torch
 import perfcalc
 from perfcalc.kernels import gelu
 from perfcalc.kernels.catalogue import SUITE
+from perfcalc.measure.bench.sizes import Budget
 from perfcalc.workloads.ops.base import OPS
 
 CPU = "bench gelu n=1000 --device cpu"
@@ -85,8 +86,7 @@ def test_a_gpu_with_no_spec_is_scored_against_its_ceiling(monkeypatch):
 
 
 def test_the_whole_suite_runs_on_a_cpu_and_plots(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr("perfcalc.measure.bench.plan._CPU_DEFAULT_BYTES", 2**16)
-    monkeypatch.setattr("perfcalc.measure.bench.plan._CPU_DEFAULT_FLOPS", 2**20)
+    monkeypatch.setattr("perfcalc.measure.bench.plan.ON_A_CPU", Budget(2**16, 2**20))
     result = cli("bench all --device cpu --json --plot suite.svg")
     assert result.status == 0, result.err
     assert {row["op"] for row in result.report["rows"] if row["status"] == "ok"} == {

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import perfcalc
-from perfcalc.models.change import DRIFTS, Change, Run
+from perfcalc.models.change import DRIFTS, DRIFTS_IN_TURNS, Change, Run
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "result_schema_1.json"
 
@@ -138,3 +138,30 @@ def test_a_gate_with_nothing_measured_is_never_a_pass(compare):
     both = result({"mine": "skipped", "torch": 1e-3})
     assert compare(both, both).status == 2
     assert compare(result({"mine": "wrong"}), result({"torch": 1e-3})).status == 1
+
+
+def test_an_inconclusive_row_is_counted_and_fails_when_strict(compare):
+    old, new = result({"mine": 1e-3}, 0.2), result({"mine": 1.9e-3}, 0.2)
+    lenient, strict = compare(old, new, "--json"), compare(old, new, "--strict")
+    assert (lenient.status, lenient.report["summary"]["inconclusive"], strict.status) == (0, 1, 1)
+    assert "cannot tell" in compare(old, new).out and "+90.0%" in strict.out
+
+
+def test_a_cpu_that_slowed_as_a_whole_raises_no_alarm(compare):
+    def on_cpu(times_s):
+        return result(times_s).replace('"device": "GPU"', '"device": "CPU", "device_type": "cpu"')
+
+    old = on_cpu({"mine": 1e-3, "torch": 1e-3})
+    assert compare(old, on_cpu({"mine": 3e-3, "torch": 2.5e-3})).status == 0
+    assert compare(old, on_cpu({"mine": 3e-3, "torch": 1e-3})).status == 1
+
+
+def test_taking_turns_cancels_a_drift_that_both_meet():
+    generator, drift = random.Random(0), DRIFTS_IN_TURNS["graph"]
+    levels = [generator.uniform(1e-3, 2e-3) for _ in range(15)]
+    old, new = (
+        Run(1e-3, [ratio * generator.gauss(s, s / 1000) for s in levels], drift)
+        for ratio in (1, 1.025)
+    )
+    assert Change.in_turns(old, new).share == pytest.approx(0.025, abs=0.002)
+    assert Change.in_turns(old, new).verdict(0.02) == "slower"

@@ -42,6 +42,7 @@ CASES = [
     f"bench matmul m=8 n=8 k=8 {ON_CPU}",
     f"bench --ops timed.csv --chip h100 {ON_CPU}",
     "compare result.json result.json",
+    f"check relu n=9 {ON_CPU}",
     *(
         f"{name} --chip tpuv4 --ops layer-ops.csv --by op"
         for name in ("roofline", "predict", "systolic")

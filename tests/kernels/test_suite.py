@@ -38,8 +38,7 @@ def check(kernel_device, monkeypatch):
                 Checker(case, case.inputs(), Device(kernel_device)),
                 case.contenders,
             )
-            comparison, _ = checker.check(contender.build(), contender.tolerance or case.tolerance)
-            assert comparison.fault is None, op
+            assert checker.check(contender, contender.build()).comparison.fault is None, op
 
     return run
 

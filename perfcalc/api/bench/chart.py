@@ -3,10 +3,10 @@
 from perfcalc import display
 from perfcalc.api.common.charts import roofline_chart
 from perfcalc.measure.bench.scorer import Scorer
-from perfcalc.measure.checking.case import LIBRARY
 from perfcalc.models.roofline import Roof
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
+from perfcalc.report.saved import LIBRARY
 
 _GREY = 7
 

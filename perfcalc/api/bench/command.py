@@ -1,17 +1,18 @@
 """`perfcalc bench`: real kernels on the device present, against peers and the ceiling."""
 
-import sys
 from collections.abc import Iterable
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from perfcalc import display
+from perfcalc import display, units
+from perfcalc.api.bench.run import run_job
 from perfcalc.api.common.device_checks import need_torch
 from perfcalc.api.common.inputs import Chips, one_chip
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
+from perfcalc.measure.bench.records import Job
 from perfcalc.measure.bench.targets import Word, parse_selections
+from perfcalc.measure.timings import Mode
 from perfcalc.report.report import Report
 from perfcalc.units import split_list
 from perfcalc.workloads.ops.custom import Custom
@@ -20,6 +21,9 @@ from perfcalc.workloads.readers.words import parse_ops
 from perfcalc.workloads.workload import Workload
 
 _WORST_OPS = 20
+_TIMEOUT = units.Dimension(
+    "time", "30s or 5min", {"ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600}
+)
 
 
 def bench(
@@ -32,6 +36,8 @@ def bench(
     warm: bool = False,
     sustained: bool = False,
     profile: bool = False,
+    backward: bool = False,
+    timeout: units.Quantity | None = None,
     quiet: bool = False,
 ) -> Report:
     """A row per op, data type and contender. Each is checked before it is timed.
@@ -43,16 +49,21 @@ def bench(
     if any(call.in_step for call in listed.calls):
         listed = _worst_ops(listed)
     spec = one_chip(chip) if chip is not None else None
+    dtypes, named = names_of(dtype, impl)
+    job = Job(selections, listed.calls, dtypes, named, device, Path.cwd())
+    job = job._replace(mode=Mode(warm, sustained), backward=backward)
+    timeout_s = timeout_of(timeout)
     need_torch()
-    from perfcalc.api.bench.run import run_job
-    from perfcalc.measure.bench.plan import Job
-    from perfcalc.measure.timing.bursts import Mode
-
-    dtypes, named = ([str(name) for name in split_list(names)] for names in (dtype, impl))
-    with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the report
-        job = Job(selections, listed.calls, dtypes, named, device, Path.cwd())
-        report = run_job(job, spec, Mode(warm, sustained), profile, quiet)
+    report = run_job(job, timeout_s, spec, profile, quiet)
     return replace(report, warnings=listed.warnings + report.warnings)
+
+
+def names_of(*lists: str | Iterable[str] | None) -> list[list[str]]:
+    return [[str(name) for name in split_list(each)] for each in lists]
+
+
+def timeout_of(given: units.Quantity | None) -> float | None:
+    return None if given is None else units.parse_quantity(given, _TIMEOUT, "--timeout")
 
 
 def _worst_ops(profiled: Workload) -> Workload:

@@ -1,41 +1,57 @@
 """The report of `bench`."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
 
 from perfcalc import display
 from perfcalc.api.bench.chart import bench_chart
 from perfcalc.errors import INTERRUPTED, UnavailableError
-from perfcalc.measure.bench import harness
-from perfcalc.measure.bench.harness import Measured
 from perfcalc.measure.bench.nsight import METRICS
+from perfcalc.measure.bench.records import NOT_REACHED, Measured
 from perfcalc.measure.bench.scorer import Scorer
-from perfcalc.measure.checking.case import LIBRARY, PERFCALC, USER
 from perfcalc.models.totals import add_shares
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
-from perfcalc.report.saved import IDENTITY, Identity, identity_of
+from perfcalc.report.saved import (
+    IDENTITY,
+    LIBRARY,
+    PERFCALC,
+    UPPER_LIMIT,
+    USER,
+    WHOLE_TENSORS,
+    Identity,
+    identity_of,
+)
 from perfcalc.workloads.workload import OPTIONS
 
 _LEVEL = 0.99
 _CASE = tuple(key for key in IDENTITY if key != "impl")
 _DIAGNOSIS = ("limit", "kernels", "registers", "spilled_bytes", "smem_bytes", "occupancy", "waves")
+_SOURCES = (
+    ("flops_source", "counted", "the FLOPs were counted from the reference"),
+    ("bytes_source", WHOLE_TENSORS, "the bytes are the sizes of the inputs and outputs"),
+    (
+        "bytes_source",
+        UPPER_LIMIT,
+        "the bytes are an upper limit, and so are the bandwidth and its shares; bytes= sets them",
+    ),
+)
+_OF_SEVERAL = ("time_s", "fraction_of_ceiling", "speedup")
 
 
 def build_report(
     measured: list[Measured],
     scorer: Scorer,
-    counters: Mapping[tuple[int, str], dict[str, float]],
-    environment: dict[str, Any],
     warnings: list[str],
     are_named: bool,
 ) -> Report:
     rows, samples = [], []
-    for index, each in enumerate(measured):
+    has_counters = any(outcome.counters for each in measured for outcome in each.outcomes)
+    for each in measured:
         for outcome in each.outcomes:
             rows.append(row := scorer.row(each, outcome))
-            if counters:
-                row |= dict.fromkeys(METRICS) | counters.get((index, row["impl"]), {})
+            if has_counters:
+                row |= dict.fromkeys(METRICS) | dict(outcome.counters or {})
             if outcome.timing and outcome.time_s:
                 taken = {"calls": outcome.timing.calls, "times_s": outcome.timing.samples_s}
                 samples.append({key: row[key] for key in (*IDENTITY, *OPTIONS)} | taken)
@@ -46,12 +62,26 @@ def build_report(
     options = [key for key in OPTIONS if len({row[key] for row in rows} - {None}) > 1]
     problems = [row for row in rows if row["status"] != "ok"]
     failed = [r for r in problems if r["status"] != "skipped" or are_named or r["origin"] == USER]
-    was_interrupted = any(row["reason"] == harness.INTERRUPTED for row in problems)
+    was_interrupted = any(row["reason"] == NOT_REACHED for row in problems)
     status = (
         1 if any(row["status"] != "skipped" for row in failed) else UnavailableError.exit_status
     )
     summary, mode = _summary(measured, scorer), scorer.mode
     modes = "".join(f", {name}" for name, is_on in zip(mode._fields, mode, strict=True) if is_on)
+    columns = (*varying, *options, "impl", *_columns(measured, rows, scorer), "share")
+    digest, labels = None, len(varying) + len(options) + 1
+    if len({row["impl"] for row in rows if row["origin"] == USER}) > 1:
+        status_key = ["status"] * any(row["status"] != "ok" for row in failed)
+        labels, columns = (
+            1,
+            ("impl", *(key for key in varying if key != "op"), *status_key, *_OF_SEVERAL),
+        )
+        # With several ops, the peers show only in the speed-ups.
+        digest = [
+            r
+            for r in rows
+            if r["origin"] == USER or r in failed or (r["time_s"] and "op" not in varying)
+        ]
     return Report(
         "bench",
         summary,
@@ -61,17 +91,18 @@ def build_report(
             f"{'Benchmarks ' * ('op' in varying)}{display.op_sizes(shared)} on "
             f"{scorer.device.name}{modes}",
             summary=[key for key in summary if key.endswith("_per_s")],
-            columns=(*varying, *options, "impl", *_columns(measured, rows, scorer), "share"),
-            labels=len(varying) + len(options) + 1,
-            notes=list(dict.fromkeys(_notes(measured, rows, varying))),
+            columns=columns,
+            digest=digest,
+            labels=labels,
+            notes=list(dict.fromkeys(_notes(measured, digest or rows, varying))),
             chart=bench_chart(rows, scorer),
         ),
         warnings=list(dict.fromkeys([*warnings, *_warnings(measured, rows, scorer)])),
         explanation=list(_working(measured, scorer)),
-        failures=[_problem(row, varying) for row in failed if row["reason"] != harness.INTERRUPTED]
+        failures=[_problem(row, varying) for row in failed if row["reason"] != NOT_REACHED]
         + ["interrupted"] * was_interrupted,
         failure_status=INTERRUPTED if was_interrupted else status if failed else 1,
-        environment=environment,
+        environment=scorer.device.environment,
         samples=samples,
     )
 
@@ -132,17 +163,20 @@ def _problem(row: Row, varying: list[str]) -> str:
 
 
 def _notes(measured: list[Measured], rows: list[Row], varying: list[str]) -> Iterator[str]:
-    for case in (each.case for each in measured):
-        if case.flops is not None and "counted" in case.flops_source:
-            yield f"{case.op}: its FLOPs were counted from the reference."
-        if case.bytes_source == "inputs and outputs":
-            yield f"{case.op}: its bytes are the sizes of its inputs and outputs."
-    own = [row for row in rows if row["origin"] == USER and row["advice"]]
-    for row in rows:
-        if row["status"] != "ok":
-            yield _problem(row, [] if row["status"] == "skipped" else varying)
-        elif row in own and len(own) > 1:
-            yield f"{_label(row, varying)}: {row['advice']}."
+    for key, source, text in _SOURCES:
+        if names := dict.fromkeys(c.op for c, _ in measured if source in getattr(c, key)):
+            yield f"{display.listing(names)}: {text}."
+    for row in (row for row in rows if row["status"] != "ok"):
+        yield _problem(row, [] if row["status"] == "skipped" else varying)
+    own, advised = (
+        [row for row in rows if row["origin"] == USER and row["advice"]],
+        defaultdict(list),
+    )
+    for row in own if len(own) > 1 else ():
+        advised[row["advice"]].append(
+            _label(row, varying) if sum(r["impl"] == row["impl"] for r in own) > 1 else row["impl"]
+        )
+    yield from (f"{display.listing(names)}: {advice}." for advice, names in advised.items())
 
 
 def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iterator[str]:
@@ -156,13 +190,15 @@ def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iter
     for each in measured:
         yield from each.case.warnings
         for outcome in each.outcomes:
+            if warning := outcome.checked.warning:
+                yield f"{outcome.contender.name}: {warning}."
             if outcome.timing and (reason := outcome.timing.fallback_reason):
                 yield f"{outcome.contender.name} is timed by wall clock, host included: {reason}."
     if not scorer.mode.sustained:
         for row in (row for row in rows if row["throttled"]):
             yield f"{row['op']} hit its {row['throttled']}; rest the GPU or use --sustained."
     if device.kind != "cpu" and not scorer.mode.warm:
-        for row in rows:
+        for row in (row for row in rows if row["bytes_source"] != UPPER_LIMIT):
             if not row["fraction_of_peak"] and (row["fraction_of_ceiling"] or 0) > 1.25:
                 yield f"{row['impl']} is far over the ceiling: suspect its counts or its timing."
 
@@ -180,14 +216,11 @@ def _working(measured: list[Measured], scorer: Scorer) -> Iterator[str]:
         yield f"{label}: {display.size(case.bytes)}{work}"
         for outcome in each.outcomes:
             if (timing := outcome.timing) and outcome.time_s:
-                error, allowed = (
-                    outcome.comparison.max_error,
-                    outcome.contender.tolerance or case.tolerance,
-                )
+                error, allowed = outcome.checked.max_error, outcome.contender.allowed_error
                 checked = (
                     ""
                     if error is None
-                    else f"; largest error {error:.1e}, of {allowed.max_error:.1e} allowed"
+                    else f"; largest error {error:.1e}, of {allowed:.1e} allowed"
                 )
                 yield (
                     f"  {outcome.contender.name} = {display.seconds(timing.time_s)}, the median of "

@@ -1,52 +1,43 @@
 """Runs the cases of a `bench` job."""
 
-from functools import partial
-
-from perfcalc import display
 from perfcalc.api.bench.report import build_report
-from perfcalc.api.common.device_checks import environment_of, progress_printer
-from perfcalc.errors import UnavailableError, first_line
+from perfcalc.api.common.device_checks import progress_printer
+from perfcalc.errors import PerfcalcError, UnavailableError
 from perfcalc.hardware.catalogue import find_chip
 from perfcalc.hardware.chip import Chip
-from perfcalc.measure.bench.counters import portable_job, read_counters
-from perfcalc.measure.bench.harness import Measured, run_case
-from perfcalc.measure.bench.plan import Job, Planner
+from perfcalc.measure.bench.counters import add_counters, portable_job
+from perfcalc.measure.bench.harness import run_case
+from perfcalc.measure.bench.records import Job, LostError
 from perfcalc.measure.bench.scorer import Scorer
-from perfcalc.measure.device import find_device
-from perfcalc.measure.timing.bursts import Mode
-from perfcalc.measure.timing.ceiling import Ceilings
-from perfcalc.measure.timing.stopwatch import Stopwatch
+from perfcalc.measure.bench.teams import hosts_for, in_order, lined_up, planned
+from perfcalc.measure.timing.sampling import BURST, SUSTAINED
 from perfcalc.report.report import Report
 
 
-def run_job(job: Job, chip: Chip | None, mode: Mode, profile: bool, quiet: bool) -> Report:
-    progress = progress_printer(quiet)
-    device = find_device(job.device_name)
-    portable = portable_job(job, device) if profile else None
-    measured = [Measured.pending(case) for case in Planner(job, device).cases()]
-    progress(device.name, "measuring its ceilings")
-    try:
-        stopwatch = Stopwatch(device)
-    except RuntimeError as error:  # such as a bad memory access while a function was first run
-        raise UnavailableError(f"the device is unusable ({first_line(error)})") from None
-    ceilings = Ceilings(stopwatch)
-    for dtype in dict.fromkeys(each.case.dtype for each in measured if each.case.unit == "matrix"):
-        ceilings.measure_matmul(dtype)
-    scorer = Scorer(device, chip or find_chip(device.name), ceilings, mode)
-    environment, warnings = environment_of(device), []
-    counters: dict[tuple[int, str], dict[str, float]] = {}
-    try:
-        for number, each in enumerate(measured, 1):
-            case = each.case
-            label = f"{case.op} {display.op_sizes(case.shape)} {case.dtype.name}"
-            run_case(
-                each, stopwatch, mode, partial(progress, f"[{number}/{len(measured)}] {label}")
-            )
-        if portable:
-            progress("Nsight Compute", "profiling")
-            counters = read_counters(portable, measured)
-    except UnavailableError as error:
-        warnings.append(f"No counters: {error}.")
-    except KeyboardInterrupt:
-        warnings.append("Interrupted; what had been measured is kept.")
-    return build_report(measured, scorer, counters, environment, warnings, bool(job.named))
+def run_job(
+    job: Job, timeout_s: float | None, chip: Chip | None, profile: bool, quiet: bool
+) -> Report:
+    progress, warnings = progress_printer(quiet), []
+    with planned(hosts := hosts_for(job, timeout_s)) as plans:
+        device, (measured, teams) = plans[0].device, lined_up(hosts, plans)
+        profiled = {host: portable_job(host.job, device) for host in hosts if profile}
+        progress(device.name, "measuring its ceilings")
+        matrix = dict.fromkeys(each.case.dtype for each in measured if each.case.unit == "matrix")
+        try:
+            roofs = hosts[0].ask("roofs", list(matrix))
+        except LostError as lost:
+            raise UnavailableError(f"the ceilings could not be measured: {lost}") from None
+        try:
+            for entries, tell in in_order(teams, progress):
+                run_case(entries, SUSTAINED if job.mode.sustained else BURST, tell)
+            timed = [e for team in teams for heat in team for e in heat.entries if e.outcome.time_s]
+            for host, portable in profiled.items():
+                if own := [entry for entry in timed if entry.host is host]:
+                    progress("Nsight Compute", "profiling")
+                    warnings += add_counters(portable, own)
+        except PerfcalcError as error:
+            warnings.append(f"Stopped early: {error}.")
+        except KeyboardInterrupt:
+            warnings.append("Interrupted; what had been measured is kept.")
+    scorer = Scorer(device, chip or find_chip(device.name), roofs, job.mode)
+    return build_report(measured, scorer, warnings, bool(job.named))

@@ -12,7 +12,6 @@ from perfcalc.errors import UnavailableError
 from perfcalc.hardware.catalogue import capability_figures, find_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.report.report import Report
-from perfcalc.version import __version__
 
 if TYPE_CHECKING:  # these load torch
     from perfcalc.measure.device import Device
@@ -43,10 +42,6 @@ def progress_printer(quiet: bool = False) -> Callable[[str, str], None]:
             print(display.printable(f"{label}: {step}"), file=sys.stderr, flush=True)
 
     return progress
-
-
-def environment_of(device: "Device") -> dict[str, Any]:
-    return device.environment() | {"perfcalc": __version__}
 
 
 def present_gpu(flag: str) -> "Device":
@@ -108,6 +103,6 @@ def measured_on(device: "Device", chip: Chip, report: Report, samples: list[Any]
     return replace(
         report,
         warnings=report.warnings + other_device(chip, device),
-        environment=environment_of(device),
+        environment=device.environment(),
         samples=samples,
     )

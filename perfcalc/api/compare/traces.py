@@ -16,7 +16,9 @@ _NAMING = ("name", "op", "shape", "dtype", "phase")
 Times = dict[tuple[object, ...], list[float]]
 
 
-def compare_traces(old: FilePath, new: FilePath, threshold: float, force: bool) -> Report:
+def compare_traces(
+    old: FilePath, new: FilePath, threshold: float, force: bool, strict: bool
+) -> Report:
     """Only the total can fail: a good change makes ops vanish, and others appear."""
     before, after = traces = read_trace(old), read_trace(new)
     mismatch = f"device ({before.device} against {after.device})" * (before.device != after.device)
@@ -30,8 +32,11 @@ def compare_traces(old: FilePath, new: FilePath, threshold: float, force: bool) 
     ]
     rows.sort(key=lambda row: -abs(row["total_change_s"]))
     old_s, new_s = (sum(row[f"{side}_total_time_s"] for row in rows) for side in ("old", "new"))
-    change = Change.between(*(Run(s, [s], DRIFTS["profiler"]) for s in (old_s, new_s)))
+    drift = DRIFTS["profiler"]
+    change = Change.between(Run(old_s, [old_s], drift), Run(new_s, [new_s], drift))
     is_slower = change.verdict(threshold) == "slower"
+    is_unsure = change.verdict(threshold) == "inconclusive"
+    fails = is_slower or (strict and is_unsure)
     moved = f"from {display.seconds(old_s)} to {display.seconds(new_s)} ({change.share:+.1%})"
     totals = {"old_total_time_s": old_s, "new_total_time_s": new_s, "time_change": change.share}
     notes = [f"Times are for one step, of {steps[0]} and {steps[1]}."] * (steps != [1, 1])
@@ -39,9 +44,15 @@ def compare_traces(old: FilePath, new: FilePath, threshold: float, force: bool) 
         notes.append(f"{len(rows) - SHOWN_ROWS:,} more rows changed less; --format csv has them.")
     return Report(
         "compare",
-        {"device": after.device, "threshold": threshold, "regressions": int(is_slower), **totals},
+        {
+            "device": after.device,
+            "threshold": threshold,
+            "regressions": int(is_slower),
+            "inconclusive": int(is_unsure),
+            **totals,
+        },
         list(rows),
-        f"{'This fails: the' if is_slower else 'The'} kernels' time goes {moved}; "
+        f"{'This fails: the' if fails else 'The'} kernels' time goes {moved}; "
         f"{display.op_sizes(digest(rows, 'name')[0]['name'])} changes most.",  # type: ignore[arg-type]
         View(
             f"{new} against {old}",
@@ -52,7 +63,7 @@ def compare_traces(old: FilePath, new: FilePath, threshold: float, force: bool) 
         warnings=[f"The two differ in {mismatch}."] * bool(mismatch)
         + before.warnings
         + after.warnings,
-        failures=[f"the kernels' time goes {moved}"] * is_slower,
+        failures=[f"the kernels' time goes {moved}"] * fails,
     )
 
 
@@ -73,7 +84,7 @@ def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) 
         row[f"{side}_time_s"] = statistics.fmean(own) if own else None
         row[f"{side}_total_time_s"] = sum(own or ()) / count
         runs += [Run(sum(own) / count, own, DRIFTS["profiler"])] if own else []
-    change = Change.between(*runs) if len(runs) == 2 else None
+    change = Change.between(runs[0], runs[1]) if len(runs) == 2 else None
     return row | {
         "verdict": change.verdict(threshold) if change else "new" if times_s[1] else "vanished",
         "time_change": change and change.share,

@@ -60,7 +60,7 @@ def probe(
         runner, reported, environment = (
             ProbeRunner(found),
             reported_figures(found),
-            device_checks.environment_of(found),
+            found.environment(),
         )
     except RuntimeError as error:
         raise UnavailableError(f"the device is unusable ({first_line(error)})") from None

@@ -137,6 +137,7 @@ KERNEL = Kernel(
     },
     default_sizes={"batch": 2, "heads": 16, "q_len": 8192, "head_dim": 128},
     scaled_sizes=("batch", "q_len"),
+    edge_sizes=("q_len", "kv_len"),
     dtypes=("bf16", "fp16", "fp32"),
     off_cuda=("torch",),
     split_inputs=(0, 1, 2),

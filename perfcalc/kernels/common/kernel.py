@@ -77,6 +77,8 @@ class Kernel:
     scaled_sizes: tuple[str, ...]
     """The default sizes that are halved to suit a small device."""
     inputs: Callable[[Any, Target], tuple[torch.Tensor, ...]] = declared_inputs
+    edge_sizes: tuple[str, ...] = ()
+    """Those that `check` varies, if not all that have defaults."""
     default_elements: int | None = None
     """For `[m,n]` ops: the default `m` is as many rows as make this many."""
     dtypes: tuple[str, ...] = ("bf16", "fp16", "fp32")

@@ -35,6 +35,8 @@ __all__ = [
 ]
 
 _serial_numbers = itertools.count()
+is_interpreting = False
+"""Set while kernels are checked on a CPU."""
 
 
 class CannotRunError(Exception):
@@ -87,7 +89,7 @@ def gpu_of(device: torch.device) -> GpuLimits:
 
 
 def need_triton(device: torch.device) -> None:
-    if reason := _why_no_triton(device):
+    if not is_interpreting and (reason := _why_no_triton(device)):
         raise CannotRunError(reason)
 
 

@@ -96,6 +96,7 @@ KERNEL = Kernel(
     },
     default_sizes={"batch": 64, "channels": 256, "height": 28, "filters": 256, "filter_h": 3},
     scaled_sizes=("batch", "channels", "filters"),
+    edge_sizes=("channels", "height", "filters"),
     dtypes=("bf16", "fp16", "fp32", "tf32"),
     off_cuda=("torch",),
     typical_output=1.0,

@@ -8,24 +8,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from perfcalc.errors import InputError, UnavailableError
-from perfcalc.kernels.common.toolchain import library_precision
 from perfcalc.measure.bench import nsight
-from perfcalc.measure.bench.harness import Measured
-from perfcalc.measure.bench.plan import Job, Planner
-from perfcalc.measure.device import Device, find_device
-from perfcalc.measure.timing.backward import bound
+from perfcalc.measure.bench.harness import Entry
+from perfcalc.measure.bench.records import DeviceFacts, Job
 
 
-def portable_job(job: Job, device: Device) -> Job:
+def portable_job(job: Job, device: DeviceFacts) -> Job:
     """With each function named by its file, for the profiled process to load it again."""
     if not device.is_nvidia:
         raise UnavailableError(f"--profile needs an NVIDIA GPU, and this is {device.name}")
     nsight.find_ncu()
     selections = [each._replace(target=_name_of(each.target)) for each in job.selections]
-    return job._replace(selections=selections, device_name=str(device.handle))
+    return job._replace(selections=selections, device_name=device.handle)
 
 
 def _name_of(function: str | Callable[..., Any]) -> Any:
@@ -39,25 +34,32 @@ def _name_of(function: str | Callable[..., Any]) -> Any:
     return f"{path}:{function.__name__}"
 
 
-def read_counters(job: Job, measured: list[Measured]) -> dict[tuple[int, str], dict[str, float]]:
-    wanted = [
-        (index, outcome.contender.name)
-        for index, each in enumerate(measured)
-        for outcome in each.outcomes
-        if outcome.time_s
-    ]
-    torch.cuda.empty_cache()
+def add_counters(job: Job, entries: list[Entry]) -> list[str]:
+    """To these entries of one host. Gives a warning if there are none."""
+    wanted = [(entry.case_number, entry.outcome.contender.name) for entry in entries]
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "job")).write_bytes(pickle.dumps((job, wanted)))
-        calls = nsight.profile([sys.executable, "-m", __name__, str(path)])
+        try:
+            calls = nsight.profile([sys.executable, "-m", __name__, str(path)])
+        except UnavailableError as error:
+            return [f"No counters: {error}."]
     if len(calls) != len(wanted):
-        raise UnavailableError(f"Nsight Compute saw {len(calls)} calls, and not {len(wanted)}")
-    return dict(zip(wanted, calls, strict=True))
+        return [f"No counters: Nsight Compute saw {len(calls)} calls, and not {len(wanted)}."]
+    for entry, counters in zip(entries, calls, strict=True):
+        entry.outcome.counters = counters
+    return []
 
 
 def _run_each_once(path: str) -> None:
+    import torch
+
+    from perfcalc.kernels.common.toolchain import library_precision
+    from perfcalc.measure.bench.plan import Planner
+    from perfcalc.measure.device import find_device
+    from perfcalc.measure.timing.backward import bound
+
     job, wanted = pickle.loads(Path(path).read_bytes())
-    cases = Planner(job, find_device(job.device_name)).cases()
+    cases = Planner(job, find_device(job.device_name), lambda _: None, {}).cases()
     for index, name in wanted:
         function = next(each for each in cases[index].contenders if each.name == name).build()
         function(*cases[index].inputs())  # compiles it

@@ -6,8 +6,8 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils.flop_counter import FlopCounterMode, flop_registry
 
-from perfcalc.kernels.common.kernel import Function
-from perfcalc.measure.tensors import Inputs, tensors_in
+from perfcalc.measure.tensors import tensors_in
+from perfcalc.measure.timing.stopwatch import Work
 
 # These move or relabel data, and do no arithmetic.
 _FREE = frozenset(
@@ -83,7 +83,7 @@ class _Others(TorchDispatchMode):
         return result
 
 
-def count_flops(function: Function, inputs: Inputs) -> FlopCount:
+def count_flops(work: Work) -> FlopCount:
     with _Others() as others, FlopCounterMode(display=False) as counter:
-        function(*inputs)
+        work()
     return FlopCount(counter.get_total_flops(), others.flops, list(others.uncounted))

@@ -1,6 +1,6 @@
 """Cases for a user's function that brings its own inputs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -10,13 +10,16 @@ from perfcalc.dtypes import BY_TORCH_NAME, DType
 from perfcalc.errors import InputError, first_line
 from perfcalc.kernels.common.kernel import Target
 from perfcalc.measure import tensors
-from perfcalc.measure.bench.counting import FlopCount, count_flops
+from perfcalc.measure.bench.counting import FlopCount
 from perfcalc.measure.bench.marks import Benchmark, Count
-from perfcalc.measure.checking.case import USER, Case, Contender
-from perfcalc.measure.checking.checker import call_once
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance
+from perfcalc.measure.bench.records import LostError, StepError
+from perfcalc.measure.bench.survey import Traffic, survey
+from perfcalc.measure.checking.case import Case, Contender
+from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import Inputs
+from perfcalc.measure.timing.backward import Backward, NoGradientError, differentiable
+from perfcalc.report.saved import USER
 from perfcalc.workloads.readers.python_file import parameters_of
 
 REFERENCE = "reference"
@@ -48,7 +51,9 @@ def own_contender(entry: Benchmark, dtype: DType) -> Contender:
             for key, value in (("rtol", entry.rtol), ("atol", entry.atol))
         )
         tolerance = Tolerance(usual if rtol is None else rtol, rtol or 0, atol)
-    return Contender(entry.name, lambda: entry.function, USER, tolerance)
+    code = getattr(entry.function, "__code__", None)
+    source = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(entry.function)
+    return Contender(entry.name, lambda: entry.function, USER, tolerance, source=source)
 
 
 def custom_case(
@@ -56,90 +61,142 @@ def custom_case(
     sizes: Mapping[str, object],
     target: Target,
     is_chosen: bool,
-    named: Sequence[str],
+    is_backward: bool,
 ) -> Case:
     """`is_chosen` says that the user asked for `target.dtype`, and it is not just the default."""
-    values = {**sizes, "device": target.device}
+    values, device = {**sizes, "device": target.device}, Device(target.device)
     wanted = parameters_of(entry.inputs).get("dtype")
     if is_chosen or wanted is None or wanted.default is wanted.empty:
         values["dtype"] = target.torch_dtype
 
-    def inputs() -> Inputs:
+    def forward_inputs() -> Inputs:
         made = _call(entry.inputs, values) if callable(entry.inputs) else entry.inputs
         arguments = tuple(made) if isinstance(made, tuple | list) else (made,)
         return tensors.cloned(tensors.mapped(lambda x: x.to(target.device), arguments))
 
-    shape = " ".join(f"{key}={value}" for key, value in sizes.items())
+    shape, inputs, names = _shape(sizes, is_backward), forward_inputs, list[str]()
     where = f"{entry.name} {shape}".strip()
     try:
+        if is_backward:
+            entry, inputs, names = differentiated(entry, forward_inputs, device)
         sample = inputs()
-        moved, count = _survey(entry, sample, Device(target.device))
+        traffic, count = survey(entry, sample, device)
+        moved = traffic.bytes
     except (Exception, SystemExit) as error:
-        return _broken_case(entry, shape, target.dtype, error)
+        need_working(device)
+        return broken_case(entry, sizes, target.dtype, is_backward, first_line(error))
     obeys = is_chosen and any(x.dtype == target.torch_dtype for x in tensors.tensors_in(sample))
     dtype = target.dtype if obeys else _dtype_of(sample, target.dtype)
     if is_chosen and dtype != target.dtype:
         raise InputError(
             f"--dtype: {where} makes {dtype.name} inputs; give its inputs= a dtype argument"
         )
-    values["dtype"] = Target(dtype, target.device).torch_dtype
-    flops, flops_source, warnings = _flops(entry, values, count, where)
-    given_bytes = _given(entry.bytes, values, f"{where}: bytes")
+    known = values | {"dtype": Target(dtype, target.device).torch_dtype}
+    flops, flops_source, warnings = _flops(entry, known, count, where)
+    if (given_bytes := _given(entry.bytes, known, f"{where}: bytes")) is not None:
+        traffic = Traffic(given_bytes, "given")
     contenders = [own_contender(entry, dtype)]
     if reference := entry.reference:
-        contenders.append(Contender(REFERENCE, lambda: reference))
+        contenders.append(Contender(REFERENCE, lambda: reference, is_arbiter=True))
     else:
         warnings.append(f"{entry.name} has no reference=, so its result is checked only for nan.")
+    tolerance = TOLERANCES.get(dtype.name, EXACT)
     return Case(
         entry.name,
         shape,
         dtype,
         flops,
-        moved if given_bytes is None else given_bytes,
+        traffic.bytes,
         "matrix" if _is_matrix_work(flops, moved, count) else "vector",
         inputs,
         entry.reference,
-        [each for each in contenders if each.name in named or not named],
-        TOLERANCES.get(dtype.name, EXACT),
+        contenders,
+        for_gradients(tolerance) if is_backward else tolerance,
+        output_names=names,
+        is_backward=is_backward,
+        least_bytes=traffic.least_bytes,
         flops_source=flops_source,
-        bytes_source="inputs and outputs" if given_bytes is None else "given",
+        bytes_source=traffic.source,
         warnings=warnings,
     )
 
 
-def _is_matrix_work(flops: float | None, moved: int, count: FlopCount | None) -> bool:
+def _shape(sizes: Mapping[str, object], is_backward: bool) -> str:
+    return " ".join(
+        [*(f"{key}={value}" for key, value in sizes.items()), *["backward=1"] * is_backward]
+    )
+
+
+def differentiated(
+    entry: Benchmark, make: Callable[[], Inputs], device: Device
+) -> tuple[Benchmark, Callable[[], Inputs], list[str]]:
+    """Its backward pass, with its inputs and the names of its outputs. Given counts are forward's.
+
+    The gradients are those of a module's parameters, and of the tensors that ask for one; or, if
+    none does, of every floating-point tensor that the reference uses.
+    """
+    sample = make()
+    given = list(tensors.tensors_in(sample))
+    if not any(x.requires_grad and not isinstance(x, torch.nn.Parameter) for x in given):
+        modules = [each for each in sample if isinstance(each, torch.nn.Module)]
+        for x in given:
+            if x.is_floating_point() and not tensors.shares_memory(x, modules):
+                x.requires_grad_()
+    wanted = [index for index, x in enumerate(given) if x.requires_grad]
+    with torch.enable_grad():
+        outputs = differentiable((entry.reference or entry.function)(*sample))
+    if not (roots := [y.sum() for y in outputs if y.requires_grad]):
+        raise NoGradientError("autograd finds no path from its result to its inputs")
+    found = torch.autograd.grad(roots, [given[index] for index in wanted], allow_unused=True)
+    wanted = [index for index, each in zip(wanted, found, strict=True) if each is not None]
+    forms = [(y.shape, y.dtype) for y in outputs]
+
+    def inputs() -> Inputs:
+        incoming = [torch.randn(shape, dtype=kind, device=device.handle) for shape, kind in forms]
+        return (*make(), incoming)
+
+    backward = entry._replace(
+        function=Backward(entry.function, wanted),
+        reference=Backward(entry.reference, wanted) if entry.reference else None,
+        flops=None,
+        bytes=None,
+    )
+    names = [f"the gradient of input tensor {index + 1}" for index in wanted]
+    return backward, inputs, names + ["the forward pass"] * len(outputs)
+
+
+def _is_matrix_work(flops: float | None, moved: float, count: FlopCount | None) -> bool:
     """With no reference to look into, only its intensity can tell."""
     return bool(flops and (count.matrix if count else flops > _MATRIX_FLOPS_PER_BYTE * moved))
 
 
-def _survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[int, FlopCount | None]:
-    """Runs the reference, or else the function, to count the bytes and the FLOPs."""
-    function = entry.reference or entry.function
-    call = call_once(function, sample, device)
-    moved = tensors.size_bytes(sample) + tensors.size_bytes(call.outputs(call.side_effects))
-    for index in call.written:  # an `out=` buffer is not read: poison in it changes nothing
-        spoilt = tensors.cloned(sample)
-        if (buffer := list(tensors.tensors_in(spoilt))[index]).is_floating_point():
-            tensors.poison(buffer)
-            again = call_once(function, spoilt, device)
-            if not tensors.has_nan(again.outputs([index])):
-                moved -= tensors.size_bytes(buffer)
-    return moved, count_flops(entry.reference, tensors.cloned(sample)) if entry.reference else None
-
-
-def _broken_case(entry: Benchmark, shape: str, dtype: DType, error: BaseException) -> Case:
+def broken_case(
+    entry: Benchmark,
+    sizes: Mapping[str, object],
+    dtype: DType,
+    is_backward: bool,
+    reason: str,
+    is_fatal: bool = False,
+) -> Case:
     """One that reports this error when it is run, so that other cases go on."""
-    message = first_line(error)
 
     def fail() -> Any:
-        raise UserCodeError(message)
+        raise StepError("error", reason) if is_fatal else UserCodeError(reason)
 
-    contender = Contender(entry.name, fail, USER)
+    shape, contender = _shape(sizes, is_backward), Contender(entry.name, fail, USER)
     return Case(entry.name, shape, dtype, None, 0, "vector", tuple, None, [contender], EXACT)
 
 
 class UserCodeError(Exception):
     """A user's inputs, reference or function raised."""
+
+
+def need_working(device: Device, prefix: str = "") -> None:
+    """After a bad memory access, CUDA refuses all work in this process."""
+    try:
+        device.synchronize()
+    except RuntimeError as error:
+        raise LostError(prefix + first_line(error)) from None
 
 
 def _dtype_of(inputs: Inputs, asked: DType) -> DType:

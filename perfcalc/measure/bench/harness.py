@@ -1,103 +1,88 @@
-"""Runs one case: checks each contender, then times the right ones side by side."""
+"""Runs one case: checks each contender, times the right ones in turns, and checks what was timed.
+
+The contenders may lie in several workers. One that takes its worker down costs only its own row.
+"""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any, NamedTuple
 
-from perfcalc.errors import first_line
-from perfcalc.kernels.common.toolchain import CannotRunError, library_precision
-from perfcalc.measure.checking.case import LIBRARY, Case, Contender
-from perfcalc.measure.checking.checker import Checker
-from perfcalc.measure.checking.tolerance import Comparison
-from perfcalc.measure.timing.bursts import BurstTimer, Mode, Timing
-from perfcalc.measure.timing.sampling import BURST, SUSTAINED, interleave
-from perfcalc.measure.timing.stopwatch import Stopwatch
-
-INTERRUPTED = "interrupted"
+from perfcalc.measure.bench.hosts import Host
+from perfcalc.measure.bench.records import LostError, Outcome, StepError
+from perfcalc.measure.timing.sampling import StopRule, interleave
+from perfcalc.report.saved import USER
 
 
-@dataclass
-class Outcome:
-    contender: Contender
-    status: str = "skipped"
-    reason: str | None = INTERRUPTED
-    """Until it has run: so it is right whenever Ctrl-C comes."""
-    comparison: Comparison = field(default_factory=lambda: Comparison(None))
-    timing: Timing | None = None
+class Entry(NamedTuple):
+    host: Host
+    case_number: int
+    """In its host's plan."""
+    outcome: Outcome
 
-    @property
-    def time_s(self) -> float | None:
-        return self.timing.time_s if self.timing and self.status == "ok" else None
+    def ask(self, step: str) -> Any:
+        name, origin, *_ = self.outcome.contender
+        return self.host.ask(step, name, is_users=origin == USER)
 
 
-@dataclass
-class Measured:
-    case: Case
-    outcomes: list[Outcome]
-
-    @classmethod
-    def pending(cls, case: Case) -> "Measured":
-        return cls(case, [Outcome(contender) for contender in case.contenders])
+def run_case(entries: list[Entry], rule: StopRule | None, progress: Callable[[str], None]) -> None:
+    """Fills in the outcomes as it goes. With no `rule`, nothing is timed."""
+    while pending := [entry for entry in entries if entry.outcome.is_pending]:
+        with suppress(LostError):  # the others start again, in a new worker
+            _attempt(pending, rule, progress)
 
 
 @contextmanager
-def _blamed_on(*outcomes: Outcome, prefix: str = "") -> Iterator[None]:
-    """Turns an exception into these outcomes' status, so that no other result is lost."""
+def _blamed_on(*entries: Entry) -> Iterator[None]:
     try:
         yield
-    except (Exception, SystemExit) as error:
-        cannot_run = isinstance(error, CannotRunError)
-        for outcome in outcomes:
-            is_excused = cannot_run or (outcome.contender.origin == LIBRARY and not prefix)
-            outcome.status, outcome.timing = "skipped" if is_excused else "error", None
-            outcome.reason = str(error) if cannot_run else prefix + first_line(error)
+    except (StepError, LostError) as error:
+        is_fatal = isinstance(error, LostError)
+        for *_, outcome in entries:
+            outcome.status, outcome.reason = ("error", str(error)) if is_fatal else error.args
+            outcome.timing, outcome.is_fatal = None, is_fatal
+        if is_fatal:
+            raise
 
 
-def run_case(
-    measured: Measured, stopwatch: Stopwatch, mode: Mode, progress: Callable[[str], None]
-) -> None:
-    """Fills in the outcomes as it goes."""
-    case, device = measured.case, stopwatch.device
-    precision = library_precision(case.dtype if case.work else None)
-    with _blamed_on(*measured.outcomes, prefix="its inputs or reference failed with "), precision:
-        device.make_room(case.bytes)
-        pristine = case.inputs()
-        checker = Checker(case, pristine, device)
-        timer = BurstTimer(stopwatch, pristine, case.bytes, mode, is_hot=case.unit == "matrix")
-        for outcome in measured.outcomes:
-            with _blamed_on(outcome):
-                function = outcome.contender.build()
-                progress(f"checking {outcome.contender.name}")
-                tolerance = outcome.contender.tolerance
-                outcome.comparison, in_place = checker.check(function, tolerance)
-                if outcome.comparison.fault:
-                    outcome.status, outcome.reason = "wrong", outcome.comparison.fault
-                else:
-                    outcome.timing = timer.timing(function, in_place)
+def _attempt(entries: list[Entry], rule: StopRule | None, progress: Callable[[str], None]) -> None:
+    def pending() -> list[Entry]:
+        return [entry for entry in entries if entry.outcome.is_pending]
+
+    places = dict.fromkeys(entry[:2] for entry in entries)
+    for host, number in places:
+        is_gpu = host.start().device.kind != "cpu"
+        with _blamed_on(*(entry for entry in entries if entry.host is host)):
+            host.ask("open", number, is_users=host.start().cases[number].work is None)
+    for entry in pending():
+        progress(f"checking {entry.outcome.contender.name}")
+        with _blamed_on(entry):
+            entry.outcome.checked = entry.ask("check")
+            if fault := entry.outcome.checked.fault:
+                raise StepError("wrong", fault)
+    for entry in pending() if rule or is_gpu else ():
+        with _blamed_on(entry):
+            entry.outcome.timing = entry.ask("prepare")
+    if rule:
         progress("timing")
-        _time_together(measured, stopwatch, mode)
+        timed = pending()
+        taken = interleave({str(i): partial(_sample, each) for i, each in enumerate(timed)}, rule)
+        for entry, samples_s in zip(timed, taken.values(), strict=True):
+            if entry.outcome.timing:
+                entry.outcome.timing.samples_s = samples_s
+    for entry in pending():
+        with _blamed_on(entry):
+            if fault := entry.ask("verify"):
+                raise StepError("wrong", fault)
+            entry.outcome.status, entry.outcome.reason = "ok", None
+    for host, _ in places:
+        host.ask("close")
 
 
-def _time_together(measured: Measured, stopwatch: Stopwatch, mode: Mode) -> None:
-    device, rule = stopwatch.device, SUSTAINED if mode.sustained else BURST
-
-    def sample(outcome: Outcome) -> float | None:
-        with _blamed_on(outcome):
-            assert outcome.timing
-            time_s = outcome.timing.sample()
-            if reading := device.monitor.read():
-                outcome.timing.readings.append(reading)
-            return time_s
-        return None
-
-    timed = {outcome.contender.name: outcome for outcome in measured.outcomes if outcome.timing}
-    try:
-        taken = interleave({name: partial(sample, each) for name, each in timed.items()}, rule)
-        for name, outcome in timed.items():
-            if outcome.timing:
-                outcome.status, outcome.reason, outcome.timing.samples_s = "ok", None, taken[name]
-    finally:
-        for outcome in timed.values():
-            if outcome.timing:
-                outcome.timing.sample = float  # lets go of the graph and its buffers
+def _sample(entry: Entry) -> float | None:
+    with _blamed_on(entry):
+        time_s, reading = entry.ask("sample")
+        assert entry.outcome.timing
+        entry.outcome.timing.readings += [reading] if reading else []
+        return float(time_s)
+    return None

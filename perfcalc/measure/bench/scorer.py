@@ -6,22 +6,26 @@ from collections.abc import Sequence
 from perfcalc import display
 from perfcalc.hardware.catalogue import calibration_of, capability_chip
 from perfcalc.hardware.chip import Chip
-from perfcalc.measure.bench.harness import Measured, Outcome
-from perfcalc.measure.checking.case import LIBRARY, Case
-from perfcalc.measure.device import Device
-from perfcalc.measure.timing.bursts import Mode, Timing
-from perfcalc.measure.timing.ceiling import Ceilings
-from perfcalc.measure.timing.graphs import Launch
+from perfcalc.measure.bench.records import Described, DeviceFacts, Measured, Outcome, Roofs
+from perfcalc.measure.timings import Launch, Mode, Timing
 from perfcalc.models.change import noise
 from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.gpu import sm_of
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.models.predict.estimate import estimate
 from perfcalc.report.columns import Row
-from perfcalc.report.saved import LIBRARY_KERNELS
+from perfcalc.report.saved import LIBRARY, LIBRARY_KERNELS
 from perfcalc.workloads.workload import OPTIONS, OpCall
 
 _CLOCK_HEADROOM = 1.15  # cards boost past the clock that their compute peak is rated at
+# How far an honest result can pass a measured ceiling, on a GPU and on a CPU. A CPU's last cache
+# can outlast the eviction, and other programs may have slowed the ceiling's own run.
+_PAST_CEILING = (2.0, 10.0)
+_FROM_CACHE = 10  # an H100's L1 caches read ten times as fast as its DRAM
+_REMEDIES = (
+    "check bytes=, and that all its work is done in the call",
+    "check flops=, and use --dtype tf32 for fp32 on tensor cores",
+)
 _SPEED = (
     *("time_s", "noise", "host_s", "flops_per_s", "bytes_per_s", "fraction_of_ceiling"),
     *("fraction_of_peak", "speedup", "limit", "advice", "timer"),
@@ -33,9 +37,8 @@ _LAUNCH = ("kernels", *_USED, "blocks_per_sm", "occupancy", "waves")
 
 
 class Scorer:
-    def __init__(self, device: Device, chip: Chip | None, ceilings: Ceilings, mode: Mode) -> None:
+    def __init__(self, device: DeviceFacts, chip: Chip | None, ceilings: Roofs, mode: Mode) -> None:
         self.device, self.chip, self.ceilings, self.mode = device, chip, ceilings, mode
-        # Taken now: a kernel's fault can leave the device unusable afterwards.
         self.bandwidth, self.launch_s = ceilings.bandwidth, ceilings.launch_s
         family = capability_chip(device.compute_capability or "")
         self._sm = sm_of(family) if family else None
@@ -45,11 +48,11 @@ class Scorer:
     def peak_bytes_per_s(self) -> float | None:
         return self.chip.get("memory.bandwidth") if self.chip else None
 
-    def peak_flops_per_s(self, case: Case) -> float | None:
+    def peak_flops_per_s(self, case: Described) -> float | None:
         is_known = self.chip and case.dtype in self.chip.dtypes
         return self.chip.peak(case.dtype, case.unit).flops_per_s if self.chip and is_known else None
 
-    def ceiling_flops_per_s(self, case: Case) -> float | None:
+    def ceiling_flops_per_s(self, case: Described) -> float | None:
         ceiling = self.ceilings.matmuls.get(case.dtype) if case.unit == "matrix" else None
         return ceiling.rate if ceiling else None
 
@@ -73,16 +76,16 @@ class Scorer:
             "bytes_source": case.bytes_source,
             "bound_s": max(peaks_s) or None,
             "estimate_s": self._estimate_s(case, outcome.contender.name),
-            "max_error": outcome.comparison.max_error,
-            "rms_error": outcome.comparison.rms_error,
+            "max_error": outcome.checked.max_error,
+            "rms_error": outcome.checked.rms_error,
             **dict.fromkeys(_LAUNCH),
         }
         if not outcome.timing or not (time_s := outcome.time_s):
             return row
         row |= _timing_record(outcome.timing) | self._launch_record(outcome.timing.launches)
-        if fault := self._fault(time_s, *peaks_s):
-            return row | {"status": "error", "reason": fault}
         ceilings_s = _times_s(case, self.bandwidth.rate, self.ceiling_flops_per_s(case))
+        if fault := self._fault(case, time_s, peaks_s, ceilings_s):
+            return row | {"status": "error", "reason": fault}
         known = {key: row[key] for key in _DIAGNOSED}
         diagnosis = Diagnosis(time_s, *ceilings_s, self.launch_s, **known)
         peers_s = [
@@ -100,7 +103,7 @@ class Scorer:
             "advice": diagnosis.advice,
         }
 
-    def _estimate_s(self, case: Case, contender: str) -> float | None:
+    def _estimate_s(self, case: Described, contender: str) -> float | None:
         """What `predict` says of the library's kernel, which is for cold bursts."""
         chip, op = self.chip, case.work
         if not (chip and op and case.dtype in chip.dtypes):
@@ -109,19 +112,35 @@ class Scorer:
             return None
         return estimate([OpCall(op, case.dtype)], chip, calibration_of(chip))[0].estimate_s
 
-    def _fault(self, time_s: float, memory_s: float, compute_s: float) -> str | None:
-        """From cold caches, nothing beats the peak."""
-        if memory_s > time_s and not self.mode.warm:
-            return (
-                f"{display.times(memory_s / time_s)} the peak bandwidth from cold caches is a "
-                "fault in the counts or the timing; check bytes=, and that all its work is done in "
-                "the call"
+    def _fault(
+        self,
+        case: Described,
+        time_s: float,
+        peaks_s: tuple[float, float],
+        ceilings_s: tuple[float, float],
+    ) -> str | None:
+        """From cold caches nothing beats the peak. With no peak, nothing far passes a ceiling."""
+        sure = 1 if case.least_bytes is None else case.least_bytes / max(case.bytes, 1)
+        past, cached = (
+            _PAST_CEILING[self.device.kind == "cpu"],
+            _FROM_CACHE if self.mode.warm else 1,
+        )
+        memory = (ceilings_s[0] * sure, past * cached, "bandwidth ceiling")
+        compute = (ceilings_s[1], past, "compute ceiling")
+        if peaks_s[0]:
+            memory = (
+                peaks_s[0] * sure,
+                cached,
+                "peak bandwidth" + " from cold caches" * (cached == 1),
             )
-        if compute_s > _CLOCK_HEADROOM * time_s:
-            return (
-                f"{display.times(compute_s / time_s)} the peak rate is a fault in the counts or "
-                "the timing; check flops=, and use --dtype tf32 for fp32 on tensor cores"
-            )
+        if peaks_s[1]:
+            compute = (peaks_s[1], _CLOCK_HEADROOM, "peak rate")
+        for (least_s, headroom, limit), remedy in zip((memory, compute), _REMEDIES, strict=True):
+            if least_s > headroom * time_s:
+                return (
+                    f"{display.times(least_s / time_s)} the {limit} is a fault in the counts or "
+                    f"the timing; {remedy}"
+                )
         return None
 
     def _launch_record(self, launches: Sequence[Launch | None] | None) -> Row:
@@ -139,7 +158,7 @@ class Scorer:
 
 
 def _times_s(
-    case: Case, bytes_per_s: float | None, flops_per_s: float | None
+    case: Described, bytes_per_s: float | None, flops_per_s: float | None
 ) -> tuple[float, float]:
     """Memory and compute time at these rates; 0 for one that is not known."""
     return (

@@ -9,7 +9,7 @@ from perfcalc.files import FilePath
 from perfcalc.kernels.catalogue import SUITE
 from perfcalc.measure.bench.marks import Benchmark, benchmarks_of
 from perfcalc.workloads.ops.base import Op
-from perfcalc.workloads.readers.python_file import FILE_AND_NAME, import_file
+from perfcalc.workloads.readers.python_file import FILE_AND_NAME, existing_file
 from perfcalc.workloads.readers.words import Sizes, op_class, split_ops
 
 Word = FilePath | Callable[..., Any]
@@ -21,6 +21,10 @@ class Selection(NamedTuple):
     target: type[Op] | str | Callable[..., Any]
     """An op, `FILE.py[:name]`, or a marked function."""
     sizes: Sizes
+
+    @property
+    def is_function(self) -> bool:
+        return not isinstance(self.target, str | type)
 
 
 def parse_selections(words: Sequence[Word]) -> list[Selection]:
@@ -48,8 +52,15 @@ def _is_target(word: Word) -> bool:
     return callable(word) or bool(FILE_AND_NAME.fullmatch(str(word)))
 
 
-def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benchmark]:
-    """A path starts at `folder`: an earlier file may have changed the working directory."""
+def file_of(selection: Selection, folder: Path) -> Path | None:
+    target = selection.target
+    match = FILE_AND_NAME.fullmatch(target) if isinstance(target, str) else None
+    return existing_file(Path(match[1]), folder) if match else None
+
+
+def load_benchmarks(
+    target: str | Callable[..., Any], load: Callable[[Path], object]
+) -> list[Benchmark]:
     fix = 'put @perfcalc.benchmark(op="gelu"), or one with inputs=, above'
     if callable(target):
         if not (found := list(benchmarks_of(target))):
@@ -58,9 +69,7 @@ def load_benchmarks(target: str | Callable[..., Any], folder: Path) -> list[Benc
     match = FILE_AND_NAME.fullmatch(target)
     assert match
     path, name = match.groups()
-    values = {
-        id(value): (key, value) for key, value in vars(import_file(Path(path), folder)).items()
-    }
+    values = {id(value): (key, value) for key, value in vars(load(Path(path))).items()}
     marked = [(key, entry) for key, value in values.values() for entry in benchmarks_of(value)]
     if not marked:
         raise InputError(f"{path}: no function is marked; {fix} one")

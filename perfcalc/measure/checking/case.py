@@ -10,12 +10,11 @@ import torch
 from perfcalc.dtypes import DType
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, torch_dtype_of
 from perfcalc.kernels.common.toolchain import CannotRunError
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance
+from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
 from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import Backward
+from perfcalc.report.saved import LIBRARY, PERFCALC
 from perfcalc.workloads.ops.base import Op
-
-USER, PERFCALC, LIBRARY = "user", "perfcalc", "library"
 
 
 class Contender(NamedTuple):
@@ -24,6 +23,19 @@ class Contender(NamedTuple):
     origin: str = LIBRARY
     """A library's that raises is skipped; ours or a user's is an error."""
     tolerance: Tolerance | None = None
+    is_arbiter: bool = False
+    """It is what decides whether a draw counts, so further draws would show nothing."""
+    may_refuse: bool = False
+    """It was not written for these sizes, so raising an exception is no fault."""
+    source: str = ""
+    """Where a user's function is defined."""
+
+
+class Output(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: torch.dtype
+    is_summed: bool = False
+    """Over the rows, as a weight's gradient is."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +51,15 @@ class Case:
     reference: Function | None
     contenders: Sequence[Contender]
     tolerance: Tolerance
-    output_dtype: torch.dtype | None = None
-    """Without it, the reference is also run in the inputs' own types, to find out."""
+    outputs: Sequence[Output] = ()
+    """Without them, the reference is also run in the inputs' own types, to find out."""
+    output_names: Sequence[str] = ()
+    arbiter: Callable[[], Function] | None = None
+    """Builds torch's own op."""
+    is_backward: bool = False
+    is_edge: bool = False
+    least_bytes: float | None = None
+    """If `bytes` is only an upper limit."""
     split_inputs: tuple[int, ...] = ()
     typical_output: float = 0.0
     flops_source: str = "op"
@@ -77,18 +96,25 @@ def catalogue_case(
         return kernel.inputs(op, target) + ((target.filled(output),) if op.is_backward else ())
 
     usual = TOLERANCES[target.dtype.name]
-    if op.is_backward:  # a gradient is rounded at more steps, and summed over more terms
-        usual = Tolerance(4 * usual.max_error, 2 * usual.rms_error)
+    usual = for_gradients(usual) if op.is_backward else usual
     own = [each._replace(build=partial(lambda made: passed(made()), each.build)) for each in own]
     is_cuda = target.device.type == "cuda"
     tolerance = usual._replace(max_error=usual.max_error * kernel.error_spread)
     loose = Tolerance(4 * tolerance.max_error, 4 * tolerance.rms_error)  # it rounds at every step
+    arbiter = "torch" if "torch" in kernel.contenders else "unfused"
+    split, differentiated = kernel.split_inputs, wanted if op.is_backward else []
+    outputs = [
+        Output(declared[i].shape, target.output_dtype, bool(split) and i not in split)
+        for i in differentiated
+    ]
+    names = [f"the gradient of {declared[index].name}" for index in differentiated]
     built_in = [
         Contender(
             name,
             partial(build, name),
             PERFCALC if name in (OURS, PORTABLE) else LIBRARY,
             loose if name == "unfused" else None,
+            is_arbiter=name == arbiter,
         )
         for name in kernel.contenders
         if named
@@ -107,8 +133,11 @@ def catalogue_case(
         reference=passed(partial(kernel.reference, op)),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=tolerance,
-        output_dtype=None if op.is_backward else torch_dtype_of(output.dtype),
-        split_inputs=kernel.split_inputs,
+        outputs=[*outputs, Output(output.shape, torch_dtype_of(output.dtype))],
+        output_names=[*names, "the forward pass"] if names else (),
+        arbiter=partial(build, arbiter),
+        is_backward=op.is_backward,
+        split_inputs=(*split, len(declared)) if split and op.is_backward else split,
         typical_output=max(
             kernel.typical_output * (not op.is_backward), torch.finfo(target.output_dtype).tiny
         ),

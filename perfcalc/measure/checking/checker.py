@@ -1,206 +1,216 @@
-"""Decides whether a contender is right: its outputs, and what it did to its inputs."""
+"""Decides whether a contender is right: on several draws, between guards, and when timed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-import numpy as np
-import torch
-
-from perfcalc.dtypes import BY_TORCH_NAME, DTYPES
 from perfcalc.kernels.common.kernel import Function
-from perfcalc.measure.checking.case import Case
-from perfcalc.measure.checking.tolerance import (
-    EXACT,
-    TOLERANCES,
-    WRITTEN_IN_FP8,
-    Comparison,
-    Tolerance,
-    compare,
-)
+from perfcalc.measure.checking import draws
+from perfcalc.measure.checking.answers import Answers, row_slices
+from perfcalc.measure.checking.calls import Call, call_once
+from perfcalc.measure.checking.case import Case, Contender
+from perfcalc.measure.checking.guards import FINITE_BYTE, NAN_BYTE, Guards
+from perfcalc.measure.checking.tolerance import Comparison, Tolerance
 from perfcalc.measure.device import Device
-from perfcalc.measure.tensors import (
-    Inputs,
-    changed,
-    cloned,
-    has_nan,
-    leaves_in,
-    mapped,
-    poison,
-    poisoned_allocations,
-    shares_memory,
-    tensors_in,
-)
+from perfcalc.measure.tensors import Inputs, cloned, same_bits, tensors_in
+from perfcalc.report.saved import LIBRARY, USER
 
-_SLICE_ELEMENTS = 2**25
-_SLICE_BYTES = 2**27  # of the op's own traffic
-_MOST_CALLS = 4
+# Hard draws look for shortcuts, which are gross. Precision is judged on the standard draw.
+_HARD_SLACK, _OVER_TORCH = 4, 3
+_FRESH_DRAWS = 2
+_CONSTANT = "its reference is constant on these inputs, so the check proves little"
+_ANYTHING = Tolerance(math.inf, math.inf)
+
+Replay = Callable[[Inputs], Iterable[tuple[object, Inputs]]]
+"""Runs the timed calls on these values. Gives each call's result, with its inputs."""
 
 
-class Expected(NamedTuple):
-    shape: tuple[int, ...]
-    dtype: torch.dtype
-    answers: list[list[torch.Tensor]]
-    """Each is right, and comes as flat, consecutive slices."""
-
-
-class Call(NamedTuple):
-    inputs: Inputs
-    written: list[int]
-    """Positions among the tensors in `inputs`."""
-    results: list[torch.Tensor]
-    """What it returned, or else the inputs that it wrote to."""
-
-    def outputs(self, side_effects: list[int]) -> list[torch.Tensor]:
-        tensors = list(tensors_in(self.inputs))
-        gradients = [x.grad for x in tensors if x.requires_grad and x.grad is not None]
-        return [*self.results, *(tensors[index] for index in side_effects), *gradients]
-
-    @property
-    def side_effects(self) -> list[int]:
-        """Inputs that it wrote to, beside its results."""
-        tensors = list(tensors_in(self.inputs))
-        return [index for index in self.written if not shares_memory(tensors[index], self.results)]
-
-
-@contextmanager
-def _same_random_numbers(device: Device) -> Iterator[None]:
-    """So that dropout can be checked. The caller's own sequence goes on afterwards."""
-    with torch.random.fork_rng([device.handle] if device.kind == "cuda" else []):
-        torch.default_generator.manual_seed(0)
-        if device.kind == "cuda":
-            torch.cuda.manual_seed(0)
-        yield
-
-
-def call_once(function: Function, pristine: Inputs, device: Device) -> Call:
-    inputs = cloned(pristine)
-    with _same_random_numbers(device):
-        device.synchronize()  # on both sides, since it may use other streams
-        result = function(*inputs)
-        device.synchronize()
-    written = changed(inputs, pristine)
-    numeric = torch.Tensor | np.ndarray | np.number | int | float
-    returned = [torch.as_tensor(x) for x in leaves_in(result) if isinstance(x, numeric)]
-    return Call(
-        inputs, written, returned or [x for i, x in enumerate(tensors_in(inputs)) if i in written]
-    )
+class Verdict(NamedTuple):
+    comparison: Comparison
+    """On the standard draw, but with the fault of whichever draw failed."""
+    in_place: bool = False
+    warning: str | None = None
 
 
 class Checker:
-    def __init__(self, case: Case, pristine: Inputs, device: Device) -> None:
+    """`progress` is called before each call of a contender."""
+
+    def __init__(
+        self,
+        case: Case,
+        pristine: Inputs,
+        device: Device,
+        progress: Callable[[], None] = lambda: None,
+    ) -> None:
         self._case, self._pristine, self._device = case, pristine, device
-        self._side_effects: list[int] = []
-        self._expected: list[Expected] | None = None
-        if case.reference and case.output_dtype:
-            self._expected = [self._in_slices(case.reference, case.output_dtype)]
-        elif case.reference:
-            self._expected = self._at_once(case.reference)
+        self._progress, self._standard = progress, Answers(case, pristine, device)
+        self._hard: dict[str, Answers] = {}
 
-    def check(
-        self, function: Function, tolerance: Tolerance | None = None
-    ) -> tuple[Comparison, bool]:
-        """With whether it works in place."""
-        call = self._run_on_poison(function)
-        damaged = [index for index in call.side_effects if index not in self._side_effects]
-        if damaged and self._expected is not None:
-            return Comparison(f"it changed its input tensor {damaged[0] + 1}"), True
-        return self._compare(call.outputs(self._side_effects), tolerance), bool(call.written)
+    def check(self, contender: Contender, function: Function) -> Verdict:
+        call, damage = self._call(contender, function, self._pristine, NAN_BYTE, is_thorough=True)
+        found = self._standard.judge(call, contender.tolerance)
+        verdict = Verdict(found._replace(fault=damage or found.fault), bool(call.written))
+        if verdict.comparison.fault or contender.is_arbiter:
+            return verdict
+        warning = None
+        if contender.origin == USER and self._is_flat(contender.tolerance):
+            warning = _CONSTANT
+        if self._case.work:
+            del call
+            fault = self._fault_on_hard_draws(contender, function)
+        else:
+            fault, doubt = self._fault_on_own_draws(contender, function, call)
+            warning = warning or doubt
+        return Verdict(found._replace(fault=fault), verdict.in_place, warning)
 
-    def _run_on_poison(self, function: Function) -> Call:
-        """Allocations made in Python are poisoned as they are made.
+    def check_timed(self, contender: Contender, replay: Replay) -> str | None:
+        """On values that are new to every contender, so that no old result in memory is right."""
+        values = self._new_values()
+        distinct: list[Call] = []
+        for result, inputs in replay(values):
+            call = Call.of(result, inputs, values)
+            if not distinct or not _did_the_same(call, distinct[0]):
+                distinct.append(call)
+        answers = Answers(self._case, values, self._device)
+        for call in distinct:
+            if fault := answers.judge(call, contender.tolerance, is_timed=True).fault:
+                return f"when called again as it is timed, on new values: {fault}"
+        return None
 
-        For others, it is called until the allocator hands back an earlier, poisoned output.
+    def torch_passes(self) -> bool:
+        """Whether the standard draw is fair: at a size of 1, rounding can be all there is."""
+        return self._torch_errors(self._pristine, self._standard, None, None) is not None
+
+    def _call(
+        self, contender: Contender, function: Function, inputs: Inputs, byte: int, is_thorough: bool
+    ) -> tuple[Call, str | None]:
+        self._progress()
+        if contender.origin == LIBRARY:
+            return call_once(function, inputs, self._device), None
+        guards = Guards(byte, self._device.free_bytes() // 8 * is_thorough)
+        return call_once(function, inputs, self._device, guards), guards.damage
+
+    def _new_values(self) -> Inputs:
+        case = self._case
+        fresh = case.inputs() if case.work else draws.afresh(case.inputs, self._device)
+        if not draws.have_same_form(fresh, self._pristine):
+            return cloned(self._pristine)
+        # The forward pass has run by then, so only the output's gradient can change.
+        return (*self._pristine[:-1], fresh[-1]) if case.is_backward else fresh
+
+    def _fault_on_hard_draws(self, contender: Contender, function: Function) -> str | None:
+        for number, name in enumerate(draws.HARD_DRAWS):
+            inputs = draws.hard_draw(name, self._pristine, self._device)
+            byte = NAN_BYTE if number % 2 else FINITE_BYTE
+            call, damage = self._call(contender, function, inputs, byte, is_thorough=False)
+            if fault := damage or self._fault_on_hard_draw(name, inputs, call, contender):
+                return f"on {name}: {fault}"
+        return None
+
+    def _fault_on_hard_draw(
+        self, name: str, inputs: Inputs, call: Call, contender: Contender
+    ) -> str | None:
+        if name not in self._hard:
+            self._hard[name] = Answers(self._case, inputs, self._device, sample=True)
+        answers, allowed = self._hard[name], self._slack(contender.tolerance)
+        pairs = zip(answers.expected, self._standard.expected, strict=True)
+        floors = [max(own.rms, standard.rms) for own, standard in pairs]
+        if not answers.judge(call, allowed, floors).fault:
+            return None
+        if (errors := self._torch_errors(inputs, answers, allowed, floors)) is None:
+            return None
+        widened = (max(a, _OVER_TORCH * e) for a, e in zip(allowed[:2], errors, strict=True))
+        return answers.judge(call, Tolerance(*widened), floors).fault
+
+    def _slack(self, own: Tolerance | None) -> Tolerance:
+        """A user's `atol` was meant for outputs of the standard size."""
+        first = self._standard.expected[0]
+        most, rms, _ = self._standard.usual(first.dtype)
+        if own:
+            share = (own.atol or 0) / max(self._case.typical_output, first.rms, 1e-30)
+            most, rms = max(most, own.max_error + share), max(rms, own.rms_error + share)
+        return Tolerance(_HARD_SLACK * most, _HARD_SLACK * rms)
+
+    def _torch_errors(
+        self,
+        inputs: Inputs,
+        answers: Answers,
+        allowed: Tolerance | None,
+        floors: list[float] | None,
+    ) -> tuple[float, float] | None:
+        """The larger errors of torch's own op, and of the formula in the inputs' own type.
+
+        None if the op fails or the formula overflows: then no honest kernel need pass.
         """
-
-        def on_poison(*inputs: object) -> object:
-            with poisoned_allocations():
-                return function(*inputs)
-
-        first = call_once(function, self._pristine, self._device)  # compiles undisturbed
-        poisoned: set[int] = set()
-        for _ in range(_MOST_CALLS - 1):
-            call = call_once(on_poison, self._pristine, self._device)
-            # What the first call returned too is the user's own, and must not be spoilt.
-            fresh = [x for x in call.results if not shares_memory(x, (call.inputs, first.results))]
-            if poisoned.issuperset(x.data_ptr() for x in fresh):
-                return call
-            poisoned.update(x.data_ptr() for x in fresh)
-            list(map(poison, fresh))
-            del call, fresh
-        return call_once(on_poison, self._pristine, self._device)
-
-    def _compare(self, outputs: list[torch.Tensor], tolerance: Tolerance | None) -> Comparison:
-        if self._expected is None:
-            if has_nan(outputs):
-                return Comparison("its output holds nan, or was not all written")
-            return Comparison(None if outputs else "it returned no tensor, and wrote to none")
-        if len(outputs) != len(self._expected):
-            return Comparison(f"it gave {len(outputs)} tensors, not {len(self._expected)}")
-        comparisons = []
-        for output, (shape, dtype, answers) in zip(outputs, self._expected, strict=True):
-            if output.shape != shape:
-                return Comparison(f"its output has shape {list(output.shape)}, not {list(shape)}")
-            if output.dtype != dtype:
-                return Comparison(f"its output has type {output.dtype}, not {dtype}")
-            allowed, typical = tolerance or self._usual_tolerance(dtype), self._case.typical_output
-            parts = output.reshape(-1).split([len(x) for x in answers[0]]) if answers[0] else ()
-            tries = [compare(zip(parts, each, strict=True), allowed, typical) for each in answers]
-            comparisons.append(next((each for each in tries if not each.fault), tries[0]))
-        return max(comparisons, key=lambda each: (bool(each.fault), each.max_error or 0))
-
-    def _usual_tolerance(self, dtype: torch.dtype) -> Tolerance:
-        """That of the inputs' type or of this output's, whichever is coarser."""
-        if not (dtype.is_floating_point or dtype.is_complex):
-            return EXACT
-        if dtype.itemsize == 1:
-            return WRITTEN_IN_FP8
-        own = TOLERANCES[BY_TORCH_NAME.get(str(dtype.to_real()), DTYPES["fp8"]).name]
-        return max(self._case.tolerance, own, key=lambda each: each.max_error)
-
-    def _upcast(self, x: torch.Tensor) -> torch.Tensor:
-        moved = x.detach().to(self._device.precise)
-        return moved.to(torch.float64 if x.is_floating_point() else x.dtype).requires_grad_(
-            x.requires_grad
+        case, found = self._case, []
+        assert case.arbiter and case.reference
+        with suppress(Exception):  # such as a type that torch lacks here
+            found.append(
+                answers.judge(call_once(case.arbiter(), inputs, self._device), allowed, floors)
+            )
+        if found and found[0].fault:
+            return None
+        cut = row_slices(case, inputs)[0]
+        sample = [x[cut] if i in case.split_inputs else x for i, x in enumerate(inputs)]
+        with suppress(Exception):
+            results = list(tensors_in(case.reference(*sample))) if floors else []
+            for index, result in enumerate(results):
+                found.append(answers.near(result, index, _ANYTHING, (floors or [])[index]))
+        if any(each.max_error is None for each in found):
+            return None
+        return (
+            max((each.max_error or 0 for each in found), default=0),
+            max((each.rms_error or 0 for each in found), default=0),
         )
 
-    def _in_slices(self, reference: Function, dtype: torch.dtype) -> Expected:
-        """A slice of rows at a time: the float64 temporaries of a large op would not fit."""
-        split = self._case.split_inputs
-        whole = [x if i in split else self._upcast(x) for i, x in enumerate(self._pristine)]
-        rows = len(whole[split[0]]) if split else 1
-        step = max(1, int(rows * _SLICE_BYTES / self._case.bytes))
-        slices: list[torch.Tensor] = []
-        for start in range(0, rows, step):
-            parts = (
-                self._upcast(x[start : start + step]) if i in split else x
-                for i, x in enumerate(whole)
-            )
-            result = reference(*parts)
-            shape = (rows, *result.shape[1:]) if split else tuple(result.shape)
-            slices += _flat(result, dtype)
-        return Expected(shape, dtype, [slices])
+    def _fault_on_own_draws(
+        self, contender: Contender, function: Function, first: Call
+    ) -> tuple[str | None, str | None]:
+        """With a warning, if the draws cannot show much."""
+        tolerance, are_answers_equal = contender.tolerance, True
+        for number in range(2, 2 + _FRESH_DRAWS):
+            inputs = draws.afresh(self._case.inputs, self._device)
+            call, damage = self._call(contender, function, inputs, FINITE_BYTE, is_thorough=False)
+            answers = Answers(self._case, inputs, self._device)
+            if fault := damage or answers.judge(call, tolerance).fault:
+                return f"on draw {number} of its inputs: {fault}", None
+            are_answers_equal &= not answers.judge(first, tolerance).fault
+        if not self._case.reference:
+            return None, None
+        if draws.are_equal(inputs, self._pristine):
+            warning = "its inputs are the same on every draw, so the check proves less; draw them"
+            return self._ignores_its_inputs(contender, function, first), f"{warning} at random"
+        return None, _CONSTANT if are_answers_equal else None
 
-    def _at_once(self, reference: Function) -> list[Expected]:
-        """A user's reference, as written and in float64. Its rounding may be what it means."""
-        call = call_once(reference, self._pristine, self._device)
-        self._side_effects = call.side_effects
-        plain = call.outputs(self._side_effects)
-        if all(bool((x != x).all()) for x in plain):
-            raise ValueError("the reference gave no numbers to compare with")
-        expected = [Expected(tuple(x.shape), x.dtype, [_flat(x, x.dtype)]) for x in plain]
-        with suppress(Exception):  # it may hold tensors of its own, or insist on its type
-            call = call_once(reference, mapped(self._upcast, self._pristine), self._device)
-            for each, x in zip(expected, call.outputs(self._side_effects), strict=True):
-                if x.shape == each.shape:
-                    each.answers.insert(0, _flat(x, each.dtype))
-        return expected
+    def _ignores_its_inputs(
+        self, contender: Contender, function: Function, first: Call
+    ) -> str | None:
+        """Shuffling may leave the function's domain, so only an unmoved answer counts."""
+        with suppress(Exception):
+            inputs = draws.shuffled(self._pristine)
+            call = call_once(function, inputs, self._device)
+            fault = Answers(self._case, inputs, self._device).judge(call, contender.tolerance).fault
+            if fault and _did_the_same(call, first):
+                return f"on its inputs in another order, it gives the same answer: {fault}"
+        return None
+
+    def _is_flat(self, tolerance: Tolerance | None) -> bool:
+        """Whether one value for all of each output would pass."""
+        expected = self._standard.expected
+        for index, (shape, _, (answer, *_)) in enumerate(expected):
+            if answer:
+                flat = answer[0].mean().expand(math.prod(shape))
+                if self._standard.near(flat, index, tolerance).fault:
+                    return False
+        return any(math.prod(each.shape) > 1 for each in expected)
 
 
-def _flat(x: torch.Tensor, dtype: torch.dtype) -> list[torch.Tensor]:
-    """A copy, in a type that is precise enough to judge `dtype` by."""
-    is_narrow = dtype.is_floating_point and dtype != torch.float64
-    kind = x.dtype if x.is_complex() else torch.float32 if is_narrow or x.is_mps else torch.float64
-    return (
-        list(x.detach().to(kind, copy=True).reshape(-1).split(_SLICE_ELEMENTS)) if x.numel() else []
+def _did_the_same(one: Call, other: Call) -> bool:
+    ours, theirs = (each.outputs(each.side_effects, gradients=False) for each in (one, other))
+    is_alike = (one.written, one.subclasses, len(ours)) == (
+        other.written,
+        other.subclasses,
+        len(theirs),
     )
+    return is_alike and all(map(same_bits, ours, theirs))

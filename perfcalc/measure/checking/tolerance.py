@@ -30,6 +30,11 @@ _SAMPLED, _WIDEST_SPREAD = 4096, 1000
 EXACT = Tolerance(0, 0)
 
 
+def for_gradients(usual: Tolerance) -> Tolerance:
+    """A gradient is rounded at more steps, and summed over more terms."""
+    return Tolerance(4 * usual.max_error, 2 * usual.rms_error)
+
+
 class Comparison(NamedTuple):
     fault: str | None
     max_error: float | None = None
@@ -59,9 +64,11 @@ def compare(
             index = int(excess.argmax())
             fault = f"element {seen + index:,} is {got[index]:.6g}, not {wanted[index]:.6g}"
         if not math.isfinite(largest):
-            return Comparison(f"{fault} (one that was never written reads as nan)")
+            index = int(relative.argmax())
+            fault = fault or f"element {seen + index:,} is {got[index]:.6g}"
+            return Comparison(fault + " (an unwritten one reads as nan)" * (" is nan" in fault))
         worst, seen = max(worst, largest), seen + len(wanted)
-        squared_error += _norm(error / size.clamp_(min=scale)) ** 2
+        squared_error += norm(error / size.clamp_(min=scale)) ** 2
     rms = math.sqrt(squared_error / seen) if seen else 0.0
     if not fault and tolerance.atol is None and rms > tolerance.rms_error:
         fault = f"RMS error {rms:.2g} is over {tolerance.rms_error:.2g}"
@@ -72,10 +79,10 @@ def _typical_size(sizes: torch.Tensor) -> float:
     """The typical magnitude: the RMS, capped so that a mask's -1e9 cannot excuse other errors."""
     few = sizes[:: len(sizes) // _SAMPLED | 1].cpu()
     few = few[few > 0].sort().values
-    rms = _norm(sizes) / math.sqrt(len(sizes))
+    rms = norm(sizes) / math.sqrt(len(sizes))
     return min(rms, _WIDEST_SPREAD * float(few[len(few) // 10])) if len(few) else rms
 
 
-def _norm(x: torch.Tensor) -> float:
-    norm = float(torch.linalg.vector_norm(x))
-    return norm if math.isfinite(norm) else float(torch.linalg.vector_norm(x.cpu().double()))
+def norm(x: torch.Tensor) -> float:
+    found = float(torch.linalg.vector_norm(x))
+    return found if math.isfinite(found) else float(torch.linalg.vector_norm(x.cpu().double()))

@@ -12,9 +12,10 @@ from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.common.toolchain import CannotRunError, GpuLimits, gpu_of, need_triton
 from perfcalc.kernels.probes.micro import WORD_BYTES, Micro, checked_opcode
 from perfcalc.measure.device import Device
-from perfcalc.measure.timing.bursts import BurstTimer, Mode
+from perfcalc.measure.timing.bursts import BurstTimer
 from perfcalc.measure.timing.ceiling import Ceilings
 from perfcalc.measure.timing.stopwatch import Stopwatch
+from perfcalc.measure.timings import Mode
 
 _BUFFER_BYTES = 2**32
 _REST_S = 5e-3

@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import torch
 
@@ -17,6 +16,7 @@ from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.bursts import BurstTimer
 from perfcalc.measure.timing.sampling import BURST, interleave
 from perfcalc.measure.timing.stopwatch import Stopwatch
+from perfcalc.measure.timings import Ceiling
 from perfcalc.workloads.ops.matmul import Matmul
 
 _GPU_COPY_BYTES = 2**30
@@ -24,12 +24,6 @@ _CPU_COPY_BYTES = 2**26
 _TRITON_COPIES = ((2048, 4), (4096, 8), (8192, 8))  # bytes a program, and warps
 _LONGEST_MATMUL_S = 1e-3  # the search stops at the first that takes longer
 _REST_S = 25e-3
-
-
-class Ceiling(NamedTuple):
-    rate: float
-    """Bytes or FLOPs a second."""
-    kernel: str
 
 
 class Ceilings:
@@ -52,6 +46,8 @@ class Ceilings:
             "torch copy_": lambda x, y: y.copy_(x),
             "torch neg": lambda x, y: torch.neg(x, out=y),
         }
+        if device.kind == "cpu":
+            copies["torch copy_ on one thread"] = _on_one_thread(copies["torch copy_"])
         with suppress(CannotRunError):
             need_triton(device.handle)
             for block_bytes, warps in _TRITON_COPIES:
@@ -76,7 +72,9 @@ class Ceilings:
             for side in (256, 512, 1024) if self._device.kind == "cpu" else (2048, 4096, 8192):
                 op, library = Matmul(side, side, side), {"torch": library_matmul(target)}
                 inputs, moved = declared_inputs(op, target), op.bytes_moved(dtype)
-                (time_s,) = self.times_s(library, inputs, moved, _REST_S).values()
+                if self._device.kind == "cpu" and not found:
+                    library["one thread"] = _on_one_thread(library["torch"])
+                time_s = min(self.times_s(library, inputs, moved, _REST_S).values())
                 found.append(Ceiling(op.flops / time_s, f"torch, {side}³"))
                 if time_s > _LONGEST_MATMUL_S * (10 if self._device.kind == "cpu" else 1):
                     break
@@ -88,10 +86,24 @@ class Ceilings:
         timer, samplers = BurstTimer(self._stopwatch, inputs, moved_bytes, rest_s=rest_s), {}
         for name, function in functions.items():
             function(*inputs)
-            samplers[name] = timer.timing(function).sample
+            samplers[name] = timer.bursts(function).sample
         return {
             name: statistics.median(taken) for name, taken in interleave(samplers, BURST).items()
         }
+
+
+def _on_one_thread(function: Function) -> Function:
+    """On a busy CPU threads wait for each other, and one alone can be many times faster."""
+
+    def run(*inputs: torch.Tensor) -> object:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            return function(*inputs)
+        finally:
+            torch.set_num_threads(threads)
+
+    return run
 
 
 def _copy(block_bytes: int, warps: int, x: torch.Tensor, _: torch.Tensor) -> torch.Tensor:

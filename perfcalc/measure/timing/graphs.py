@@ -6,11 +6,12 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
 from perfcalc.errors import first_line
+from perfcalc.measure.timings import Launch
 
 _KERNEL_NODE, _COPY_NODE, _SET_NODE = 0, 1, 2
 _SHARED_BYTES, _LOCAL_BYTES, _REGISTERS = 1, 3, 4  # CUfunction_attribute
@@ -18,15 +19,6 @@ _SHARED_BYTES, _LOCAL_BYTES, _REGISTERS = 1, 3, 4  # CUfunction_attribute
 
 class CaptureError(Exception):
     """A graph cannot stand in for this work. The message says why."""
-
-
-class Launch(NamedTuple):
-    blocks: int
-    threads: int
-    registers: int
-    smem_bytes: int
-    local_bytes: int
-    """Per thread: spilled registers, and arrays that did not fit in any."""
 
 
 class _KernelParameters(ctypes.Structure):

@@ -43,10 +43,15 @@ def _like(default: object, text: object, where: str) -> object:
     return text if isinstance(default, str) else parse_count(text, where, minimum=int(default != 0))
 
 
-def import_file(path: Path, folder: Path) -> Any:
-    full = (folder / path.expanduser()).resolve()
-    if not full.is_file():
+def existing_file(path: Path, folder: Path) -> Path:
+    """A path starts at `folder`: an earlier file may have changed the working directory."""
+    if not (full := (folder / path.expanduser()).resolve()).is_file():
         raise InputError(f"{path}: no such file; check the path")
+    return full
+
+
+def import_file(path: Path, folder: Path) -> Any:
+    full = existing_file(path, folder)
     note_input(full)
     name = full.stem if full.stem not in sys.modules else f"_perfcalc_{full.stem}"
     spec = importlib.util.spec_from_file_location(
@@ -57,7 +62,8 @@ def import_file(path: Path, folder: Path) -> Any:
     if str(full.parent) not in sys.path:
         sys.path.insert(0, str(full.parent))  # as `python FILE` would, for its neighbours
     try:
-        spec.loader.exec_module(module)
+        # Cached bytecode would miss an edit of the same length within the same second.
+        exec(compile(full.read_bytes(), full, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(full)]

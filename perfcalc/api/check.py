@@ -1,0 +1,158 @@
+"""`perfcalc check`: the checks of `bench` with no timing, on edge sizes too."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from perfcalc import display, units
+from perfcalc.api.bench.command import names_of, timeout_of
+from perfcalc.api.common.device_checks import need_torch, progress_printer
+from perfcalc.errors import INTERRUPTED, InputError, UnavailableError
+from perfcalc.measure.bench.harness import run_case
+from perfcalc.measure.bench.marks import benchmark, benchmarks_of
+from perfcalc.measure.bench.records import NOT_REACHED, DeviceFacts, Job, Measured
+from perfcalc.measure.bench.targets import Word, parse_selections
+from perfcalc.measure.bench.teams import hosts_for, in_order, lined_up, planned
+from perfcalc.report.columns import Row
+from perfcalc.report.report import CheckError, Report, View
+from perfcalc.workloads.readers.words import split_ops
+
+_WORST_FIRST = ("wrong", "error", "ok", "skipped")
+
+
+def check(
+    *target: Word,
+    op: str | None = None,
+    inputs: Any = None,
+    reference: Any = None,
+    rtol: float | None = None,
+    atol: float | None = None,
+    dtype: str | Iterable[str] | None = None,
+    impl: str | Iterable[str] | None = None,
+    device: str | None = None,
+    backward: bool = False,
+    timeout: units.Quantity | None = None,
+    quiet: bool = True,
+) -> Report:
+    """A row per function and size. If one fails, an `AssertionError` says how, with a `report`.
+
+    `target` is as for `bench`. A function that is not marked takes the arguments of `benchmark`
+    from here. Sizes that are given after a target stay as they are; the others are varied.
+    """
+    __tracebackhide__ = True
+    marks = {"inputs": inputs, "reference": reference, "rtol": rtol, "atol": atol}
+    selections = parse_selections(_marked(list(target), op, marks))
+    dtypes, named = names_of(dtype, impl)
+    job = Job(selections, [], dtypes, named, device, Path.cwd())
+    job = job._replace(backward=backward, with_peers=False, checks_only=True)
+    timeout_s = timeout_of(timeout)
+    need_torch("checking")
+    with planned(hosts := hosts_for(job, timeout_s)) as plans:
+        measured, teams = lined_up(hosts, plans)
+        fatal: set[str] = set()
+        with suppress(KeyboardInterrupt):
+            for entries, tell in in_order(teams, progress_printer(quiet)):
+                for *_, outcome in entries:
+                    if outcome.contender.name in fatal:  # each hang would cost a whole timeout
+                        outcome.reason = "it took its worker down at other sizes"
+                run_case(entries, None, tell)
+                fatal |= {each.contender.name for *_, each in entries if each.is_fatal}
+    report = _report(measured, plans[0].device)
+    if report.failures:
+        raise CheckError(report)
+    return report
+
+
+def _marked(words: list[Word], op: str | None, marks: dict[str, Any]) -> list[Word]:
+    """`check(fn, "gelu")` is `check(fn, op="gelu")`."""
+    function, rest = words[0] if words else None, words[1:]
+    is_bare = callable(function) and not benchmarks_of(function)
+    if is_bare and op is marks["inputs"] is None and rest and split_ops(str(rest[0]))[0][0]:
+        op = str(rest.pop(0))
+    if op is None and all(value is None for value in marks.values()):
+        if is_bare:
+            raise InputError(
+                'check: say what it computes, with op="gelu" or inputs= and reference='
+            )
+        return words
+    if not callable(function):
+        raise InputError("check: op=, inputs= and the like describe a function; give one first")
+    name = getattr(function, "__name__", type(function).__name__)
+    return [benchmark(op, name=name, **marks)(partial(function)), *rest]
+
+
+def _report(measured: list[Measured], device: DeviceFacts) -> Report:
+    rows: list[Row] = [
+        {
+            **{"op": case.op, "impl": outcome.contender.name, "dtype": case.dtype.name},
+            **{"shape": case.shape, "edge": case.is_edge, "origin": outcome.contender.origin},
+            **{"status": outcome.status, "reason": outcome.reason},
+            **{"max_error": outcome.checked.max_error, "rms_error": outcome.checked.rms_error},
+        }
+        for case, outcomes in measured
+        for outcome in outcomes
+    ]
+    groups: dict[tuple[str, ...], list[Row]] = {}
+    for row in sorted(rows, key=lambda row: row["edge"]):
+        groups.setdefault((row["impl"], row["op"], row["dtype"]), []).append(row)
+    digest = [_digest(own) for own in groups.values()]
+    failed = [each for each in digest if each["status"] != "ok"]
+    was_interrupted = any(row["reason"] == NOT_REACHED for row in rows)
+    is_wrong = any(each["status"] != "skipped" for each in failed)
+    warnings = [warning for case, _ in measured for warning in case.warnings if "nan" in warning]
+    warnings += [
+        f"{outcome.contender.name}: {outcome.checked.warning}."
+        for case, outcomes in measured
+        for outcome in outcomes
+        if outcome.checked.warning and not case.is_edge
+    ]
+    if device.kind == "cpu":
+        warnings.append("On a CPU, Triton kernels are interpreted, which shows no race.")
+    passed = sum(row["status"] == "ok" for row in rows)
+    return Report(
+        "check",
+        {"device": device.name, "cases": len(rows), "passed": passed},
+        list(rows),
+        f"{display.listing(dict.fromkeys(each['impl'] for each in failed))} "
+        f"{'failed' if is_wrong else 'could not be checked'}."
+        if failed
+        else f"Right in {display.counted(passed, 'case')}; `perfcalc bench` gives the speed.",
+        View(
+            f"Checks on {device.name}",
+            columns=("impl", "op", "dtype", "status", "passed", "cases"),
+            notes=[note for own in groups.values() for note in _problems(own)],
+            digest=digest,
+        ),
+        warnings=list(dict.fromkeys(warnings)),
+        failures=[next(_problems(groups[e["impl"], e["of"], e["dtype"]])) for e in failed]
+        + ["interrupted"] * was_interrupted,
+        failure_status=INTERRUPTED
+        if was_interrupted
+        else UnavailableError.exit_status
+        if failed and not is_wrong
+        else 1,
+        environment=device.environment,
+    )
+
+
+def _digest(own: list[Row]) -> Row:
+    counts, first = Counter(row["status"] for row in own), own[0]
+    return first | {
+        "of": first["op"],
+        "op": None if first["op"] == first["impl"] else first["op"],
+        "status": min(counts, key=_WORST_FIRST.index),
+        "passed": counts["ok"],
+        "cases": len(own),
+    }
+
+
+def _problems(own: list[Row]) -> Iterator[str]:
+    """The first of each kind, the worst first."""
+    for status in (each for each in _WORST_FIRST if each != "ok"):
+        if found := [row for row in own if row["status"] == status]:
+            row, more = found[0], f", and {len(found) - 1} more" * (len(found) > 1)
+            sizes = display.op_sizes(f"{row['shape']} {row['dtype']}".strip())
+            yield f"{row['impl']} at {sizes}{more}: {status}, {row['reason']}"

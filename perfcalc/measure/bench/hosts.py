@@ -1,0 +1,162 @@
+"""Where a job's code runs: in a worker process that can be replaced, or in the caller's own."""
+
+import ctypes
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import IO, Any
+
+from perfcalc import display
+from perfcalc.errors import UnavailableError
+from perfcalc.measure.bench.bytecode import worker_environment
+from perfcalc.measure.bench.records import Job, LostError, Plan
+
+DEFAULT_TIMEOUT_S = 600.0
+_POLL_S = 0.1
+
+
+class Host:
+    """This one is the caller's process, which a crash or a hang takes with it."""
+
+    def __init__(self, job: Job, timeout_s: float = DEFAULT_TIMEOUT_S) -> None:
+        self.job, self._timeout_s = job, timeout_s
+        self._plan: Plan | None = None
+        self._broken: dict[str, str] = {}
+        self._announced = ""
+        self._runner: Any = None
+
+    def launch(self) -> None:
+        """Lets a worker load torch while others are still busy."""
+
+    def start(self) -> Plan:
+        """Planning runs users' code, so it is done again without each step that proved fatal."""
+        while self._plan is None:
+            self._announced = ""
+            try:
+                self.launch()
+                self.ask("start", self.job)
+                self._plan = self.ask("plan", self._broken)
+            except LostError as lost:
+                if not self._announced or self._announced in self._broken:
+                    raise UnavailableError(f"the worker did not start: {lost}") from None
+                self._broken[self._announced] = str(lost)
+        return self._plan
+
+    def ask(self, step: str, *arguments: object, is_users: bool = False) -> Any:
+        """Runs a method of the job's `Runner`. The timeout is for steps that are a user's."""
+        from perfcalc.measure.bench.runner import Runner
+
+        with _stdout_to_stderr():
+            if step == "start":
+                self._runner = Runner(self.job, self._announce)
+                return None
+            return getattr(self._runner, step)(*arguments)
+
+    def stop(self) -> None:
+        self._plan = self._runner = None
+
+    def _announce(self, label: str) -> None:
+        self._announced = label or self._announced
+
+
+class Worker(Host):
+    _process: "subprocess.Popen[bytes] | None" = None
+
+    def launch(self) -> None:
+        if self._process:
+            return
+        # `multiprocessing` would run the caller's script again, and a fork cannot use CUDA.
+        paths = list(map(str, sys.path))
+        program = f"import sys; sys.path[:] = {paths!r}\n"
+        program += f"from {__package__}.worker import serve; serve()"
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self.job.folder,
+            env=worker_environment(),
+            start_new_session=True,
+        )
+        self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        arguments = (self._process.stdout, self._replies)
+        threading.Thread(target=_listen, args=arguments, daemon=True).start()
+
+    def ask(self, step: str, *arguments: object, is_users: bool = False) -> Any:
+        assert self._process and self._process.stdin
+        with suppress(OSError):  # it has ended, as the wait will show
+            pickle.dump((step, arguments), self._process.stdin)
+            self._process.stdin.flush()
+        try:
+            while True:
+                kind, value = self._reply(is_users)
+                if kind == "raised":
+                    raise value
+                if kind == "returned":
+                    return value
+                self._announce(value)
+                is_users |= bool(value)
+        except LostError:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        """With whatever it started."""
+        if process := self._process:
+            self._plan = self._process = None
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+            process.wait()
+            with suppress(OSError):
+                process.stdin and process.stdin.close()
+
+    def _reply(self, is_users: bool) -> tuple[str, Any]:
+        assert self._process
+        limit_s = self._timeout_s if is_users else max(self._timeout_s, DEFAULT_TIMEOUT_S)
+        deadline_s = time.monotonic() + limit_s
+        while True:
+            status = self._process.poll()
+            with suppress(queue.Empty):
+                return self._replies.get(timeout=_POLL_S)
+            if status is not None:
+                raise LostError(_ending(status))
+            if time.monotonic() > deadline_s:
+                raise LostError(
+                    f"it timed out after {display.seconds(limit_s)}; --timeout allows longer"
+                )
+
+
+def _listen(pipe: IO[bytes], replies: "queue.SimpleQueue[tuple[str, Any]]") -> None:
+    with pipe, suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            replies.put(pickle.load(pipe))
+
+
+def _ending(status: int) -> str:
+    if status >= 0:
+        return f"it ended its process, with exit status {status}"
+    name = next((each.name for each in signal.Signals if each == -status), f"signal {-status}")
+    return f"it crashed with {name}" + ", most often from lack of memory" * (name == "SIGKILL")
+
+
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """The descriptor too, which C code and subprocesses write to."""
+    sys.stdout.flush()
+    kept = os.dup(1)
+    try:
+        os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        if os.name == "posix":
+            ctypes.CDLL(None).fflush(None)
+        os.dup2(kept, 1)
+        os.close(kept)

@@ -1,0 +1,129 @@
+"""What passes between `bench` and its workers. Nothing here needs torch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from perfcalc.dtypes import DType
+from perfcalc.measure.bench.targets import Selection
+from perfcalc.measure.timings import Ceiling, Mode, Timing
+from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.workload import OpCall
+
+NOT_REACHED = "interrupted"
+
+
+class Job(NamedTuple):
+    selections: list[Selection]
+    listed: list[OpCall]
+    dtypes: list[str]
+    named: list[str]
+    device_name: str | None
+    folder: Path
+    mode: Mode = Mode()
+    backward: bool = False
+    with_peers: bool = True
+    checks_only: bool = False
+    """On small sizes and edge sizes, with no timing."""
+    free_bytes: int | None = None
+    """As the first worker found them, so that all choose the same default sizes."""
+
+
+class DeviceFacts(NamedTuple):
+    name: str
+    kind: str
+    handle: str
+    is_nvidia: bool
+    compute_capability: str | None
+    sms: int
+    free_bytes: int
+    environment: dict[str, Any]
+
+
+class Roofs(NamedTuple):
+    bandwidth: Ceiling
+    launch_s: float
+    matmuls: Mapping[DType, Ceiling | None]
+
+
+class Entrant(NamedTuple):
+    """A contender, without its code."""
+
+    name: str
+    origin: str
+    allowed_error: float
+    source: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Described:
+    """A case, without its code."""
+
+    op: str
+    shape: str
+    dtype: DType
+    flops: float | None
+    bytes: float
+    least_bytes: float | None
+    unit: str
+    flops_source: str
+    bytes_source: str
+    notes: Sequence[str]
+    warnings: Sequence[str]
+    work: Op | None
+    calls: int | None
+    is_edge: bool
+    entrants: Sequence[Entrant]
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.op, self.shape, self.dtype, self.work)
+
+
+class Plan(NamedTuple):
+    device: DeviceFacts
+    cases: list[Described]
+    known: list[str]
+    """The names that `--impl` may choose from."""
+
+
+class Checked(NamedTuple):
+    fault: str | None
+    max_error: float | None = None
+    rms_error: float | None = None
+    warning: str | None = None
+
+
+@dataclass
+class Outcome:
+    contender: Entrant
+    status: str = "skipped"
+    reason: str | None = NOT_REACHED
+    """Until it has run: so it is right whenever Ctrl-C comes."""
+    checked: Checked = field(default_factory=lambda: Checked(None))
+    timing: Timing | None = None
+    counters: Mapping[str, float] | None = None
+    is_fatal: bool = False
+    """It took its worker down."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.reason == NOT_REACHED
+
+    @property
+    def time_s(self) -> float | None:
+        return self.timing.time_s if self.timing and self.status == "ok" else None
+
+
+class Measured(NamedTuple):
+    case: Described
+    outcomes: list[Outcome]
+
+
+class StepError(Exception):
+    """One step of one case failed. The arguments are a row's status and its reason."""
+
+
+class LostError(Exception):
+    """The worker has ended, or can no longer use its device. The argument says why."""

@@ -1,0 +1,202 @@
+"""The side of `bench` that runs code: it holds one job's cases, and takes one step at a time."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, fields
+from functools import cached_property, partial
+from typing import Any
+
+import torch
+
+from perfcalc.dtypes import DTYPES, DType
+from perfcalc.errors import UnavailableError, first_line
+from perfcalc.kernels.common.kernel import Function
+from perfcalc.kernels.common.toolchain import CannotRunError, library_precision
+from perfcalc.measure.bench.custom import need_working
+from perfcalc.measure.bench.plan import Planner
+from perfcalc.measure.bench.records import (
+    Checked,
+    Described,
+    DeviceFacts,
+    Entrant,
+    Job,
+    Plan,
+    Roofs,
+    StepError,
+)
+from perfcalc.measure.checking.case import Case, Contender
+from perfcalc.measure.checking.checker import Checker
+from perfcalc.measure.checking.interpreter import interpreting
+from perfcalc.measure.device import find_device
+from perfcalc.measure.tensors import Inputs, cloned
+from perfcalc.measure.timing.bursts import MAX_CALLS, Bursts, BurstTimer
+from perfcalc.measure.timing.ceiling import Ceilings
+from perfcalc.measure.timing.stopwatch import Stopwatch
+from perfcalc.measure.timings import CardState, Timing
+from perfcalc.report.saved import LIBRARY, USER
+
+_CLOCKS = (
+    (time, "perf_counter"),
+    (torch.cuda, "synchronize"),
+    (torch.cuda, "Event"),
+    (torch.cuda.Event, "record"),
+    (torch.cuda.Event, "elapsed_time"),
+    (torch.cuda.CUDAGraph, "replay"),
+)
+
+
+@dataclass
+class _Open:
+    """The case in hand. Dropping it frees its buffers and graphs."""
+
+    case: Case
+    pristine: Inputs
+    checker: Checker
+    timer: BurstTimer | None = None
+    functions: dict[str, tuple[Function, bool]] = field(default_factory=dict)
+    """With whether each works in place."""
+    bursts: dict[str, Bursts] = field(default_factory=dict)
+
+
+class Runner:
+    """`announce` is told before each piece of a user's code, so that a hang can be blamed."""
+
+    def __init__(self, job: Job, announce: Callable[[str], None]) -> None:
+        self._job, self._announce, self._device = job, announce, find_device(job.device_name)
+        self._cases: list[Case] = []
+        self._open: _Open | None = None
+        self._clocks = {(owner, name): getattr(owner, name) for owner, name in _CLOCKS}
+        self._replaced: list[str] = []
+
+    def plan(self, broken: Mapping[str, str]) -> Plan:
+        """`broken` holds the announced steps that took an earlier worker down, and how."""
+        device = self._device
+        facts = DeviceFacts(
+            *(device.name, device.kind, str(device.handle), device.is_nvidia),
+            *(device.compute_capability, device.sms if device.is_nvidia else 0),
+            *(self._job.free_bytes or device.free_bytes(), device.environment()),
+        )
+        job = self._job._replace(free_bytes=facts.free_bytes)
+        planner = Planner(job, device, self._announce, broken)
+        with self._environment():
+            self._cases = planner.cases()
+        self._put_back_clocks()
+        return Plan(facts, list(map(_described, self._cases)), planner.known)
+
+    def roofs(self, matrix_dtypes: list[DType]) -> Roofs:
+        try:
+            ceilings = Ceilings(self._stopwatch)
+        except RuntimeError as error:  # a bad memory access, in a process that cannot be replaced
+            raise UnavailableError(f"the device is unusable ({first_line(error)})") from None
+        for dtype in matrix_dtypes:
+            ceilings.measure_matmul(dtype)
+        found = dict(ceilings.matmuls)
+        # Many CPUs lack 16-bit arithmetic, and are far faster if they first widen the values.
+        for dtype in (each for each in matrix_dtypes if each.bits < 32 and self._is_cpu):
+            ceilings.measure_matmul(DTYPES["fp32"])
+            if wide := ceilings.matmuls[DTYPES["fp32"]]:
+                wide = wide._replace(kernel=f"{wide.kernel}, in fp32")
+                found[dtype] = max(found[dtype] or wide, wide)
+        return Roofs(ceilings.bandwidth, ceilings.launch_s, found)
+
+    def open(self, index: int) -> None:
+        case, self._open = self._cases[index], None
+        with self._step(case, case.is_edge, "its inputs or reference failed with "):
+            self._device.make_room(case.bytes)
+            pristine = case.inputs()
+            checker = Checker(case, pristine, self._device, partial(self._announce, ""))
+            self._open = _Open(case, pristine, checker)
+
+    def close(self) -> None:
+        self._open = None
+
+    def check(self, name: str) -> Checked:
+        with self._step_of(name) as (opened, contender):
+            function = contender.build()
+            comparison, in_place, warning = opened.checker.check(contender, function)
+            opened.functions[name] = function, in_place
+            is_doubtful = comparison.fault and opened.case.is_edge and opened.case.work
+            if is_doubtful and not opened.checker.torch_passes():
+                raise CannotRunError("torch's own op fails the check at these sizes too")
+            return Checked(*comparison, warning)
+
+    def prepare(self, name: str) -> Timing:
+        """Only after every check, since the timer writes to the inputs that those use."""
+        with self._step_of(name) as (opened, _):
+            case = opened.case
+            opened.timer = opened.timer or BurstTimer(
+                *(self._stopwatch, opened.pristine, case.bytes, self._job.mode),
+                is_hot=case.unit == "matrix",
+                may_stir=bool(case.work),
+                most_calls=2 if self._job.checks_only else MAX_CALLS,
+            )
+            opened.bursts[name] = opened.timer.bursts(*opened.functions[name])
+            return opened.bursts[name].timing
+
+    def sample(self, name: str) -> tuple[float, CardState | None]:
+        with self._step_of(name) as (opened, _):
+            return opened.bursts[name].sample(), self._device.monitor.read()
+
+    def verify(self, name: str) -> str | None:
+        """The fault in the calls that were timed; or, if none were, in one more call."""
+        with self._step_of(name) as (opened, contender):
+
+            def once(values: Inputs) -> list[tuple[object, Inputs]]:
+                inputs = cloned(values)
+                return [(opened.functions[name][0](*inputs), inputs)]
+
+            replay = opened.bursts[name].replay if name in opened.bursts else once
+            return opened.checker.check_timed(contender, replay)
+
+    @cached_property
+    def _stopwatch(self) -> Stopwatch:
+        return Stopwatch(self._device)
+
+    @property
+    def _is_cpu(self) -> bool:
+        return self._device.kind == "cpu"
+
+    def _environment(self) -> Any:
+        return interpreting() if self._job.checks_only and self._is_cpu else nullcontext()
+
+    def _put_back_clocks(self) -> None:
+        for (owner, name), original in self._clocks.items():
+            if getattr(owner, name) is not original:
+                setattr(owner, name, original)
+                self._replaced.append(f"{owner.__name__}.{name}")
+
+    @contextmanager
+    def _step_of(self, name: str) -> Iterator[tuple[_Open, Contender]]:
+        assert self._open
+        contender = next(each for each in self._open.case.contenders if each.name == name)
+        with self._step(self._open.case, contender.origin == LIBRARY or contender.may_refuse):
+            yield self._open, contender
+        if self._replaced and contender.origin == USER:
+            raise StepError("error", f"your code replaced {self._replaced[0]}, which times it")
+
+    @contextmanager
+    def _step(self, case: Case, is_excused: bool, prefix: str = "") -> Iterator[None]:
+        """Turns an exception into a row's status, so that no other result is lost."""
+        try:
+            with self._environment(), library_precision(case.dtype if case.work else None):
+                yield
+        except StepError:
+            raise
+        except CannotRunError as error:
+            raise StepError("skipped", str(error)) from None
+        except (Exception, SystemExit) as error:
+            need_working(self._device, prefix)
+            status = "skipped" if is_excused else "error"
+            raise StepError(status, prefix + first_line(error)) from None
+        finally:
+            self._put_back_clocks()
+
+
+def _described(case: Case) -> Described:
+    entrants = [
+        Entrant(each.name, each.origin, (each.tolerance or case.tolerance).max_error, each.source)
+        for each in case.contenders
+    ]
+    shared = (each.name for each in fields(Described) if each.name != "entrants")
+    return Described(**{name: getattr(case, name) for name in shared}, entrants=entrants)

@@ -1,6 +1,6 @@
 import json
-import os
 import shlex
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import pytest
@@ -8,11 +8,10 @@ import torch
 from hypothesis import settings
 
 from perfcalc.cli.main import run
+from perfcalc.measure.checking.interpreter import interpreting
 from tests.emitted import check_pinned
 
 HAS_GPU = torch.cuda.is_available()
-if not HAS_GPU:
-    os.environ["TRITON_INTERPRET"] = "1"  # read when a kernel is defined, so it is set up front
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -80,4 +79,5 @@ def write(tmp_path):
 def kernel_device():
     """The GPU if there is one; otherwise Triton's interpreter runs kernels on the CPU."""
     pytest.importorskip("triton")
-    return torch.device("cuda" if HAS_GPU else "cpu")
+    with nullcontext() if HAS_GPU else interpreting():
+        yield torch.device("cuda" if HAS_GPU else "cpu")

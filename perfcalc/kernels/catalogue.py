@@ -19,9 +19,9 @@ SUITE = """
 def load_kernel(op_name: str) -> "Kernel":
     from perfcalc.kernels.torch_only import FUNCTIONS, torch_only_kernel
 
-    if op_name in FUNCTIONS:
-        return torch_only_kernel(op_name)
     if find_spec(module := f"perfcalc.kernels.{op_name}") is None:
+        if op_name in FUNCTIONS:
+            return torch_only_kernel(op_name)
         raise InputError(
             f"{op_name}: there is no function to run for it; mark yours with "
             "@perfcalc.benchmark(inputs=..., flops=..., bytes=...), and name its file"

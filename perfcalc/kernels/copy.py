@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.common.elementwise import map_elements, unchanged
+from perfcalc.kernels.common.elementwise import map_to_several, unchanged
 from perfcalc.kernels.common.kernel import OURS, Kernel, ours
 
 
 def copy(x: torch.Tensor, block_bytes: int = 4096, warps: int = 8) -> torch.Tensor:
-    return map_elements(unchanged, x, block_bytes=block_bytes, warps=warps)
+    return map_to_several(unchanged, (x,), 1, block_bytes, warps)[0]
 
 
 KERNEL = Kernel(

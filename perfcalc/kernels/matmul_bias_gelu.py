@@ -27,8 +27,9 @@ def hardware_tanh_form(x: tl.tensor) -> tl.tensor:
 
 
 def activation_for(target: Target) -> object:
-    is_interpreted = toolchain.triton and toolchain.triton.knobs.runtime.interpret
-    has_tanh = toolchain.gpu_of(target.device).capability >= (8, 0) and not is_interpreted
+    has_tanh = (
+        toolchain.gpu_of(target.device).capability >= (8, 0) and not toolchain.is_interpreting
+    )
     return hardware_tanh_form if has_tanh else tanh_form
 
 

@@ -2,53 +2,60 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import torch
 
-from perfcalc.kernels.common.rowwise import RowOp, map_rows, row_kernel
+from perfcalc.kernels.common.library import library_op, like_first
+from perfcalc.kernels.common.rows import RowOp, map_rows, row_kernel
 from perfcalc.kernels.common.toolchain import jit, tl
 
 
 @jit
-def _exp(x: tl.tensor) -> tl.tensor:
-    return tl.exp2(x * 1.4426950408889634)
+def exponential(piece: "Any", peak: tl.tensor) -> tl.tensor:
+    return tl.exp2((piece.x - peak) * 1.4426950408889634)
 
 
 @jit
-def _summarize(x: tl.tensor, inside: tl.tensor, count: tl.tensor) -> "tuple[tl.tensor, ...]":
-    # A finite floor keeps a stretch of -inf from giving -inf - -inf.
-    peak = tl.max(tl.where(inside, x, -float("inf")), 1, keep_dims=True)
-    peak = tl.maximum(peak, -3.4028234e38)
-    return peak, tl.sum(tl.where(inside, _exp(x - peak), 0), 1, keep_dims=True)
+def _rescaled(total: tl.tensor, below_peak: tl.tensor, count: tl.tensor) -> tl.tensor:
+    return total * tl.exp(below_peak)
 
 
 @jit
-def _merge(peaks: tl.tensor, totals: tl.tensor, counts: tl.tensor) -> "tuple[tl.tensor, ...]":
-    peaks = tl.where(counts > 0, peaks, -3.4028234e38)
-    peak = tl.max(peaks)
-    return peak, tl.sum(totals * _exp(peaks - peak))
+def _finish(piece: "Any", peak: tl.tensor, total: tl.tensor) -> tl.tensor:
+    return exponential(piece, peak) * (1 / total)
 
 
 @jit
-def _finish(
-    x: tl.tensor,
-    peak: tl.tensor,
-    total: tl.tensor,
-    n: tl.tensor,
-    weight: tl.tensor,
-    bias: tl.tensor,
-) -> tl.tensor:
-    return _exp(x - peak) * (1 / total)
+def _weighted(piece: "Any", unused: tl.tensor) -> tl.tensor:
+    return piece.x * piece.dy
 
 
-ROW_OP = RowOp(_summarize, _merge, _finish)
+@jit
+def _gradient(piece: "Any", unused: tl.tensor, total: tl.tensor) -> tl.tensor:
+    return piece.x * (piece.dy - total)
+
+
+FORWARD = RowOp(term=exponential, recentre=_rescaled, finish=_finish, takes_max=True)
+BACKWARD = RowOp(term=_weighted, finish=_gradient)  # its x is the forward pass's result
 
 
 def softmax(x: torch.Tensor) -> torch.Tensor:
-    return map_rows(ROW_OP, x)
+    return map_rows(FORWARD, x)
+
+
+def softmax_backward(y: torch.Tensor, dy: torch.Tensor) -> torch.Tensor:
+    return map_rows(BACKWARD, y, dy=dy)
+
+
+_backward_op = library_op(softmax_backward, like_first)
+softmax_op = library_op(
+    softmax, like_first, lambda inputs, y: (y,), lambda y, dy: (_backward_op(y, dy),)
+)
 
 
 def _unfused(x: torch.Tensor) -> torch.Tensor:
-    exponentials = (x - x.amax(-1, keepdim=True)).exp()
+    exponentials = (x - x.detach().amax(-1, keepdim=True)).exp()
     return exponentials / exponentials.sum(-1, keepdim=True)
 
 
@@ -56,4 +63,4 @@ def _eager(x: torch.Tensor) -> torch.Tensor:
     return torch.softmax(x, -1)
 
 
-KERNEL = row_kernel(softmax, _eager, _unfused, typical_output=0)
+KERNEL = row_kernel(softmax, softmax_op, _eager, _unfused, typical_output=0)

@@ -1,4 +1,4 @@
-"""Ops that have no kernel of ours: torch's own function is the reference and the contender."""
+"""Ops whose reference is torch's own function. Most have no kernel of ours."""
 
 from collections.abc import Callable
 from typing import Any

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 DEVIATIONS = 3
+_FASTEST = 3
 _MAD_TO_DEVIATION = 1.4826  # for a normal distribution
 _MEDIAN_EFFICIENCY = math.sqrt(math.pi / 2)
 
@@ -31,7 +32,7 @@ DRIFTS = {
 DRIFTS_IN_TURNS = {
     "graph": Drift(0.002, 5e-9),
     "wall clock": Drift(0.02, 0.5e-6),  # assumed
-    "cpu": Drift(0.035, 0.5e-6),
+    "cpu": Drift(0.035, 0.5e-6),  # about twice what a busy machine shows
 }
 
 
@@ -79,6 +80,14 @@ class Change(NamedTuple):
         ratios = [b / a for a, b in zip(old.samples_s, new.samples_s, strict=True)]
         error = math.hypot(median_error(ratios), old.drift_share, new.drift_share)
         return cls._around(statistics.median(ratios), error)
+
+    @classmethod
+    def at_their_fastest(cls, old: Run, new: Run) -> "Change":
+        """Other programs on a CPU only ever add time, and unevenly: enough to halve a median."""
+        olds, news = (sorted(run.samples_s)[:_FASTEST] for run in (old, new))
+        spreads = (math.log(own[-1] / own[0]) / 2 for own in (olds, news))
+        error = math.hypot(*spreads, old.drift_share, new.drift_share)
+        return cls._around(statistics.median(news) / statistics.median(olds), error)
 
     @classmethod
     def _around(cls, ratio: float, error: float) -> "Change":

@@ -247,7 +247,7 @@ def test_the_diagnosis_agrees_with_tritons_own_figures():
 
     def mine(x):
         y = torch.empty_like(x)
-        mine.compiled = map_kernel[(len(x) // 1024,)](tanh_form, x, None, y, len(x), 1024)
+        mine.compiled = map_kernel[(len(x) // 1024,)](tanh_form, (x,), (y,), len(x), 1024)
         time.sleep(1e-4)
         return y
 

@@ -91,9 +91,8 @@ def test_each_file_has_its_own_neighbours_and_they_read_as_one_table(write, cli)
     assert result.out.count("\n─") == 1 and result.out.count("\ntorch ") == 1
 
 
-def test_check_interprets_triton_kernels(write, cli, monkeypatch):
+def test_check_interprets_triton_kernels(write, cli):
     pytest.importorskip("triton")
-    monkeypatch.delenv("TRITON_INTERPRET", raising=False)
     source = HEAD + TRITON + function("masked", "return launch(x)")
     write("k.py", source + function("unmasked", "return launch(x, False)"))
     result = cli("check k.py --device cpu --json")

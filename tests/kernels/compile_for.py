@@ -23,7 +23,7 @@ from perfcalc.workloads.readers.words import parse_ops
 GPUS = {
     80: toolchain.GpuLimits("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
     89: toolchain.GpuLimits("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
-    90: toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024),
+    90: toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024, 64, 50 * 2**20),
 }
 CASES = [
     *(f"{dtype} gelu n=4097 form={form}" for dtype in ("bf16", "fp32") for form in ("tanh", "erf")),

@@ -7,13 +7,14 @@ import torch
 from torch.nn import functional
 
 from perfcalc.dtypes import DTYPES
-from perfcalc.kernels import layernorm, rmsnorm, softmax
+from perfcalc.kernels import softmax
 from perfcalc.kernels.add import add
 from perfcalc.kernels.attention import reference
 from perfcalc.kernels.catalogue import load_kernel
-from perfcalc.kernels.common import rowwise, toolchain
+from perfcalc.kernels.common import rows, toolchain
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import Target
+from perfcalc.kernels.common.norms import normalized
 from perfcalc.kernels.matmul import matmul, swapped, tiles
 from perfcalc.measure.checking.case import catalogue_case
 from perfcalc.measure.checking.checker import Checker
@@ -26,9 +27,7 @@ gpu = pytest.mark.gpu
 
 
 @pytest.fixture
-def check(kernel_device, monkeypatch):
-    monkeypatch.setattr(toolchain, "_why_no_triton", lambda _: None)
-
+def check(kernel_device):
     def run(text, dtype="fp16", impl="triton"):
         torch.manual_seed(0)
         for op in parse_ops(text):
@@ -54,16 +53,37 @@ def test_rows(check, op, dtype):
     check(f"{op} m=5 n=1,127,1024,1025 {op} m=2 n=4097,32776", dtype)
 
 
-@pytest.mark.parametrize("module", [softmax, layernorm, rmsnorm])
-def test_wide_rows_in_several_steps_and_with_a_short_lag(check, monkeypatch, module):
-    for name, value in (
-        ("WIDEST_IN_REGISTERS", 64),
-        ("_PART", 64),
-        ("_MOST_PARTS", 4),
-        ("_LAG_BYTES", 1),
-    ):
-        monkeypatch.setattr(rowwise, name, value)
-    check(f"{module.__name__.rpartition('.')[2]} m=3 n=130,584", "fp32")
+@pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy"])
+def test_rows_in_many_parts_and_rounds(check, monkeypatch, op):
+    monkeypatch.setattr(rows, "config_for", lambda *_: rows.Config(1, 32, 2, 1, 2, rounds=2))
+    monkeypatch.setattr(rows, "_MERGED_AT_ONCE", 4)
+    check(f"{op} m=6 n=131,264 backward=0,1", "fp32")
+
+
+@pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy", "swiglu", "gelu form=tanh,erf"])
+@pytest.mark.parametrize("dtype", ["fp16", pytest.param("bf16", marks=gpu)])
+def test_gradients_of_rows(check, op, dtype):
+    check(f"{op} m=11 n=24,1021 backward=1", dtype)
+
+
+@gpu
+@pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy"])
+def test_rows_that_teams_share(check, op):
+    check(f"{op} m=301 n=50257,131072 backward=0,1 {op} m=2 n=9000001", "bf16")
+
+
+@pytest.mark.parametrize("impl", ["portable", pytest.param("triton", marks=gpu)])
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        "q_len=67 kv_len=131 head_dim=64 causal=0,1",
+        "q_len=130 head_dim=128 window=9",
+        "q_len=1 kv_len=450 head_dim=16 window=70",
+        pytest.param("batch=2 q_len=1100 head_dim=64,128 causal=0,1", marks=gpu),
+    ],
+)
+def test_attentions_gradients(check, impl, sizes):
+    check(f"attention heads=2 kv_heads=1 {sizes} backward=1", impl=impl)
 
 
 @pytest.mark.parametrize("width", [1000, 40_000])
@@ -85,9 +105,7 @@ def test_layernorm_keeps_its_precision_far_from_zero(kernel_device, width):
         torch.ones(width, device=kernel_device),
     )
     expected = functional.layer_norm(x.double(), [width]) + 1
-    torch.testing.assert_close(
-        layernorm.layernorm(x, ones, ones).double(), expected, rtol=0, atol=1e-3
-    )
+    torch.testing.assert_close(normalized(x, ones, ones).double(), expected, rtol=0, atol=1e-3)
 
 
 @pytest.mark.parametrize("dtype", ["fp16", "fp32", "tf32", pytest.param("bf16", marks=gpu)])
@@ -226,8 +244,8 @@ def test_offsets_past_2_to_the_31():
         x, ones = flat.view(-1, width), flat.new_ones(width)
         tail = x[-2:].double()
         close(softmax.softmax(x)[-2:] * width, tail.softmax(-1) * width)
-        close(layernorm.layernorm(x, ones, ones)[-2:], functional.layer_norm(tail, [width]) + 1)
-        close(rmsnorm.rmsnorm(x, ones)[-2:], functional.rms_norm(tail, [width]))
+        close(normalized(x, ones, ones)[-2:], functional.layer_norm(tail, [width]) + 1)
+        close(normalized(x, ones)[-2:], functional.rms_norm(tail, [width]))
     x, heads = flat.view(-1, 128), flat.view(1, -1, 128, 128)
     for portable in (False, True):
         close(

@@ -51,11 +51,9 @@ class Pair(NamedTuple):
         return found
 
     def change(self, old: Run, new: Run) -> Change:
-        return (
-            Change.in_turns(old, new)
-            if self.in_turns
-            else Change.between(old, new, self.machine_ratio)
-        )
+        if not self.in_turns:
+            return Change.between(old, new, self.machine_ratio)
+        return (Change.at_their_fastest if self.is_cpu else Change.in_turns)(old, new)
 
 
 def judged(
@@ -178,8 +176,9 @@ def _working(identity: Identity, pair: Pair) -> Iterator[str]:
     label = display.op_sizes(" ".join(identity))
     if pair.in_turns:
         yield (
-            f"{label}: the median ratio of {len(new.samples_s)} rounds, give or take "
-            f"{DEVIATIONS} × its error, with {new.drift_share:.2%} for each process's own drift"
+            f"{label}: the {'fastest' if pair.is_cpu else 'median ratio'} of {len(new.samples_s)} "
+            f"rounds, give or take {DEVIATIONS} × its error, with {new.drift_share:.2%} for each "
+            "process's own drift"
         )
         return
     errors = " and ".join(

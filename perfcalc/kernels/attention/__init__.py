@@ -1,4 +1,4 @@
-"""Attention, forward: softmax(q @ k.T / sqrt(d)) @ v, on `[batch, heads, length, d]`.
+"""Attention: softmax(q @ k.T / sqrt(d)) @ v, on `[batch, heads, length, d]`.
 
 Keys come a block at a time. Each query keeps a running maximum and sum, and rescales its output
 when the maximum moves, so the scores never reach memory. Hopper has a faster kernel of its own.
@@ -15,9 +15,10 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
-from perfcalc.kernels.attention import plain
+from perfcalc.kernels.attention import backward, plain
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.kernels.common.library import library_op, like_first
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.workloads.ops.attention import Attention
 
@@ -33,17 +34,67 @@ def attention(
     causal: bool = False,
     portable: bool = False,
     window: int = 0,
+    logs: torch.Tensor | None = None,
 ) -> torch.Tensor:
+    """Fills in `logs`: the base-2 logarithm of each query's sum, for the backward pass."""
     q, k, v = q.contiguous(), k.contiguous(), v.contiguous()
     y, gpu = torch.empty_like(q), toolchain.gpu_of(q.device)
-    scale = math.log2(math.e) / math.sqrt(q.shape[3])  # so that the kernels can use exp2
     if gpu.is_hopper and not portable and not window:
         from perfcalc.kernels.attention import hopper
 
-        if hopper.suits(q, k, v, causal, gpu.sms):
-            hopper.run(q, k, v, y, scale, causal)
+        if hopper.suits(q, k, v, gpu.sms):
+            hopper.run(
+                (q, k, v, y), logs, _scale(q), causal, hopper.config_for(q, causal, gpu), gpu
+            )
             return y
-    plain.run(q, k, v, y, scale, causal, window, plain.config_for(q, k, window, gpu), gpu)
+    config = plain.config_for(q, k, window, gpu)
+    plain.run((q, k, v, y), logs, _scale(q), causal, window, config, gpu)
+    return y
+
+
+def _scale(q: torch.Tensor) -> float:
+    return math.log2(math.e) / math.sqrt(q.shape[3])  # so that the kernels can use exp2
+
+
+def _new_logs(q: torch.Tensor) -> torch.Tensor:
+    return q.new_empty(q.shape[:3], dtype=torch.float32)
+
+
+def attention_with_logs(
+    q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool, portable: bool, window: int
+) -> tuple[torch.Tensor, torch.Tensor]:
+    logs = _new_logs(q)
+    return attention(q, k, v, causal, portable, window, logs), logs
+
+
+def attention_backward(
+    tensors: list[torch.Tensor], logs: torch.Tensor, causal: bool, portable: bool, window: int
+) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """From q, k, v, the result and its gradient."""
+    scale, gpu = _scale(tensors[0]), toolchain.gpu_of(logs.device)
+    return backward.run(tuple(tensors), logs, scale, causal, window, gpu, portable)
+
+
+_backward_op = library_op(
+    attention_backward, lambda tensors, *_: tuple(map(like_first, tensors[:3]))
+)
+_attention_op = library_op(
+    attention_with_logs,
+    lambda q, *_: (like_first(q), _new_logs(q)),
+    lambda inputs, outputs: (*inputs[:3], *outputs, *inputs[3:]),
+    lambda q, k, v, y, logs, *rest: _backward_op([q, k, v, y, rest[-1]], logs, *rest[:-1]),
+)
+
+
+def attention_op(
+    q: torch.Tensor,
+    k: torch.Tensor,
+    v: torch.Tensor,
+    causal: bool = False,
+    portable: bool = False,
+    window: int = 0,
+) -> torch.Tensor:
+    y: torch.Tensor = _attention_op(q, k, v, causal, portable, window)[0]
     return y
 
 
@@ -88,7 +139,8 @@ def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
         raise CannotRunError("it takes heads of 16, 32, 64, 128 or 256, with under 2^31 values")
     if target.dtype.bits != 16:
         raise CannotRunError("it takes 16-bit types")
-    return partial(attention, causal=op.causal, portable=portable, window=op.window)
+    function = attention_op if op.backward else attention
+    return partial(function, causal=op.causal, portable=portable, window=op.window)
 
 
 def _library(backend: SDPBackend | None, op: Attention, target: Target) -> Function:

@@ -121,6 +121,7 @@ def merge_kernel(
     part_pointer: tl.tensor,
     log_pointer: tl.tensor,
     y_pointer: tl.tensor,
+    whole_log_pointer: tl.tensor,
     row_count: tl.tensor,
     splits: tl.tensor,
     M: tl.constexpr,
@@ -139,6 +140,9 @@ def merge_kernel(
     weights = tl.exp2(logs - tl.max(logs, 1)[:, None])
     y = tl.sum(parts * weights[:, :, None], 1) / tl.sum(weights, 1)[:, None]
     tl.store(y_pointer + rows * D + tl.arange(0, D)[None, :], y, rows < row_count)
+    if whole_log_pointer is not None:
+        whole = tl.max(logs, 1) + tl.log2(tl.sum(weights, 1))
+        tl.store(whole_log_pointer + rows, whole[:, None], rows < row_count)
 
 
 def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) -> Config:
@@ -160,20 +164,19 @@ def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) ->
 
 
 def run(
-    q: torch.Tensor,
-    k: torch.Tensor,
-    v: torch.Tensor,
-    y: torch.Tensor,
+    tensors: tuple[torch.Tensor, ...],
+    whole_logs: torch.Tensor | None,
     scale: float,
     causal: bool,
     window: int,
     config: Config,
     gpu: GpuLimits,
 ) -> None:
+    q, k, v, y = tensors
     (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
     row_count, all_rows, splits = heads // kv_heads * q_len, batch * heads * q_len, config.splits
     parts = q.new_empty((all_rows, splits, d), dtype=torch.float32) if splits > 1 else y
-    logs = parts.new_empty((all_rows, splits)) if splits > 1 else None
+    logs = parts.new_empty((all_rows, splits)) if splits > 1 else whole_logs
     portable_kernel[(batch * kv_heads * -(-row_count // config.rows), splits)](
         *(q, k, v, parts, logs, row_count, q_len, kv_len, window or None, scale),
         *(config.rows, config.keys, d, causal and q_len > 1),
@@ -185,5 +188,5 @@ def run(
         padded = max(4, next_power_of_two(splits))
         rows = max(1, 16 // padded)
         merge_kernel[(-(-all_rows // rows),)](
-            parts, logs, y, all_rows, splits, rows, padded, d, **chained(gpu)
+            parts, logs, y, whole_logs, all_rows, splits, rows, padded, d, **chained(gpu)
         )

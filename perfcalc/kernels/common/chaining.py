@@ -5,7 +5,8 @@ That hides most of a launch, which is what makes a second kernel for merging spl
 
 from __future__ import annotations
 
-from perfcalc.kernels.common.toolchain import GpuLimits, jit, tl, triton
+from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.toolchain import GpuLimits, jit, tl
 
 
 @jit
@@ -17,6 +18,6 @@ def wait_for_inputs(CHAINED: tl.constexpr) -> None:
 
 def chained(gpu: GpuLimits) -> dict[str, bool]:
     """The launch options of a kernel that calls `wait_for_inputs`."""
-    if gpu.is_hopper and not triton.knobs.runtime.interpret:
+    if gpu.is_hopper and not toolchain.is_interpreting:
         return {"CHAINED": True, "launch_pdl": True}
     return {"CHAINED": False}

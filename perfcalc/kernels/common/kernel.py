@@ -13,6 +13,7 @@ from perfcalc.workloads.ops.base import Op, Tensor
 OURS = "triton"
 PORTABLE = "portable"
 """Our path for any GPU, where Hopper has its own. It runs only when it is named."""
+FORWARD_ONLY = "ours is forward only"
 Function = Callable[..., Any]
 
 
@@ -55,12 +56,18 @@ def declared_inputs(op: Op, target: Target) -> tuple[torch.Tensor, ...]:
     return tuple(map(target.filled, op.inputs(target.dtype)))
 
 
-def ours(function: Function) -> Callable[[Any, Target], Function]:
-    """The contender for a Triton launcher that needs nothing but its inputs."""
+def ours(
+    function: Function, trainable: Function | None = None
+) -> Callable[[Any, Target], Function]:
+    """The contender for a launcher that needs only its inputs, and its form for autograd."""
 
-    def build(_: Any, target: Target) -> Function:
+    def build(op: Op, target: Target) -> Function:
         need_triton(target.device)
-        return function
+        if not op.is_backward:
+            return function
+        if trainable is None:
+            raise CannotRunError(FORWARD_ONLY)
+        return trainable
 
     return build
 

@@ -23,6 +23,7 @@ __all__ = [
     "claim",
     "columns_of",
     "descriptor",
+    "freed",
     "gl",
     "gluon_jit",
     "gluon_jit_for_any",
@@ -45,15 +46,14 @@ def gluon_jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:
 
 def descriptor(x: torch.Tensor, block: list[int]) -> Any:
     dtype = getattr(gl, str(x.dtype).removeprefix("torch.").replace("_e4m3fn", "e4nv"))
-    return TensorDescriptor.from_tensor(
-        x, block, gl.NVMMASharedLayout.get_default_for(block, dtype)
-    )
+    layout = gl.NVMMASharedLayout.get_default_for(block, dtype)
+    return TensorDescriptor.from_tensor(x, block, layout)
 
 
 @gluon_jit
 def buffers_for(source: "Any", COUNT: gl.constexpr) -> "Any":
     """Each holds one block of that descriptor."""
-    shape: gl.constexpr = [COUNT] + source.block_type.shape  # noqa: RUF005 (Gluon has no unpacking)
+    shape: gl.constexpr = [COUNT] + source.block_type.shape
     return gl.allocate_shared_memory(source.dtype, shape, source.layout)
 
 
@@ -88,12 +88,16 @@ def buffer(buffers: "Any", step: gl.tensor) -> "Any":
 
 
 @gluon_jit
+def freed(ring: "Any", step: gl.tensor) -> None:
+    mbarrier.wait(buffer(ring[2], step), step // ring[2].shape[0] & 1 ^ 1)
+
+
+@gluon_jit
 def claim(ring: "Any", step: gl.tensor, size_bytes: gl.constexpr) -> "Any":
     """Waits for the step's buffer to be free. Gives the barrier that its loads must report to."""
-    _, full, free = ring
-    mbarrier.wait(buffer(free, step), step // free.shape[0] & 1 ^ 1)
-    mbarrier.expect(buffer(full, step), size_bytes)
-    return buffer(full, step)
+    freed(ring, step)
+    mbarrier.expect(buffer(ring[1], step), size_bytes)
+    return buffer(ring[1], step)
 
 
 @gluon_jit

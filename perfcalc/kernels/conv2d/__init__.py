@@ -12,7 +12,7 @@ from torch.nn import functional
 from perfcalc.dtypes import DType
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.box_tiles import BoxTile
-from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.kernels.common.kernel import FORWARD_ONLY, OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.kernels.conv2d import implicit
 from perfcalc.kernels.conv2d.tiles import fastest_on_hopper, portable_config
@@ -74,6 +74,8 @@ def conv2d(
 
 def _ours(op: Conv2d, target: Target, portable: bool = False) -> Function:
     toolchain.need_triton(target.device)
+    if op.backward:
+        raise CannotRunError(FORWARD_ONLY)
     if op.groups > 1 or max(math.prod(x.shape) for x in op.tensors(target.dtype)) >= 2**31:
         raise CannotRunError("it takes one group, and under 2^31 values in each tensor")
     return partial(conv2d, op, target.dtype, portable=portable)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import torch
 
 from perfcalc.kernels.common.chaining import chained, wait_for_inputs
+from perfcalc.kernels.common.parts import add_parts
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
 from perfcalc.workloads.ops.conv import Conv2d
 
@@ -21,6 +22,7 @@ class Config(NamedTuple):
     depth: int
     stages: int
     warps: int
+    splits: int = 1
 
 
 _SIZES = ("height", "width", "down", "across", "taps_h", "taps_w", "top", "left", "dilation")
@@ -58,9 +60,16 @@ def portable_kernel(
     row = tl.where(pixels < pixel_count, row, height)  # so that it is never inside
     x_pointers = x_pointer + corner + depth[None, :]
     w_pointers = w_pointer + columns * (taps_h * taps_w * channels) + depth[:, None]
-    sums, tap_h, tap_w, channel = tl.zeros((M, N), tl.float32), 0, 0, 0
+    # With too few tiles to fill the chip, the sum is split, and a second kernel adds the parts.
+    split, splits, chunks = tl.program_id(1), tl.num_programs(1), tl.cdiv(channels, K)
+    first, end = (
+        taps_h * taps_w * chunks * split // splits,
+        taps_h * taps_w * chunks * (split + 1) // splits,
+    )
+    tap_h, tap_w, channel = first // chunks // taps_w, first // chunks % taps_w, first % chunks * K
+    sums = tl.zeros((M, N), tl.float32)
     wait_for_inputs(CHAINED)
-    for _ in range(tl.maximum(taps_h * taps_w * tl.cdiv(channels, K), 1)):
+    for _ in range(tl.maximum(end - first, 1)):
         channel = tl.multiple_of(channel, K)
         below, beside, is_channel = tap_h * dilation, tap_w * dilation, depth < channels - channel
         is_inside = ((row + below).to(tl.uint32) < height) & (
@@ -73,7 +82,7 @@ def portable_kernel(
         sums = tl.dot(a, b, sums, input_precision=PRECISION)
         channel, tap_w, tap_h = _next_step(channel + K, tap_w, tap_h, channels, taps_w)
     is_inside = (pixels < pixel_count) & (columns < filters)
-    tl.store(y_pointer + pixels * filters + columns, sums, is_inside)
+    tl.store(y_pointer + (split * pixel_count + pixels) * filters + columns, sums, is_inside)
 
 
 @jit
@@ -97,10 +106,24 @@ def run(
 ) -> None:
     """The tensors have their channels as the last axis."""
     tiles = -(-op.gemm.m // config.pixels) * -(-op.filters // config.filters)
-    portable_kernel[(tiles,)](
-        *(x, w, y, op.gemm.m, op.channels, op.filters, *op.image, *op.output, *op.window, *op.pads),
+    parts = y.new_empty((config.splits, *y.shape), dtype=torch.float32) if config.splits > 1 else y
+    portable_kernel[(tiles, config.splits)](
+        *(
+            x,
+            w,
+            parts,
+            op.gemm.m,
+            op.channels,
+            op.filters,
+            *op.image,
+            *op.output,
+            *op.window,
+            *op.pads,
+        ),
         *(op.dilation, op.stride, *config[:3], "tf32" if tf32 else "ieee"),
         num_warps=config.warps,
         num_stages=config.stages,
         **chained(gpu),
     )
+    if config.splits > 1:
+        add_parts(parts, y, gpu)

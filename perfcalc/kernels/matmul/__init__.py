@@ -13,6 +13,7 @@ from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.box_tiles import BoxTile
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import (
+    FORWARD_ONLY,
     OURS,
     PORTABLE,
     Function,
@@ -91,6 +92,8 @@ def library_contender(op: Matmul, target: Target) -> Function:
 
 
 def need_plain(op: Matmul, target: Target) -> None:
+    if op.backward:
+        raise toolchain.CannotRunError(FORWARD_ONLY)
     if op.layout != "nt" or op.out not in (None, target.dtype.product):
         raise toolchain.CannotRunError("ours takes the usual layout and output type")
 

@@ -23,6 +23,7 @@ from perfcalc.kernels.common.rings import (
     descriptor,
     gl,
     gluon_jit,
+    gluon_jit_for_any,
     release,
     ring,
     tma_load,
@@ -37,15 +38,16 @@ _PIECE = [64, 64]  # a warpgroup's rows, and the columns that it stores at a tim
 
 @gluon_jit
 def _corner(tile: gl.tensor, work: "Any", WIDTH: gl.constexpr) -> "Any":
-    down, across, group, _, _ = work
+    """A last row of tiles is moved back, to repeat some rows: TMA is slow past an edge."""
+    down, across, group, _, _, last_top = work
     row, column = locate(tile, down, across, group)
-    return row * 128, column * WIDTH
+    return gl.minimum(row * 128, last_top), column * WIDTH
 
 
 @gluon_jit
 def _own_strip(work: "Any", WIDTH: gl.constexpr, STRIP: gl.constexpr) -> "Any":
     """Whether this program has a strip of the last wave, and its corner."""
-    down, across, _, whole_tiles, _ = work
+    down, across, _, whole_tiles, _, _ = work
     tile = whole_tiles + gl.program_id(0) // (WIDTH // STRIP)
     top, left = _corner(tile, work, WIDTH)
     return tile < down * across, (top, left + gl.program_id(0) % (WIDTH // STRIP) * STRIP)
@@ -168,7 +170,7 @@ def _consume(
     tma.store_wait(0)
 
 
-@gluon_jit
+@gluon_jit_for_any("down", "across", "group", "whole_tiles", "steps", "last_top")
 def hopper_kernel(
     x: "Any",
     w: "Any",
@@ -181,13 +183,13 @@ def hopper_kernel(
     group: gl.tensor,
     whole_tiles: gl.tensor,
     steps: gl.tensor,
+    last_top: gl.tensor,
     activation: gl.constexpr,
     STAGES: gl.constexpr,
 ) -> None:
     STRIP: gl.constexpr = w_strip.block_type.shape[0]
     memory = (ring(buffers_for(x, STAGES), 2), buffers_for(w, STAGES))
-    zero = gl.to_tensor(0)  # a size of 1 arrives as a constant, and a partition wants values
-    work = (zero + down, zero + across, zero + group, zero + whole_tiles, zero + steps)
+    work = (down, across, group, whole_tiles, steps, last_top)
     upper, lower = (y, buffers_for(y, 2), bias_pointer, n), (y, buffers_for(y, 2), bias_pointer, n)
     wait_for_inputs(True)
     gl.warp_specialize(
@@ -220,7 +222,7 @@ def run(
         descriptor(w, [columns // config.strips, depth]),
         descriptor(y, _PIECE),
         *(bias, n, down, across, config.group, whole_tiles, -(-k // depth)),
-        *(activation, config.stages),
+        *(max(0, m - rows), activation, config.stages),
         num_warps=4,
         launch_pdl=True,
     )

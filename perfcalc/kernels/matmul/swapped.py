@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import torch
 
 from perfcalc.kernels.common.chaining import chained, wait_for_inputs
+from perfcalc.kernels.common.parts import add_parts
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
 
-_SUMMED = 512
-"""Outputs that one program of the second kernel adds up."""
+NOSPLIT = False
 
 
 class Config(NamedTuple):
@@ -64,7 +64,9 @@ def swapped_kernel(
     M: tl.constexpr = x.block_shape[0]
     N: tl.constexpr = w.block_shape[0]
     K: tl.constexpr = w.block_shape[1]
+    # Last blocks are moved back, to repeat some rows: TMA is slow past a tensor's edge.
     top, left = tl.program_id(0) * (M + REST), tl.program_id(1) * N
+    top, below = tl.minimum(top, tl.maximum(m - M, 0)), tl.minimum(top + M, tl.maximum(m - REST, 0))
     split, splits = tl.program_id(2), tl.num_programs(2)
     first, end = steps * split // splits, steps * (split + 1) // splits
     sums = tl.zeros((N, M), tl.float32)
@@ -77,34 +79,12 @@ def swapped_kernel(
         weights = w.load([left, at])
         sums = tl.dot(weights, x.load([top, at]).T, sums, max_num_imprecise_acc=min(K, 128))
         if REST:
-            tokens = x_rest.load([top + M, at])
+            tokens = x_rest.load([below, at])
             rest = tl.dot(weights, tokens.T, rest, max_num_imprecise_acc=min(K, 128))
     y_pointer += split * m * n
     _store(sums, y_pointer, bias_pointer, top, left, m, n, activation)
     if REST:
-        _store(rest, y_pointer, bias_pointer, top + M, left, m, n, activation)
-
-
-@jit
-def sum_kernel(
-    part_pointer: tl.tensor,
-    y_pointer: tl.tensor,
-    bias_pointer: tl.tensor,
-    count: tl.tensor,
-    n: tl.tensor,
-    activation: tl.constexpr,
-    SPLITS: tl.constexpr,
-    BLOCK: tl.constexpr,
-    CHAINED: tl.constexpr,
-) -> None:
-    places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
-    wait_for_inputs(CHAINED)
-    sums = tl.zeros((BLOCK,), tl.float32)
-    for split in tl.static_range(SPLITS):
-        sums += tl.load(part_pointer + split * count + places, places < count)
-    if bias_pointer is not None:
-        sums = activation(sums + tl.load(bias_pointer + places % n).to(tl.float32))
-    tl.store(y_pointer + places, sums, places < count)
+        _store(rest, y_pointer, bias_pointer, below, left, m, n, activation)
 
 
 def run(
@@ -120,6 +100,7 @@ def run(
 
     (m, k), n, (tokens, weights, depth, stages, splits) = x.shape, len(w), config
     main = 1 << tokens.bit_length() - 1
+    main //= 2 if main == tokens > max(m, 16) and not NOSPLIT else 1
     blocks = (x, [main, depth]), (x, [tokens - main or main, depth]), (w, [weights, depth])
     parts = y.new_empty((splits, m, n), dtype=torch.float32) if splits > 1 else y
     swapped_kernel[(-(-m // tokens), -(-n // weights), splits)](
@@ -130,6 +111,4 @@ def run(
         **chained(gpu),
     )
     if splits > 1:
-        sum_kernel[(-(-m * n // _SUMMED),)](
-            parts, y, bias, m * n, n, activation, splits, _SUMMED, **chained(gpu)
-        )
+        add_parts(parts, y, gpu, bias, activation)

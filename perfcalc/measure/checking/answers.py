@@ -1,6 +1,7 @@
 """What a case's outputs must be on one set of inputs, and how a call's compare with them."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -114,23 +115,34 @@ class Answers:
         return max(self._case.tolerance, own, key=lambda each: each.max_error)
 
     def _in_slices(self, inputs: Inputs, sample: bool) -> None:
+        """A gradient may also match the formula's in the op's own type, which rounds unevenly."""
+        found = [self._sliced(inputs, sample, partial(_upcast, self._device))]
+        if self._case.is_backward and not sample:
+            with suppress(RuntimeError):  # torch may lack that type here
+                found.append(self._sliced(inputs, sample, torch.detach))
+        for output, *answers in zip(self._case.outputs, *found, strict=True):
+            self.expected.append(Expected(output.shape, output.dtype, answers))
+
+    def _sliced(
+        self, inputs: Inputs, sample: bool, cast: Callable[[torch.Tensor], torch.Tensor]
+    ) -> list[list[torch.Tensor]]:
         """A slice of rows at a time: the float64 temporaries of a large op would not fit."""
-        case, upcast = self._case, partial(_upcast, self._device)
+        case, cuts = self._case, row_slices(self._case, inputs)
         assert case.reference
-        whole = [x if i in case.split_inputs else upcast(x) for i, x in enumerate(inputs)]
+        whole = [x if i in case.split_inputs else cast(x) for i, x in enumerate(inputs)]
         slices: list[list[torch.Tensor]] = [[] for _ in case.outputs]
-        cuts = row_slices(case, inputs)
         for cut in cuts[:1] if sample else cuts:
-            parts = (upcast(x[cut]) if i in case.split_inputs else x for i, x in enumerate(whole))
+            parts = (cast(x[cut]) if i in case.split_inputs else x for i, x in enumerate(whole))
             results = tensors_in(case.reference(*parts))
             for result, output, own in zip(results, case.outputs, slices, strict=True):
                 if not output.is_summed:
                     own += _flat(result, output.dtype)
                 elif not sample or len(cuts) == 1:
                     own[:] = [sum(own, result)]
-        for output, own in zip(case.outputs, slices, strict=True):
-            answer = _flat(own[0], output.dtype) if output.is_summed and own else own
-            self.expected.append(Expected(output.shape, output.dtype, [answer]))
+        return [
+            _flat(own[0], output.dtype) if output.is_summed and own else own
+            for output, own in zip(case.outputs, slices, strict=True)
+        ]
 
     def _at_once(self, inputs: Inputs) -> None:
         """A user's reference, as written and in float64. Its rounding may be what it means."""

@@ -86,8 +86,6 @@ def catalogue_case(
     def build(name: str) -> Function:
         if name == "compile" and target.device.type == "cpu" and not named:
             raise CannotRunError("compiling for a CPU is slow; ask for it with --impl compile")
-        if op.is_backward and name in (OURS, PORTABLE):
-            raise CannotRunError("ours is forward only")
         return passed(kernel.contenders[name](op, target))
 
     def inputs() -> Inputs:

@@ -20,7 +20,7 @@ class StopRule(NamedTuple):
 
 BURST = StopRule()
 SUSTAINED = StopRule(min_samples=5, steady=0.003, budget_s=3, warm_up_s=2)
-IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(40, 300, 0.005, 6))
+IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(30, 300, 0, 6))
 """For two versions of one function: on a GPU, and on a CPU."""
 
 

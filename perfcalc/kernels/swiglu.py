@@ -1,0 +1,52 @@
+"""SwiGLU, `silu(gate) * up`, and its gradients."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import torch
+
+from perfcalc.kernels.common.elementwise import map_elements, map_to_several
+from perfcalc.kernels.common.kernel import OURS, ours
+from perfcalc.kernels.common.library import library_op, like_first
+from perfcalc.kernels.common.toolchain import jit, tl
+from perfcalc.kernels.torch_only import torch_only_kernel
+
+
+@jit
+def _sigmoid(x: tl.tensor) -> tl.tensor:
+    return 1 / (1 + tl.exp2(-1.4426950408889634 * x))
+
+
+@jit
+def _product(gate: tl.tensor, up: tl.tensor) -> tl.tensor:
+    gate = gate.to(tl.float32)
+    return gate * _sigmoid(gate) * up
+
+
+@jit
+def _gradients(gate: tl.tensor, up: tl.tensor, dy: tl.tensor) -> "tuple[tl.tensor, ...]":
+    gate = gate.to(tl.float32)
+    sigmoid = _sigmoid(gate)
+    passed = dy * sigmoid
+    return passed * up * (1 + gate * (1 - sigmoid)), passed * gate
+
+
+def swiglu(gate: torch.Tensor, up: torch.Tensor) -> torch.Tensor:
+    return map_elements(_product, gate, up)
+
+
+def swiglu_backward(
+    gate: torch.Tensor, up: torch.Tensor, dy: torch.Tensor
+) -> tuple[torch.Tensor, torch.Tensor]:
+    dgate, dup = map_to_several(_gradients, (gate, up, dy), 2)
+    return dgate, dup
+
+
+_backward_op = library_op(swiglu_backward, lambda gate, up, _: (like_first(gate), like_first(up)))
+swiglu_op = library_op(swiglu, like_first, lambda inputs, _: inputs, _backward_op)
+
+_TORCHS = torch_only_kernel("swiglu")
+KERNEL = replace(
+    _TORCHS, contenders={OURS: ours(swiglu, swiglu_op), **_TORCHS.contenders}, split_inputs=(0, 1)
+)

@@ -8,6 +8,7 @@ import torch
 
 from perfcalc.kernels.common.library import library_op, like_first
 from perfcalc.kernels.common.rows import RowOp, map_rows, row_kernel
+from perfcalc.kernels.common.rows.pieces import value
 from perfcalc.kernels.common.toolchain import jit, tl
 
 
@@ -36,7 +37,7 @@ def _gradient(piece: "Any", unused: tl.tensor, total: tl.tensor) -> tl.tensor:
     return piece.x * (piece.dy - total)
 
 
-FORWARD = RowOp(term=exponential, recentre=_rescaled, finish=_finish, takes_max=True)
+FORWARD = RowOp(value, exponential, _rescaled, _finish, takes_max=True)
 BACKWARD = RowOp(term=_weighted, finish=_gradient)  # its x is the forward pass's result
 
 

@@ -54,21 +54,21 @@ def test_rows(check, op, dtype):
 
 
 @pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy"])
-def test_rows_in_many_parts_and_rounds(check, monkeypatch, op):
-    monkeypatch.setattr(rows, "config_for", lambda *_: rows.Config(1, 32, 2, 1, 2, rounds=2))
+def test_rows_in_many_parts(check, monkeypatch, op):
+    monkeypatch.setattr(rows, "config_for", lambda *_: rows.Config(1, 1, 32, lag_bytes=1))
     monkeypatch.setattr(rows, "_MERGED_AT_ONCE", 4)
-    check(f"{op} m=6 n=131,264 backward=0,1", "fp32")
+    check(f"{op} m=3 n=131,264,651 backward=0,1", "fp32")
 
 
 @pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy", "swiglu", "gelu form=tanh,erf"])
 @pytest.mark.parametrize("dtype", ["fp16", pytest.param("bf16", marks=gpu)])
 def test_gradients_of_rows(check, op, dtype):
-    check(f"{op} m=11 n=24,1021 backward=1", dtype)
+    check(f"{op} m=11 n=1021 backward=1 {op} m=3 n=5,24 backward=1", dtype)
 
 
 @gpu
 @pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy"])
-def test_rows_that_teams_share(check, op):
+def test_wide_rows(check, op):
     check(f"{op} m=301 n=50257,131072 backward=0,1 {op} m=2 n=9000001", "bf16")
 
 

@@ -54,64 +54,100 @@ def _masked(scores: gl.tensor, start: gl.tensor, last_seen: gl.tensor) -> gl.ten
 
 
 @gluon_jit
-def _produce(
-    sources: "tuple[Any, ...]", rings: "tuple[Any, ...]", place: "tuple[gl.tensor, ...]"
-) -> None:
+def _turns(work: "Any") -> gl.tensor:
+    whole, rest = work[0] * work[1] // gl.num_programs(0), work[0] * work[1] % gl.num_programs(0)
+    return whole + (_seat(whole) < rest).to(gl.int32)
+
+
+@gluon_jit
+def _seat(turn: gl.tensor) -> gl.tensor:
+    """Blocks come longest first, so dealing them out back and forth evens the programs' loads."""
+    return gl.where(turn % 2 == 0, gl.program_id(0), gl.num_programs(0) - 1 - gl.program_id(0))
+
+
+@gluon_jit
+def _block(turn: gl.tensor, work: "Any", ROWS: gl.constexpr, N: gl.constexpr) -> "Any":
+    """Its head, its first query and its steps."""
+    heads, blocks, group, _, kv_len, offset = work
+    head, block = locate(turn * gl.num_programs(0) + _seat(turn), heads, blocks, group)
+    top = (blocks - 1 - block) * ROWS
+    return head, top, gl.cdiv(gl.minimum(kv_len, offset + top + ROWS), N)
+
+
+@gluon_jit
+def _produce(sources: "Any", rings: "Any", work: "Any", heads_per_kv: gl.tensor) -> None:
     q, k, v = sources
     qs, ks, vs = rings
-    head, kv_head, top, steps = place
     N: gl.constexpr = k.block_type.shape[1]
-    _fill(ks, 0, k, kv_head, (steps - 1) * N)
-    GROUPS: gl.constexpr = qs[0].shape[0]
-    for half in gl.static_range(GROUPS):
-        _fill(qs, half, q, head, top + half * 64)
-    for step in range(steps):
-        if step + 1 < steps:  # keys are wanted one step before their values
-            _fill(ks, step + 1, k, kv_head, (steps - 2 - step) * N)
-        _fill(vs, step, v, kv_head, (steps - 1 - step) * N)
+    GROUPS: gl.constexpr = qs[0].shape[0] // 2
+    first = 0
+    for turn in range(_turns(work)):
+        head, top, steps = _block(turn, work, 64 * GROUPS, N)
+        for own in gl.static_range(GROUPS):
+            _fill(qs, turn * GROUPS + own, q, head, top + own * 64)
+        head //= heads_per_kv
+        _fill(ks, first, k, head, (steps - 1) * N)
+        for step in range(steps):
+            if step + 1 < steps:  # keys are wanted one step before their values
+                _fill(ks, first + step + 1, k, head, (steps - 2 - step) * N)
+            _fill(vs, first + step, v, head, (steps - 1 - step) * N)
+        first += steps
 
 
 @gluon_jit
 def _consume(
-    y: "Any",
-    rings: "tuple[Any, ...]",
-    place: "tuple[gl.tensor, ...]",
-    limits: "tuple[gl.tensor, ...]",
-    log_pointer: gl.tensor,
-    scale: gl.tensor,
-    HALF: gl.constexpr,
+    y: "Any", rings: "Any", work: "Any", log_pointer: gl.tensor, scale: gl.tensor, OWN: gl.constexpr
 ) -> None:
-    q_len, kv_len, offset = limits
+    GROUPS: gl.constexpr = rings[0][0].shape[0] // 2
+    first = gl.to_tensor(0)
+    for turn in range(_turns(work)):
+        head, top, steps = _block(turn, work, 64 * GROUPS, rings[1][0].shape[2])
+        place = (head, top + OWN * 64, turn * GROUPS + OWN, first, steps)
+        _attend(y, rings, place, work, log_pointer, scale)
+        first += steps
+    tma.store_wait(0)
+
+
+@gluon_jit
+def _attend(
+    y: "Any", rings: "Any", place: "Any", work: "Any", log_pointer: gl.tensor, scale: gl.tensor
+) -> None:
+    """The result leaves through the queries' buffer, which is freed during the next block."""
+    _, _, _, q_len, kv_len, offset = work
     qs, ks, vs = rings
-    head, _, top, steps = place
+    head, top, slot, first, steps = place
+    GROUPS: gl.constexpr = qs[0].shape[0] // 2
     N: gl.constexpr = ks[0].shape[2]
     D: gl.constexpr = ks[0].shape[3]
     SCORES: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, N, 16])
     OUTPUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, D, 16])
     WEIGHTS: gl.constexpr = gl.DotOperandLayout(0, OUTPUT, 2)
     OUTPUT_ROWS: gl.constexpr = gl.SliceLayout(1, OUTPUT)
-    blank, q = gl.zeros([64, N], gl.float32, SCORES), matrix(qs[0], HALF)
+    blank, q = gl.zeros([64, N], gl.float32, SCORES), matrix(qs[0], slot)
 
-    arrived(qs, HALF)
-    arrived(ks, 0)
+    arrived(qs, slot)
+    arrived(ks, first)
     scores = hopper.warpgroup_mma(
-        q, matrix(ks[0], 0).permute((1, 0)), blank, use_acc=False, is_async=True
+        q, matrix(ks[0], first).permute((1, 0)), blank, use_acc=False, is_async=True
     )
+    tma.store_wait(0)
+    release(qs, slot + GROUPS, slot >= GROUPS)
     scores = hopper.warpgroup_mma_wait(0, deps=(scores,))
-    release(ks, 0)
-    rows = top + HALF * 64 + gl.arange(0, 64, gl.SliceLayout(1, SCORES))
+    release(ks, first)
+    rows = top + gl.arange(0, 64, gl.SliceLayout(1, SCORES))
     last_seen = gl.minimum(rows + offset, kv_len - 1)
-    unmasked = gl.maximum(steps - gl.minimum(top + HALF * 64 + offset + 1, kv_len) // N, 1)
+    unmasked = gl.maximum(steps - gl.minimum(top + offset + 1, kv_len) // N, 1)
     scores = _masked(scores, (steps - 1) * N, last_seen)
     peak = gl.maximum(gl.max(scores, 1) * scale, -1e30)
     scores = gl.exp2(scores * scale - peak[:, None])
     total = gl.sum(scores, 1)
     weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
     output = gl.zeros([64, D], gl.float32, OUTPUT)
-    arrived(ks, 1, steps > 1)
+    arrived(ks, first + 1, steps > 1)
 
     for is_clear in gl.static_range(2):
-        for step in range(unmasked if is_clear else 1, steps if is_clear else unmasked):
+        for index in range(unmasked if is_clear else 1, steps if is_clear else unmasked):
+            step = first + index
             k = matrix(ks[0], step).permute((1, 0))
             next_scores = hopper.warpgroup_mma(q, k, blank, use_acc=False, is_async=True)
             arrived(vs, step - 1)
@@ -119,26 +155,27 @@ def _consume(
             scores = hopper.warpgroup_mma_wait(1, deps=(next_scores,))
             release(ks, step)
             if not is_clear:
-                scores = _masked(scores, (steps - 1 - step) * N, last_seen)
+                scores = _masked(scores, (steps - 1 - index) * N, last_seen)
             new_peak = gl.maximum(peak, gl.max(scores, 1) * scale)
             scores, shrink = gl.exp2(scores * scale - new_peak[:, None]), gl.exp2(peak - new_peak)
             peak, total = new_peak, total * shrink + gl.sum(scores, 1)
             # This wait also keeps the assembler from moving the next one above the exponentials.
-            arrived(ks, step + 1, step + 1 < steps)
+            arrived(ks, step + 1, index + 1 < steps)
             output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
             release(vs, step - 1)
             output *= gl.convert_layout(shrink, OUTPUT_ROWS)[:, None]
             weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
 
-    arrived(vs, steps - 1)
-    pending = hopper.warpgroup_mma(weights, matrix(vs[0], steps - 1), output, is_async=True)
+    last = first + steps - 1
+    arrived(vs, last)
+    pending = hopper.warpgroup_mma(weights, matrix(vs[0], last), output, is_async=True)
     output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
+    release(vs, last)
     q.store((output * gl.convert_layout(1 / total, OUTPUT_ROWS)[:, None]).to(y.dtype))
     hopper.fence_async_shared()
-    tma_store(y, [head, top + HALF * 64, 0], qs[0].index(HALF))
+    tma_store(y, [head, top, 0], buffer(qs[0], slot))
     if log_pointer is not None:
         gl.store(log_pointer + head * q_len + rows, peak + gl.log2(total), rows < q_len)
-    tma.store_wait(0)
 
 
 @gluon_jit_for_any("heads", "group", "heads_per_kv", "q_len", "kv_len", "offset")
@@ -159,23 +196,16 @@ def hopper_kernel(
     STAGES: gl.constexpr,
 ) -> None:
     """Query `i` sees the keys up to `i + offset`."""
-    blocks = gl.cdiv(q_len, 64 * GROUPS)
-    head, block = locate(gl.program_id(0), heads, blocks, group)
-    top = (blocks - 1 - block) * 64 * GROUPS  # the longest rows start first
-    steps = gl.cdiv(gl.minimum(kv_len, offset + top + 64 * GROUPS), k.block_type.shape[1])
+    work = (heads, gl.cdiv(q_len, 64 * GROUPS), group, q_len, kv_len, offset)
     ks, vs = ring(buffers_for(k, STAGES), GROUPS), ring(buffers_for(v, STAGES), GROUPS)
-    rings, place = (
-        (ring(buffers_for(q, GROUPS), 1), ks, vs),
-        (head, head // heads_per_kv, top, steps),
-    )
-    limits = (q_len, kv_len, offset)
+    rings = (ring(buffers_for(q, 2 * GROUPS), 1), ks, vs)
     wait_for_inputs(True)
     if GROUPS == 2:
         gl.warp_specialize(
             [
-                (_consume, (y, rings, place, limits, log_pointer, scale, 0)),
-                (_consume, (y, rings, place, limits, log_pointer, scale, 1)),
-                (_produce, ((q, k, v), rings, place)),
+                (_consume, (y, rings, work, log_pointer, scale, 0)),
+                (_consume, (y, rings, work, log_pointer, scale, 1)),
+                (_produce, ((q, k, v), rings, work, heads_per_kv)),
             ],
             [4, 1],
             [240, 24],
@@ -183,10 +213,10 @@ def hopper_kernel(
     else:
         gl.warp_specialize(
             [
-                (_consume, (y, rings, place, limits, log_pointer, scale, 0)),
-                (_consume, (y, rings, place, limits, log_pointer, scale, 1)),
-                (_consume, (y, rings, place, limits, log_pointer, scale, 2)),
-                (_produce, ((q, k, v), rings, place)),
+                (_consume, (y, rings, work, log_pointer, scale, 0)),
+                (_consume, (y, rings, work, log_pointer, scale, 1)),
+                (_consume, (y, rings, work, log_pointer, scale, 2)),
+                (_produce, ((q, k, v), rings, work, heads_per_kv)),
             ],
             [4, 4, 1],
             [160, 160, 32],
@@ -198,6 +228,7 @@ class Config(NamedTuple):
     keys: int
     stages: int
     together: int = 0
+    stays: bool = True
 
 
 def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, sms: int) -> bool:
@@ -231,7 +262,8 @@ def run(
     q, k, v, y = tensors
     (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
     blocks = ((q, 64), (k, config.keys), (v, config.keys), (y, 64))
-    hopper_kernel[(batch * heads * -(-q_len // (64 * config.groups)),)](
+    count = batch * heads * -(-q_len // (64 * config.groups))
+    hopper_kernel[(min(count, gpu.sms) if config.stays else count,)](
         *(descriptor(x.flatten(0, 1), [1, rows, d]) for x, rows in blocks),
         *(
             logs,

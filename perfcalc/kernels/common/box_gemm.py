@@ -7,7 +7,6 @@ the case of one tap and one long row of pixels.
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -16,7 +15,6 @@ from triton.experimental.gluon.language.nvidia.hopper import tma
 
 from perfcalc.kernels.common.box_tiles import DEPTH, PIECE, BoxTile
 from perfcalc.kernels.common.chaining import wait_for_inputs
-from perfcalc.kernels.common.clusters import sharing_loads
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
@@ -24,7 +22,6 @@ from perfcalc.kernels.common.rings import (
     claim,
     columns_of,
     descriptor,
-    freed,
     gl,
     gluon_jit,
     gluon_jit_for_any,
@@ -36,7 +33,6 @@ from perfcalc.kernels.common.rings import (
 from perfcalc.kernels.common.tile_order import locate
 
 _GROUP = 8
-NOCLAMP = 0
 
 
 @gluon_jit
@@ -49,10 +45,10 @@ def _corner(box: gl.tensor, work: "Any", BOX: gl.constexpr) -> "Any":
 
 
 @gluon_jit
-def _place(tile: gl.tensor, work: "Any", WIDTH: gl.constexpr, CLUSTER: gl.constexpr) -> "Any":
-    """Its pair of boxes, and its first column. A cluster's programs take neighbouring columns."""
-    pair, column = locate(tile // CLUSTER, work[0], work[1] // CLUSTER, work[2])
-    return pair, gl.minimum((column * CLUSTER + tile % CLUSTER) * WIDTH, work[6][3])
+def _place(tile: gl.tensor, work: "Any", WIDTH: gl.constexpr) -> "Any":
+    """Its pair of boxes, and its first column."""
+    pair, column = locate(tile, work[0], work[1], work[2])
+    return pair, gl.minimum(column * WIDTH, work[6][3])
 
 
 @gluon_jit
@@ -62,7 +58,6 @@ def _produce(
     work: "Any",
     taps: "Any",
     REST: gl.constexpr,
-    CLUSTER: gl.constexpr,
 ) -> None:
     x, w, w_rest = sources
     first_ring, second_buffers, w_buffers, rest_buffers = memory
@@ -72,28 +67,24 @@ def _produce(
     BYTES: gl.constexpr = (
         2 * x.block_type.nbytes + w.block_type.nbytes + REST * w.block_type.nbytes // WIDTH
     )
-    # In a cluster, each program fetches one of the two boxes for both.
-    step, rank = 0, gl.program_id(0) % CLUSTER
+    step = 0
     for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
-        pair, column = _place(tile, work, WIDTH + REST, CLUSTER)
+        pair, column = _place(tile, work, WIDTH + REST)
         one, two = _corner(2 * pair, work, BOX), _corner(2 * pair + 1, work, BOX)
         for tap in range(taps_h * taps_w):
             down, across = tap // taps_w * dilation - top, tap % taps_w * dilation - left
             for channel in range(0, channels, BOX[3]):
                 full = claim(first_ring, step, BYTES)
                 at = [one[0], one[1] + down, one[2] + across, channel]
-                tma_load(x, at, full, buffer(first_ring[0], step), rank == 0)
+                tma_load(x, at, full, buffer(first_ring[0], step))
                 tma_load(w, [column, tap, channel], full, buffer(w_buffers, step))
                 at = [two[0], two[1] + down, two[2] + across, channel]
-                tma_load(x, at, full, buffer(second_buffers, step), rank == CLUSTER - 1)
+                tma_load(x, at, full, buffer(second_buffers, step))
                 if REST:
                     tma_load(
                         w_rest, [column + WIDTH, tap, channel], full, buffer(rest_buffers, step)
                     )
                 step += 1
-    if CLUSTER > 1:  # the other program's readers still report here, so this one must not end
-        for last in range(first_ring[0].shape[0]):
-            freed(first_ring, step + last)
 
 
 @gluon_jit
@@ -196,7 +187,6 @@ def _consume(
     work: "Any",
     INDEX: gl.constexpr,
     REST: gl.constexpr,
-    CLUSTER: gl.constexpr,
 ) -> None:
     BOX: gl.constexpr = y.block_type.shape
     ROWS: gl.constexpr = BOX[0] * BOX[1] * BOX[2]
@@ -210,7 +200,7 @@ def _consume(
         else:
             sums, rest = _multiply(own, memory, first, steps, sums, rest, REST)
         first += steps
-        pair, left = _place(tile, work, WIDTH + REST, CLUSTER)
+        pair, left = _place(tile, work, WIDTH + REST)
         corner = _corner(2 * pair + INDEX, work, BOX)
         _store(sums, y, staging, corner, left)
         if REST:
@@ -245,10 +235,9 @@ def box_kernel(
     last_pixel: gl.tensor,
     last_column: gl.tensor,
     REST: gl.constexpr,
-    CLUSTER: gl.constexpr,
     STAGES: gl.constexpr,
 ) -> None:
-    first_ring, second = ring(buffers_for(x, STAGES), 2 * CLUSTER), buffers_for(x, STAGES)
+    first_ring, second = ring(buffers_for(x, STAGES), 2), buffers_for(x, STAGES)
     weights = buffers_for(w, STAGES)
     memory = (first_ring, second, weights, buffers_for(w_rest, STAGES) if REST else weights)
     last = (last_image, last_row, last_pixel, last_column)
@@ -257,9 +246,9 @@ def box_kernel(
     wait_for_inputs(True)
     gl.warp_specialize(
         [
-            (_consume, (y, buffers_for(y, 2), first_ring[0], memory, work, 0, REST, CLUSTER)),
-            (_consume, (y, buffers_for(y, 2), second, memory, work, 1, REST, CLUSTER)),
-            (_produce, ((x, w, w_rest), memory, work, taps, REST, CLUSTER)),
+            (_consume, (y, buffers_for(y, 2), first_ring[0], memory, work, 0, REST)),
+            (_consume, (y, buffers_for(y, 2), second, memory, work, 1, REST)),
+            (_produce, ((x, w, w_rest), memory, work, taps, REST)),
         ],
         [4, 1],
         [232, 40],
@@ -277,23 +266,17 @@ def run(
 ) -> None:
     """Each tensor has four axes, with its channels last."""
     filters, taps_h, taps_w, channels = w.shape
-    boxes, pairs, across = tile.counts(y.shape), tile.pairs(y.shape), tile.across(filters)
+    boxes, pairs, across = tile.counts(y.shape), tile.pairs(y.shape), -(-filters // tile.width)
     main, depth = 1 << tile.width.bit_length() - 1, 2 * DEPTH // x.element_size()
     last = [
-        max(0, size - side) + NOCLAMP
-        for size, side in zip(y.shape, (*tile.box, tile.width), strict=True)
+        max(0, size - side) for size, side in zip(y.shape, (*tile.box, tile.width), strict=True)
     ]
-    with sharing_loads() if tile.cluster > 1 else nullcontext():
-        box_kernel[(min(sms // tile.cluster * tile.cluster, pairs * across),)](
-            descriptor(x, [*tile.box, depth]),
-            *(
-                descriptor(w.flatten(1, 2), [n, 1, depth])
-                for n in (main, tile.width - main or main)
-            ),
-            descriptor(y, [*tile.box, PIECE]),
-            *(pairs, across, _GROUP, *boxes[1:], taps_h * taps_w * -(-channels // depth)),
-            *(taps_h, taps_w, channels, *pads, dilation, *last),
-            *(tile.width - main, tile.cluster, tile.stages),
-            num_warps=4,
-            launch_pdl=True,
-        )
+    box_kernel[(min(sms, pairs * across),)](
+        descriptor(x, [*tile.box, depth]),
+        *(descriptor(w.flatten(1, 2), [n, 1, depth]) for n in (main, tile.width - main or main)),
+        descriptor(y, [*tile.box, PIECE]),
+        *(pairs, across, _GROUP, *boxes[1:], taps_h * taps_w * -(-channels // depth)),
+        *(taps_h, taps_w, channels, *pads, dilation, *last, tile.width - main, tile.stages),
+        num_warps=4,
+        launch_pdl=True,
+    )

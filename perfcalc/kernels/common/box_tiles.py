@@ -16,8 +16,6 @@ class BoxTile(NamedTuple):
     """The images, rows and columns of each of its two warpgroups."""
     width: int
     """A power of two, or the sum of two."""
-    cluster: int = 1
-    """Programs side by side that share their boxes."""
 
     @property
     def rows(self) -> int:
@@ -26,9 +24,6 @@ class BoxTile(NamedTuple):
     def counts(self, sizes: Sequence[int]) -> list[int]:
         """The boxes that cover those images, rows and columns."""
         return [math.ceil(size / side) for size, side in zip(sizes, self.box, strict=False)]
-
-    def across(self, columns: int) -> int:
-        return math.ceil(columns / (self.width * self.cluster)) * self.cluster
 
     def pairs(self, sizes: Sequence[int]) -> int:
         return math.ceil(math.prod(self.counts(sizes)) / 2)

@@ -8,14 +8,10 @@ import torch
 
 from perfcalc.kernels.common.library import library_op
 from perfcalc.kernels.common.rows import RowOp, map_rows
+from perfcalc.kernels.common.rows.pieces import value
 from perfcalc.kernels.common.toolchain import jit, tl
 
 EPSILON = 1e-5
-
-
-@jit
-def _value(piece: "Any") -> tl.tensor:
-    return piece.x
 
 
 @jit
@@ -42,7 +38,7 @@ def _finish(piece: "Any", mean: tl.tensor, squares: tl.tensor) -> tl.tensor:
 @jit
 def _normalized(piece: "Any") -> tl.tensor:
     """From the summary that the forward pass saved."""
-    return (piece.x - piece.saved[0]) * _scale(piece, piece.saved[1])
+    return (piece.x - piece.saved[1]) * _scale(piece, piece.saved[0])
 
 
 @jit
@@ -59,7 +55,7 @@ def _along_the_row(piece: "Any", unused: tl.tensor) -> tl.tensor:
 def _gradient(piece: "Any", mean: tl.tensor, along: tl.tensor) -> tl.tensor:
     """The result cannot shift or grow as a whole, so those parts of its gradient are taken out."""
     kept = _incoming(piece) - mean - _normalized(piece) * (along / piece.n)
-    return kept * _scale(piece, piece.saved[1])
+    return kept * _scale(piece, piece.saved[0])
 
 
 @jit
@@ -67,7 +63,7 @@ def _weight_term(piece: "Any") -> tl.tensor:
     return piece.dy * _normalized(piece)
 
 
-LAYER = RowOp(_value, _square, _about_the_mean, _finish)
+LAYER = RowOp(value, _square, _about_the_mean, _finish)
 LAYER_BACKWARD = RowOp(_incoming, _along_the_row, None, _gradient, _weight_term)
 RMS, RMS_BACKWARD = RowOp(None, _square, None, _finish), LAYER_BACKWARD._replace(centre_term=None)
 
@@ -108,7 +104,7 @@ def norm_backward(
         LAYER_BACKWARD if has_bias else RMS_BACKWARD,
         weight.new_empty((1 + has_bias, len(weight))),
     )
-    saved = (summary[0] if has_bias else None, summary[1])
+    saved = (summary[1], summary[0])[: 1 + has_bias]
     return map_rows(op, x, dy=dy, weight=weight, saved=saved, epsilon=epsilon, sums=sums), sums
 
 

@@ -23,7 +23,6 @@ __all__ = [
     "claim",
     "columns_of",
     "descriptor",
-    "freed",
     "gl",
     "gluon_jit",
     "gluon_jit_for_any",
@@ -88,14 +87,9 @@ def buffer(buffers: "Any", step: gl.tensor) -> "Any":
 
 
 @gluon_jit
-def freed(ring: "Any", step: gl.tensor) -> None:
-    mbarrier.wait(buffer(ring[2], step), step // ring[2].shape[0] & 1 ^ 1)
-
-
-@gluon_jit
 def claim(ring: "Any", step: gl.tensor, size_bytes: gl.constexpr) -> "Any":
     """Waits for the step's buffer to be free. Gives the barrier that its loads must report to."""
-    freed(ring, step)
+    mbarrier.wait(buffer(ring[2], step), step // ring[2].shape[0] & 1 ^ 1)
     mbarrier.expect(buffer(ring[1], step), size_bytes)
     return buffer(ring[1], step)
 

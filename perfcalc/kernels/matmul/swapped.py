@@ -15,8 +15,6 @@ from perfcalc.kernels.common.chaining import chained, wait_for_inputs
 from perfcalc.kernels.common.parts import add_parts
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
 
-NOSPLIT = False
-
 
 class Config(NamedTuple):
     tokens: int
@@ -100,7 +98,7 @@ def run(
 
     (m, k), n, (tokens, weights, depth, stages, splits) = x.shape, len(w), config
     main = 1 << tokens.bit_length() - 1
-    main //= 2 if main == tokens > max(m, 16) and not NOSPLIT else 1
+    main //= 2 if main == tokens > max(m, 64) else 1  # two halves can overlap, and stay inside x
     blocks = (x, [main, depth]), (x, [tokens - main or main, depth]), (w, [weights, depth])
     parts = y.new_empty((splits, m, n), dtype=torch.float32) if splits > 1 else y
     swapped_kernel[(-(-m // tokens), -(-n // weights), splits)](

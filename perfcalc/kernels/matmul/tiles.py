@@ -41,6 +41,8 @@ class Config(NamedTuple):
     group: int = USUAL_GROUP
     strips: int = 1
     """What each tile of the last wave is cut into."""
+    helped_steps: int = 0
+    """Or the steps of each that a program with no tile takes over."""
 
     def grid(self, gemm: Gemm) -> Patch:
         return Patch(self.tile.m, self.tile.n).count_in(gemm)

@@ -9,12 +9,19 @@ import torch
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.chaining import chained
 from perfcalc.kernels.common.kernel import OURS, Function, Kernel, ours
-from perfcalc.kernels.common.rows.kernel import column_sums_kernel, merge_kernel, rows_kernel
-from perfcalc.kernels.common.rows.shapes import VECTOR_BYTES, Config, config_for
+from perfcalc.kernels.common.rows.kernel import (
+    column_sums_kernel,
+    gradients_kernel,
+    rows_kernel,
+    shift_kernel,
+)
+from perfcalc.kernels.common.rows.pieces import Shape
+from perfcalc.kernels.common.rows.shapes import WORD_BYTES, Config, config_for
+from perfcalc.kernels.common.rows.summaries import merge_kernel
 from perfcalc.kernels.common.toolchain import compiled, next_power_of_two
 
 _MERGED_AT_ONCE = 256
-_SUMMED_TILE = (128, 32)
+_SUMMED_TILE, _SHIFTED = (256, 16), 1024
 
 
 class RowOp(NamedTuple):
@@ -31,7 +38,7 @@ class RowOp(NamedTuple):
     weight_term: Any = None
     """(piece) -> what the weight's gradient is the sum of."""
     takes_max: bool = False
-    """The centre is the largest x."""
+    """The centre is the largest of those, and not the mean."""
 
 
 def map_rows(
@@ -41,7 +48,7 @@ def map_rows(
     dy: torch.Tensor | None = None,
     weight: torch.Tensor | None = None,
     bias: torch.Tensor | None = None,
-    saved: tuple[torch.Tensor | None, ...] = (None, None),
+    saved: tuple[torch.Tensor, ...] = (),
     epsilon: float = 0.0,
     summary: torch.Tensor | None = None,
     sums: torch.Tensor | None = None,
@@ -49,56 +56,70 @@ def map_rows(
 ) -> torch.Tensor:
     """Fills in `summary[2,m]`, and `sums[1 or 2,n]`: the gradients of the weight and the bias."""
     x, dy = _aligned(x), None if dy is None else _aligned(dy)
-    weight, bias = (None if each is None else each.contiguous() for each in (weight, bias))
-    n, gpu, vector = x.shape[-1], toolchain.gpu_of(x.device), VECTOR_BYTES // x.element_size()
-    m, is_aligned, y = x.numel() // n, n % vector == 0, torch.empty_like(x) if op.finish else None
-    span = n if is_aligned else n + vector - 1
-    config = config or config_for(
-        m, span, vector, 1 + (dy is not None), is_aligned, sums is not None, gpu
-    )
-    parts, teams = config.parts(span), -(-m // (config.rows * config.rounds))
-    if not is_aligned:  # so that all of a program's rows have the same shift
-        teams = min(-(-teams // vector) * vector, -(-m // config.rows))
-    partial = (
-        None
-        if sums is None
-        else x.new_empty((len(sums), teams * config.rows, n), dtype=torch.float32)
-    )
+    n, gpu, vector = x.shape[-1], toolchain.gpu_of(x.device), WORD_BYTES // x.element_size()
+    m, words, operands = x.numel() // n, n // vector, 1 + (dy is not None)
+    config = config or config_for(m, words, operands, sums is not None, gpu)
+    parts, is_aligned = config.parts(words), n % vector == 0
+    last_words = words - (not is_aligned) - (parts - 1) * config.pieces * config.threads
+    full_pieces = max(0, last_words) // config.threads
+    shape = Shape(config.rows, config.pieces, config.threads, vector, is_aligned, full_pieces)
+    weight, bias = _vectors(weight, bias, vector)
+    y = torch.empty_like(x) if op.finish else None
     mail = torch.full((m, parts), -1, dtype=torch.int64, device=x.device) if parts > 1 else None
-    is_exact = n % (config.block * config.pieces) == 0
-    whole = (config.pieces if is_exact else n // config.block * (parts == 1)) * is_aligned
+    options = {"num_warps": config.rows * config.threads // 32, **chained(gpu)}
 
-    def launch(outputs: tuple[Any, ...], slots: int = 0, is_summed: bool = False) -> None:
-        rows_kernel[(teams * parts,)](
-            *(*op, x, dy, weight, bias, *saved, *outputs, mail, m, n, teams, parts, epsilon),
-            *(*config[:3], whole, vector, is_aligned, slots, config.stages),
-            *(int(config.lags and slots > 0), is_summed),
-            num_warps=config.warps,
-            **chained(gpu),
+    def launch(outputs: tuple[Any, Any], lag: int = 0, is_summed: bool = False) -> None:
+        rows_kernel[(-(-(m + lag) // config.rows) * parts,)](
+            *(*op[:4], op.takes_max, x, dy, weight, bias, saved, *outputs, mail, m, n, parts, lag),
+            *(epsilon, shape, next_power_of_two(parts) if lag else 0, is_summed),
+            **options,
         )
 
-    gradients = (*(() if partial is None else partial), None, None)[:2]
-    if parts == 1 or (parts <= gpu.sms and gpu.capability[0] >= 7):
-        launch((y, summary, *gradients), next_power_of_two(parts) * (parts > 1))
-    else:  # a team could not all run at once, so the row is read twice
+    if parts > 1 and (parts > _MERGED_AT_ONCE or y is None or sums is not None):
         summary = x.new_empty((2, m), dtype=torch.float32) if summary is None else summary
-        launch((None,) * 4)
+        launch((None, None))
         merge_kernel[(m,)](
             *(op.centre_term, op.recentre, op.takes_max, mail, summary, m, n, parts),
-            *(config.block * config.pieces, vector, _MERGED_AT_ONCE),
+            *(shape, min(_MERGED_AT_ONCE, next_power_of_two(parts + 1))),
         )
-        if y is not None:
-            launch((y, summary, *gradients), is_summed=True)
+        if y is not None and sums is None:
+            launch((y, summary), is_summed=True)
+    elif sums is None:
+        lag = min(m, max(1, config.lag_bytes // (operands * n * x.element_size())))
+        launch((y, summary), lag * (parts > 1))
     if sums is not None:
+        # A multiple of the word's elements, so that all of a program's rows start alike.
+        programs = max(1, config.programs_per_sm * gpu.sms // parts)
+        programs = min(
+            programs if is_aligned else -(-programs // vector) * vector, -(-m // config.rows)
+        )
+        partial = x.new_empty((len(sums), programs * config.rows, n), dtype=torch.float32)
+        gradients_kernel[(programs, parts)](
+            *(op.centre_term, op.term, op.finish, op.weight_term, x, dy, weight, saved, y, summary),
+            *(tuple(partial), m, n, programs, epsilon, shape, config.stages),
+            **options,
+        )
         column_sums_kernel[(-(-n // _SUMMED_TILE[1]), len(sums))](
-            partial, sums, teams * config.rows, n, *_SUMMED_TILE, **chained(gpu)
+            partial, sums, programs * config.rows, n, *_SUMMED_TILE, **chained(gpu)
         )
     return x if y is None else y
 
 
+def _vectors(
+    weight: torch.Tensor | None, bias: torch.Tensor | None, vector: int
+) -> tuple[torch.Tensor | None, ...]:
+    """For rows that start inside a word, each is copied once for every place in it."""
+    given = tuple(each.contiguous() for each in (weight, bias) if each is not None)
+    if given and (n := len(given[0])) % vector:
+        copies = given[0].new_empty((len(given), vector, (n // vector + 2) * vector))
+        shift_kernel[(-(-copies.shape[2] // _SHIFTED), vector)](given, copies, n, vector, _SHIFTED)
+        given = tuple(copies)
+    return (*given, None, None)[:2]
+
+
 def _aligned(x: torch.Tensor) -> torch.Tensor:
     x = x.contiguous()
-    return x.clone() if x.data_ptr() % VECTOR_BYTES else x
+    return x.clone() if x.data_ptr() % WORD_BYTES else x
 
 
 def row_kernel(

@@ -5,45 +5,36 @@ from typing import NamedTuple
 
 from perfcalc.kernels.common.toolchain import GpuLimits, next_power_of_two
 
-VECTOR_BYTES = 16
+WORD_BYTES = 16
 
 
 class Config(NamedTuple):
     rows: int
     """That a program takes at once."""
-    block: int
     pieces: int
-    warps: int
-    stages: int = 0
-    """With any, a program takes `rounds` rows in turn, and loads this many ahead, less one."""
-    rounds: int = 1
-    lags: bool = False
-    """A row is finished one round late, when its team's summaries are surely there."""
+    threads: int
+    """For each row."""
+    stages: int = 3
+    programs_per_sm: int = 1
+    """These two are for the gradients of weights."""
+    lag_bytes: int = 4 * 2**20
+    """Enough that a summary is there when wanted. At 12 MiB, the L2 loses rows."""
 
-    def parts(self, span: int) -> int:
-        return -(-span // (self.block * self.pieces))
+    def parts(self, words: int) -> int:
+        return max(1, -(-words // (self.pieces * self.threads)))
 
 
-def fitted(span: int, vector: int, pieces: int, most_warps: int, least_warps: int = 4) -> Config:
-    """The fewest warps that hold the row in so many pieces, or else the most."""
-    threads = min(32 * most_warps, next_power_of_two(-(-span // (pieces * vector))))
-    threads = max(threads, min(32, next_power_of_two(-(-span // vector))))
-    parts = -(-span // (threads * vector * pieces))
-    warps = max(least_warps if parts == 1 else 1, threads // 32)
-    return Config(
-        32 * warps // threads, threads * vector, -(-span // (parts * threads * vector)), warps
-    )
+def fitted(words: int, pieces: int, most_threads: int, least_warps: int = 1) -> Config:
+    """The fewest threads that hold the row in so many pieces; or the most, with equal parts."""
+    words = max(words, 1)
+    threads = min(most_threads, next_power_of_two(-(-words // pieces)))
+    threads = max(threads, 32 if words > 16 else 16)  # 16 hold the elements at a row's two ends
+    parts, warps = -(-words // (threads * pieces)), 4 if words <= 32 else least_warps
+    return Config(max(1, 32 * warps // threads), -(-words // (parts * threads)), threads)
 
 
 @lru_cache(4096)
-def config_for(
-    m: int, span: int, vector: int, operands: int, is_aligned: bool, has_sums: bool, gpu: GpuLimits
-) -> Config:
+def config_for(m: int, words: int, operands: int, has_sums: bool, gpu: GpuLimits) -> Config:
     if has_sums:
-        config = fitted(span, vector, 2, 16)
-        return config._replace(
-            stages=3, rounds=-(-m * config.parts(span) // (config.rows * gpu.sms))
-        )
-    if is_aligned and span <= 16384:
-        return fitted(span, vector, 4, 32)
-    return fitted(span, vector, 4, 8)._replace(stages=3, rounds=8)
+        return fitted(words, 2, 512)._replace(programs_per_sm=2)
+    return fitted(words, 8 // operands, 512) if words <= 4096 // operands else fitted(words, 4, 256)

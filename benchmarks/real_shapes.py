@@ -4,13 +4,14 @@ Run `python -m benchmarks.real_shapes [SEED [GROUP...]]` on an NVIDIA GPU.
 """
 
 import math
-import multiprocessing
-import os
 import random
 import statistics
 import sys
 
+import torch  # noqa: F401 (once it is loaded, `bench` runs in this process)
+
 import perfcalc
+from benchmarks.precompile import precompile
 
 EACH = 14
 # The width, the MLP's width, and that of the queries, keys and values together.
@@ -66,34 +67,23 @@ GROUPS = {
 }
 
 
-def compile_ours(case):
-    import torch
-
-    from perfcalc.dtypes import DTYPES
-    from perfcalc.kernels.catalogue import load_kernel
-    from perfcalc.kernels.common.kernel import Target
-    from perfcalc.workloads.readers.words import parse_ops
-
-    (op,), target = parse_ops(case[0]), Target(DTYPES[case[1]], torch.device("cuda"))
-    kernel = load_kernel(op.name)
-    kernel.contenders["triton"](op, target)(*kernel.inputs(op, target))
-    torch.cuda.empty_cache()
-
-
 def main(seed=1, *names):
-    cases = {}
+    runs = {}
     for name in names or GROUPS:
         generator.seed(f"{seed} {name}")
-        cases[name] = [(GROUPS[name](), "fp8" if name == "fp8" else "bf16") for _ in range(EACH)]
-    with multiprocessing.get_context("spawn").Pool(min(12, os.cpu_count())) as pool:
-        pool.map(compile_ours, [case for own in cases.values() for case in own], 1)
-    print("| Group | Geometric mean | Worst | The worst case |")
-    for name, own in cases.items():
+        ops = " ".join(GROUPS[name]() for _ in range(EACH))
         peers = {"rows": "torch,compile", "conv2d": "cudnn"}.get(name, "torch")
-        peers = "cudnn,flash2" if "attention" in own[0][0] else peers
-        ops = [text for text, _ in own]
-        report = perfcalc.bench(*ops, dtype=own[0][1], impl=f"triton,{peers}", quiet=True)
-        ours = {row["shape"]: row["speedup"] for row in report.rows if row["impl"] == "triton"}
+        peers = "cudnn,flash2" if "attention" in ops else peers
+        runs[name] = (ops, "fp8" if name == "fp8" else "bf16", f"triton,{peers}")
+    precompile(runs.values())
+    print("| Group | Geometric mean | Worst | The worst case |")
+    for name, (ops, dtype, impl) in runs.items():
+        report = perfcalc.bench(ops, dtype=dtype, impl=impl, quiet=True)
+        ours = {
+            f"{row['op']} {row['shape']}": row["speedup"]
+            for row in report.rows
+            if row["impl"] == "triton"
+        }
         print(
             *(f"{shape}: {x}" for shape, x in ours.items()),
             *report.failures,

@@ -7,10 +7,13 @@ import statistics
 import sys
 from itertools import groupby
 
+import torch  # noqa: F401 (once it is loaded, `bench` runs in this process)
+
 import perfcalc
+from benchmarks.precompile import precompile
 from perfcalc.display import op_sizes
 
-WIDTHS = "n=768,1024,4096,32768,50257,131072"
+WIDTHS = "n=768,1027,5120,32768,50257,131072,262143"
 SQUARES = " ".join(f"matmul m={side} n={side} k={side}" for side in (2048, 4096, 8192))
 # The projections of Llama 3 8B and 70B, Qwen2.5 7B and Gemma 2 9B, at arbitrary token counts.
 LAYERS = (
@@ -19,6 +22,14 @@ LAYERS = (
     *((7001, 4608, 3584), (2900, 37888, 3584), (6100, 3584, 18944), (10500, 3584, 4096)),
 )
 LONG = "attention batch=2 heads=16 q_len=8192"
+BACKWARD = (
+    *("gelu n=2^27 form=tanh,erf", "swiglu m=8192 n=14336", "cross_entropy m=2048 n=50257,128256"),
+    *(
+        f"{op} m={2**27 // n} {n=}"
+        for op in ("softmax", "layernorm", "rmsnorm")
+        for n in (768, 4096, 8192, 16384)
+    ),
+)
 
 # A group's ops, data types and contenders.
 GROUPS = {
@@ -28,6 +39,12 @@ GROUPS = {
         "bf16",
         "triton,torch,compile",
     ),
+    "backward": (
+        " ".join(f"{op} backward=1" for op in BACKWARD),
+        "bf16",
+        "triton,torch,compile",
+    ),
+    "attention-backward": (f"{LONG} head_dim=64,128 causal=0,1 backward=1", "bf16", "triton,cudnn"),
     "matmul": (
         f"{SQUARES} matmul m=8192 n=14336 k=4096 matmul m=8192 n=3072 k=768",
         "bf16",
@@ -55,6 +72,7 @@ GROUPS = {
 
 def main(*names):
     print("| Group | Case | Time, µs | Of ceiling | Best peer | Speed against it |")
+    precompile([GROUPS[name] for name in names or GROUPS])
     failed = False
     for name in names or GROUPS:
         ops, dtype, impl = GROUPS[name]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from perfcalc.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from perfcalc import ops as ops
     from perfcalc.api.bench.command import bench as bench
     from perfcalc.api.check import check as check
     from perfcalc.api.chips import chips as chips
@@ -61,6 +62,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # type checkers would otherwise accept any name
 
     def __getattr__(name: str) -> Any:
+        if name == "ops":  # not in `__all__`: it needs torch, which a star import must not
+            return import_module("perfcalc.ops")
         if name not in _MODULES:
             raise AttributeError(f"module 'perfcalc' has no attribute {name!r}")
         return getattr(import_module(f"perfcalc.{_MODULES[name]}"), name)

@@ -14,11 +14,11 @@ from perfcalc.errors import first_line
 from perfcalc.kernels.common.kernel import Target, declared_inputs
 from perfcalc.kernels.common.toolchain import CannotRunError, triton
 from perfcalc.kernels.matmul.plain import run_portable
-from perfcalc.kernels.matmul.tiles import Config
 from perfcalc.measure.checking.tolerance import TOLERANCES, compare
 from perfcalc.measure.tensors import poison
 from perfcalc.measure.timing.bursts import BurstTimer
 from perfcalc.measure.timing.stopwatch import Stopwatch
+from perfcalc.models.tile.hopper_choice import Config
 from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 _CHECKED_ROWS = 64

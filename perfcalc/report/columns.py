@@ -378,6 +378,8 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "wall_s": ("wall time", TIME),
     "measured_memory_bytes": ("measured", BYTES),
     "memory_error": ("error", ERROR),
+    "kernel_block": ("our tile", TEXT),
+    "kernel_splits": ("splits of k", NUMBER),
     # check
     "edge": ("edge size", YES_NO),
     "cases": ("of", NUMBER),

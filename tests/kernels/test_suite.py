@@ -19,6 +19,7 @@ from perfcalc.kernels.matmul import matmul, swapped, tiles
 from perfcalc.measure.checking.case import catalogue_case
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.device import Device
+from perfcalc.models.tile import hopper_choice
 from perfcalc.workloads.ops.matmul import Gemm
 from perfcalc.workloads.readers.words import parse_ops
 
@@ -119,8 +120,8 @@ def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
         monkeypatch.setattr(
             toolchain, "gpu_of", lambda _: toolchain.GpuLimits("", (9, 0), 2, 227 * 1024)
         )
-        monkeypatch.setattr(tiles, "SHAPES", ())  # but no Gluon
-        monkeypatch.setattr(tiles, "hopper_config", lambda *_: None)
+        monkeypatch.setattr(hopper_choice, "SHAPES", ())  # but no Gluon
+        monkeypatch.setattr(hopper_choice, "_large_choices", lambda *_: ())
     check(f"{text} m=1,257 n=264 k=72 {text} m=1025 n=8 k=8")
 
 
@@ -132,19 +133,26 @@ def test_the_swapped_matmul_with_a_rest_of_tokens_and_splits(kernel_device, toke
     x, w, bias = (
         torch.randn(s, device=kernel_device).half() for s in ((53, 264), (72, 264), (72,))
     )
-    y, config = x.new_full((53, 72), math.nan), swapped.Config(tokens, 64, 64, 3, splits)
+    y, config = (
+        x.new_full((53, 72), math.nan),
+        hopper_choice.SwappedConfig(tokens, 64, 64, 3, splits),
+    )
     swapped.run(x, w, y, bias, unchanged, config, toolchain.gpu_of(kernel_device))
     close(y, x.double() @ w.double().T + bias)
 
 
 def test_the_choices_that_were_measured_to_be_fastest_on_an_h100():
-    h100 = toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024)
-
     def chosen(dtype, *sizes):
-        return tiles.fastest_on_hopper(h100, Gemm(*sizes), DTYPES[dtype], False)
+        return hopper_choice.fastest_on_hopper(132, Gemm(*sizes), DTYPES[dtype])[0]
 
+    h100 = toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024)
+    assert chosen("bf16", 1363, 8192, 28672).helped_steps
     assert chosen("bf16", 8192, 8192, 8192).tile == (128, 256, 64)
-    assert chosen("tf32", 4096, 4096, 4096).tile == (128, 256, 32)
+    assert tiles.modelled_config(h100, Gemm(4096, 4096, 4096), DTYPES["tf32"], True).tile == (
+        128,
+        256,
+        32,
+    )
     assert chosen("bf16", 478, 5120, 13824).width == 160
     assert chosen("bf16", 9, 1024, 3072).splits > 1
 
@@ -153,6 +161,11 @@ def test_the_choices_that_were_measured_to_be_fastest_on_an_h100():
 @pytest.mark.parametrize("dtype", ["bf16", "fp8"])
 def test_matmuls_of_any_row_count(check, dtype):
     check("matmul m=17,83,150,470,1100 n=4112 k=528 matmul m=9,200 n=272 k=8208", dtype)
+
+
+@gpu
+def test_a_last_wave_with_helpers(check):
+    check("matmul m=1363 n=8200 k=8200 bias=0,1 matmul m=987 n=2048 k=16384 bias=1", "bf16")
 
 
 @gpu
@@ -187,7 +200,8 @@ def test_conv2d_with_dilation_uneven_padding_and_a_rest_of_channels(check, dtype
 
 
 @gpu
-def test_conv2d_in_boxes(check):
+def test_conv2d_in_boxes_and_with_a_split_sum(check):
+    check("conv2d n=11 c=512 h=7 k=512 r=3 padding=1", "bf16")
     check("conv2d n=3,41 c=136 h=14,33 w=30 k=168 r=3 padding=1", "bf16")
 
 
@@ -217,7 +231,10 @@ def test_attention(check, impl, head_dim, causal):
 @gpu
 @pytest.mark.parametrize("impl", ["triton", "portable"])
 def test_long_attention(check, impl):
-    check("attention batch=3 heads=6 kv_heads=2 q_len=2053 head_dim=128 causal=0,1", "bf16", impl)
+    check(
+        "attention batch=3 heads=6 kv_heads=2 q_len=2053 head_dim=64,128 causal=0,1", "bf16", impl
+    )
+    check("attention batch=3 heads=64 q_len=200 kv_len=333 head_dim=128 causal=1", "bf16", impl)
 
 
 def test_the_attention_reference_agrees_with_torchs():

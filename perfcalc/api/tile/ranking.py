@@ -8,7 +8,9 @@ from perfcalc.api.tile.measured import config_lines, triton_config, with_times
 from perfcalc.errors import InputError
 from perfcalc.models.tile.block import Block
 from perfcalc.models.tile.chip import TileChip
-from perfcalc.models.tile.search import rank_tiles, spills
+from perfcalc.models.tile.hopper_choice import fastest_on_hopper
+from perfcalc.models.tile.hopper_time import STEP_BYTES
+from perfcalc.models.tile.search import plain_plan, rank_tiles, spills
 from perfcalc.models.tile.tiled_gemm import TiledGemm
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
@@ -37,9 +39,11 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: boo
         for block in too_large
     ]
     bound_s = setting.roof().bound_s(gemm.flops, Matmul(*gemm).bytes_moved(setting.dtype))
+    ours = _our_kernel(setting, gemm)
     report = Report(
         "tile",
-        {"chip": setting.chip.name, "dtype": setting.dtype.name, **rows[0], "bound_s": bound_s},
+        {"chip": setting.chip.name, "dtype": setting.dtype.name, **rows[0], "bound_s": bound_s}
+        | ours,
         list(rows),
         f"{_named(rows[0])} is best, at {display.seconds(best.estimate_s)} against a bound of "
         f"{display.seconds(bound_s)}; its main cost is {best.main_loss}.",
@@ -48,6 +52,7 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: boo
             f"k={gemm.k}",
             columns=_SHOWN,
             lead=config_lines(rows[0]["triton_config"]),
+            notes=[_ours_in_words(ours)],
             chart=_chart(rows),
         ),
         warnings=warnings_for(setting, choices, gemm),
@@ -62,6 +67,35 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: boo
     return _with_winner(
         with_times(report, setting.chip, list(zip(rows, plans, strict=False))), rows
     )
+
+
+def _our_kernel(setting: TileChip, gemm: Gemm) -> Row:
+    """What `perfcalc.ops.matmul` and `bench` run. The ranking is of the portable kernel's tiles."""
+    chip, dtype, chosen = setting.chip, setting.dtype, None
+    is_aligned = dtype.bytes_of(gemm.k) % 16 == dtype.product.bytes_of(gemm.n) % 16 == 0
+    has_tma = chip.get("compute_capability") == "9.0" and is_aligned and dtype.name != "fp32"
+    if has_tma and dtype.name in ("bf16", "fp16", "fp8"):
+        chosen = fastest_on_hopper(chip.get("cores"), gemm, dtype)
+    if chosen is None:
+        block = plain_plan(setting, gemm, has_tma).block.tile.shape
+        return {
+            "kernel": "persistent" if has_tma else "portable",
+            "kernel_block": display.shape(block),
+            "kernel_splits": 1,
+        }
+    tiling = chosen[1]
+    depth = int(tiling.steps_at_once * STEP_BYTES / dtype.size_bytes)
+    return {
+        "kernel": tiling.kernel.removesuffix("_fp8"),
+        "kernel_block": display.shape((tiling.rows, tiling.columns, depth)),
+        "kernel_splits": tiling.splits,
+    }
+
+
+def _ours_in_words(ours: Row) -> str:
+    split = f", with k split {ours['kernel_splits']} ways" * (ours["kernel_splits"] > 1)
+    kernel, block = ours["kernel"], ours["kernel_block"]
+    return f"perfcalc's own matmul runs this in its {kernel} kernel, on {block} tiles{split}."
 
 
 def _with_winner(report: Report, rows: list[Row]) -> Report:

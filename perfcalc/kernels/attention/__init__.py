@@ -22,7 +22,7 @@ from perfcalc.kernels.common.library import library_op, like_first
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.workloads.ops.attention import Attention
 
-_HEAD_SIZES = (16, 32, 64, 128, 256)
+HEAD_SIZES = (16, 32, 64, 128, 256)
 _REFERENCE_SCORES = 2**26
 _ALL = slice(None)
 
@@ -43,9 +43,7 @@ def attention(
         from perfcalc.kernels.attention import hopper
 
         if hopper.suits(q, k, v, gpu.sms):
-            hopper.run(
-                (q, k, v, y), logs, _scale(q), causal, hopper.config_for(q, causal, gpu), gpu
-            )
+            hopper.run((q, k, v, y), logs, _scale(q), causal, gpu)
             return y
     config = plain.config_for(q, k, window, gpu)
     plain.run((q, k, v, y), logs, _scale(q), causal, window, config, gpu)
@@ -98,11 +96,18 @@ def attention_op(
     return y
 
 
-def _seen(op: Attention, queries: slice, keys: slice, device: torch.device) -> torch.Tensor:
-    """The causal mask of those queries and keys."""
-    own = torch.arange(op.q_len, device=device)[queries, None] + op.kv_len - op.q_len
-    behind = own - torch.arange(op.kv_len, device=device)[keys]
-    return (behind >= 0) & (behind < (op.window or op.kv_len))
+def causal_mask(
+    q_len: int,
+    kv_len: int,
+    window: int,
+    device: torch.device,
+    queries: slice = _ALL,
+    keys: slice = _ALL,
+) -> torch.Tensor:
+    """Which of those keys each of those queries sees."""
+    own = torch.arange(q_len, device=device)[queries, None] + kv_len - q_len
+    behind = own - torch.arange(kv_len, device=device)[keys]
+    return (behind >= 0) & (behind < (window or kv_len))
 
 
 def _unfused(
@@ -117,7 +122,7 @@ def _unfused(
     grouped = q.reshape(*k.shape[:2], -1, q.shape[3]) * q.shape[3] ** -0.5
     scores: torch.Tensor = grouped @ k.mT
     if op.causal:
-        hidden = ~_seen(op, queries, keys, q.device)
+        hidden = ~causal_mask(op.q_len, op.kv_len, op.window, q.device, queries, keys)
         scores.view(-1, *hidden.shape).masked_fill_(hidden, -math.inf)
     return (scores.softmax(-1) @ v).view(q.shape)
 
@@ -135,7 +140,7 @@ def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) 
 
 def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
     toolchain.need_triton(target.device)
-    if op.head_dim not in _HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
+    if op.head_dim not in HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
         raise CannotRunError("it takes heads of 16, 32, 64, 128 or 256, with under 2^31 values")
     if target.dtype.bits != 16:
         raise CannotRunError("it takes 16-bit types")
@@ -151,7 +156,7 @@ def _library(backend: SDPBackend | None, op: Attention, target: Target) -> Funct
     if op.window and backend == SDPBackend.FLASH_ATTENTION:
         return partial(_flash_in_a_window, op.window)
     if op.window:
-        mask = _seen(op, _ALL, _ALL, target.device)
+        mask = causal_mask(op.q_len, op.kv_len, op.window, target.device)
     elif op.causal and not is_square and op.q_len > 1:
         from torch.nn.attention.bias import causal_lower_right
 

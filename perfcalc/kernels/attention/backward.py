@@ -138,7 +138,7 @@ def run(
     launch = _run_portable
     is_aligned = all(x.data_ptr() % 16 == 0 for x in (q, k, v, dy))
     if gpu.is_hopper and not portable and d in (64, 128) and is_aligned:
-        from perfcalc.kernels.attention.hopper_backward import run as launch  # type: ignore[assignment]
+        from perfcalc.kernels.attention.hopper_backward import run as launch
     for side in (
         Side(True, (k, v), (q, dy), (dk, dv), -newest, -oldest),
         Side(False, (q, dy), (k, v), (dq, dq), oldest, newest),

@@ -3,12 +3,13 @@
 One warp only issues TMA loads. Two or three warpgroups own 64 queries each. Each issues the next
 block's q @ k.T together with the last block's p @ v, and takes exponentials while they run. They
 fall into turns at the tensor cores by themselves: barriers to enforce that gain nothing. Key blocks
-go from last to first, so that only the first few need a mask.
+go from last to first, so that only the first few need a mask. Each program stays on its SM, and
+loads its next block of queries while it ends the last.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from triton.experimental.gluon.language.nvidia import hopper
@@ -32,7 +33,7 @@ from perfcalc.kernels.common.rings import (
 from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits
 
-KEYS = 128
+KEYS, _STAGES, _SHARERS = 128, 2, 3
 
 
 @gluon_jit
@@ -223,14 +224,6 @@ def hopper_kernel(
         )
 
 
-class Config(NamedTuple):
-    groups: int
-    keys: int
-    stages: int
-    together: int = 0
-    stays: bool = True
-
-
 def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, sms: int) -> bool:
     """Short queries would leave it idle."""
     q_len, kv_len = q.shape[2], k.shape[2]
@@ -241,14 +234,11 @@ def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, sms: int) -> bool:
     return q.shape[3] in (64, 128) and is_busy and is_aligned
 
 
-def heads_together(streamed: torch.Tensor, heads: int, gpu: GpuLimits) -> int:
-    """As many as keep what they stream in the L2. Their longest blocks then all start first."""
-    most = max(1, heads * gpu.l2_bytes // (6 * streamed.nbytes))
-    return -(-heads // -(-heads // most))
-
-
-def config_for(q: torch.Tensor, causal: bool, gpu: GpuLimits) -> Config:
-    return Config(3 if q.shape[3] == 64 else 2, KEYS, 2)
+def _heads_together(k: torch.Tensor, heads: int, gpu: GpuLimits) -> int:
+    """The more heads are sorted as one, the more even the loads. But keys that few programs read
+    at once must come from DRAM for each."""
+    runs = 1 if 2 * k.nbytes < gpu.l2_bytes else -(-_SHARERS * k.shape[:2].numel() // gpu.sms)
+    return -(-heads // runs)
 
 
 def run(
@@ -256,22 +246,23 @@ def run(
     logs: torch.Tensor | None,
     scale: float,
     causal: bool,
-    config: Config,
     gpu: GpuLimits,
 ) -> None:
     q, k, v, y = tensors
     (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
-    blocks = ((q, 64), (k, config.keys), (v, config.keys), (y, 64))
-    count = batch * heads * -(-q_len // (64 * config.groups))
-    hopper_kernel[(min(count, gpu.sms) if config.stays else count,)](
+    # Heads of 64 have half the matmul time to hide an exponential behind, so a third helps.
+    groups = 3 if d == 64 and q_len > 2048 else 2
+    blocks = ((q, 64), (k, KEYS), (v, KEYS), (y, 64))
+    count = batch * heads * -(-q_len // (64 * groups))
+    hopper_kernel[(min(count, gpu.sms),)](
         *(descriptor(x.flatten(0, 1), [1, rows, d]) for x, rows in blocks),
         *(
             logs,
             batch * heads,
-            config.together or heads_together(k, batch * heads, gpu),
+            _heads_together(k, batch * heads, gpu),
             heads // kv_heads,
         ),
-        *(q_len, kv_len, kv_len - q_len if causal else kv_len, scale, config.groups, config.stages),
+        *(q_len, kv_len, kv_len - q_len if causal else kv_len, scale, groups, _STAGES),
         num_warps=4,
         launch_pdl=True,
     )

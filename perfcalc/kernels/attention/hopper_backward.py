@@ -12,7 +12,7 @@ import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
-from perfcalc.kernels.attention.hopper import heads_together, matrix
+from perfcalc.kernels.attention.hopper import matrix
 from perfcalc.kernels.attention.sides import Side, streamed_range
 from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rings import (
@@ -186,7 +186,8 @@ def run(
     (batch, heads, own_len, d), length = side.own[0].shape, side.streamed[0].shape[2]
     streamed, blocks = STREAMED[side.owns_keys, d], -(-own_len // 128)
     tiles = ((side.own, 64), (side.streamed, streamed), (side.gradients, 64))
-    group = heads_together(side.streamed[0], batch * heads, gpu)
+    # As many heads as keep what they stream in the L2 have their longest blocks start first.
+    group = -(-batch * heads // -(-6 * side.streamed[0].nbytes // gpu.l2_bytes))
     hopper_kernel[(batch * heads * blocks,)](
         *(descriptor(x.flatten(0, 1), [1, rows, d]) for pair, rows in tiles for x in pair),
         *(descriptor(statistics.flatten(), [streamed]), statistics, batch * heads, group, blocks),

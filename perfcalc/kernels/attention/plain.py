@@ -160,6 +160,8 @@ def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) ->
     splits = (
         min(_MOST_SPLITS, 2 * gpu.sms // programs, steps // max(1, rows // 16)) if steps > 4 else 1
     )
+    if d <= 64 and steps > 16 and gpu.sms < programs <= 1.25 * gpu.sms:
+        splits = 2  # or the few SMs with two programs would finish last
     return Config(rows, keys, stages, 8 if rows > 64 else 4, max(1, splits))
 
 
@@ -182,7 +184,8 @@ def run(
         *(config.rows, config.keys, d, causal and q_len > 1),
         num_warps=config.warps,
         num_stages=config.stages,
-        **chained(gpu),
+        # A long kernel that starts early is packed unevenly onto the SMs.
+        **chained(gpu, splits > 1 or kv_len <= 1024),
     )
     if splits > 1:
         padded = max(4, next_power_of_two(splits))

@@ -13,7 +13,6 @@ import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
-from perfcalc.kernels.common.box_tiles import DEPTH, PIECE, BoxTile
 from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
@@ -31,6 +30,7 @@ from perfcalc.kernels.common.rings import (
     tma_store,
 )
 from perfcalc.kernels.common.tile_order import locate
+from perfcalc.models.tile.box_tiles import DEPTH, PIECE, BoxTile
 
 _GROUP = 8
 

@@ -16,8 +16,8 @@ def wait_for_inputs(CHAINED: tl.constexpr) -> None:
         tl.extra.cuda.gdc_launch_dependents()
 
 
-def chained(gpu: GpuLimits) -> dict[str, bool]:
+def chained(gpu: GpuLimits, is_wanted: bool = True) -> dict[str, bool]:
     """The launch options of a kernel that calls `wait_for_inputs`."""
-    if gpu.is_hopper and not toolchain.is_interpreting:
+    if is_wanted and gpu.is_hopper and not toolchain.is_interpreting:
         return {"CHAINED": True, "launch_pdl": True}
     return {"CHAINED": False}

@@ -16,8 +16,8 @@ def library_op(
     launcher: Function,
     outputs_like: Function,
     saved: Callable[[Any, Any], tuple[Any, ...]] | None = None,
-    gradients: Callable[..., tuple[torch.Tensor | None, ...]] | None = None,
-) -> Function:
+    gradients: Callable[..., Any] | None = None,
+) -> Callable[..., Any]:
     """`saved` picks, from the inputs and the result, what `gradients` gets before `dy`.
 
     Only the first output is differentiated. Inputs past the gradients that are given get none.

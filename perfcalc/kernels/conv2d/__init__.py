@@ -5,19 +5,21 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import torch
 from torch.nn import functional
 
-from perfcalc.dtypes import DType
+from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.box_tiles import BoxTile
 from perfcalc.kernels.common.kernel import FORWARD_ONLY, OURS, PORTABLE, Function, Kernel, Target
+from perfcalc.kernels.common.library import library_op
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.kernels.conv2d import implicit
 from perfcalc.kernels.conv2d.tiles import fastest_on_hopper, portable_config
 from perfcalc.kernels.matmul import matmul
 from perfcalc.kernels.matmul.plain import suits_tma
+from perfcalc.models.tile.box_tiles import BoxTile
 from perfcalc.workloads.ops.conv import Conv2d
 
 
@@ -70,6 +72,26 @@ def conv2d(
     else:
         implicit.run(op, x, w, y, config, gpu, is_tf32)
     return y.permute(0, 3, 1, 2)
+
+
+def convolution(x: torch.Tensor, w: torch.Tensor, padding: int) -> torch.Tensor:
+    (batch, channels, height, width), (filters, _, filter_h, filter_w) = x.shape, w.shape
+    image = {"batch": batch, "channels": channels, "height": height, "width": width}
+    op = Conv2d(**image, filters=filters, filter_h=filter_h, filter_w=filter_w, padding=padding)  # type: ignore[arg-type]
+    return conv2d(op, parse_dtype(x.dtype), x, w)
+
+
+def _output_like(x: torch.Tensor, w: torch.Tensor, padding: int) -> torch.Tensor:
+    sides = (x.shape[axis] + 2 * padding - w.shape[axis] + 1 for axis in (2, 3))
+    return x.new_empty((x.shape[0], *sides, w.shape[0])).permute(0, 3, 1, 2)
+
+
+def _gradients(x: torch.Tensor, w: torch.Tensor, padding: int, dy: torch.Tensor) -> Any:
+    geometry = ([1, 1], [padding] * 2, [1, 1], False, [0, 0], 1)
+    return torch.ops.aten.convolution_backward(dy, x, w, None, *geometry, [True, True, False])[:2]
+
+
+conv2d_op = library_op(convolution, _output_like, lambda inputs, _: inputs, _gradients)
 
 
 def _ours(op: Conv2d, target: Target, portable: bool = False) -> Function:

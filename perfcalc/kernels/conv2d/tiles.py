@@ -5,13 +5,14 @@ from functools import lru_cache
 from itertools import product
 
 from perfcalc.dtypes import DType
-from perfcalc.kernels.common.box_tiles import DEPTH, SHAPES, BoxTile
 from perfcalc.kernels.common.toolchain import GpuLimits, next_power_of_two
 from perfcalc.kernels.conv2d.implicit import Config
+from perfcalc.models.tile.box_tiles import DEPTH, SHAPES, BoxTile
 from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling
 from perfcalc.workloads.ops.conv import Conv2d
 
 _SIDES = (16, 8, 4, 2, 1)
+_GATHERED = (Config(64, 64, 64, 6, 4), Config(64, 128, 128, 4, 4), Config(128, 128, 64, 5, 8))
 
 
 def portable_config(gpu: GpuLimits, op: Conv2d, dtype: DType) -> Config:
@@ -35,9 +36,12 @@ def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | Con
         tile = min((BoxTile(box, width) for box in boxes), key=lambda each: each.pairs(outputs))
         tiles = tile.pairs(outputs) * math.ceil(op.filters / width)
         tilings[tile] = Tiling("box", tile.rows, width, tiles, steps)
-    for config in (Config(64, 64, 64, 6, 4), Config(64, 128, 128, 4, 4)):
+    for config in _GATHERED:
         tiles = math.ceil(op.gemm.m / config.pixels) * math.ceil(op.filters / config.filters)
+        at_once = config.depth // DEPTH
         if tiles <= gpu.sms and op.channels % config.depth == 0:
-            tilings[config] = Tiling("gather", *config[:2], tiles, steps, 1, config.depth // DEPTH)
+            for splits in {1, max(1, min(6, gpu.sms // tiles, steps // at_once // 4))}:
+                tiling = Tiling("gather", *config[:2], tiles, steps, splits, at_once)
+                tilings[config._replace(splits=splits)] = tiling
     read_bytes = sum(x.bytes for x in op.inputs(dtype))
     return min(tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes))

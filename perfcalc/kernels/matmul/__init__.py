@@ -10,7 +10,6 @@ from torch.nn import functional
 
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.box_tiles import BoxTile
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import (
     FORWARD_ONLY,
@@ -22,8 +21,11 @@ from perfcalc.kernels.common.kernel import (
     declared_inputs,
     torch_dtype_of,
 )
+from perfcalc.kernels.common.library import library_op
 from perfcalc.kernels.matmul import plain, swapped
-from perfcalc.kernels.matmul.tiles import fastest_on_hopper, hopper_config, modelled_config
+from perfcalc.kernels.matmul.tiles import modelled_config
+from perfcalc.models.tile.box_tiles import BoxTile
+from perfcalc.models.tile.hopper_choice import SwappedConfig, fastest_on_hopper
 from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 
@@ -44,19 +46,35 @@ def matmul(
     if not has_tma:
         usual = modelled_config(gpu, sizes, dtype, False)
         plain.run_portable(x, w, y, bias, activation, usual, tf32)
-    elif isinstance(config := fastest_on_hopper(gpu, sizes, dtype, bias is not None), BoxTile):
+        return y
+    config, _ = fastest_on_hopper(gpu.sms, sizes, dtype, bias is not None) or (None, None)
+    if config is None:
+        plain.run_persistent(
+            x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, True), gpu
+        )
+    elif isinstance(config, BoxTile):
         from perfcalc.kernels.common import box_gemm
 
         box_gemm.run(x[None, None], w[:, None, None], y[None, None], config, gpu.sms)
-    elif isinstance(config, swapped.Config):
+    elif isinstance(config, SwappedConfig):
         swapped.run(x, w, y, bias, activation, config, gpu)
-    elif config == hopper_config(gpu, sizes, dtype) and config.grid(sizes).outputs > gpu.sms:
+    else:
         from perfcalc.kernels.matmul import hopper
 
         hopper.run(x, w, y, bias, activation, config, gpu.sms)
-    else:  # one wave has no next tile to hide an epilogue behind, and this starts sooner
-        plain.run_persistent(x, w, y, bias, activation, config, gpu)
     return y
+
+
+def linear(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
+    return matmul(x, w) if bias is None else matmul(x, w, bias.contiguous(), unchanged)
+
+
+matmul_op = library_op(
+    linear,
+    lambda x, w, _: x.new_empty((x.shape[0], w.shape[0])),
+    lambda inputs, _: inputs,
+    lambda x, w, bias, dy: (dy @ w, dy.T @ x, None if bias is None else dy.sum(0)),
+)
 
 
 def our_matmul(target: Target, **options: Any) -> Function:

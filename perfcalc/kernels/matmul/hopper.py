@@ -31,7 +31,7 @@ from perfcalc.kernels.common.rings import (
     tma_store,
 )
 from perfcalc.kernels.common.tile_order import locate
-from perfcalc.kernels.matmul.tiles import Config
+from perfcalc.models.tile.hopper_choice import Config
 from perfcalc.workloads.ops.matmul import Gemm
 
 _SENT = gl.constexpr(0x5EED_C0DE_7A3B_91D5)

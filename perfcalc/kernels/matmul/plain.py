@@ -12,7 +12,7 @@ import torch
 
 from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
-from perfcalc.kernels.matmul.tiles import Config
+from perfcalc.models.tile.hopper_choice import Config
 from perfcalc.workloads.ops.matmul import Gemm
 
 

@@ -7,22 +7,14 @@ adds the parts in a fixed order.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 
 from perfcalc.kernels.common.chaining import chained, wait_for_inputs
 from perfcalc.kernels.common.parts import add_parts
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
-
-
-class Config(NamedTuple):
-    tokens: int
-    """A power of two, or the sum of two: Triton has no other shapes."""
-    weights: int
-    depth: int
-    stages: int
-    splits: int = 1
+from perfcalc.models.tile.hopper_choice import SwappedConfig
 
 
 @jit
@@ -91,7 +83,7 @@ def run(
     y: torch.Tensor,
     bias: torch.Tensor | None,
     activation: Any,
-    config: Config,
+    config: SwappedConfig,
     gpu: GpuLimits,
 ) -> None:
     from triton.tools.tensor_descriptor import TensorDescriptor

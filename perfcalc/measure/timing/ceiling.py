@@ -67,7 +67,7 @@ class Ceilings:
         """The library's best rate on square matrices of growing size, if it has this type."""
         if dtype in self.matmuls:
             return
-        target, found = Target(dtype, self._device.handle), []
+        target, found = Target(dtype, self._device.handle), list[Ceiling]()
         with suppress(RuntimeError, AttributeError), library_precision(dtype):
             for side in (256, 512, 1024) if self._device.kind == "cpu" else (2048, 4096, 8192):
                 op, library = Matmul(side, side, side), {"torch": library_matmul(target)}

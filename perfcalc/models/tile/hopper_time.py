@@ -24,14 +24,22 @@ class Constants(NamedTuple):
     merged_per_us: float
     start_us: float
     sharpness: float
+    rest_columns: float
+    """The extra cost of a second, narrow instruction, which reads the other operand again."""
 
 
 KERNELS = {
-    "swapped": Constants(1.11, 346000, 109000, 0.0255, 1.22, 48000, 0.671, 721000, 1.72, 2.32),
-    "swapped_fp8": Constants(0.987, 220000, 94300, 0.0681, 1.18, 25400, 0.711, 678000, 1.78, 1.99),
-    "box": Constants(1.03, 256000, 94600, 0.00602, 0.286, 20700, 1, 1e06, 2.89, 2.97),
-    "strips": Constants(1.24, 116000, 93800, 0.0193, 0.247, 41100, 1, 1e06, 1.56, 3.87),
-    "gather": Constants(0.521, 183000, 99400, 0.0111, 0.34, 11100, 1, 1e06, 2.57, 4.12),
+    "swapped": Constants(
+        1.2, 280000, 182000, 0.0126, 1.58, 166000, 0.784, 616000, 1.42, 2.01, 54.4
+    ),
+    "swapped_fp8": Constants(
+        1.52, 2.3e06, 194000, 0.162, 1.81, 10100, 0.663, 660000, 1.12, 1.69, 138
+    ),
+    "box": Constants(1.03, 179000, 114000, 0.00098, 0.132, 14500, 1, 1e06, 2.43, 3.2, 13.6),
+    "strips": Constants(1.17, 111000, 108000, 0.019, 0.145, 127000, 1, 1e06, 3.34, 3.45, 16),
+    "helped": Constants(1.21, 114000, 114000, 0.0193, 0.24, 44400, 1, 1e06, 6, 3.05, 16),
+    "box_fp8": Constants(1.18, 392000, 171000, 0.058, 0.213, 20400, 1, 1e06, 2.92, 2.47, 21.5),
+    "gather": Constants(0.899, 92800, 155000, 0.00336, 0.332, 8380, 0.624, 805000, 1.99, 2.99, 16),
 }
 
 
@@ -40,11 +48,12 @@ class Tiling(NamedTuple):
     rows: int
     columns: int
     tiles: float
-    """A last wave that is cut into strips counts for less."""
     steps: int
     """Of STEP_BYTES, for a whole tile."""
     splits: int = 1
     steps_at_once: int = 1
+    rounds: float = 0
+    """For a kernel that spreads its last wave over every SM: the time, in whole tiles."""
 
     def time_us(self, sms: int, read_bytes: int) -> float:
         c, outputs = KERNELS[self.kernel], self.rows * self.columns
@@ -52,10 +61,16 @@ class Tiling(NamedTuple):
         def joined(*times_us: float) -> float:
             return float(sum(each**c.sharpness for each in times_us) ** (1 / c.sharpness))
 
+        wide, other = (
+            (self.rows, self.columns)
+            if self.kernel.startswith("swapped")
+            else (self.columns, self.rows)
+        )
+        rest = c.rest_columns * other * (wide.bit_count() > 1)
         blocks, step_bytes = self.tiles * self.splits, (self.rows + self.columns) * STEP_BYTES
-        waves = blocks / sms if self.kernel == "strips" else math.ceil(blocks / sms)
+        waves = self.rounds or math.ceil(blocks / sms)
         step_us = c.step_us / self.steps_at_once + joined(
-            outputs * STEP_BYTES / 2 / (c.tensor_share * _MACS_PER_US),
+            (outputs + rest) * STEP_BYTES / 2 / (c.tensor_share * _MACS_PER_US),
             step_bytes / c.load_bytes_per_us,
             step_bytes * blocks / (waves * sms) / c.l2_bytes_per_us,
         )

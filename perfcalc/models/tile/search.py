@@ -58,3 +58,9 @@ def rank_tiles(
             found.plans.append(min(plans, key=lambda plan: plan.estimate_s))
     found.plans.sort(key=lambda plan: (spills(plan.block), plan.estimate_s))
     return found
+
+
+def plain_plan(setting: TileChip, gemm: Gemm, has_tma: bool) -> TiledGemm:
+    """For our kernels in plain Triton. With TMA, 256x128 is slower than the model can see."""
+    plans = rank_tiles(setting, gemm, bulk_loads=has_tma).plans
+    return next(plan for plan in plans if not has_tma or plan.block.tile.shape.m <= 128)

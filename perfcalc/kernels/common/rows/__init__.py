@@ -58,8 +58,9 @@ def map_rows(
     x, dy = _aligned(x), None if dy is None else _aligned(dy)
     n, gpu, vector = x.shape[-1], toolchain.gpu_of(x.device), WORD_BYTES // x.element_size()
     m, words, operands = x.numel() // n, n // vector, 1 + (dy is not None)
-    config = config or config_for(m, words, operands, sums is not None, gpu)
-    parts, is_aligned = config.parts(words), n % vector == 0
+    is_aligned, sum_count = n % vector == 0, 0 if sums is None else len(sums)
+    config = config or config_for(m, words, is_aligned, operands, sum_count, gpu)
+    parts = config.parts(words)
     last_words = words - (not is_aligned) - (parts - 1) * config.pieces * config.threads
     full_pieces = max(0, last_words) // config.threads
     shape = Shape(config.rows, config.pieces, config.threads, vector, is_aligned, full_pieces)

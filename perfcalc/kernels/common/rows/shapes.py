@@ -6,6 +6,7 @@ from typing import NamedTuple
 from perfcalc.kernels.common.toolchain import GpuLimits, next_power_of_two
 
 WORD_BYTES = 16
+_FEW_WORDS_AN_SM = 2048
 
 
 class Config(NamedTuple):
@@ -34,7 +35,22 @@ def fitted(words: int, pieces: int, most_threads: int, least_warps: int = 1) -> 
 
 
 @lru_cache(4096)
-def config_for(m: int, words: int, operands: int, has_sums: bool, gpu: GpuLimits) -> Config:
-    if has_sums:
-        return fitted(words, 2, 512)._replace(programs_per_sm=2)
-    return fitted(words, 8 // operands, 512) if words <= 4096 // operands else fitted(words, 4, 256)
+def config_for(
+    m: int, words: int, is_aligned: bool, operands: int, sums: int, gpu: GpuLimits
+) -> Config:
+    """`sums` is how many weights have their gradients summed, each in registers of its own."""
+    if sums:
+        # A thread needs up to 255 registers, so an SM holds 256 of them.
+        is_whole = words <= 2048 - 512 * (sums - 1)
+        config = fitted(words, 4 if is_whole else 2, 256 if words <= 1024 else 512)
+        stages = 2 + (gpu.smem_per_block > 2**17 or words <= 1024) + (words <= 768)
+        return config._replace(
+            stages=stages, programs_per_sm=max(1, 256 // (config.rows * config.threads))
+        )
+    if words <= 2048:
+        is_few = m * words < _FEW_WORDS_AN_SM * gpu.sms  # then more threads finish each row sooner
+        pieces = 2 if is_few else 8 // operands
+        return fitted(words, max(pieces, -(-words // 512)), 512, 1 if is_few else 4)
+    if operands > 1:
+        return fitted(words, 2, 256)._replace(lag_bytes=7 * 2**20)
+    return fitted(words, 4, 256 if is_aligned else 128)

@@ -1,0 +1,135 @@
+"""Which of our Hopper matmul kernels runs a given product, and on what tile."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from perfcalc.dtypes import DType
+from perfcalc.models.tile.block import Patch
+from perfcalc.models.tile.box_tiles import SHAPES, BoxTile
+from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling
+from perfcalc.models.tile.tiled_gemm import USUAL_GROUP
+from perfcalc.workloads.ops.matmul import Gemm
+
+_HOPPER_TILE, _HOPPER_GROUP = Gemm(128, 256, 64), 12
+_TOKENS = (16, 32, 48, 64, 80, 96, 128, 144, 160, 192, 256)
+_MOST_SWAPPED_ROWS = {16: 1024, 8: 384}
+# fp8 needs a second set of sums, to add up in fp32.
+_MOST_FP8_OUTPUTS, _MOST_FP8_BOX = 128 * 160, 128 * 192
+_STAGING_BYTES = 220 * 1024
+_HANDOVER_STEPS, _FEWEST_HELPED_STEPS = 4, 16
+_STRIP_WAVES = {1: 1, 2: 0.65, 4: 0.45}
+"""What a last wave costs, by the strips that its tiles are cut into."""
+_MANY_WAVES = 4
+"""Past this, a ragged last wave costs less than a tile that needs more power."""
+
+
+class SwappedConfig(NamedTuple):
+    tokens: int
+    """A power of two, or the sum of two: Triton has no other shapes."""
+    weights: int
+    depth: int
+    stages: int
+    splits: int = 1
+
+
+class Config(NamedTuple):
+    tile: Gemm
+    stages: int
+    warps: int
+    blocks_per_sm: int = 1
+    group: int = USUAL_GROUP
+    strips: int = 1
+    """What each tile of the last wave is cut into."""
+    helped_steps: int = 0
+    """Or the steps of each that a program with no tile takes over."""
+
+    def grid(self, gemm: Gemm) -> Patch:
+        return Patch(self.tile.m, self.tile.n).count_in(gemm)
+
+
+Choice = Config | SwappedConfig | BoxTile
+
+
+def _swapped_choices(sms: int, gemm: Gemm, dtype: DType) -> Iterator[tuple[Choice, Tiling]]:
+    steps = _steps(gemm, dtype)
+    shares = [math.ceil(gemm.m / parts) for parts in (1, 2, 3, 4, 6, 8, 12)]
+    widths = {
+        min(t for t in _TOKENS if t >= s) for s in shares if s <= 256 and (s > 24 or s == gemm.m)
+    }
+    for tokens, weights in product(sorted(widths), (64, 128)):
+        tiles = Patch(tokens, weights).count_in(gemm).outputs
+        room = (_STAGING_BYTES) // ((tokens + weights) * STEP_BYTES)
+        at_once = 2 if room >= 8 else 1  # longer steps wait less often, if four stages still fit
+        if dtype.bits < 16 and tokens * weights > _MOST_FP8_OUTPUTS:
+            continue
+        for splits in {
+            max(1, min(8, waves * sms // tiles, steps // at_once // 2)) for waves in (0, 1, 2)
+        }:
+            depth, stages = int(at_once * STEP_BYTES // dtype.size_bytes), min(8, room // at_once)
+            tiling = Tiling("swapped", tokens, weights, tiles, steps, splits, at_once)
+            yield SwappedConfig(tokens, weights, depth, stages, splits), tiling
+
+
+def _steps(gemm: Gemm, dtype: DType) -> int:
+    return math.ceil(dtype.bytes_of(gemm.k) / STEP_BYTES)
+
+
+def _large_choices(sms: int, gemm: Gemm, steps: int) -> Iterator[tuple[Choice, Tiling]]:
+    """Of a last wave, the programs with no tile take strips, or the ends of the others' sums."""
+    tiles = Patch(*_HOPPER_TILE[:2]).count_in(gemm).outputs
+    waves, left = divmod(tiles, sms)
+    group = _HOPPER_GROUP if tiles > sms else sms  # a single wave needs no grouping
+    config = Config(_HOPPER_TILE, stages=4, warps=8, group=group)
+    if tiles > sms // 2:
+        strips = next((count for count in (4, 2) if 0 < left * count <= sms), 1)
+        rounds = waves + (left > 0) * _STRIP_WAVES[strips]
+        busy = min(1, tiles / sms)
+        yield (
+            config._replace(strips=strips),
+            Tiling("strips", 128, 256, rounds * sms * busy, steps, rounds=rounds),
+        )
+    each = math.ceil(left / (sms - left))
+    helped = (steps - _HANDOVER_STEPS * each) // (each + 1)
+    if left > sms // 4 and helped >= _FEWEST_HELPED_STEPS:
+        rounds, busy = waves + 1 - helped / steps, 1 if waves else min(1, 2 * left / sms)
+        yield (
+            config._replace(helped_steps=helped),
+            Tiling("helped", 128, 256, rounds * sms * busy, steps, rounds=rounds),
+        )
+
+
+def choices_on_hopper(
+    sms: int, gemm: Gemm, dtype: DType, has_epilogue: bool
+) -> dict[Choice, Tiling]:
+    """For rows that TMA can load. With none, the plain persistent kernel runs."""
+    choices, steps = dict[Choice, Tiling](), _steps(gemm, dtype)
+    if gemm.m <= _MOST_SWAPPED_ROWS.get(int(dtype.bits), 0) and gemm.m * gemm.n < 2**28:
+        choices.update(_swapped_choices(sms, gemm, dtype))
+    if dtype.bits == 16 and gemm.m > _HOPPER_TILE.m // 2:
+        large = dict(_large_choices(sms, gemm, steps))
+        # A large matmul is limited by power, and this tile moves the fewest bytes.
+        if gemm.m > _MOST_SWAPPED_ROWS[16] and any(t.rounds > _MANY_WAVES for t in large.values()):
+            return large
+        choices.update(large)
+    if dtype.bits <= 16 and gemm.m > 64 and not has_epilogue:
+        shapes = (s for s in SHAPES if dtype.bits == 16 or 2 * math.prod(s) <= _MOST_FP8_BOX)
+        for tile in (BoxTile((1, 1, rows), width) for rows, width in shapes if rows <= gemm.m):
+            tiles = Patch(tile.rows, tile.width).count_in(gemm).outputs
+            choices[tile] = Tiling("box", tile.rows, tile.width, tiles, steps)
+    if dtype.bits < 16:
+        return {c: t._replace(kernel=f"{t.kernel}_fp8") for c, t in choices.items()}
+    return choices
+
+
+@lru_cache(4096)
+def fastest_on_hopper(
+    sms: int, gemm: Gemm, dtype: DType, has_epilogue: bool = False
+) -> tuple[Choice, Tiling] | None:
+    choices, read_bytes = (
+        choices_on_hopper(sms, gemm, dtype, has_epilogue),
+        dtype.bytes_of(gemm.operands),
+    )
+    return min(choices.items(), key=lambda each: each[1].time_us(sms, read_bytes), default=None)

@@ -35,7 +35,7 @@ __all__ = [
 _HALVES = (torch.bfloat16, torch.float16)
 _FLOATS = (*_HALVES, torch.float32)
 # Where cuBLAS is ahead on an H100: it has tiles of any multiple of 8, and Triton has not.
-_LOSING_ROWS = range(385, 1537)
+_LOSING_ROWS = range(193, 4097)
 _said: set[tuple[str, str]] = set()
 
 
@@ -72,7 +72,7 @@ def _misshapen(is_so: bool) -> str | None:
 def _cast(*tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
     """As autocast would, for a product."""
     kind = tensors[0].device.type
-    if not torch.amp.is_autocast_available(kind) or not torch.is_autocast_enabled(kind):
+    if kind not in ("cpu", "cuda", "xpu") or not torch.is_autocast_enabled(kind):
         return tensors
     return tuple(x.to(torch.get_autocast_dtype(kind)) if x.dtype in _FLOATS else x for x in tensors)
 
@@ -153,7 +153,7 @@ def matmul(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor | None = None) -
         is_plain = is_plain and (bias is None or bias.shape == w.shape[:1])
         reason = _misshapen(not is_plain or w.shape[0] % 8 != 0 or w.shape[1] % 8 != 0)
     if not reason and _LOSING_ROWS.start <= x.numel() // w.shape[1] < _LOSING_ROWS.stop:
-        reason = "ours is the slower at a few hundred rows"
+        reason = "ours is the slower from 193 to 4,096 rows"
     if not _runs_ours("matmul", x.device, True, reason):
         return functional.linear(x, w, bias)
     return matmul_op(x.reshape(-1, x.shape[-1]), w, bias).view(*x.shape[:-1], len(w))

@@ -21,7 +21,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples/llama-8b.json"
 
 @pytest.fixture(autouse=True)
 def runner(monkeypatch):
-    device = SimpleNamespace(name="Some GPU", environment=dict, make_room=lambda _: None)
+    environment = {"perfcalc": "0"}.copy
+    device = SimpleNamespace(name="Some GPU", environment=environment, make_room=lambda _: None)
     fake = SimpleNamespace(device=device, stopwatch=None, target=str, gpu=SimpleNamespace(sms=132))
     for module in (little_api, llm_measured, peak_measured, tile_measured):
         monkeypatch.setattr(module, "nvidia_runner", lambda: fake)

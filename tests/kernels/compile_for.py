@@ -24,6 +24,8 @@ GPUS = {
     80: toolchain.GpuLimits("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
     89: toolchain.GpuLimits("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
     90: toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024, 64, 50 * 2**20),
+    100: toolchain.GpuLimits("NVIDIA B200", (10, 0), 148, 227 * 1024, 64, 126 * 2**20),
+    120: toolchain.GpuLimits("NVIDIA GeForce RTX 5090", (12, 0), 170, 99 * 1024, 48, 96 * 2**20),
 }
 CASES = [
     *(f"{dtype} gelu n=4097 form={form}" for dtype in ("bf16", "fp32") for form in ("tanh", "erf")),
@@ -45,6 +47,10 @@ CASES = [
     "bf16 attention heads=64 q_len=1024 head_dim=256 window=300",
     "bf16 conv2d n=16 c=128 h=28 k=128 r=3 padding=1",
     "bf16 conv2d n=64 c=128 h=28 k=256 r=3 stride=2",
+    "bf16 swiglu m=4 n=1024 backward=1",
+    "bf16 layernorm m=4 n=1027 backward=1",
+    "bf16 cross_entropy m=4 n=50257 backward=1",
+    "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1 backward=1",
 ]
 
 

@@ -61,6 +61,8 @@ def _patches() -> Iterator[tuple[object, str, object]]:
     yield interpreter, "_patch_lang_tensor", index_as_newer_numpy_asks
     for name in ("binary_op", "create_fma", "create_clampf", "create_dot"):
         yield builder, name, _in_fp32(getattr(builder, name), rounds=name != "create_dot")
+    yield builder, "create_masked_load", _with_bool_mask(builder.create_masked_load, 1)
+    yield builder, "create_masked_store", _with_bool_mask(builder.create_masked_store, 2)
     yield builder, "cast_impl", _casting(builder.cast_impl)
     yield builder, "get_bf16", lambda self, value: _narrowed(self.get_fp32(value))
     yield interpreter.ReduceOps, "sum", _summing(interpreter.ReduceOps.sum)
@@ -94,6 +96,16 @@ def _in_fp32(method: Callable[..., Any], rounds: bool) -> Callable[..., Any]:
         return _narrowed(result) if is_narrow else result
 
     return run
+
+
+def _with_bool_mask(method: Callable[..., Any], place: int) -> Callable[..., Any]:
+    """Triton 3.9's interpreter makes integers of some masks, and then refuses them."""
+
+    def access(builder: Any, *arguments: Any) -> Any:
+        mask = type(arguments[place])(arguments[place].data.astype(bool), tl.int1)
+        return method(builder, *arguments[:place], mask, *arguments[place + 1 :])
+
+    return access
 
 
 def _casting(method: Callable[..., Any]) -> Callable[..., Any]:

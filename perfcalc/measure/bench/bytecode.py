@@ -10,44 +10,38 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-# What torch.compile imports, soonest needed first. Torch's own core compiles as it is imported.
-_LATER = ("sympy", "torch/_dynamo", "torch/_inductor", "torch/_functorch", "torch/fx", "networkx")
-_UNUSED = r"/(tests|benchmarks|physics|parsing|stats|rubi)/"
+# What torch.compile imports. Torch's own core compiles as it is imported, while these are made.
+_LATER = (
+    ("sympy", "networkx"),
+    ("torch/_dynamo", "torch/_inductor"),
+    ("mpmath", "triton", "torch/fx", "torch/_functorch", "torch/distributed"),
+)
+_UNUSED = r"/(tests|benchmarks|physics|parsing|stats|rubi|vendored_templates)/"
 
 
 @cache
-def _cache_folder() -> Path | None:
+def _cache_settings() -> dict[str, str]:
     spec = find_spec("torch")
     if not (spec and spec.origin and spec.cached) or Path(spec.cached).exists():
-        return None
+        return {}
     home = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
-    folder, packages = (
-        Path(sys.pycache_prefix or home / "perfcalc/bytecode"),
-        Path(spec.origin).parents[1],
-    )
-    if not folder.joinpath(*packages.parts[1:], _LATER[0]).exists():
-        for name in _LATER:
+    folder = Path(sys.pycache_prefix or home / "perfcalc/bytecode")
+    # In the environment, as compileall does not hand `-X pycache_prefix` on to its own workers.
+    settings = {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+    packages = Path(spec.origin).parents[1]
+    if not folder.joinpath(*packages.parts[1:], _LATER[0][0]).exists():
+        jobs = f"-j{max(1, (os.cpu_count() or 1) // (len(_LATER) + 1))}"
+        for names in _LATER:
+            command = [sys.executable, "-m", "compileall", "-qq", jobs, "-x", _UNUSED]
             subprocess.Popen(
-                [
-                    sys.executable,
-                    "-X",
-                    f"pycache_prefix={folder}",
-                    "-m",
-                    "compileall",
-                    "-qq",
-                    f"-j{max(1, (os.cpu_count() or 1) // 5)}",
-                    "-x",
-                    _UNUSED,
-                    packages / name,
-                ],
+                [*command, *(packages / name for name in names)],
+                env=os.environ | settings,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
-    return folder
+    return settings
 
 
 def worker_environment() -> dict[str, str]:
-    if (folder := _cache_folder()) is None:
-        return dict(os.environ)
-    return {**os.environ, "PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+    return os.environ | _cache_settings()

@@ -34,13 +34,27 @@ ON_A_CPU = {"gelu n=2^21": "gelu", "matmul m=640 n=512 k=512": "linear"}
 SLOWDOWN, SPIN_COST_S = 0.025, 1.1e-6  # a spin's launch alone, on an H100
 
 
-def slowed(function, row):
+def slowed(op, function, row):
     """A spin of the GPU in every few calls; on a CPU, part of the work done twice."""
     if not row["clock_hz"]:
         return f"repeating({function})"
-    period = math.ceil(1.5 * SPIN_COST_S / (SLOWDOWN * row["time_s"]))
-    cycles = round((period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"])
-    return f"spinning({function}, {period}, {cycles}, itertools.count())"
+    period = math.ceil(3 * SPIN_COST_S / (SLOWDOWN * row["time_s"]))
+    cycles = (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
+    # What a spin adds depends on its neighbours, so its length is set by timing it, in another run.
+    for _ in range(2):
+        code = f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
+        cycles += (
+            period * (SLOWDOWN - change_of(op, function, code)) * row["time_s"] * row["clock_hz"]
+        )
+    return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
+
+
+def change_of(op, old, new):
+    """By `bench`, in this process: the plant is not sized by the `compare` that it tests."""
+    exec(f"{HEAD}mark('old', {op!r}, {old})\nmark('new', {op!r}, {new})", scope := {})
+    rows = perfcalc.bench(scope["old"], scope["new"], impl="old,new", quiet=True).rows
+    times_s = {row["impl"]: row["time_s"] for row in rows}
+    return times_s["new"] / times_s["old"] - 1
 
 
 def keep_busy():
@@ -59,7 +73,7 @@ def main(runs=10):
     for number, ((op, function), row) in enumerate(zip(cases.items(), baseline, strict=True)):
         for name in ("same", "again", "slow"):
             for side in (0, 1):
-                code = slowed(function, row) if side and name == "slow" else function
+                code = slowed(op, function, row) if side and name == "slow" else function
                 sources[side] += f"mark('{name}{number}', {op!r}, {code})\n"
     for _ in range(os.cpu_count() * is_cpu):
         multiprocessing.get_context("spawn").Process(target=keep_busy, daemon=True).start()

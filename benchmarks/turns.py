@@ -43,9 +43,8 @@ def slowed(op, function, row):
     # What a spin adds depends on its neighbours, so its length is set by timing it, in another run.
     for _ in range(2):
         code = f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
-        cycles += (
-            period * (SLOWDOWN - change_of(op, function, code)) * row["time_s"] * row["clock_hz"]
-        )
+        missing_s = (SLOWDOWN - change_of(op, function, code)) * row["time_s"]
+        cycles += period * missing_s * row["clock_hz"]
     return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
 
 

@@ -116,9 +116,15 @@ def main():
         (op,), target = parse_ops(text), Unfilled(DTYPES[dtype], torch.device("cpu"))
         kernel = load_kernel(op.name)
         with suppress(toolchain.CannotRunError):
-            first = len(compiled)
-            kernel.contenders[contender](op, target)(*kernel.inputs(op, target))
-            found[case] = describe(compiled[first]) | {"limit_bytes": gpu.smem_per_block}
+            first, inputs = len(compiled), kernel.inputs(op, target)
+            for x in inputs:
+                x.requires_grad_(op.is_backward and x.is_floating_point())
+            result = kernel.contenders[contender](op, target)(*inputs)
+            if op.is_backward:
+                first = len(compiled)
+                result.backward(torch.empty_like(result))
+            largest = max(compiled[first:], key=lambda each: len(each.asm["ptx"]))
+            found[case] = describe(largest) | {"limit_bytes": gpu.smem_per_block}
     print(json.dumps(found))
 
 

@@ -10,19 +10,33 @@ pytest.importorskip("triton")
 ROOT = Path(__file__).parents[2]
 
 
-def compiled_by(script, capability):
+def compiled_by(script, capability, *cases):
     environment = os.environ | {"TRITON_INTERPRET": "0"}
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), *sys.path])
-    command = [sys.executable, Path(__file__).with_name(script), str(capability)]
+    command = [sys.executable, Path(__file__).with_name(script), str(capability), *cases]
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr[-3000:]
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("capability", [80, 89, 90])
-def test_every_kernel_compiles_within_the_gpus_limits(capability):
-    kernels = compiled_by("compile_for.py", capability)
-    assert len(kernels) == (28 if capability == 80 else 29)  # it has no fp8
+# Between GPUs, it is the matrix kernels that differ.
+OF_MATRICES = [
+    "bf16 matmul m=4096 n=4096 k=4096",
+    "fp8 matmul m=4096 n=4096 k=4096",
+    "fp16 matmul m=1 n=4096 k=4096",
+    "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1 backward=1",
+    "bf16 attention heads=64 q_len=1024 head_dim=256 window=300",
+    "bf16 conv2d n=64 c=128 h=28 k=256 r=3 stride=2",
+]
+
+
+@pytest.mark.parametrize(
+    ("capability", "cases", "count"),
+    [(80, [], 32), (90, [], 33), *((each, OF_MATRICES, 6) for each in (89, 100, 120))],
+)
+def test_every_kernel_compiles_within_the_gpus_limits(capability, cases, count):
+    kernels = compiled_by("compile_for.py", capability, *cases)
+    assert len(kernels) == count  # sm_80 has no fp8
     for name, kernel in kernels.items():
         instructions = " ".join(kernel["instructions"])
         assert kernel["smem_bytes"] <= kernel["limit_bytes"], name

@@ -21,6 +21,7 @@ def gelu(x):
 
 
 def benched(function, op=None, device="cpu", backward=False, **marks):
+    torch.manual_seed(0)
     marked = benchmark(op, name="mine", **marks)(lambda *inputs: function(*inputs))
     return perfcalc.bench(marked, impl="mine", device=device, backward=backward, quiet=True)
 

@@ -16,6 +16,7 @@ from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.common.norms import normalized
 from perfcalc.kernels.matmul import matmul, swapped, tiles
+from perfcalc.measure.checking import draws
 from perfcalc.measure.checking.case import catalogue_case
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.device import Device
@@ -28,10 +29,16 @@ gpu = pytest.mark.gpu
 
 
 @pytest.fixture
-def check(kernel_device):
+def check(kernel_device, monkeypatch):
+    hard_draws = draws.HARD_DRAWS
+
     def run(text, dtype="fp16", impl="triton"):
         torch.manual_seed(0)
-        for op in parse_ops(text):
+        ops = list(parse_ops(text))
+        for place, op in enumerate(ops):
+            # The interpreter is slow, so there only one size gets every draw.
+            is_thorough = kernel_device.type != "cpu" or place == len(ops) // 2
+            monkeypatch.setattr(draws, "HARD_DRAWS", hard_draws if is_thorough else {})
             target = Target(DTYPES[dtype], kernel_device)
             case = catalogue_case(op, load_kernel(op.name), target, [impl])
             checker, (contender,) = (

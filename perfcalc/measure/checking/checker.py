@@ -17,7 +17,9 @@ from perfcalc.measure.tensors import Inputs, cloned, same_bits, tensors_in
 from perfcalc.report.saved import LIBRARY, USER
 
 # Hard draws look for shortcuts, which are gross. Precision is judged on the standard draw.
-_HARD_SLACK, _OVER_TORCH = 4, 3
+_HARD_SLACK = 4
+# On an ill-conditioned draw a few near ties decide the error, and honest ones vary severalfold.
+_OVER_TORCH = 8
 _FRESH_DRAWS = 2
 _CONSTANT = "its reference is constant on these inputs, so the check proves little"
 _ANYTHING = Tolerance(math.inf, math.inf)

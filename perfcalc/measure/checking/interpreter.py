@@ -101,9 +101,9 @@ def _in_fp32(method: Callable[..., Any], rounds: bool) -> Callable[..., Any]:
 def _with_bool_mask(method: Callable[..., Any], place: int) -> Callable[..., Any]:
     """Triton 3.9's interpreter makes integers of some masks, and then refuses them."""
 
-    def access(builder: Any, *arguments: Any) -> Any:
+    def access(builder: Any, *arguments: Any, **options: Any) -> Any:
         mask = type(arguments[place])(arguments[place].data.astype(bool), tl.int1)
-        return method(builder, *arguments[:place], mask, *arguments[place + 1 :])
+        return method(builder, *arguments[:place], mask, *arguments[place + 1 :], **options)
 
     return access
 

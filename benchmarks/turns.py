@@ -40,12 +40,15 @@ def slowed(op, function, row):
         return f"repeating({function})"
     period = math.ceil(3 * SPIN_COST_S / (SLOWDOWN * row["time_s"]))
     cycles = (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
+
+    def code(cycles):
+        return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
+
     # What a spin adds depends on its neighbours, so its length is set by timing it, in another run.
     for _ in range(2):
-        code = f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
-        missing_s = (SLOWDOWN - change_of(op, function, code)) * row["time_s"]
+        missing_s = (SLOWDOWN - change_of(op, function, code(cycles))) * row["time_s"]
         cycles += period * missing_s * row["clock_hz"]
-    return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
+    return code(cycles)
 
 
 def change_of(op, old, new):

@@ -72,6 +72,7 @@ def _misshapen(is_so: bool) -> str | None:
 def _cast(*tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
     """As autocast would, for a product."""
     kind = tensors[0].device.type
+    # Named here, as torch 2.11 cannot trace `is_autocast_available`.
     if kind not in ("cpu", "cuda", "xpu") or not torch.is_autocast_enabled(kind):
         return tensors
     return tuple(x.to(torch.get_autocast_dtype(kind)) if x.dtype in _FLOATS else x for x in tensors)

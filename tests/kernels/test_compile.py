@@ -19,7 +19,7 @@ def compiled_by(script, capability, *cases):
     return json.loads(done.stdout)
 
 
-# Between GPUs, it is the matrix kernels that differ.
+# A sample for Blackwell, to keep the tests quick. tf32 is not in it: on sm_100 it spills too much.
 OF_MATRICES = [
     "bf16 matmul m=4096 n=4096 k=4096",
     "fp8 matmul m=4096 n=4096 k=4096",
@@ -32,7 +32,7 @@ OF_MATRICES = [
 
 @pytest.mark.parametrize(
     ("capability", "cases", "count"),
-    [(80, [], 32), (90, [], 33), *((each, OF_MATRICES, 6) for each in (89, 100, 120))],
+    [(80, [], 32), (89, [], 33), (90, [], 33), (100, OF_MATRICES, 6), (120, OF_MATRICES, 6)],
 )
 def test_every_kernel_compiles_within_the_gpus_limits(capability, cases, count):
     kernels = compiled_by("compile_for.py", capability, *cases)

@@ -31,8 +31,8 @@ def _cache_settings() -> dict[str, str]:
     packages = Path(spec.origin).parents[1]
     if not folder.joinpath(*packages.parts[1:], _LATER[0][0]).exists():
         jobs = f"-j{max(1, (os.cpu_count() or 1) // (len(_LATER) + 1))}"
+        command = [sys.executable, "-m", "compileall", "-qq", jobs, "-x", _UNUSED]
         for names in _LATER:
-            command = [sys.executable, "-m", "compileall", "-qq", jobs, "-x", _UNUSED]
             subprocess.Popen(
                 [*command, *(packages / name for name in names)],
                 env=os.environ | settings,

@@ -4,7 +4,6 @@ Run `python -m benchmarks.turns [RUNS]`. On a GPU the planted slowdown is 2.5%. 
 30%, and other processes keep every core busy in fits and starts.
 """
 
-import math
 import multiprocessing
 import os
 import random
@@ -32,22 +31,28 @@ ON_A_GPU = {
 }
 ON_A_CPU = {"gelu n=2^21": "gelu", "matmul m=640 n=512 k=512": "linear"}
 SLOWDOWN, SPIN_COST_S = 0.025, 1.1e-6  # a spin's launch alone, on an H100
+# Each divides the longest burst, of 200 calls, so that a burst has its share of spins at any phase.
+PERIODS = (1, 2, 4, 5, 8, 10, 20, 25, 40, 50, 100)
 
 
 def slowed(op, function, row):
     """A spin of the GPU in every few calls; on a CPU, part of the work done twice."""
     if not row["clock_hz"]:
         return f"repeating({function})"
-    period = math.ceil(3 * SPIN_COST_S / (SLOWDOWN * row["time_s"]))
+    least = 1.4 * SPIN_COST_S / (SLOWDOWN * row["time_s"])
+    period = next(each for each in PERIODS if each >= least)
     cycles = (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
 
     def code(cycles):
         return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
 
     # What a spin adds depends on its neighbours, so its length is set by timing it, in another run.
-    for _ in range(2):
-        missing_s = (SLOWDOWN - change_of(op, function, code(cycles))) * row["time_s"]
-        cycles += period * missing_s * row["clock_hz"]
+    for _ in range(5):
+        change = statistics.mean(change_of(op, function, code(cycles)) for _ in range(3))
+        print(f"{op}: a plant of {change:.2%}", file=sys.stderr)
+        if abs(change - SLOWDOWN) < 0.0005:
+            break
+        cycles += period * (SLOWDOWN - change) * row["time_s"] * row["clock_hz"]
     return code(cycles)
 
 

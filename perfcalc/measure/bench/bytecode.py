@@ -10,8 +10,9 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-# What torch.compile imports. Torch's own core compiles as it is imported, while these are made.
+# What torch imports once its libraries have loaded, and what torch.compile imports.
 _LATER = (
+    ("torch/nn", "torch/utils", "torch/_refs", "torch/_decomp", "torch/export", "torch/_export"),
     ("sympy", "networkx"),
     ("torch/_dynamo", "torch/_inductor"),
     ("mpmath", "triton", "torch/fx", "torch/_functorch", "torch/distributed"),
@@ -29,8 +30,8 @@ def _cache_settings() -> dict[str, str]:
     # In the environment, as compileall does not hand `-X pycache_prefix` on to its own workers.
     settings = {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
     packages = Path(spec.origin).parents[1]
-    if not folder.joinpath(*packages.parts[1:], _LATER[0][0]).exists():
-        jobs = f"-j{max(1, (os.cpu_count() or 1) // (len(_LATER) + 1))}"
+    if not folder.joinpath(*packages.parts[1:], "sympy").exists():
+        jobs = f"-j{max(1, (os.cpu_count() or 1) // len(_LATER))}"
         command = [sys.executable, "-m", "compileall", "-qq", jobs, "-x", _UNUSED]
         for names in _LATER:
             subprocess.Popen(

@@ -76,7 +76,8 @@ def map_rows(
             **options,
         )
 
-    if parts > 1 and (parts > _MERGED_AT_ONCE or y is None or sums is not None):
+    is_halved = sums is not None and parts == 2
+    if parts > 1 + is_halved and (parts > _MERGED_AT_ONCE or y is None or sums is not None):
         summary = x.new_empty((2, m), dtype=torch.float32) if summary is None else summary
         launch((None, None))
         merge_kernel[(m,)](
@@ -97,7 +98,7 @@ def map_rows(
         partial = x.new_empty((len(sums), programs * config.rows, n), dtype=torch.float32)
         gradients_kernel[(programs, parts)](
             *(op.centre_term, op.term, op.finish, op.weight_term, x, dy, weight, saved, y, summary),
-            *(tuple(partial), m, n, programs, epsilon, shape, config.stages),
+            *(tuple(partial), m, n, programs, epsilon, shape, config.stages, is_halved),
             **options,
         )
         column_sums_kernel[(-(-n // _SUMMED_TILE[1]), len(sums))](

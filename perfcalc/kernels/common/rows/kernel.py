@@ -162,9 +162,13 @@ def gradients_kernel(
     epsilon: tl.tensor,
     SHAPE: tl.constexpr,
     STAGES: tl.constexpr,
+    IS_HALVED: tl.constexpr,
     CHAINED: tl.constexpr,
 ) -> None:
-    """A program takes many rows with the same `head`, and sums their gradients of the weights."""
+    """A program takes many rows with the same `head`, and sums their gradients of the weights.
+
+    If a row IS_HALVED, its two programs each read all of it, so one of them finds it in the L2.
+    """
     first_rows, part, step = (
         row_numbers(tl.program_id(0), SHAPE.rows),
         tl.program_id(1),
@@ -180,6 +184,9 @@ def gradients_kernel(
         load_vector(weight_pointer, part, head, n, at, SHAPE),
         load_saved(saved_pointers, first_rows, m),
     )
+    if IS_HALVED:
+        other_at = places(1 - part, head, n, SHAPE)
+        other_weights = load_vector(weight_pointer, 1 - part, head, n, other_at, SHAPE)
     weight_sums = ()
     for i in tl.static_range(len(at[0])):
         weight_sums += (tl.zeros((first_rows + at[0][i]).shape, tl.float32),)
@@ -193,7 +200,17 @@ def gradients_kernel(
         )
         saved, next_saved = next_saved, load_saved(saved_pointers, rows + step, m)
         pieces = pieces_of((xs, dys, weights, weights), first_column, at, saved, n, epsilon)
-        if summary_pointer is None:
+        if IS_HALVED:
+            other = start_of(rows, 1 - part, n, SHAPE)
+            values = (
+                load(x_pointer, other, other_at, rows < m, ""),
+                load(dy_pointer, other, other_at, rows < m, ""),
+            )
+            others = pieces_of(
+                values + (other_weights, other_weights), first_column, other_at, saved, n, epsilon
+            )
+            summary = summarize(centre_term, term, False, others + pieces, other_at[1] + at[1], n)
+        elif summary_pointer is None:
             summary = summarize(centre_term, term, False, pieces, at[1], n)
         else:
             summary = load_saved((summary_pointer, summary_pointer + m), rows, m)

@@ -241,6 +241,10 @@ def _heads_together(k: torch.Tensor, heads: int, gpu: GpuLimits) -> int:
     return -(-heads // runs)
 
 
+def _programs(count: int, gpu: GpuLimits) -> int:
+    return min(count, gpu.sms)
+
+
 def run(
     tensors: tuple[torch.Tensor, ...],
     logs: torch.Tensor | None,
@@ -254,7 +258,7 @@ def run(
     groups = 3 if d == 64 and q_len > 2048 else 2
     blocks = ((q, 64), (k, KEYS), (v, KEYS), (y, 64))
     count = batch * heads * -(-q_len // (64 * groups))
-    hopper_kernel[(min(count, gpu.sms),)](
+    hopper_kernel[(_programs(count, gpu),)](
         *(descriptor(x.flatten(0, 1), [1, rows, d]) for x, rows in blocks),
         *(
             logs,

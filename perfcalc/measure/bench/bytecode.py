@@ -6,12 +6,14 @@ Python then compiles torch's source anew in every process, which is most of a fi
 import os
 import subprocess
 import sys
+import sysconfig
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 # What torch imports once its libraries have loaded, and what torch.compile imports.
 _LATER = (
+    (*Path(sysconfig.get_path("stdlib")).glob("*.py"), "numpy/_core", "numpy/lib"),
     ("torch/nn", "torch/utils", "torch/_refs", "torch/_decomp", "torch/export", "torch/_export"),
     ("sympy", "networkx"),
     ("torch/_dynamo", "torch/_inductor"),

@@ -41,7 +41,7 @@ def config_for(
     """`sums` is how many weights have their gradients summed, each in registers of its own."""
     if sums:
         # A thread needs up to 255 registers, so an SM holds 256 of them.
-        is_whole = words <= 2048 - 512 * (sums - 1)
+        is_whole = words <= 1536
         config = fitted(words, 4 if is_whole else 2, 256 if words <= 1024 else 512)
         stages = 2 + (gpu.smem_per_block > 2**17 or words <= 1024) + (words <= 768)
         return config._replace(

@@ -35,33 +35,49 @@ SLOWDOWN, SPIN_COST_S = 0.025, 1.1e-6  # a spin's launch alone, on an H100
 PERIODS = (1, 2, 4, 5, 8, 10, 20, 25, 40, 50, 100)
 
 
-def slowed(op, function, row):
-    """A spin of the GPU in every few calls; on a CPU, part of the work done twice."""
-    if not row["clock_hz"]:
-        return f"repeating({function})"
-    least = 1.4 * SPIN_COST_S / (SLOWDOWN * row["time_s"])
+def spin_for(row):
+    """How often to spin the GPU, and a first guess at how long."""
+    least = 1.2 * SPIN_COST_S / (SLOWDOWN * row["time_s"])
     period = next(each for each in PERIODS if each >= least)
-    cycles = (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
-
-    def code(cycles):
-        return f"spinning({function}, {period}, {round(cycles)}, itertools.count())"
-
-    # What a spin adds depends on its neighbours, so its length is set by timing it, in another run.
-    for _ in range(5):
-        change = statistics.mean(change_of(op, function, code(cycles)) for _ in range(3))
-        print(f"{op}: a plant of {change:.2%}", file=sys.stderr)
-        if abs(change - SLOWDOWN) < 0.0005:
-            break
-        cycles += period * (SLOWDOWN - change) * row["time_s"] * row["clock_hz"]
-    return code(cycles)
+    return period, (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
 
 
-def change_of(op, old, new):
-    """By `bench`, in this process: the plant is not sized by the `compare` that it tests."""
-    exec(f"{HEAD}mark('old', {op!r}, {old})\nmark('new', {op!r}, {new})", scope := {})
-    rows = perfcalc.bench(scope["old"], scope["new"], impl="old,new", quiet=True).rows
-    times_s = {row["impl"]: row["time_s"] for row in rows}
-    return times_s["new"] / times_s["old"] - 1
+def spinning(function, period, cycles):
+    return f"spinning({function}, {period}, {max(0, round(cycles))}, itertools.count())"
+
+
+def planted(cases, baseline):
+    """What a spin adds depends on its neighbours and its process, so runs of their own size it.
+
+    They use each side's plain time, with the spin on either side, and no verdict.
+    """
+    spins = {op: spin_for(row) for op, row in zip(cases, baseline, strict=True)}
+    for _ in range(2):
+        slow = {op: spinning(cases[op], *spins[op]) for op in cases}
+        times_s = {
+            row["impl"]: (row["old_time_s"], row["new_time_s"])
+            for row in compared({"there": (cases, slow), "back": (slow, cases)}, 1)
+        }
+        for number, (op, row) in enumerate(zip(cases, baseline, strict=True)):
+            (a_s, slow_b_s), (slow_a_s, b_s) = times_s[f"there{number}"], times_s[f"back{number}"]
+            missing_s = ((1 + SLOWDOWN) * (a_s + b_s) - slow_a_s - slow_b_s) / 2
+            period, cycles = spins[op]
+            spins[op] = period, cycles + period * missing_s * row["clock_hz"]
+    return {op: spinning(cases[op], *spins[op]) for op in cases}
+
+
+def compared(pairs, runs):
+    """Each named pair has the old and the new code for every op."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("old.py", "new.py")]
+        for side, path in enumerate(paths):
+            marks = (
+                f"mark('{name}{number}', {op!r}, {code})\n"
+                for name, pair in pairs.items()
+                for number, (op, code) in enumerate(pair[side].items())
+            )
+            path.write_text(HEAD + "".join(marks))
+        return [row for _ in range(runs) for row in perfcalc.compare(*paths, quiet=True).rows]
 
 
 def keep_busy():
@@ -75,20 +91,14 @@ def keep_busy():
 def main(runs=10):
     is_cpu = perfcalc.bench("relu n=1", impl="torch", quiet=True).rows[0]["timer"] != "graph"
     cases = ON_A_CPU if is_cpu else ON_A_GPU
-    baseline = perfcalc.bench(*cases, impl="torch", quiet=True).rows
-    sources = [HEAD, HEAD]
-    for number, ((op, function), row) in enumerate(zip(cases.items(), baseline, strict=True)):
-        for name in ("same", "again", "slow"):
-            for side in (0, 1):
-                code = slowed(op, function, row) if side and name == "slow" else function
-                sources[side] += f"mark('{name}{number}', {op!r}, {code})\n"
-    for _ in range(os.cpu_count() * is_cpu):
-        multiprocessing.get_context("spawn").Process(target=keep_busy, daemon=True).start()
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in ("old.py", "new.py")]
-        for path, source in zip(paths, sources, strict=True):
-            path.write_text(source)
-        rows = [row for _ in range(int(runs)) for row in perfcalc.compare(*paths, quiet=True).rows]
+    if is_cpu:
+        slowed = {op: f"repeating({function})" for op, function in cases.items()}
+        for _ in range(os.cpu_count()):
+            multiprocessing.get_context("spawn").Process(target=keep_busy, daemon=True).start()
+    else:
+        slowed = planted(cases, perfcalc.bench(*cases, impl="torch", quiet=True).rows)
+    pairs = {"same": (cases, cases), "again": (cases, cases), "slow": (cases, slowed)}
+    rows = compared(pairs, int(runs))
     print("| Kernel | Time, µs | Largest change | False alarms | Planted change | Caught |")
     for number, op in enumerate(cases):
         same = [row for row in rows if row["impl"] in (f"same{number}", f"again{number}")]

@@ -47,6 +47,12 @@ def median_error(samples: Sequence[float]) -> float:
     return _MEDIAN_EFFICIENCY * noise(samples) / math.sqrt(len(samples))
 
 
+def floor_error(samples: Sequence[float]) -> float:
+    """How far the fastest few samples spread: little, once each has met a quiet moment."""
+    fastest = sorted(samples)[: _FASTEST + 2]
+    return math.log(fastest[-1] / fastest[0]) / 2
+
+
 class Run(NamedTuple):
     time_s: float
     samples_s: Sequence[float]

@@ -32,8 +32,9 @@ from perfcalc.kernels.common.rings import (
 )
 from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits
+from perfcalc.models.tile.attention_order import heads_together
 
-KEYS, _STAGES, _SHARERS = 128, 2, 3
+KEYS, _STAGES = 128, 2
 
 
 @gluon_jit
@@ -142,12 +143,13 @@ def _attend(
     peak = gl.maximum(gl.max(scores, 1) * scale, -1e30)
     scores = gl.exp2(scores * scale - peak[:, None])
     total = gl.sum(scores, 1)
-    weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
     output = gl.zeros([64, D], gl.float32, OUTPUT)
     arrived(ks, first + 1, steps > 1)
 
     for is_clear in gl.static_range(2):
         for index in range(unmasked if is_clear else 1, steps if is_clear else unmasked):
+            # Carried from one loop to the next in 16 bits, each pair would be split and rejoined.
+            weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
             step = first + index
             k = matrix(ks[0], step).permute((1, 0))
             next_scores = hopper.warpgroup_mma(q, k, blank, use_acc=False, is_async=True)
@@ -165,9 +167,8 @@ def _attend(
             output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
             release(vs, step - 1)
             output *= gl.convert_layout(shrink, OUTPUT_ROWS)[:, None]
-            weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
 
-    last = first + steps - 1
+    last, weights = first + steps - 1, gl.convert_layout(scores.to(y.dtype), WEIGHTS)
     arrived(vs, last)
     pending = hopper.warpgroup_mma(weights, matrix(vs[0], last), output, is_async=True)
     output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
@@ -234,17 +235,6 @@ def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, sms: int) -> bool:
     return q.shape[3] in (64, 128) and is_busy and is_aligned
 
 
-def _heads_together(k: torch.Tensor, heads: int, gpu: GpuLimits) -> int:
-    """The more heads are sorted as one, the more even the loads. But keys that few programs read
-    at once must come from DRAM for each."""
-    runs = 1 if 2 * k.nbytes < gpu.l2_bytes else -(-_SHARERS * k.shape[:2].numel() // gpu.sms)
-    return -(-heads // runs)
-
-
-def _programs(count: int, gpu: GpuLimits) -> int:
-    return min(count, gpu.sms)
-
-
 def run(
     tensors: tuple[torch.Tensor, ...],
     logs: torch.Tensor | None,
@@ -257,16 +247,15 @@ def run(
     # Heads of 64 have half the matmul time to hide an exponential behind, so a third helps.
     groups = 3 if d == 64 and q_len > 2048 else 2
     blocks = ((q, 64), (k, KEYS), (v, KEYS), (y, 64))
-    count = batch * heads * -(-q_len // (64 * groups))
-    hopper_kernel[(_programs(count, gpu),)](
-        *(descriptor(x.flatten(0, 1), [1, rows, d]) for x, rows in blocks),
-        *(
-            logs,
-            batch * heads,
-            _heads_together(k, batch * heads, gpu),
-            heads // kv_heads,
-        ),
-        *(q_len, kv_len, kv_len - q_len if causal else kv_len, scale, groups, _STAGES),
+    offset, rows = kv_len - q_len if causal else kv_len, 64 * groups
+    together, count = batch * heads, batch * heads * -(-q_len // rows)
+    if 2 * k.nbytes > gpu.l2_bytes and count > gpu.sms:
+        steps = (-(-min(kv_len, offset + top + rows) // KEYS) for top in range(0, q_len, rows))
+        together = heads_together(batch * heads, heads // kv_heads, tuple(steps), d, gpu.sms)
+    hopper_kernel[(min(count, gpu.sms),)](
+        *(descriptor(x.flatten(0, 1), [1, length, d]) for x, length in blocks),
+        *(logs, batch * heads, together, heads // kv_heads),
+        *(q_len, kv_len, offset, scale, groups, _STAGES),
         num_warps=4,
         launch_pdl=True,
     )

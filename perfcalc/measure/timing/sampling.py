@@ -1,27 +1,28 @@
 """Takes samples from several contenders in turn, until their medians are steady."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from perfcalc.models.change import median_error
+from perfcalc.models.change import floor_error, median_error
 
 
 class StopRule(NamedTuple):
     min_samples: int = 7
     max_samples: int = 60
     steady: float = 0.001
-    """The median's standard error, as a share of it, at which a contender is done."""
+    """The `error`, as a share of the time, at which a contender is done."""
     budget_s: float = 0.08
     """Once every contender has `min_samples`, sampling stops after this long."""
     warm_up_s: float = 0
     """Samples taken in this first stretch are dropped."""
+    error: Callable[[Sequence[float]], float] = median_error
 
 
 BURST = StopRule()
 SUSTAINED = StopRule(min_samples=5, steady=0.003, budget_s=3, warm_up_s=2)
-IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(30, 300, 0, 6))
-"""For two versions of one function: on a GPU, and on a CPU."""
+IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(40, 5000, 0.02, 40, error=floor_error))
+"""For two versions of one function: on a GPU, and on a CPU, which may have to wait for a lull."""
 
 
 def interleave(
@@ -45,7 +46,7 @@ def interleave(
         names, rounds = names[1:] + names[:1], rounds + counts
         if rounds >= rule.min_samples and (
             clock() - started_s > rule.budget_s
-            or all(median_error(samples[name]) <= rule.steady for name in names)
+            or all(rule.error(samples[name]) <= rule.steady for name in names)
         ):
             break
     return samples

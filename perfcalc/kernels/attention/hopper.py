@@ -143,13 +143,16 @@ def _attend(
     peak = gl.maximum(gl.max(scores, 1) * scale, -1e30)
     scores = gl.exp2(scores * scale - peak[:, None])
     total = gl.sum(scores, 1)
+    # Carried from one loop to the next in 16 bits, each pair is split and rejoined at every step.
+    # But three warpgroups have too few registers to carry 32.
+    CARRIED: gl.constexpr = gl.float32 if GROUPS == 2 else y.dtype
+    carried = scores.to(CARRIED)
     output = gl.zeros([64, D], gl.float32, OUTPUT)
     arrived(ks, first + 1, steps > 1)
 
     for is_clear in gl.static_range(2):
         for index in range(unmasked if is_clear else 1, steps if is_clear else unmasked):
-            # Carried from one loop to the next in 16 bits, each pair would be split and rejoined.
-            weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
+            weights = gl.convert_layout(carried.to(y.dtype), WEIGHTS)
             step = first + index
             k = matrix(ks[0], step).permute((1, 0))
             next_scores = hopper.warpgroup_mma(q, k, blank, use_acc=False, is_async=True)
@@ -167,8 +170,9 @@ def _attend(
             output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
             release(vs, step - 1)
             output *= gl.convert_layout(shrink, OUTPUT_ROWS)[:, None]
+            carried = scores.to(CARRIED)
 
-    last, weights = first + steps - 1, gl.convert_layout(scores.to(y.dtype), WEIGHTS)
+    last, weights = first + steps - 1, gl.convert_layout(carried.to(y.dtype), WEIGHTS)
     arrived(vs, last)
     pending = hopper.warpgroup_mma(weights, matrix(vs[0], last), output, is_async=True)
     output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))

@@ -34,7 +34,7 @@ vector:
 memory:
   kind: HBM3e
   size: 182631 MiB
-  bandwidth: {value: 8 TB/s, source: ml-engineering}
+  bandwidth: {value: 7672 GB/s, mark: derived}  # from its clock and bus; the DGX page says 8 TB/s
   latency: {value: 700 ns, mark: assumed}
 l2:
   size: 126.5 MiB

@@ -21,6 +21,19 @@ vector:
 memory: {kind: HBM3, size: 192 GiB, bandwidth: 5300 GB/s}
 l2: {size: 32 MiB}  # eight of 4 MiB
 on_chip: {cache: 256 MiB}
-sm: {warp_size: 64, max_warps: 32, registers: 131072, smem: 64 KiB, smem_per_block: 64 KiB}
+sm:  # a compute unit
+  source: llvm-amdgpu
+  warp_size: {value: 64, source: rocm}
+  max_warps: {value: 32, source: rocm}
+  max_blocks: 32
+  max_threads_per_block: 1024
+  registers: {value: 131072, source: rocm}
+  max_registers_per_thread: 512  # vector and accumulator registers together
+  register_unit: 512
+  partitions: 4
+  smem: {value: 64 KiB, source: rocm}
+  smem_per_block: {value: 64 KiB, source: rocm}
+  smem_unit: {value: 512 B, mark: unverified}
+  smem_reserved: 0 B
 power: {value: 750 W, source: ml-engineering}
 link_bandwidth: {value: 896 GB/s, source: ml-engineering}

@@ -20,7 +20,19 @@ vector:
 memory: {kind: HBM3e, size: {value: 288 GiB, mark: nominal}, bandwidth: 8 TB/s}
 l2: {source: rocm, size: 32 MiB}  # eight of 4 MiB
 on_chip: {source: rocm, cache: 256 MiB}
-sm:  # as listed for the MI350X, which is the same silicon
-  {source: rocm, warp_size: 64, max_warps: 32, registers: 131072, smem: 160 KiB, smem_per_block: 160 KiB}
+sm:  # a compute unit, as listed for the MI350X, which is the same silicon
+  source: llvm-amdgpu
+  warp_size: {value: 64, source: rocm}
+  max_warps: {value: 32, source: rocm}
+  max_blocks: 32
+  max_threads_per_block: 1024
+  registers: {value: 131072, source: rocm}
+  max_registers_per_thread: 512  # vector and accumulator registers together
+  register_unit: 512
+  partitions: 4
+  smem: {value: 160 KiB, source: rocm}
+  smem_per_block: {value: 160 KiB, source: rocm}
+  smem_unit: {value: 1280 B, mark: unverified}
+  smem_reserved: 0 B
 power: 1400 W
 link_bandwidth: 1071 GB/s

@@ -13,7 +13,7 @@ from perfcalc.models.roofline import Roof
 # For a chip with no probes: what the probed ones reach.
 USUAL_READ_SHARE, USUAL_COPY_SHARE, USUAL_MATMUL_SHARE = 0.93, 0.9, 0.8
 USUAL_LAUNCH_S, USUAL_LOADED_LATENCY_S = 1.5e-6, 700e-9
-_SM_KEYS = ("compute_capability", "sm.smem", "cores", "clock", "l2.size")
+_SM_KEYS = (*(f"sm.{field}" for field in Sm._fields[:-1]), "cores", "clock", "l2.size")
 LEVEL_KEYS = {
     "dram": "memory.bandwidth",
     "l2": "l2.bytes_per_clock",
@@ -81,7 +81,7 @@ class Gpu:
 
     @cached_property
     def sm(self) -> Sm | None:
-        return sm_of(self.chip) if all(map(self.chip.get, _SM_KEYS)) else None
+        return sm_of(self.chip) if self.chip.figures.keys() >= {*_SM_KEYS} else None
 
     @cached_property
     def sms(self) -> int:

@@ -39,3 +39,18 @@ l2:
   bytes_per_clock: {value: 47.41, source: a100-whitepaper, mark: derived}  # 5120 over 108 SMs
 power: {value: 400 W, source: ml-engineering}
 link_bandwidth: {value: 600 GB/s, source: ml-engineering}
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.824, copy_share: 0.789}
+  matmul: {cool_share: 1.06, load_bytes_per_clock: 345, store_bytes_per_clock: 8.78,
+    fill_latencies: 3.38, merge_launches: 0.716, heat_share: 0.686, heating_us: 778,
+    step_clocks: 242, load_queue: 0.583, exposed_stores: 0.761, l2_bytes_per_clock: 29.8,
+    sum_bytes_per_clock: 18.2, dram_share: 0.936, dram_queue: 0.0399, crowd_latencies: 5.31,
+    crowd_kib: 291, reread_share: 0.32, evened_share: 0.484, short_low: 0.834, short_high: 1.26,
+    long_low: 0.886, long_high: 1.2}
+  matmul_long: {compute_share: 1.02, load_bytes_per_clock: 56.8, sharpness: 10.2, step_clocks: 25.2,
+    block_clocks: 522, store_bytes_per_clock: 3.83, evened_share: 6.09, dram_share: 0.966,
+    dram_sharpness: 2.18, crowd_kib: 484, fill_latencies: 11.2, crowd_latencies: 3.34,
+    sum_bytes_per_clock: 7.37, merge_launches: 0.502, short_low: 0.892, short_high: 1.1,
+    long_low: 0.892, long_high: 1.1}

@@ -21,3 +21,13 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 300 W
 link_bandwidth: 112.5 GB/s  # with a bridge
+calibration:
+  source: vidur
+  mark: derived
+  rates: {matrix_share: 0.804, copy_share: 0.807}
+  matmul: {cool_share: 0.999, load_bytes_per_clock: 191, store_bytes_per_clock: 11.7,
+    fill_latencies: 3.15, merge_launches: 1.69, heat_share: 0.599, heating_us: 190,
+    step_clocks: 63.9, load_queue: 0.462, exposed_stores: 2.1, l2_bytes_per_clock: 23.3,
+    sum_bytes_per_clock: 6.62, dram_share: 0.988, dram_queue: 0.161, crowd_latencies: 2.27,
+    crowd_kib: 299, reread_share: 0.219, evened_share: 0.4, short_low: 0.866, short_high: 1.21,
+    long_low: 0.866, long_high: 1.21}

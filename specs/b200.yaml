@@ -41,3 +41,18 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: {value: 1000 W, source: ml-engineering}
 link_bandwidth: {value: 1800 GB/s, source: ml-engineering}
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.716, copy_share: 0.884}
+  matmul: {cool_share: 0.809, load_bytes_per_clock: 160, store_bytes_per_clock: 69.4,
+    fill_latencies: 2.34, merge_launches: 1.33, heat_share: 0.59, heating_us: 1.58e+03,
+    step_clocks: 66.9, load_queue: 0.0734, exposed_stores: 1.16, l2_bytes_per_clock: 73.5,
+    sum_bytes_per_clock: 12, dram_share: 0.96, dram_queue: 0.122, crowd_latencies: 1.09,
+    crowd_kib: 217, reread_share: 0.269, evened_share: 0.172, short_low: 0.893, short_high: 1.32,
+    long_low: 0.899, long_high: 1.18}
+  matmul_long: {compute_share: 1.01, load_bytes_per_clock: 94.3, sharpness: 8.37, step_clocks: 33,
+    block_clocks: 546, store_bytes_per_clock: 4.06, evened_share: 4.67, dram_share: 1.03,
+    dram_sharpness: 3.57, crowd_kib: 459, fill_latencies: 12.9, crowd_latencies: 3.23,
+    sum_bytes_per_clock: 17.1, merge_launches: 0.598, short_low: 0.827, short_high: 1.56,
+    long_low: 0.821, long_high: 1.16}

@@ -21,3 +21,18 @@ vector:
   datasheet: {fp64: 1.25 TFLOP/s, fp32: 75 TFLOP/s}  # 3 to 4% off the parts, and `peak` says so
 memory:
   size: {value: 274101 MiB, source: xla}
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.769, copy_share: 0.868}
+  matmul: {cool_share: 0.911, load_bytes_per_clock: 158, store_bytes_per_clock: 55.7,
+    fill_latencies: 1.31, merge_launches: 1.11, heat_share: 1.46, heating_us: 1.72e+03,
+    step_clocks: 60.1, load_queue: 0.0872, exposed_stores: 0.594, l2_bytes_per_clock: 80.3,
+    sum_bytes_per_clock: 6.66, dram_share: 0.964, dram_queue: 0.112, crowd_latencies: 1.49,
+    crowd_kib: 341, reread_share: 0.239, evened_share: 0.148, short_low: 0.898, short_high: 1.22,
+    long_low: 0.92, long_high: 1.14}
+  matmul_long: {compute_share: 1.1, load_bytes_per_clock: 89, sharpness: 9.27, step_clocks: 27,
+    block_clocks: 553, store_bytes_per_clock: 4.55, evened_share: 3.53, dram_share: 1.03,
+    dram_sharpness: 2.65, crowd_kib: 464, fill_latencies: 8.54, crowd_latencies: 3.04,
+    sum_bytes_per_clock: 15, merge_launches: 0.628, short_low: 0.912, short_high: 1.33,
+    long_low: 0.906, long_high: 1.14}

@@ -24,3 +24,18 @@ memory:
 l2:
   size: 129.25 MiB
 power: {value: 1200 W, source: nvidia-datasheets}
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.706, copy_share: 0.887}
+  matmul: {cool_share: 0.853, load_bytes_per_clock: 250, store_bytes_per_clock: 24.3,
+    fill_latencies: 2.52, merge_launches: 1.06, heat_share: 1.13, heating_us: 1.6e+03,
+    step_clocks: 74.7, load_queue: 0.189, exposed_stores: 0.271, l2_bytes_per_clock: 71.1,
+    sum_bytes_per_clock: 11.3, dram_share: 0.941, dram_queue: 0.0987, crowd_latencies: 1.09,
+    crowd_kib: 180, reread_share: 0.254, evened_share: 0.217, short_low: 0.892, short_high: 1.36,
+    long_low: 0.915, long_high: 1.16}
+  matmul_long: {compute_share: 1.08, load_bytes_per_clock: 86.7, sharpness: 8.27, step_clocks: 33.3,
+    block_clocks: 542, store_bytes_per_clock: 6.87, evened_share: 2.9, dram_share: 1.04,
+    dram_sharpness: 3.13, crowd_kib: 464, fill_latencies: 12.4, crowd_latencies: 3.26,
+    sum_bytes_per_clock: 14.2, merge_launches: 0.538, short_low: 0.892, short_high: 1.43,
+    long_low: 0.893, long_high: 1.19}

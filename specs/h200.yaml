@@ -42,3 +42,18 @@ measured:
     fp8: 1678 TFLOP/s
     int8: 1787 TOP/s
     fp64: 60.15 TFLOP/s
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.788, copy_share: 0.871}
+  matmul: {cool_share: 0.912, load_bytes_per_clock: 274, store_bytes_per_clock: 11,
+    fill_latencies: 3.32, merge_launches: 1.12, heat_share: 1.42, heating_us: 1.45e+03,
+    step_clocks: 128, load_queue: 0.111, exposed_stores: 0.455, l2_bytes_per_clock: 74.1,
+    sum_bytes_per_clock: 11.1, dram_share: 0.925, dram_queue: 0.0733, crowd_latencies: 1.93,
+    crowd_kib: 261, reread_share: 0.332, evened_share: 0.448, short_low: 0.908, short_high: 1.23,
+    long_low: 0.921, long_high: 1.21}
+  matmul_long: {compute_share: 1.03, load_bytes_per_clock: 172, sharpness: 9, step_clocks: 13,
+    block_clocks: 481, store_bytes_per_clock: 4.66, evened_share: 5.25, dram_share: 0.963,
+    dram_sharpness: 2.76, crowd_kib: 462, fill_latencies: 5.99, crowd_latencies: 2.69,
+    sum_bytes_per_clock: 18.1, merge_launches: 1.01, short_low: 0.928, short_high: 1.19,
+    long_low: 0.926, long_high: 1.1}

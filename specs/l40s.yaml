@@ -25,3 +25,18 @@ l2:
   size: {value: 96 MiB, source: device-reports}
   bytes_per_clock: {value: 64, mark: assumed}
 power: 350 W
+calibration:
+  source: aiconfigurator
+  mark: derived
+  rates: {matrix_share: 0.616, copy_share: 0.841}
+  matmul: {cool_share: 1.3, load_bytes_per_clock: 138, store_bytes_per_clock: 14.2,
+    fill_latencies: 0.634, merge_launches: 0.98, heat_share: 1.19, heating_us: 713,
+    step_clocks: 857, load_queue: 1.41, exposed_stores: 3.01, l2_bytes_per_clock: 37.2,
+    sum_bytes_per_clock: 7.56, dram_share: 0.894, dram_queue: 0.0338, crowd_latencies: 0.607,
+    crowd_kib: 306, reread_share: 0.274, evened_share: 0.0789, short_low: 0.888, short_high: 1.15,
+    long_low: 0.888, long_high: 1.15}
+  matmul_long: {compute_share: 1.14, load_bytes_per_clock: 66, sharpness: 8.19, step_clocks: 34,
+    block_clocks: 517, store_bytes_per_clock: 4.1, evened_share: 4.27, dram_share: 0.994,
+    dram_sharpness: 0.742, crowd_kib: 474, fill_latencies: 20.8, crowd_latencies: 3.03,
+    sum_bytes_per_clock: 11.5, merge_launches: 0.544, short_low: 0.907, short_high: 1.11,
+    long_low: 0.907, long_high: 1.11}

@@ -37,3 +37,12 @@ sm:  # a compute unit
   smem_reserved: 0 B
 power: {value: 750 W, source: ml-engineering}
 link_bandwidth: {value: 896 GB/s, source: ml-engineering}
+calibration:
+  source: aiter
+  mark: derived
+  matmul_fp8: {cool_share: 0.457, load_bytes_per_clock: 41.9, store_bytes_per_clock: 2.25,
+    fill_latencies: 0.473, merge_launches: 4.23, heat_share: 0.328, heating_us: 2.91e+03,
+    step_clocks: 599, load_queue: 0.567, exposed_stores: 0.226, l2_bytes_per_clock: 37.2,
+    sum_bytes_per_clock: 11.6, dram_share: 1.87, dram_queue: 1.08, crowd_latencies: 0.496,
+    crowd_kib: 301, reread_share: 0.308, evened_share: 1.26, short_low: 0.838, short_high: 1.22,
+    long_low: 0.897, long_high: 1.14}

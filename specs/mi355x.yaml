@@ -36,3 +36,13 @@ sm:  # a compute unit, as listed for the MI350X, which is the same silicon
   smem_reserved: 0 B
 power: 1400 W
 link_bandwidth: 1071 GB/s
+calibration:
+  source: aiter
+  mark: derived
+  rates: {matrix_share: 0.609, copy_share: 0.745}
+  matmul: {cool_share: 1.06, load_bytes_per_clock: 59.4, store_bytes_per_clock: 6.76,
+    fill_latencies: 2.27, merge_launches: 0.664, heat_share: 0.0921, heating_us: 44.6,
+    step_clocks: 150, load_queue: 0.558, exposed_stores: 0.545, l2_bytes_per_clock: 28.3,
+    sum_bytes_per_clock: 1.28, dram_share: 1.17, dram_queue: 0.105, crowd_latencies: 2.13,
+    crowd_kib: 352, reread_share: 0.272, evened_share: 0.191, short_low: 0.804, short_high: 1.25,
+    long_low: 0.858, long_high: 1.31}

@@ -20,3 +20,19 @@ l2:
   size: 4 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: 70 W
+calibration:
+  source: deepbench
+  mark: derived
+  rates: {matrix_share: 0.651, fp32_share: 0.561, copy_share: 0.909}
+  matmul: {cool_share: 1.06, load_bytes_per_clock: 217, store_bytes_per_clock: 9.39,
+    fill_latencies: 15.1, merge_launches: 1.6, heat_share: 1.1, heating_us: 147, step_clocks: 72.2,
+    load_queue: 0.242, exposed_stores: 1.28, l2_bytes_per_clock: 40.3, sum_bytes_per_clock: 7.49,
+    dram_share: 0.921, dram_queue: 0.0981, crowd_latencies: 2.04, crowd_kib: 300,
+    reread_share: 0.324, evened_share: 0.394, short_low: 0.889, short_high: 1.27, long_low: 0.889,
+    long_high: 1.27}
+  matmul_fp32: {cool_share: 0.98, load_bytes_per_clock: 62.6, store_bytes_per_clock: 2.45,
+    fill_latencies: 12, merge_launches: 2.44, heat_share: 0.746, heating_us: 86.5,
+    step_clocks: 96.3, load_queue: 0.201, exposed_stores: 0.877, l2_bytes_per_clock: 37.2,
+    sum_bytes_per_clock: 8.34, dram_share: 1.35, dram_queue: 1.06, crowd_latencies: 1.97,
+    crowd_kib: 299, reread_share: 6.18, evened_share: 0.227, short_low: 0.816, short_high: 1.22,
+    long_low: 0.816, long_high: 1.22}

@@ -8,6 +8,6 @@ matrix:
   array: 256x256
   fma_per_clock: {int8: 1}
   datasheet: {int8: 92 TOP/s}
-memory: {kind: DDR3, size: 8 GiB, bandwidth: 34 GB/s}
+memory: {kind: DDR3, holds: weights, size: 8 GiB, bandwidth: 34 GB/s}
 on_chip: {buffer: 24 MiB, accumulators: 4 MiB}
 power: 75 W

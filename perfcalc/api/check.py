@@ -109,6 +109,7 @@ def _report(measured: list[Measured], device: DeviceFacts) -> Report:
         for outcome in outcomes
         if outcome.checked.warning and not case.is_edge
     ]
+    warnings += device.warnings
     if device.kind == "cpu":
         warnings.append("On a CPU, Triton kernels are interpreted, which shows no race.")
     passed = sum(row["status"] == "ok" for row in rows)

@@ -1,11 +1,6 @@
-"""The constants behind `predict`: their names, and which values hold for a chip."""
+"""The constants behind `predict`: their names and meanings."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
-
-from perfcalc.hardware.figures import Figure
 
 RANGE_SHARE = 0.9
 RANGE_KEYS = ("short_low", "short_high", "long_low", "long_high")
@@ -57,6 +52,7 @@ MEANINGS = {
     "sharpness": "how little two limits add to each other: the power of their norm, less 1",
     "dram_sharpness": "the same for the SMs and the memory",
     "evened_share": "the odds that another tile size evens out a last wave",
+    "reread_share": "of the operands that each wave reads again, what comes from DRAM",
     "stride_cost": "more loading with a stride",
     "turn_launches": "kernels that turn channels-first tensors, in empty launches",
     "turn_passes": "their traffic, over the op's own",
@@ -74,6 +70,9 @@ MEANINGS = {
     "warm_gain": "how much faster a small one is there, with its inputs in the L2",
     "warm_l2_share": "of the L2, the traffic at which half of that gain is left",
     "start_launches": "a kernel's own start, in empty launches",
+    "matrix_share": "the library's best 16-bit matmul, over the peak",
+    "fp32_share": "its best fp32 matmul, over that peak",
+    "copy_share": "the best rate at which memory streams, over its peak",
     "short_low": "the 5th percentile of measured over estimated time, for short ops",
     "short_high": "the 95th",
     "long_low": "the 5th, for long ops",
@@ -81,12 +80,28 @@ MEANINGS = {
 }
 
 
+class Shares(NamedTuple):
+    """Of its peaks, what a chip with no probes reaches. In a spec, `calibration.rates`."""
+
+    matrix_share: float = 0.8
+    fp32_share: float = 0.8
+    copy_share: float = 0.9
+
+
+USUAL_SHARES, RATES = Shares(), Shares._fields
+
+
 class Kernel(NamedTuple):
     constants: tuple[str, ...]
     dtypes: tuple[str, ...]
     """Those that the constants were fitted on."""
     base: str | None = None
-    """The kernel that it shares its other constants with."""
+    """The kernel whose other constants it takes, unless a spec gives it those too."""
+
+    @property
+    def every_constant(self) -> tuple[str, ...]:
+        shared = KERNELS[self.base].constants if self.base else ()
+        return tuple(dict.fromkeys((*self.constants, *shared)))
 
 
 _HALVES, _PLAIN = ("bf16", "fp16"), ("bf16", "fp16", "fp32")
@@ -102,6 +117,7 @@ _MATMUL = (
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
     *("off_sector_l2", "off_line_loads", "off_line_dram", "off_sector_dram"),
+    *("reread_share", "evened_share"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (
@@ -196,50 +212,3 @@ KERNELS = {
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }
-
-# Assumed: what borrowing constants adds to a range, as a factor either way.
-_SIBLING_DOUBT, _STRANGER_DOUBT, _NO_MODEL_DOUBT = 1.07, 1.35, 2.0
-
-
-class Spread(NamedTuple):
-    low: float
-    high: float
-    is_calibrated: bool
-
-
-@dataclass(frozen=True)
-class Calibration:
-    own: Mapping[str, Figure]
-    lender: Mapping[str, Figure]
-    """The figures of the chip whose constants stand in for missing ones."""
-
-    def _value(self, kernel: str, name: str) -> float:
-        key = f"calibration.{kernel}.{name}"
-        return float((self.own.get(key) or self.lender[key]).value)
-
-    def constants(self, kernel: str) -> dict[str, float]:
-        names, _, base = KERNELS[kernel]
-        own = {name: self._value(kernel, name) for name in names}
-        # Shared ones are the lender's, so that refitting one kernel never spoils another.
-        return (Calibration({}, self.lender).constants(base) if base else {}) | own
-
-    def in_use(self, kernel: str, unit: str) -> dict[str, float]:
-        """With those for a kernel of that unit inside a step."""
-        return self.constants(kernel) | self.constants(f"step_{unit}")
-
-    def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
-        """For short ops and long ones. With no type, for work unlike any that was fitted."""
-        return [self._spread(kernel, each, dtype_name, has_model) for each in ("short", "long")]
-
-    def _spread(self, kernel: str, length: str, dtype_name: str | None, has_model: bool) -> Spread:
-        low, high = self._value(kernel, f"{length}_low"), self._value(kernel, f"{length}_high")
-        is_known = has_model and dtype_name in KERNELS[kernel].dtypes
-        if is_known and f"calibration.{kernel}.{length}_high" in self.own:
-            return Spread(min(low, 1), max(high, 1), True)
-        own, lent = (
-            each.get("compute_capability", Figure(None)) for each in (self.own, self.lender)
-        )
-        doubt = _STRANGER_DOUBT if has_model else _NO_MODEL_DOUBT
-        doubt = _SIBLING_DOUBT if is_known and own.value == lent.value else doubt
-        below, above = (math.exp(math.hypot(math.log(x), math.log(doubt))) for x in (low, high))
-        return Spread(1 / below, above, False)

@@ -3,21 +3,27 @@
 import math
 import os
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from perfcalc.errors import InputError, quoted, suggest
 from perfcalc.files import FilePath, data_path
-from perfcalc.hardware.calibration import Calibration
+from perfcalc.hardware import mig
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure, read_figures, text_of
 from perfcalc.hardware.inherit import inherit
 from perfcalc.hardware.schema import FIELDS, UNITS, check_schema
 from perfcalc.hardware.yaml_tree import Node, read_tree
 
+if TYPE_CHECKING:
+    from perfcalc.hardware.borrowing import Calibration
+
 ChipLike = FilePath | Chip
 MAX_EXTENDS = 16
+_MOST_SMS_OF_A_PART = 0.85
 CALIBRATED_CHIP = "h100"
 
 
@@ -25,6 +31,8 @@ def load_chip(chip: ChipLike) -> Chip:
     """A chip by any spelling of its name, or from the path of a YAML spec."""
     if isinstance(chip, Chip):
         return chip
+    if isinstance(chip, str) and (part := _find_slice(chip)):
+        return part
     return _read_spec(_locate(chip, Path(), "--chip"), ())
 
 
@@ -35,9 +43,29 @@ def locate(chip: FilePath) -> tuple[Path, bool]:
 
 
 def find_chip(name: str) -> Chip | None:
-    """The shipped chip with exactly this name or alias, if there is one."""
+    """The shipped chip with exactly this name or alias, or such a slice of one, if there is one."""
     path = _shipped_path(name.removesuffix(" VF"))  # a whole AMD card, as a virtual machine sees it
-    return _read_spec(path, ()) if path else None
+    with suppress(InputError):
+        return _read_spec(path, ()) if path else _find_slice(name)
+    return None
+
+
+def _find_slice(name: str) -> Chip | None:
+    named = mig.NAME.fullmatch(name.strip())
+    path = named and _shipped_path(named["card"])
+    return mig.slice_of(_read_spec(path, ()), named) if named and path else None
+
+
+def chip_for(device_name: str, sms: int, given: Chip | None = None) -> Chip | None:
+    """What a device is scored against: never a whole card, if it has only a part of one."""
+    named = mig.NAME.fullmatch(device_name)
+    card = given or find_chip(named["card"] if named else device_name)
+    is_whole = card is not None and sms < _MOST_SMS_OF_A_PART * card.get("cores", 0)
+    if card and named and (is_whole or not given):
+        with suppress(InputError):
+            return mig.slice_of(card, named, sms)
+        return None
+    return None if sms and is_whole and not given else card
 
 
 def find_alike(cores: int, memory_bytes: float) -> Chip | None:
@@ -51,13 +79,17 @@ def find_alike(cores: int, memory_bytes: float) -> Chip | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def calibration_of(chip: Chip) -> Calibration:
-    return Calibration(chip.figures, _lender().figures)
+def calibration_of(chip: Chip) -> "Calibration":
+    from perfcalc.hardware.borrowing import Calibration
+
+    return Calibration(chip, load_chip(CALIBRATED_CHIP), measured_chips)
 
 
 @cache
-def _lender() -> Chip:
-    return load_chip(CALIBRATED_CHIP)
+def measured_chips() -> list[Chip]:
+    """Those with constants of their own. Looking at the text spares parsing the others."""
+    paths = _shipped_paths().values()
+    return [_read_spec(path, ()) for path in paths if b"\ncalibration:" in path.read_bytes()]
 
 
 def shipped_chips() -> list[Chip]:
@@ -134,6 +166,15 @@ def _locate(chip: FilePath, folder: Path, where: str) -> Path:
 
 
 def _read_spec(path: Path, children: tuple[Path, ...]) -> Chip:
+    return _read_shipped(path) if path in _shipped_paths().values() else _parsed(path, children)
+
+
+@cache
+def _read_shipped(path: Path) -> Chip:
+    return _parsed(path, ())
+
+
+def _parsed(path: Path, children: tuple[Path, ...]) -> Chip:
     tree = dict(read_tree(path))
     header = {key: tree.pop(key, None) for key in ("schema", "name", "title", "aliases", "extends")}
 
@@ -157,6 +198,8 @@ def _read_spec(path: Path, children: tuple[Path, ...]) -> Chip:
 
 
 def _parent(name: str, path: Path, children: tuple[Path, ...]) -> Chip:
+    if part := _find_slice(name):
+        return part
     parent = _locate(name, path.parent, f"{path}: extends")
     chain = (*children, path)
     if os.path.realpath(parent) in map(os.path.realpath, chain):

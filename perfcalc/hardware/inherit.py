@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
-from perfcalc.hardware.calibration import RANGE_KEYS
+from perfcalc.hardware.calibration import RANGE_KEYS, RATES
 from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.schema import CLOCK_KEYS, UNITS
 
@@ -27,8 +27,8 @@ def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
 
     def is_outdated(key: str) -> bool:
         if key.startswith("calibration."):
-            # The constants are still the best guess, but not the range.
-            return key.endswith(RANGE_KEYS) and (new_memory or new_cores)
+            # The constants are still the best guess, but not the range or the rates.
+            return key.endswith((*RANGE_KEYS, *RATES)) and (new_memory or new_cores)
         if key.startswith("measured."):
             return new_memory if key.startswith("measured.dram.") else new_cores
         return False

@@ -12,7 +12,9 @@ from perfcalc.hardware.schema import LOADED_PER_IDLE
 Figures = dict[str, Figure]
 
 _L2_BYTES_PER_CLOCK = 64
-_MEASURING_SLACK = 0.97  # a rate that reads a little high must not double the units
+_MEASURING_SLACK = 0.93  # a rate that reads a little high must not double the units
+_MOST_BOOST = 1.4
+"""A GeForce runs well past the clock that its driver reports."""
 
 
 def describe_device(reported: Mapping[str, Any], measured: Figures) -> Figures:
@@ -57,11 +59,21 @@ def _rates(figures: Figures, measured: Figures) -> Figures:
     if "compute_capability" not in figures or "clock" not in figures:
         return {f"{unit}.peak.{dtype}": figure for (unit, dtype), figure in best.items()}
     one_fma_flops_per_s = figures["cores"].value * figures["clock"].value * FLOPS_PER_FMA
-    return {
-        f"{unit}.fma_per_clock.{dtype}": Figure(
-            2 ** math.ceil(math.log2(_MEASURING_SLACK * figure.value / one_fma_flops_per_s)),
-            figure.source,
-            "derived",
-        )
-        for (unit, dtype), figure in best.items()
+    fmas = {place: figure.value / one_fma_flops_per_s for place, figure in best.items()}
+    # Plain fp32 keeps every lane busy, so any rate over a power of two is a faster clock.
+    lanes = fmas.get(("vector", "fp32"))
+    known = capability_figures(figures["compute_capability"].value).get("vector.fma_per_clock.fp32")
+    boost = max(1, lanes / (known.value if known else _units(lanes / _MOST_BOOST))) if lanes else 1
+    units = {place: _units(_MEASURING_SLACK * rate / boost) for place, rate in fmas.items()}
+    found = {
+        f"{unit}.fma_per_clock.{dtype}": Figure(count, best[unit, dtype].source, "derived")
+        for (unit, dtype), count in units.items()
     }
+    if (boost := max((fmas[place] / units[place] for place in units), default=1)) > 1:
+        source = next(iter(best.values())).source
+        found["clock"] = Figure(boost * figures["clock"].value, source, "derived")
+    return found
+
+
+def _units(least: float) -> int:
+    return int(2 ** max(0, math.ceil(math.log2(least))))

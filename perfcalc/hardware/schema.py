@@ -6,9 +6,9 @@ from functools import cache
 
 from perfcalc import display, units
 from perfcalc.dtypes import parse_dtype
-from perfcalc.errors import InputError, quoted
+from perfcalc.errors import InputError, choose, quoted
 from perfcalc.files import FilePath
-from perfcalc.hardware.calibration import KERNELS, MEANINGS, RANGE_KEYS
+from perfcalc.hardware.calibration import KERNELS, MEANINGS, RANGE_KEYS, RATES
 from perfcalc.hardware.figures import ANY_DTYPE, Field, field_of
 from perfcalc.hardware.yaml_tree import Node
 
@@ -110,6 +110,11 @@ FIELDS: dict[str, Field] = {
     f"matrix.sparse.{ANY_DTYPE}": _number("speed-up with structured sparsity"),
     **_unit_fields("vector"),
     "memory.kind": _word("the main memory's technology"),
+    "memory.holds": Field(
+        "`weights`, where a product's activations never go there",
+        lambda raw, where: choose(raw, ("everything", "weights"), where),
+        str,
+    ),
     "memory.size": _capacity("main memory, as the device reports it"),
     "memory.bandwidth": _bandwidth("main memory's peak bandwidth"),
     "memory.latency": _time("latency under load"),
@@ -157,8 +162,9 @@ FIELDS: dict[str, Field] = {
     **{
         f"calibration.{name}.{constant}": _number(MEANINGS[constant])
         for name, kernel in KERNELS.items()
-        for constant in (*kernel.constants, *RANGE_KEYS)
+        for constant in (*kernel.every_constant, *RANGE_KEYS)
     },
+    **{f"calibration.rates.{name}": _number(MEANINGS[name]) for name in RATES},
 }
 
 

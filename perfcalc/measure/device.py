@@ -14,6 +14,7 @@ import torch
 from perfcalc.errors import InputError, UnavailableError, quoted
 from perfcalc.kernels.common.toolchain import triton
 from perfcalc.measure.nvml import Monitor
+from perfcalc.measure.unusable import missing_code, unseen_gpu
 from perfcalc.version import __version__
 
 _ACCELERATORS = ("cuda", "xpu", "mps")
@@ -22,6 +23,7 @@ _ACCELERATORS = ("cuda", "xpu", "mps")
 @dataclass(frozen=True)
 class Device:
     handle: torch.device
+    warnings: tuple[str, ...] = ()
 
     @property
     def kind(self) -> str:
@@ -78,6 +80,10 @@ class Device:
     def sms(self) -> int:
         return int(torch.cuda.get_device_properties(self.handle).multi_processor_count)
 
+    @property
+    def nvidia_sms(self) -> int:
+        return self.sms if self.is_nvidia else 0
+
     @cached_property
     def compute_capability(self) -> str | None:
         return (
@@ -105,6 +111,8 @@ def find_device(name: str | None) -> Device:
     """The named device, or else the first accelerator that torch finds, or else the CPU."""
     if name is None or name.lower() == "auto":
         name = next((kind for kind in _ACCELERATORS if getattr(torch, kind).is_available()), "cpu")
+        if name == "cpu" and (unseen := unseen_gpu()):
+            return Device(torch.device(name), (f"This ran on the CPU, as {unseen}",))
     kind, colon, index = name.strip().lower().partition(":")
     if kind not in (*_ACCELERATORS, "cpu") or (colon and not index.isdecimal()):
         raise InputError(
@@ -112,6 +120,8 @@ def find_device(name: str | None) -> Device:
         )
     backend = getattr(torch, kind)
     if not backend.is_available():
+        if kind == "cuda" and (unseen := unseen_gpu()):
+            raise UnavailableError(f"--device: {unseen}")
         raise UnavailableError(
             f"--device: torch {torch.__version__} finds no {kind} GPU here; check the driver and "
             "that this torch was built for it, or use --device cpu"
@@ -122,6 +132,8 @@ def find_device(name: str | None) -> Device:
         raise UnavailableError(
             f"--device: there is no {name}; the last one is {kind}:{backend.device_count() - 1}"
         )
+    if kind == "cuda" and (missing := missing_code(number)):
+        raise UnavailableError(missing)
     backend.set_device(number)  # Triton and CUDA graphs launch on the current device
     return Device(torch.device(kind, number))
 

@@ -89,11 +89,20 @@ class Change(NamedTuple):
 
     @classmethod
     def at_their_fastest(cls, old: Run, new: Run) -> "Change":
-        """Other programs on a CPU only ever add time, and unevenly: enough to halve a median."""
+        """Other programs on a CPU only ever add time, and unevenly: enough to halve a median.
+
+        One side may have had a lull to itself, so most rounds must lean the same way too.
+        """
         olds, news = (sorted(run.samples_s)[:_FASTEST] for run in (old, new))
         spreads = (math.log(own[-1] / own[0]) / 2 for own in (olds, news))
         error = math.hypot(*spreads, old.drift_share, new.drift_share)
-        return cls._around(statistics.median(news) / statistics.median(olds), error)
+        change = cls._around(statistics.median(news) / statistics.median(olds), error)
+        signs = [(b > a) - (b < a) for a, b in zip(old.samples_s, new.samples_s, strict=True)]
+        lean = sum(signs) / math.sqrt(len(signs))  # in standard deviations of a coin's tosses
+        return change._replace(
+            low=change.low if lean > DEVIATIONS else min(change.low, 0),
+            high=change.high if lean < -DEVIATIONS else max(change.high, 0),
+        )
 
     @classmethod
     def _around(cls, ratio: float, error: float) -> "Change":

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from perfcalc.dtypes import DType
+from perfcalc.hardware.calibration import USUAL_SHARES, Shares
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.hardware.schema import LOADED_PER_IDLE
 from perfcalc.models.loaded_memory import LoadedMemory
 from perfcalc.models.occupancy import Occupancy, Sm
 from perfcalc.models.roofline import Roof
+from perfcalc.workloads.ops.base import Op
 
-# For a chip with no probes: what the probed ones reach.
-USUAL_READ_SHARE, USUAL_COPY_SHARE, USUAL_MATMUL_SHARE = 0.93, 0.9, 0.8
+# For a chip with no probes: what the probed ones show.
+READS_OVER_COPIES = 0.93 / 0.9
 USUAL_LAUNCH_S, USUAL_LOADED_LATENCY_S = 1.5e-6, 700e-9
 _SM_KEYS = (*(f"sm.{field}" for field in Sm._fields[:-1]), "cores", "clock", "l2.size")
 LEVEL_KEYS = {
@@ -31,6 +33,7 @@ class Gpu:
     chip: Chip
     dtype: DType
     unit: str = "matrix"
+    shares: Shares = USUAL_SHARES
 
     @cached_property
     def peak(self) -> Peak:
@@ -61,9 +64,23 @@ class Gpu:
         """The ceilings: measured, or else the usual shares of the peaks."""
         peak, bandwidth = self.peak.flops_per_s, self.roof().bytes_per_s
         kind = "matmul" if self.unit == "matrix" else "vector"
-        rate = self.chip.get(f"measured.{kind}.{self.dtype.name}", USUAL_MATMUL_SHARE * peak)
-        copy = self.chip.get("measured.dram.copy", USUAL_COPY_SHARE * bandwidth)
+        share = self.shares.fp32_share if self.dtype.name == "fp32" else self.shares.matrix_share
+        share = share if self.unit == "matrix" else USUAL_SHARES.fp32_share
+        rate = self.chip.get(f"measured.{kind}.{self.dtype.name}", share * peak)
+        copy = self.chip.get("measured.dram.copy", self.shares.copy_share * bandwidth)
         return Roof(min(peak, rate), min(bandwidth, copy))
+
+    def dram_bytes(self, op: Op) -> int:
+        """The least that an op moves to and from the main memory."""
+        if self._holds_only_weights and (
+            weights := [x.bytes for x in op.inputs(self.dtype) if x.name == "w"]
+        ):
+            return sum(weights)
+        return op.bytes_moved(self.dtype)
+
+    @cached_property
+    def _holds_only_weights(self) -> bool:
+        return bool(self.chip.get("memory.holds") == "weights")
 
     @property
     def exp_per_s(self) -> float:
@@ -73,7 +90,7 @@ class Gpu:
 
     @cached_property
     def dram(self) -> LoadedMemory:
-        return loaded_memory(self.chip)
+        return loaded_memory(self.chip, self.shares)
 
     @cached_property
     def launch_s(self) -> float:
@@ -110,11 +127,12 @@ class Gpu:
         return self.sms * max(1, Occupancy(self.sm, threads, registers, 0).blocks)
 
 
-def loaded_memory(chip: Chip) -> LoadedMemory:
+def loaded_memory(chip: Chip, shares: Shares = USUAL_SHARES) -> LoadedMemory:
     """From the chip's probes. Without them, it is assumed to do as the probed ones do."""
     bandwidth = chip.need("memory.bandwidth")
     idle_s = chip.get("memory.latency", USUAL_LOADED_LATENCY_S) / LOADED_PER_IDLE
-    read = min(bandwidth, chip.get("measured.dram.read", USUAL_READ_SHARE * bandwidth))
+    usual = READS_OVER_COPIES * shares.copy_share * bandwidth
+    read = min(bandwidth, chip.get("measured.dram.read", usual))
     return LoadedMemory(read, chip.get("measured.dram.latency", idle_s))
 
 

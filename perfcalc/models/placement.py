@@ -39,7 +39,10 @@ class Placed(NamedTuple):
     @property
     def unfused_bytes(self) -> int | None:
         op = self.call and self.call.op
-        return op.unfused_bytes(self.gpu.dtype) if op and not op.is_backward else None
+        if not op or op.is_backward:
+            return None
+        is_on_chip = self.bytes != op.bytes_moved(self.gpu.dtype)
+        return int(self.bytes or 0) if is_on_chip else op.unfused_bytes(self.gpu.dtype)
 
     @property
     def unfused_bound_s(self) -> float | None:
@@ -63,6 +66,7 @@ def place(calls: Iterable[OpCall], chip: Chip, level: str) -> Iterator[Placed]:
     gpu_for = cache(partial(Gpu, chip))
     for call in calls:
         gpu, flops, moved = gpu_for(call.dtype, call.op.unit), call.op.flops, call.bytes
+        moved = gpu.dram_bytes(call.op) if level == "dram" else moved
         placed = Placed(gpu, level, gpu.roof(level), call.label, flops / moved, flops, moved, call)
         yield placed.timed(call.time_s) if call.time_s else placed
 

@@ -3,16 +3,16 @@
 a100-whitepaper: {second_hand: NVIDIA A100 Tensor Core GPU Architecture whitepaper}
 ada-pro-whitepaper: {second_hand: "NVIDIA Ada professional GPU architecture whitepaper, Table 2"}
 ada-whitepaper: {second_hand: "NVIDIA Ada GPU Architecture whitepaper, Appendix A"}
-aiconfigurator: Fitted to times of PyTorch that NVIDIA published in aiconfigurator 0.12.0 (Apache-2.0), https://github.com/ai-dynamo/aiconfigurator
-aiter: Fitted to times of tuned kernels that AMD published in AITER (MIT), https://github.com/ROCm/aiter
+aiconfigurator: "NVIDIA's aiconfigurator: times of PyTorch in version 0.12.0, Apache-2.0, https://github.com/ai-dynamo/aiconfigurator"
+aiter: "AMD's AITER: times of the fastest tuned kernels, MIT, https://github.com/ROCm/aiter"
 amd-datasheets: {second_hand: AMD's data sheet for this GPU}
 aws-neuron: AWS Neuron documentation, Trainium2 Architecture and its guide for NKI, https://github.com/aws-neuron/aws-neuron-sdk
-calibration: Fitted to times of PyTorch 2.11 on H100 cards; see docs/models/predict.md
+calibration: "perfcalc's own runs: times of PyTorch 2.11; see docs/models/predict.md"
 corsair-summaries: Press summaries of d-Matrix's claims, https://vengineer.hatenablog.com/entry/2023/10/24/080000
 cuda-guide: {second_hand: "CUDA Programming Guide, appendix Compute Capabilities"}
 cuda-occupancy: cuda_occupancy.h, CUDA 13.0
 cuda-practices: {second_hand: "CUDA C++ Best Practices Guide, Table 5"}
-deepbench: Fitted to times of cuBLAS 10.1 that Baidu published in DeepBench (Apache-2.0), https://github.com/baidu-research/DeepBench
+deepbench: "Baidu's DeepBench: times of cuBLAS 10.1, Apache-2.0, https://github.com/baidu-research/DeepBench"
 deepseek-hardware: {second_hand: "Insights into DeepSeek-V3, ISCA 2025, arXiv:2505.09343, Section 4"}
 device-reports: deviceQuery, nvidia-smi and PyTorch output that users have published
 export-summaries: Third-party articles on the export models, https://willitrunai.com/es/gpus/h20-96gb and https://www.philisun.com/technical-analysis/nvidia-h800-vs-h100-a-technical-deep-dive-into-politically-defined-ai-chips
@@ -31,7 +31,7 @@ jupiter: JUPITER's configuration, https://apps.fz-juelich.de/jsc/hps/jupiter/con
 llvm-amdgpu: LLVM's AMDGPU back end, https://github.com/llvm/llvm-project
 lockwood: G. Lockwood's processor notes, https://glennklockwood.com/garden/processors/h100
 ml-engineering: S. Bekman, Machine Learning Engineering Open Book, https://github.com/stas00/ml-engineering
-neusight: Fitted to times of PyTorch 2.1 that Georgia Tech and Microsoft published in NeuSight (MIT), https://github.com/sitar-lab/NeuSight
+neusight: "Georgia Tech's and Microsoft's NeuSight: times of PyTorch 2.1, MIT, https://github.com/sitar-lab/NeuSight"
 nvidia-datasheets: {second_hand: NVIDIA's datasheet and product page for this GPU}
 nvidia-softmax-blog: https://developer.nvidia.com/blog/making-softmax-more-efficient-with-nvidia-blackwell-ultra/
 probe: perfcalc probe, on one card with untouched clocks
@@ -44,6 +44,6 @@ tpu-v1-paper: {second_hand: "Jouppi et al., In-Datacenter Performance Analysis o
 tpu-v2-v3-paper: {second_hand: "Jouppi et al., A Domain-Specific Supercomputer for Training Deep Neural Networks, CACM 2020"}
 tpu-v4-paper: {second_hand: "Jouppi et al., TPU v4: An Optically Reconfigurable Supercomputer, ISCA 2023, arXiv:2304.01433"}
 v100-whitepaper: {second_hand: NVIDIA Tesla V100 GPU Architecture whitepaper}
-vidur: Fitted to times of PyTorch that Microsoft published in Vidur (MIT), https://github.com/microsoft/vidur
+vidur: "Microsoft's Vidur: times of PyTorch, MIT, https://github.com/microsoft/vidur"
 wse3-summaries: Summaries of Cerebras's claims, https://www.yobitel.com/knowledge-base/cerebras-wse-3
 xla: OpenXLA's GPU target specs, https://github.com/openxla/xla

@@ -21,11 +21,14 @@ from perfcalc.kernels.common.kernel import Target
 from perfcalc.workloads.readers.words import parse_ops
 
 GPUS = {
+    70: toolchain.GpuLimits("Tesla V100-SXM2-16GB", (7, 0), 80, 96 * 1024),
+    75: toolchain.GpuLimits("Tesla T4", (7, 5), 40, 64 * 1024, 32),
     80: toolchain.GpuLimits("NVIDIA A100-SXM4-80GB", (8, 0), 108, 163 * 1024),
     89: toolchain.GpuLimits("NVIDIA GeForce RTX 4090", (8, 9), 128, 99 * 1024),
     90: toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024, 64, 50 * 2**20),
     100: toolchain.GpuLimits("NVIDIA B200", (10, 0), 148, 227 * 1024, 64, 126 * 2**20),
     120: toolchain.GpuLimits("NVIDIA GeForce RTX 5090", (12, 0), 170, 99 * 1024, 48, 96 * 2**20),
+    942: toolchain.GpuLimits("AMD Instinct MI300X", (0, 0), 304, 2**16, 32, 2**22, 64, "gfx942"),
 }
 CASES = [
     *(f"{dtype} gelu n=4097 form={form}" for dtype in ("bf16", "fp32") for form in ("tanh", "erf")),
@@ -56,7 +59,9 @@ CASES = [
 
 class AbsentGpu:
     def get_current_target(self):
-        return GPUTarget("cuda", int(sys.argv[1]), 32)
+        gpu = GPUS[int(sys.argv[1])]
+        backend = "hip" if gpu.amd_target else "cuda"
+        return GPUTarget(backend, gpu.amd_target or int(sys.argv[1]), gpu.warp_size)
 
     def get_current_device(self):
         return 0
@@ -66,6 +71,12 @@ class AbsentGpu:
 
 
 def describe(kernel):
+    if assembly := kernel.asm.get("amdgcn"):
+        return {
+            "smem_bytes": kernel.metadata.shared,
+            "spilled_bytes": int(re.search(r"ScratchSize: (\d+)", assembly)[1]),
+            "instructions": sorted(set(re.findall(r"^\s+([a-z]\w+) ", assembly, re.M))),
+        }
     with tempfile.NamedTemporaryFile(suffix=".cubin") as cubin:
         cubin.write(kernel.asm["cubin"])
         cubin.flush()
@@ -123,8 +134,13 @@ def main():
             if op.is_backward:
                 first = len(compiled)
                 result.backward(torch.empty_like(result))
-            largest = max(compiled[first:], key=lambda each: len(each.asm["ptx"]))
-            found[case] = describe(largest) | {"limit_bytes": gpu.smem_per_block}
+            largest = max(compiled[first:], key=lambda each: len(each.asm["llir"]))
+            found[case] = describe(largest) | {
+                "limit_bytes": gpu.smem_per_block,
+                "smem_bytes": max(each.metadata.shared for each in compiled[first:]),
+                "threads": max(each.metadata.num_warps for each in compiled[first:])
+                * gpu.warp_size,
+            }
     print(json.dumps(found))
 
 

@@ -181,6 +181,7 @@ def _notes(measured: list[Measured], rows: list[Row], varying: list[str]) -> Ite
 
 def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iterator[str]:
     device = scorer.device
+    yield from device.warnings
     if device.kind == "cpu":
         yield "These are CPU times, and say nothing about any GPU."
     elif scorer.chip is None:

@@ -3,7 +3,7 @@
 from perfcalc.api.bench.report import build_report
 from perfcalc.api.common.device_checks import progress_printer
 from perfcalc.errors import PerfcalcError, UnavailableError
-from perfcalc.hardware.catalogue import find_chip
+from perfcalc.hardware.catalogue import chip_for
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.bench.counters import add_counters, portable_job
 from perfcalc.measure.bench.harness import run_case
@@ -39,5 +39,5 @@ def run_job(
             warnings.append(f"Stopped early: {error}.")
         except KeyboardInterrupt:
             warnings.append("Interrupted; what had been measured is kept.")
-    scorer = Scorer(device, chip or find_chip(device.name), roofs, job.mode)
+    scorer = Scorer(device, chip_for(device.name, device.sms, chip), roofs, job.mode)
     return build_report(measured, scorer, warnings, bool(job.named))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from perfcalc import display
 from perfcalc.errors import UnavailableError
-from perfcalc.hardware.catalogue import capability_figures, find_chip
+from perfcalc.hardware.catalogue import capability_figures, chip_for
 from perfcalc.hardware.chip import Chip
 from perfcalc.report.report import Report
 
@@ -49,14 +49,17 @@ def present_gpu(flag: str) -> "Device":
     from perfcalc.measure.device import find_device
 
     if (device := find_device(None)).kind == "cpu":
-        raise UnavailableError(f"{flag}: torch finds no GPU here; {_REMEDIES[flag]}")
+        from perfcalc.measure.unusable import unseen_gpu
+
+        reason = unseen_gpu() or f"torch finds no GPU here; {_REMEDIES[flag]}"
+        raise UnavailableError(f"{flag}: {reason}")
     return device
 
 
 def present_chip(flag: str = "--chip auto") -> Chip:
     """What `--chip auto` means. A GPU with no shipped spec is probed, which takes some seconds."""
     device = present_gpu(flag)
-    if known := find_chip(device.name):
+    if known := chip_for(device.name, device.nvidia_sms):
         return known
     from perfcalc.hardware.probed import describe_device
     from perfcalc.measure.driver import reported_figures

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from perfcalc import display
+from perfcalc.api.common import trust
 from perfcalc.api.common.charts import roofline_chart
+from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.advice import Advice
 from perfcalc.models.step.costs import Cost, Pricer
 from perfcalc.report.chart import Chart, Series
@@ -159,3 +161,7 @@ def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
         for gpu in sorted(gpus, key=lambda gpu: gpu.dtype.name)
     ]
     return roofline_chart(roofs, marks, None)
+
+
+def credit(chip: Chip | None, costs: Sequence[Cost]) -> list[str]:
+    return list(trust.credit(chip, (c.estimate for c in costs if c.estimate))) if chip else []

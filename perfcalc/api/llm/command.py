@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from perfcalc import display, units
 from perfcalc.api.common import inputs
 from perfcalc.api.common.inputs import Chips
+from perfcalc.api.common.trust import uncalibrated
 from perfcalc.api.llm import report as view
-from perfcalc.api.predict.command import uncalibrated
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
@@ -163,7 +163,7 @@ def _warnings(points: list[Point]) -> Iterator[str]:
         yield f"The model takes {display.counted(decoder.max_context or 0, 'token')} at most."
     for point in {point.server.chip.name: point for point in points}.values():
         chip = point.server.chip
-        if not any(cost.is_calibrated for cost in point.prefill + point.decode):
+        if not any(each.is_calibrated for each in point.estimates):
             yield uncalibrated(chip)
         yield from chip.caveats(["memory.size", "memory.bandwidth"])
     unchecked = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from perfcalc import display
+from perfcalc.api.common import trust
 from perfcalc.api.common.charts import bound_bars
 from perfcalc.api.llm.rows import labels_of, op_rows, point_row
 from perfcalc.models.llm.batch import Limits, Point
@@ -59,6 +60,11 @@ def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: lis
             ],
             columns=columns,
             labels=count,
+            notes=[
+                line
+                for point in {point.server.chip.name: point for point in points}.values()
+                for line in trust.credit(point.server.chip, point.estimates)
+            ],
             chart=_ops_chart(points[0]) if by_op else _chart(points, limits),
         ),
         warnings=list(dict.fromkeys(warnings)),
@@ -107,6 +113,16 @@ def _place(row: Row) -> str:
     return f"{row['chip']} at tp={row['tp']}" if row["tp"] > 1 else str(row["chip"])
 
 
+def _leader(best: Row, rows: list[Row], time: str, figure: str) -> str:
+    def ranked(row: Row) -> trust.Ranked:
+        times_s = (row[f"{time}{end}_s"] for end in ("", "_low", "_high"))
+        return trust.Ranked(row["chip"], *(s * row["tp"] / row["batch"] for s in times_s))
+
+    if doubt := trust.too_close(ranked(best), list(map(ranked, rows))):
+        return f"{_place(best)} looks best, with {figure}, but {doubt}"
+    return f"{_place(best)} is best, with {figure}"
+
+
 def _verdict(
     points: list[Point], rows: list[Row], prefill: Row | None, decode: Row | None, limits: Limits
 ) -> str:
@@ -126,11 +142,11 @@ def _verdict(
         )
     rate = f"{display.number(decode['tokens_per_s_per_chip'], 3)} tokens/s a chip"
     if len({row["chip"] for row in rows}) > 1:
-        return (
-            f"For prefill {_place(prefill)} is best, with "
-            f"{display.number(prefill['prompt_tokens_per_s_per_chip'], 3)} prompt tokens/s a chip; "
-            f"for decode {_place(decode)}, with {rate} at batch {decode['batch']:,}."
-        )
+        kept = [row for point, row in zip(points, rows, strict=True) if point.meets(limits)]
+        prompts = f"{display.number(prefill['prompt_tokens_per_s_per_chip'], 3)} prompt tokens/s"
+        first = _leader(prefill, kept, "ttft", f"{prompts} a chip")
+        then = _leader(decode, kept, "tpot", f"{rate} at batch {decode['batch']:,}")
+        return f"For prefill {first}; for decode {then}."
     shares: dict[str, float] = {}
     for cost in (point := points[rows.index(decode)]).decode:
         cause = (

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 
 from perfcalc import display
-from perfcalc.api.common import inputs, step_view
+from perfcalc.api.common import inputs, step_view, trust
 from perfcalc.api.common.charts import bound_bars
 from perfcalc.api.model.runs import Run
-from perfcalc.api.predict.command import uncalibrated
 from perfcalc.models.step.capacity import USABLE_SHARE
 from perfcalc.models.step.costs import matrix_flops, step_range, unmasked_flops
 from perfcalc.report.chart import Chart
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 
+_RANGE = ("estimate_s", "low_s", "high_s")
 _TIMES = ("estimate_s", "low_s", "high_s", "bound_s", "mfu")
 _MEMORY = ("peak_memory_bytes", "fits", "max_batch", "host_keeps_up")
 
@@ -85,6 +85,8 @@ def build_report(runs: list[Run], by: str | None) -> Report:
             notes=step_view.rest_note(parts[0]),
             digest=[row for part in parts for row in step_view.digest(part, label)],
         )
+    credits = (line for run in runs for line in step_view.credit(run.chip, run.costs))
+    view = view._replace(notes=[*view.notes, *dict.fromkeys(credits)])
     return Report(
         "model",
         summary,
@@ -111,7 +113,7 @@ def _warnings(run: Run) -> Iterator[str]:
     yield from run.step.warnings
     yield from inputs.stand_in_warnings((e.call for e in run.step.entries if e.call), run.chip)
     if not any(cost.estimate.is_calibrated for cost in run.costs if cost.estimate):
-        yield uncalibrated(run.chip)
+        yield trust.uncalibrated(run.chip)
     if unknown := Counter(entry.label for entry in run.step.entries if not entry.call):
         named = display.listing(
             f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items()
@@ -155,10 +157,12 @@ def _verdict(runs: list[Run], rows: list[Row]) -> str:
     pace = f"the host {pace}, needing about {rough} to launch it"
     if len(rows) == 1:
         return f"A step takes about {took} of GPU time; {pace}."
-    rivals = [
-        r for r in others if r["low_s"] / (r["batch"] or 1) < best["high_s"] / (best["batch"] or 1)
+    ranked = [
+        trust.Ranked(named(row), *(row[key] / (row["batch"] or 1) for key in _RANGE))
+        for row in (best, *others)
     ]
-    tie = f", though its range overlaps that of {named(rivals[0])}" if rivals else ""
     fastest = "fastest" if len({row["batch"] for row in rows}) == 1 else "fastest for each sample"
     scope = "Of those that fit, " * (len(fitting) < len(rows))
-    return f"{scope}{named(best)} is {fastest}, with {took} a step{tie}; {pace}."
+    if doubt := trust.too_close(ranked[0], ranked):
+        return f"{scope}{named(best)} looks {fastest}, with {took} a step, but {doubt}; {pace}."
+    return f"{scope}{named(best)} is {fastest}, with {took} a step; {pace}."

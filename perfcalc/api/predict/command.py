@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from perfcalc import display
-from perfcalc.api.common import inputs
+from perfcalc.api.common import inputs, trust
 from perfcalc.api.common.grouping import grouped_report
 from perfcalc.api.common.inputs import Chips
 from perfcalc.api.predict import report as view
@@ -82,7 +82,10 @@ def predict(
             summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
             columns=[*labels, "estimate_s", *shown, *counts],
             labels=len(labels),
-            notes=list(_errors_by_op(rows, len(runs) > 1)) if is_timed else _as_run(listed),
+            notes=[
+                *(_errors_by_op(rows, len(runs) > 1) if is_timed else _as_run(listed)),
+                *(line for run in runs for line in trust.credit(run.chip, run.estimates)),
+            ],
             chart=view.chart(runs, rows),
         ),
         warnings=warnings + listed.warnings,
@@ -107,23 +110,12 @@ def _kind(call: OpCall) -> str:
     return call.op.label + " backward" * call.op.is_backward
 
 
-def uncalibrated(chip: Chip, scope: str = "") -> str:
-    if not chip.get("compute_capability"):
-        return (
-            f"{chip.name} has no calibration, and no SMs to model: its estimates are the bound at "
-            "assumed efficiencies, and are far less sure."
-        )
-    return (
-        f"{chip.name} has no calibration{scope}, so its estimates borrow constants and are less "
-        "sure; `perfcalc probe --calibrate` fits a card's own."
-    )
-
-
 def _calibration_warnings(chip: Chip, estimates: Sequence[Estimate]) -> Iterator[str]:
     loose = sorted({k for e in estimates if not e.is_calibrated for k in e.kernel.split(" + ")})
     has_some = any(key.endswith("_high") for key in chip.figures)
     if loose := [kernel for kernel in loose if not (has_some and kernel.startswith("general"))]:
-        yield uncalibrated(chip, f" for {display.listing(loose)} of this shape or type" * has_some)
+        scope = f" for {display.listing(loose)} of this shape or type"
+        yield trust.uncalibrated(chip, scope * has_some)
 
 
 def _row(run: view.Run, index: int, is_timed: bool) -> Row:
@@ -138,6 +130,7 @@ def _row(run: view.Run, index: int, is_timed: bool) -> Row:
         "bound_s": found.bound_s,
         "limit": found.limit,
         "calibrated": found.is_calibrated,
+        "basis": ", ".join(map(str, found.bases)),
     }
     if is_timed:
         row |= {"time_s": call.time_s, "error": error_of(found.estimate_s, call.time_s)}

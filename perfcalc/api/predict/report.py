@@ -10,6 +10,7 @@ import numpy as np
 
 from perfcalc import display
 from perfcalc.api.common.charts import bound_bars
+from perfcalc.api.common.trust import Ranked, too_close
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
@@ -19,7 +20,6 @@ from perfcalc.report.columns import Row
 from perfcalc.workloads.ops.base import sizes_of
 from perfcalc.workloads.workload import OpCall
 
-_TIE = 1.02
 _CURVE_POINTS = 400
 _MOST_BARS, _LONGEST_SWEEP = 40, 1000
 _REMEDIES = {
@@ -81,18 +81,21 @@ def working(run: Run, index: int) -> Iterator[str]:
     yield f"  = {display.seconds(found.estimate_s):>10}  estimate"
 
 
+def _ranking(runs: list[Run]) -> str:
+    ranked = [Ranked(r.chip.name, r.total_s, *map(r.total_of, ("low_s", "high_s"))) for r in runs]
+    best, second, *_ = sorted(ranked, key=lambda each: (each.estimate_s, each.name))
+    took, ratio = (
+        display.seconds(best.estimate_s),
+        display.times(second.estimate_s / best.estimate_s),
+    )
+    if doubt := too_close(best, ranked):
+        return f"{best.name} has the lowest estimate, {took}, but {doubt}."
+    return f"{best.name} is fastest, with {took}; {second.name} takes {ratio} as long."
+
+
 def verdict(runs: list[Run], summary: Row) -> str:
     if len(runs) > 1:
-        fastest, second, *_ = sorted(runs, key=lambda run: (run.total_s, run.chip.name))
-        if second.total_s < _TIE * fastest.total_s:
-            names = display.listing(run.chip.name for run in (fastest, second))
-            return f"{names} are level, at about {display.seconds(fastest.total_s)}."
-        is_open = second.total_of("low_s") < fastest.total_of("high_s")
-        return (
-            f"{fastest.chip.name} is fastest, with {display.seconds(fastest.total_s)}; "
-            f"{second.chip.name} takes {display.times(second.total_s / fastest.total_s)} as long"
-            f"{', but their ranges overlap' * is_open}."
-        )
+        return _ranking(runs)
     if summary.get("mean_error") is not None:
         beaten = summary["under_bound"]
         return (

@@ -13,6 +13,7 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.calibration import KERNELS
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.figures import Figure
+from perfcalc.models.gpu import Gpu
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -38,6 +39,11 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
             f"--chip: {path} names no known chip; give the card's spec, from probe --save"
         )
     device = gpu(named, "predict")  # type: ignore[arg-type]
+    if Gpu(device, device.dtype()).sm is None:
+        raise InputError(
+            f"--chip: {device.name} lacks some of cores, clock, l2.size and the sm keys, so it "
+            "has no model to fit; `perfcalc chips mi300x` shows them all"
+        )
     base = file and extends_name(named, file)
     if find_spec("scipy") is None:
         raise UnavailableError("--calibrate needs scipy; install it with: pip install scipy")

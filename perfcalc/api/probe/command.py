@@ -9,7 +9,8 @@ from perfcalc.api.common.inputs import Chips, one_chip, refuse_unused
 from perfcalc.api.probe.spec_file import SpecFile, extends_name
 from perfcalc.errors import InputError, UnavailableError, first_line, quoted, suggest
 from perfcalc.files import FilePath
-from perfcalc.hardware.catalogue import find_chip
+from perfcalc.hardware import mig
+from perfcalc.hardware.catalogue import chip_for
 from perfcalc.report.report import Report
 from perfcalc.units import split_list
 
@@ -53,9 +54,10 @@ def probe(
     if unknown := [name for name in named if name not in PROBES]:
         raise InputError(f"unknown probe {quoted(unknown[0])}; {suggest(unknown[0], PROBES)}")
     found = find_device(device)
-    if spec is None and (spec := find_chip(found.name)):
-        base = spec.name
-    wanted = {*(named or PROBES), *(DESCRIBING_PROBES if file and not spec else ())}
+    given, spec = spec, chip_for(found.name, found.nvidia_sms, spec)
+    if spec is not given:  # a slice's own spec is what its driver reports
+        base = spec.name if spec and not mig.NAME.fullmatch(spec.name) else None
+    wanted = {*(named or PROBES), *(DESCRIBING_PROBES if file and not base else ())}
     try:
         runner, reported, environment = (
             ProbeRunner(found),
@@ -73,6 +75,7 @@ def probe(
     except KeyboardInterrupt:
         was_interrupted = True
     report = build_report(findings, found, spec, named, environment, was_interrupted)
+    report.warnings.extend(found.warnings)
     if file is None or report.failures:
         return replace(report, warnings=report.warnings + ["Nothing was saved."] * bool(file))
     figures = measured_figures(findings, f"perfcalc probe, {environment['date'][:10]}")

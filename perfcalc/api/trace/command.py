@@ -59,7 +59,7 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
             f"{file} on {spec.title if spec else profile.device or 'an unknown GPU'}",
             summary=[key for key in _SUMMARY if summary[key] or key == "counted_share"],
             columns=[label, *figures],
-            notes=step_view.rest_note(rows),
+            notes=[*step_view.rest_note(rows), *step_view.credit(spec, costs)],
             chart=step_view.under_the_roof(costs, pricer) if pricer else None,
             digest=step_view.digest(rows, label),
         ),

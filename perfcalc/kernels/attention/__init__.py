@@ -139,7 +139,7 @@ def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) 
 
 
 def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
-    toolchain.need_triton(target.device)
+    toolchain.need_dot(target.device, target.dtype)
     if op.head_dim not in HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
         raise CannotRunError("it takes heads of 16, 32, 64, 128 or 256, with under 2^31 values")
     if target.dtype.bits != 16:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import torch
 
 from perfcalc.dtypes import DType
+from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.toolchain import CannotRunError, need_triton
 from perfcalc.workloads.ops.base import Op, Tensor
 
@@ -25,6 +26,8 @@ class Target(NamedTuple):
 
     @property
     def torch_dtype(self) -> torch.dtype:
+        if self.dtype.name == "fp8" and toolchain.gpu_of(self.device).amd_target[:5] == "gfx94":
+            return torch.float8_e4m3fnuz  # the MI300 series has a format of its own
         return torch_dtype_of(self.dtype)
 
     @property

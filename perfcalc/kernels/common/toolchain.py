@@ -28,6 +28,7 @@ __all__ = [
     "jit",
     "jit_for_any",
     "library_precision",
+    "need_dot",
     "need_triton",
     "next_power_of_two",
     "tl",
@@ -70,6 +71,21 @@ class GpuLimits(NamedTuple):
     smem_per_block: int
     warps_per_sm: int = 64
     l2_bytes: int = 0
+    warp_size: int = 32
+    amd_target: str = ""
+    """Such as gfx942. The capability is then (0, 0)."""
+
+    @property
+    def has_fp8(self) -> bool:
+        return self.capability >= (8, 9) or self.amd_target.startswith(("gfx94", "gfx95", "gfx12"))
+
+    @property
+    def has_tf32(self) -> bool:
+        return self.amd_target.startswith("gfx94") if self.amd_target else not self.is_before_ampere
+
+    @property
+    def is_before_ampere(self) -> bool:
+        return (0, 0) < self.capability < (8, 0)
 
     @property
     def is_hopper(self) -> bool:
@@ -85,12 +101,25 @@ def gpu_of(device: torch.device) -> GpuLimits:
     smem_bytes = getattr(found, "shared_memory_per_block_optin", 64 * 1024)
     warps = found.max_threads_per_multi_processor // found.warp_size
     sms = found.multi_processor_count
-    return GpuLimits(found.name, capability, sms, smem_bytes, warps, found.L2_cache_size)
+    target = found.gcnArchName.partition(":")[0] if torch.version.hip else ""
+    return GpuLimits(
+        found.name, capability, sms, smem_bytes, warps, found.L2_cache_size, found.warp_size, target
+    )
 
 
 def need_triton(device: torch.device) -> None:
     if not is_interpreting and (reason := _why_no_triton(device)):
         raise CannotRunError(reason)
+
+
+def need_dot(device: torch.device, dtype: DType) -> None:
+    """For a kernel that multiplies matrices of this type."""
+    need_triton(device)
+    gpu = gpu_of(device)
+    if (dtype.name == "fp8" and not gpu.has_fp8) or (dtype.name == "tf32" and not gpu.has_tf32):
+        raise CannotRunError(f"this GPU has no {dtype.name}")
+    if gpu.is_before_ampere and dtype.name != "fp32":
+        raise CannotRunError("Triton uses no tensor cores before compute capability 8.0")
 
 
 @cache
@@ -120,14 +149,20 @@ def library_precision(dtype: DType | None) -> Iterator[None]:
     if dtype is None or dtype.name not in ("fp32", "tf32"):
         yield
         return
-    matmul_before, conv_before = (
-        torch.get_float32_matmul_precision(),
-        torch.backends.cudnn.allow_tf32,
-    )
-    torch.set_float32_matmul_precision("high" if dtype.name == "tf32" else "highest")
-    torch.backends.cudnn.allow_tf32 = dtype.name == "tf32"
+    backends: Any = torch.backends
+    flags = (backends.cuda.matmul, backends.mkldnn.matmul, backends.cudnn.conv, backends.cudnn.rnn)
+
+    def apply(precisions: list[str]) -> None:
+        # Parts of torch read its older switches, and raise unless they agree with the newer.
+        older = "high" if precisions[0] == "tf32" else "highest"
+        torch.set_float32_matmul_precision("medium" if precisions[1] == "bf16" else older)
+        backends.cudnn.allow_tf32 = precisions[2] == "tf32"
+        for flag, precision in zip(flags, precisions, strict=True):
+            flag.fp32_precision = precision
+
+    before = [flag.fp32_precision for flag in flags]
+    apply(["tf32" if dtype.name == "tf32" else "ieee"] * len(flags))
     try:
         yield
     finally:
-        torch.set_float32_matmul_precision(matmul_before)
-        torch.backends.cudnn.allow_tf32 = conv_before
+        apply(before)

@@ -95,7 +95,7 @@ conv2d_op = library_op(convolution, _output_like, lambda inputs, _: inputs, _gra
 
 
 def _ours(op: Conv2d, target: Target, portable: bool = False) -> Function:
-    toolchain.need_triton(target.device)
+    toolchain.need_dot(target.device, target.dtype)
     if op.backward:
         raise CannotRunError(FORWARD_ONLY)
     if op.groups > 1 or max(math.prod(x.shape) for x in op.tensors(target.dtype)) >= 2**31:

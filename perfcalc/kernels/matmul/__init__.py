@@ -78,9 +78,7 @@ matmul_op = library_op(
 
 
 def our_matmul(target: Target, **options: Any) -> Function:
-    toolchain.need_triton(target.device)
-    if target.dtype.name == "fp8" and toolchain.gpu_of(target.device).capability < (8, 9):
-        raise toolchain.CannotRunError("this GPU has no fp8")
+    toolchain.need_dot(target.device, target.dtype)
     return partial(matmul, tf32=target.dtype.name == "tf32", **options)
 
 

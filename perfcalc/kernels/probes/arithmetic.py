@@ -57,7 +57,7 @@ def dot_kernel(
 def dots(target: Target, gpu: GpuLimits, rounds: int) -> Micro:
     """Each block multiplies the same two tiles, which never leave the SM, again and again."""
     name, per_row = target.dtype.name, int(128 // target.dtype.size_bytes)
-    if gpu.capability < {"fp16": (7, 0), "fp8": (8, 9)}.get(name, (8, 0)):
+    if gpu.capability < ((8, 9) if name == "fp8" else (8, 0)):
         raise CannotRunError(f"this GPU has no {name} matrix instruction that Triton can use")
     is_wide = gpu.is_hopper and name != "fp64"
     tile = Gemm(128, 256, 2 * per_row) if is_wide else Gemm(128, 64, per_row)

@@ -34,7 +34,12 @@ def _opcodes(cubin: bytes) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "probe.cubin")).write_bytes(cubin)
         command = [triton.knobs.nvidia.cuobjdump.path, "-sass", str(path)]
-        sass = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise CannotRunError(
+            "this Triton cannot read its SASS to check it; that of torch 2.11 still reads a V100's"
+        )
+    sass = done.stdout
     return re.findall(r"/\*[0-9a-f]{4,}\*/\s+(?:@\S+ +)?([A-Z][\w.]*)", sass)
 
 

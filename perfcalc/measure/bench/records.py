@@ -39,6 +39,7 @@ class DeviceFacts(NamedTuple):
     sms: int
     free_bytes: int
     environment: dict[str, Any]
+    warnings: tuple[str, ...] = ()
 
 
 class Roofs(NamedTuple):

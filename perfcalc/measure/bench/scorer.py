@@ -1,5 +1,6 @@
 """Scores one contender's outcome against the ceilings and the spec, and diagnoses it."""
 
+import math
 import statistics
 from collections.abc import Sequence
 
@@ -17,7 +18,7 @@ from perfcalc.report.columns import Row
 from perfcalc.report.saved import LIBRARY, LIBRARY_KERNELS
 from perfcalc.workloads.workload import OPTIONS, OpCall
 
-_CLOCK_HEADROOM = 1.15  # cards boost past the clock that their compute peak is rated at
+_CLOCK_HEADROOM = 1.15  # the clock is read between bursts, and may be higher in one
 # How far an honest result can pass a measured ceiling, on a GPU and on a CPU. A CPU's last cache
 # can outlast the eviction, and other programs may have slowed the ceiling's own run.
 _PAST_CEILING = (2.0, 10.0)
@@ -84,7 +85,7 @@ class Scorer:
             return row
         row |= _timing_record(outcome.timing) | self._launch_record(outcome.timing.launches)
         ceilings_s = _times_s(case, self.bandwidth.rate, self.ceiling_flops_per_s(case))
-        if fault := self._fault(case, time_s, peaks_s, ceilings_s):
+        if fault := self._fault(case, outcome.timing, peaks_s, ceilings_s):
             return row | {"status": "error", "reason": fault}
         known = {key: row[key] for key in _DIAGNOSED}
         diagnosis = Diagnosis(time_s, *ceilings_s, self.launch_s, **known)
@@ -115,7 +116,7 @@ class Scorer:
     def _fault(
         self,
         case: Described,
-        time_s: float,
+        timing: Timing,
         peaks_s: tuple[float, float],
         ceilings_s: tuple[float, float],
     ) -> str | None:
@@ -134,12 +135,16 @@ class Scorer:
                 "peak bandwidth" + " from cold caches" * (cached == 1),
             )
         if peaks_s[1]:
-            compute = (peaks_s[1], _CLOCK_HEADROOM, "peak rate")
+            # Cards boost past their rated clock. With no reading, the library's rate shows how far.
+            rated_hz = self.chip.get("clock", math.inf) if self.chip else math.inf
+            boosts = [reading.clock_hz / rated_hz for reading in timing.readings]
+            boosts = boosts or [peaks_s[1] / (ceilings_s[1] or math.inf)]
+            compute = (peaks_s[1], _CLOCK_HEADROOM * max(1, *boosts), "peak rate")
         for (least_s, headroom, limit), remedy in zip((memory, compute), _REMEDIES, strict=True):
-            if least_s > headroom * time_s:
+            if least_s > headroom * timing.time_s:
                 return (
-                    f"{display.times(least_s / time_s)} the {limit} is a fault in the counts or "
-                    f"the timing; {remedy}"
+                    f"{display.times(least_s / timing.time_s)} the {limit} is a fault in the "
+                    f"counts or the timing; {remedy}"
                 )
         return None
 

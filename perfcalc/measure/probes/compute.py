@@ -8,7 +8,7 @@ import torch
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.kernels.common.kernel import Target
-from perfcalc.kernels.common.toolchain import CannotRunError, GpuLimits
+from perfcalc.kernels.common.toolchain import CannotRunError, GpuLimits, gpu_of
 from perfcalc.kernels.probes import arithmetic
 from perfcalc.kernels.probes.micro import Micro
 from perfcalc.measure.probes.runner import ProbeRunner, Reading, Trial
@@ -74,7 +74,7 @@ def matmul(runner: ProbeRunner) -> Iterator[Trial]:
 
 
 def _library_rate(runner: ProbeRunner, dtype: str) -> Reading:
-    if dtype == "tf32" and runner.device.is_nvidia and torch.cuda.get_device_capability() < (8, 0):
+    if dtype == "tf32" and not gpu_of(runner.device.handle).has_tf32:
         raise CannotRunError("this GPU has no tf32")  # torch would quietly use fp32
     runner.ceilings.measure_matmul(DTYPES[dtype])
     if (ceiling := runner.ceilings.matmuls[DTYPES[dtype]]) is None:

@@ -21,7 +21,7 @@ class StopRule(NamedTuple):
 
 BURST = StopRule()
 SUSTAINED = StopRule(min_samples=5, steady=0.003, budget_s=3, warm_up_s=2)
-IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(40, 5000, 0.02, 40, error=floor_error))
+IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(60, 5000, 0.02, 40, error=floor_error))
 """For two versions of one function: on a GPU, and on a CPU, which may have to wait for a lull."""
 
 

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from perfcalc.models.llm.server import Cost, Server
+from perfcalc.models.predict.estimate import Estimate
 
 _LARGEST_SEARCHED = 2**16
 
@@ -39,6 +40,18 @@ class Point:
         return sum(cost.estimate_s for cost in self.decode)
 
     @property
+    def ttft_range_s(self) -> tuple[float, float]:
+        return _range_s(self.prefill)
+
+    @property
+    def tpot_range_s(self) -> tuple[float, float]:
+        return _range_s(self.decode)
+
+    @property
+    def estimates(self) -> list[Estimate]:
+        return [cost.alone for cost in self.prefill + self.decode if cost.alone]
+
+    @property
     def fits(self) -> bool:
         return self.batch <= self.server.max_batch(self.tp)
 
@@ -60,6 +73,11 @@ class Point:
     @property
     def prompt_tokens_per_s_per_chip(self) -> float:
         return self.batch * self.prompt / self.ttft_s / self.tp
+
+
+def _range_s(costs: list[Cost]) -> tuple[float, float]:
+    lows_s, highs_s = zip(*(cost.range_s for cost in costs), strict=True)
+    return sum(lows_s), sum(highs_s)
 
 
 def best_batch(server: Server, tp: int, prompt: int, limits: Limits) -> Point:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from perfcalc.hardware.calibration import Calibration
+from perfcalc.hardware.borrowing import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
@@ -21,6 +21,7 @@ SUSTAINED_LOSS = 0.17
 """What a compute-bound matmul loses once the card has settled at its power limit."""
 HOT_SHARE = 0.65
 """Of a pass's time, what its matmuls must fill for the card to get there."""
+_LINK_RANGE = (0.6, 1.7)  # assumed
 
 
 class Cost(NamedTuple):
@@ -32,8 +33,14 @@ class Cost(NamedTuple):
     bound_s: float
     limit: str
     call: OpCall | None = None
-    is_calibrated: bool = False
+    alone: Estimate | None = None
+    """Of one call, by itself."""
     full_power_s: float = 0
+
+    @property
+    def range_s(self) -> tuple[float, float]:
+        low, high = self.alone.summed_range if self.alone else _LINK_RANGE
+        return max(self.bound_s, low * self.estimate_s), high * self.estimate_s
 
 
 @dataclass(frozen=True)
@@ -92,7 +99,8 @@ class Server:
         return [*costs, self._all_reduces(step)] if step.tp > 1 else costs
 
     def _cost(self, call: OpCall, alone: Estimate) -> Cost:
-        gpu, op = Gpu(self.chip, call.dtype or self.types.activations), call.op
+        op, dtype = call.op, call.dtype or self.types.activations
+        gpu = Gpu(self.chip, dtype, shares=self.calibration.shares)
         roof, (flops, stored) = gpu.roof(), unavoidable_work(call)
         bound_s, busy_s = roof.bound_s(flops, stored), gpu.reachable.compute_s(flops)
         # Any op at least finds its first input in the L2, which saves one wait for DRAM.
@@ -103,7 +111,7 @@ class Server:
         limit = "launch" if max(bound_s, alone.bound_s) < gpu.launch_s else limit
         count, time_s = call.calls, max(time_s, busy_s, bound_s)
         totals_s, hot_s = (count * time_s, count * bound_s), count * busy_s * (limit == "compute")
-        return Cost(call.label, count, *totals_s, limit, call, alone.is_calibrated, hot_s)
+        return Cost(call.label, count, *totals_s, limit, call, alone, hot_s)
 
     def _heated(self, costs: list[Cost]) -> list[Cost]:
         """Passes follow one another without rest, unlike the bursts that `predict` is about."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 from types import SimpleNamespace
@@ -11,7 +12,8 @@ import numpy as np
 
 import perfcalc.models.predict.estimators  # noqa: F401 (they fill ESTIMATORS)
 from perfcalc.dtypes import DType
-from perfcalc.hardware.calibration import LONG_S, Calibration
+from perfcalc.hardware.borrowing import Basis, Calibration
+from perfcalc.hardware.calibration import LONG_S, Shares
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.general import GENERAL
@@ -20,6 +22,8 @@ from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
+_SHARED_ERROR = 0.6
+"""Assumed: the share of an op's range that is left once errors cancel over a step."""
 _FIXED_LAUNCHES = 2
 """Assumed: the part of a kernel's time that no faster chip shortens."""
 
@@ -31,6 +35,7 @@ class Piece(NamedTuple):
     walk: Walk
     """Of all the ops that share the kernel; `place` is this one's."""
     place: int
+    basis: Basis
 
     @property
     def steps_s(self) -> dict[str, float]:
@@ -63,12 +68,23 @@ class Estimate(NamedTuple):
         return steps_s
 
     @property
+    def summed_range(self) -> tuple[float, float]:
+        """Over the estimate. Among many ops, only calibrated errors partly cancel."""
+        kept = _SHARED_ERROR if self.is_calibrated else 1
+        low, high = (1 + kept * (s / self.estimate_s - 1) for s in (self.low_s, self.high_s))
+        return low, high
+
+    @property
+    def bases(self) -> list[Basis]:
+        return list(dict.fromkeys(piece.basis for piece in self.pieces))
+
+    @property
     def is_general(self) -> bool:
         return "general" in self.kernel
 
     @property
     def facts(self) -> dict[str, int]:
-        (_, walk, place), *others = self.pieces
+        (_, walk, place, _), *others = self.pieces
         return {name: int(values[place]) for name, values in walk.facts.items() if not others}
 
 
@@ -78,7 +94,8 @@ def model_of(op: Op, dtype: DType) -> KernelModel:
 
 
 def _reachable_s(ops: list[Op], gpu: Gpu) -> Array:
-    (flops, moved), rates = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
+    (flops,), rates = columns(ops, "flops"), gpu.reachable
+    moved = np.array([gpu.dram_bytes(op) for op in ops], float)
     return np.asarray(np.maximum(flops / rates.flops_per_s, moved / rates.bytes_per_s))
 
 
@@ -87,10 +104,7 @@ def walk_of(
 ) -> Walk:
     """The ops all run one kernel. Its last time is the estimate."""
     (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
-    if gpu.sm is None:
-        walk = Walk({"reachable rates": _reachable_s(ops, gpu)})
-    else:
-        walk = model.walk(ops, gpu, SimpleNamespace(**constants))
+    walk = model.walk(ops, gpu, SimpleNamespace(**constants))
     *_, (last, busy_s) = walk.times_s.items()
     # Borrowed constants must not promise much more than the best matmul that the chip has run.
     best_flops_per_s = min(gpu.peak.flops_per_s, _PAST_THE_PROBE * reachable.flops_per_s)
@@ -110,10 +124,10 @@ def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
 
 
 def by_kernel(
-    calls: Sequence[OpCall], chip: Chip
+    calls: Sequence[OpCall], chip: Chip, shares: Shares
 ) -> dict[tuple[KernelModel, Gpu, bool], list[int]]:
     """The places of the calls that each model serves."""
-    places, gpu_for = defaultdict(list), cache(partial(Gpu, chip))
+    places, gpu_for = defaultdict(list), cache(partial(Gpu, chip, shares=shares))
     for place, call in enumerate(calls):
         gpu = gpu_for(call.dtype or chip.dtype(), call.op.unit)
         places[model_of(call.op, gpu.dtype), gpu, call.in_step].append(place)
@@ -135,7 +149,7 @@ def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> l
 
 def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
     gpu, flops = Gpu(chip, call.dtype or chip.dtype(), call.op.unit), call.op.flops
-    roof, moved = gpu.roof(), call.op.bytes_moved(gpu.dtype)
+    roof, moved = gpu.roof(), gpu.dram_bytes(call.op)
     bound_s = min(roof.bound_s(flops, moved), sum(part.bound_s for part in parts))
     return Estimate(
         " + ".join(part.kernel for part in parts),
@@ -149,39 +163,44 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
     )
 
 
-def _like_the_lender(model: KernelModel, ops: list[Op], gpu: Gpu, calibration: Calibration) -> Walk:
-    """With no SMs to model, a step's kernel is taken to be as far from its limit as on the lender.
+def _like_the_reference(
+    model: KernelModel, ops: list[Op], gpu: Gpu, calibration: Calibration, in_step: bool
+) -> Walk:
+    """With no SMs to model, a kernel is taken to be as far from its limit as on the reference.
 
-    Most of a step's kernels are far from it, so the limit alone would flatter such a chip.
+    Most kernels are far from it, so the limit alone would let such a chip win by being unknown.
     """
-    chip = Chip("lender", "", (), calibration.lender)
+    chip = calibration.reference
     lender = Gpu(chip, chip.nearest_dtype(gpu.dtype), gpu.unit)
-    constants = calibration.in_use(model.name, gpu.unit)
-    lent_s = walk_of(model, ops, lender, constants, in_step=True).times_s["launch"]
+    constants = replace(calibration, chip=chip).in_use(model.name, gpu.unit)
+    lent_s = walk_of(model, ops, lender, constants, in_step).times_s["launch"]
     own_s, lenders_s = _reachable_s(ops, gpu), _reachable_s(ops, lender)
     fixed_s = np.minimum(lent_s, _FIXED_LAUNCHES * lender.launch_s)
-    final_s = fixed_s + (lent_s - fixed_s) * own_s / lenders_s
+    final_s = fixed_s + np.maximum(1, (lent_s - fixed_s) / lenders_s) * own_s
     return Walk({"reachable rates": own_s, "feeding the SMs": final_s - fixed_s, "launch": final_s})
 
 
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
-    for (model, gpu, in_step), places in by_kernel(calls, chip).items():
+    for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
         ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
-        if in_step and gpu.sm is None:
-            walk = _like_the_lender(model, ops, gpu, calibration)
+        if gpu.sm is None:
+            walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:
             walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
+        basis = calibration.basis(kernel)
         for index, (op, time_s) in enumerate(
             zip(ops, walk.times_s["launch"].tolist(), strict=True)
         ):
-            flops, moved = op.flops, op.bytes_moved(gpu.dtype)
+            flops, moved = op.flops, gpu.dram_bytes(op)
             bound_s, limit = roof.bound_s(flops, moved), roof.limit(flops / moved)
             estimate_s = max(time_s, bound_s)
             spread = long if estimate_s >= LONG_S else short
             low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
+            if gpu.sm is None:  # it may be spared all that slows the reference
+                low_s = min(low_s, max(bound_s, walk.times_s["reachable rates"][index]))
             found[places[index]] = Estimate(
                 kernel,
                 bound_s,
@@ -190,6 +209,6 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
                 low_s,
                 high_s,
                 spread.is_calibrated,
-                (Piece(bound_s, walk, index),),
+                (Piece(bound_s, walk, index, basis),),
             )
     return found

@@ -1,6 +1,7 @@
 """Refits a kernel's constants to measured times, and finds its range on ops left out of a fit."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from perfcalc.dtypes import DType
-from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE, Calibration
+from perfcalc.hardware.borrowing import Calibration
+from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.predict.estimate import by_kernel, model_of, walk_of
 from perfcalc.models.predict.walk import Array
+from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.workload import OpCall
 
 _FOLDS = 5
@@ -25,7 +28,6 @@ _MOST_STEPS = 40
 
 class Fitted(NamedTuple):
     constants: dict[str, float]
-    """Only the kernel's own."""
     ranges: dict[str, float]
     errors_before: Array
     errors_unseen: Array
@@ -43,6 +45,14 @@ def kernels_timed_by(call: OpCall, dtype: DType) -> list[str]:
     return [model_of(call.op, dtype).name, *[f"step_{call.op.unit}"] * call.in_step]
 
 
+def folds_of(calls: Sequence[OpCall]) -> NDArray[np.int_]:
+    """Products with the same weights take alike times, so they are left out together."""
+    keys = [call.op.gemm[1:] if isinstance(call.op, Matmul) else call.op for call in calls]
+    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    numbers = [places[key] for key in keys] if len(places) >= 2 * _FOLDS else range(len(calls))
+    return np.array(numbers) % _FOLDS
+
+
 def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
     tail, ranges = (1 - RANGE_SHARE) / 2, dict[str, float]()
     for length, own in (("short", log_ratios[~is_long]), ("long", log_ratios[is_long])):
@@ -53,11 +63,19 @@ def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
 
 
 def fit_kernel(
-    kernel: str, timed: Sequence[OpCall], chip: Chip, calibration: Calibration
+    kernel: str,
+    timed: Sequence[OpCall],
+    chip: Chip,
+    calibration: Calibration,
+    start: Mapping[str, float] | None = None,
+    pull: float = _PULL,
 ) -> Fitted:
-    groups, names = by_kernel(timed, chip), KERNELS[kernel].constants
+    """Only the constants in `start` move: by default the kernel's own, as they are now."""
+    groups = by_kernel(timed, chip, calibration.shares)
     measured_s = np.array([call.time_s for call in timed])
-    start = {name: calibration.constants(kernel)[name] for name in names}
+    present = calibration.constants(kernel)
+    start = dict(start or {name: present[name] for name in KERNELS[kernel].constants})
+    names = list(start)
     origin = np.log(list(start.values()))
     usual = {key: calibration.in_use(key[0].name, key[1].unit) for key in groups}
 
@@ -76,16 +94,17 @@ def fit_kernel(
 
     def fit(seen: NDArray[np.bool_]) -> dict[str, float]:
         found = least_squares(
-            lambda steps: np.r_[log_ratios(moved(steps))[seen], _PULL * steps],
+            lambda steps: np.r_[log_ratios(moved(steps))[seen], pull * steps],
             np.zeros(len(names)),
             bounds=(-_WIDEST_MOVE, _WIDEST_MOVE),
             loss="soft_l1",
             f_scale=_OUTLIER,
+            ftol=1e-4,
             max_nfev=_MOST_STEPS,
         )
         return moved(found.x)
 
-    folds, unseen = np.arange(len(timed)) % _FOLDS, np.empty(len(timed))
+    folds, unseen = folds_of(timed), np.empty(len(timed))
     for fold in range(_FOLDS):
         unseen[folds == fold] = log_ratios(fit(folds != fold))[folds == fold]
     before = log_ratios(start)
@@ -93,8 +112,10 @@ def fit_kernel(
         constants, unseen = dict(start), before
     else:
         constants = fit(folds >= 0)
+    # A spec with constants for a kernel gets the rest from the reference, so others must be kept.
+    rest = replace(calibration, chip=calibration.reference).constants(kernel)
     return Fitted(
-        {name: constants[name] for name in names},
+        {name: value for name, value in present.items() if value != rest[name]} | constants,
         _ranges(-unseen, measured_s * np.exp(unseen) >= LONG_S),
         np.expm1(before),
         np.expm1(unseen),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perfcalc.models.gpu import Gpu
-from perfcalc.models.predict.walk import Array, Constants, Walk, ceil_div, joined
+from perfcalc.models.predict.walk import Array, Constants, Walk, ceil_div, evened, joined
 
 _SIDES = (16, 32, 64, 128, 256)
 _SPLITS = (1, 2, 3, 4, 8, 16, 32, 64, 128)
@@ -43,9 +43,8 @@ def fastest_tiling(
     stored = np.minimum(rows, m) * across * gpu.dtype.product.size_bytes
     stored = stored * (1 + np.asarray(store_cost)[..., None])
     ends_s = (c.block_clocks + stored / c.store_bytes_per_clock * slowdown) * clock_s
-    # A library has more tile sizes than these, and so evens out part of a last wave.
     waves = ceil_div(blocks, sms)
-    rounds = waves - c.evened_share / (1 + c.evened_share) * (waves - np.maximum(blocks / sms, 0.5))
+    rounds = evened(waves, blocks / sms, c.evened_share)
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     fed_s = joined(rounds * (steps * step_s + ends_s), dram_s, power=c.dram_sharpness)
     crowd = moved / (moved + c.crowd_kib * 1024)

@@ -51,6 +51,11 @@ def ceil_div(size: Any, unit: Any) -> Array:
     return found
 
 
+def evened(waves: Array, blocks_per_sm: Array, odds: float) -> Array:
+    """A library has more tile sizes than a model of it, and so evens out part of a last wave."""
+    return waves - odds / (1 + odds) * (waves - np.maximum(blocks_per_sm, 0.5))
+
+
 def queued(own_s: Any, shared_s: Any, queue: float) -> Array:
     """Work that alone would take `own_s` also waits for something shared, busy for `shared_s`.
 

@@ -5,16 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from perfcalc.hardware.calibration import Calibration
+from perfcalc.hardware.borrowing import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.step import Entry
 from perfcalc.workloads.workload import OpCall
-
-_SHARED_ERROR = 0.6
-"""Assumed: the share of an op's range that is left once errors cancel over a step."""
 
 
 class Cost(NamedTuple):
@@ -38,7 +35,7 @@ class Pricer:
     def __init__(self, chip: Chip, calibration: Calibration) -> None:
         self.chip, self._calibration = chip, calibration
         self._known: dict[object, Estimate] = {}
-        self.gpu = cache(partial(Gpu, chip))
+        self.gpu = cache(partial(Gpu, chip, shares=calibration.shares))
 
     def estimates(self, calls: Sequence[OpCall]) -> list[Estimate]:
         new = {call[:2]: call for call in calls if call[:2] not in self._known}
@@ -71,13 +68,8 @@ class Pricer:
 
 
 def step_range(costs: Sequence[Cost]) -> tuple[float, float]:
-    """Over a step, the errors of calibrated ops partly cancel; those of others do not."""
-    low_s = high_s = 0.0
-    for each in (cost.estimate for cost in costs if cost.estimate):
-        kept = _SHARED_ERROR if each.is_calibrated else 1
-        low_s += each.estimate_s + kept * (each.low_s - each.estimate_s)
-        high_s += each.estimate_s + kept * (each.high_s - each.estimate_s)
-    return low_s, high_s
+    ranges = [(c.estimate_s, *c.estimate.summed_range) for c in costs if c.estimate]
+    return sum(s * low for s, low, _ in ranges), sum(s * high for s, _, high in ranges)
 
 
 def unmasked_flops(entries: Iterable[Entry]) -> int:

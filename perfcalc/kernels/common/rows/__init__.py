@@ -67,7 +67,7 @@ def map_rows(
     weight, bias = _vectors(weight, bias, vector)
     y = torch.empty_like(x) if op.finish else None
     mail = torch.full((m, parts), -1, dtype=torch.int64, device=x.device) if parts > 1 else None
-    options = {"num_warps": config.rows * config.threads // 32, **chained(gpu)}
+    options = {"num_warps": max(1, config.rows * config.threads // gpu.warp_size), **chained(gpu)}
 
     def launch(outputs: tuple[Any, Any], lag: int = 0, is_summed: bool = False) -> None:
         rows_kernel[(-(-(m + lag) // config.rows) * parts,)](

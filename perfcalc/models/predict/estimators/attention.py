@@ -1,10 +1,13 @@
 """Scaled dot-product attention: the faster of cuDNN's and FlashAttention's kernels."""
 
+from typing import Any
+
 import numpy as np
 
 from perfcalc.dtypes import DType
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.walk import (
+    Array,
     Constants,
     KernelModel,
     Walk,
@@ -18,6 +21,8 @@ from perfcalc.workloads.ops.attention import Attention, flops_per_score
 
 _BLOCK = 128
 """Queries in a block, and keys in a step."""
+_BEST_SHARES = (0.45, 0.8, 0.95)
+"""Assumed, of the best matmul's rate: before FlashAttention 2, with it, and with TMA."""
 _SIZES = ("batch", "heads", "kv_heads", "q_len", "keys_seen", "head_dim", "causal")
 
 
@@ -35,6 +40,18 @@ def choose(op: Attention, _: DType) -> KernelModel:
     return KernelModel("attention_prefill", prefill, is_usual and op.head_dim > 32)
 
 
+def _step_s(products_s: Array, clocks: Any, width: Array, gpu: Gpu) -> Array:
+    """`width` is the head size of a whole forward step with as many FLOPs.
+
+    Slow tensor cores would hide every other cost, but only kernels with TMA overlap those so well.
+    """
+    has_flash = gpu.chip.at_least(8.0) or not gpu.chip.get("compute_capability")
+    share = _BEST_SHARES[gpu.has_tma + has_flash]
+    flops = _BLOCK**2 * flops_per_score(1) * width
+    least_s = flops * gpu.sms / (share * gpu.reachable.flops_per_s)
+    return np.asarray(np.maximum(products_s + clocks / gpu.clock_hz, least_s))
+
+
 def prefill(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     batch, heads, _, q_len, kv_len, head_dim, causal = columns(ops, *_SIZES)
     (flops, moved), sms = columns(ops, "flops", dtype=gpu.dtype), gpu.sms
@@ -46,7 +63,7 @@ def prefill(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     steps = np.minimum(steps, longest)
     padded_dim = ceil_div(head_dim, 64) * 64
     matmul_s = _BLOCK**2 * flops_per_score(1) * padded_dim * sms / gpu.reachable.flops_per_s
-    step_s = matmul_s / c.matmul_share + c.softmax_clocks / gpu.clock_hz
+    step_s = _step_s(matmul_s / c.matmul_share, c.softmax_clocks, padded_dim, gpu)
     ends_s = c.block_clocks_per_column * padded_dim / gpu.clock_hz
     waves = ceil_div(blocks, sms)
     # Under a mask, blocks differ in length: the short ones even out the waves, but for a tail.
@@ -109,7 +126,8 @@ def blockwise(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     matmul_s = (
         side**2 * flops_per_score(1) * width * gpu.sms / gpu.chip.peak(gpu.chip.dtype()).flops_per_s
     )
-    step_s = matmul_s / c.matmul_share + clocks / gpu.clock_hz
+    products = (side / _BLOCK) ** 2 * (2.5 if ops[0].backward else 1)
+    step_s = _step_s(matmul_s / c.matmul_share, clocks, products * head_dim, gpu)
     block_s = steps * step_s + c.block_clocks_per_column * width / gpu.clock_hz
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     longest_s = block_s + (across - steps) * step_s
@@ -130,17 +148,17 @@ def chunk(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     blocks, width = batch * heads * ceil_div(q_len, _BLOCK), ceil_div(head_dim, 64) * 64
     matmul_s = _BLOCK**2 * flops_per_score(1) * width * gpu.sms / gpu.reachable.flops_per_s
     whole_s = ceil_div(blocks, gpu.sms) * (
-        steps * (matmul_s / c.matmul_share + c.softmax_clocks / gpu.clock_hz)
+        steps * _step_s(matmul_s / c.matmul_share, c.softmax_clocks, width, gpu)
         + c.block_clocks / gpu.clock_hz
     )
     halves = batch * heads * ceil_div(q_len, _BLOCK // 2)
-    step_s = matmul_s / c.split_share + c.split_clocks / gpu.clock_hz
+    step_s = _step_s(matmul_s / c.split_share, c.split_clocks, width / 2, gpu)
     split_s = halves / gpu.sms * steps * step_s + c.merge_launches * gpu.launch_s
-    splits = np.where(
-        (split_s < whole_s) & (halves < 1.6 * gpu.sms), ceil_div(2 * gpu.sms, halves), 1
-    )
+    # cuDNN's step is only that much faster with TMA.
+    is_flash = (split_s < whole_s) & ((halves < 1.6 * gpu.sms) | (not gpu.has_tma))
+    splits = np.where(is_flash, ceil_div(2 * gpu.sms, halves), 1)
     dram_s = moved / (c.dram_share * gpu.dram.ceiling_bytes_per_s)
-    busy_s = joined(np.where(splits > 1, split_s, whole_s), dram_s, power=c.dram_sharpness)
+    busy_s = joined(np.where(is_flash, split_s, whole_s), dram_s, power=c.dram_sharpness)
     times_s = {
         "reachable rates": np.maximum(columns(ops, "flops")[0] / gpu.reachable.flops_per_s, dram_s),
         "padding": busy_s,

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ from perfcalc.models.predict.walk import (
     ceil_div,
     columns,
     estimates,
+    evened,
     queued,
 )
 from perfcalc.workloads.ops.matmul import Matmul
@@ -155,6 +156,15 @@ class _Tiled:
         return (self.m * self.gpu.dtype.size_bytes + self.n * self.weight_bytes) * self.k
 
     @cached_property
+    def reread_bytes(self) -> Array:
+        """A wave is a square of tiles, whose operands come again if the L2 cannot keep either."""
+        gpu, (rows, across, *_) = self.gpu, self.plans
+        k_bytes, side = self.k * gpu.dtype.size_bytes, np.sqrt(rows * across * gpu.sms)
+        missed = 1 / (1 + (gpu.l2_bytes / 2 / (np.minimum(self.m, self.n) * k_bytes)) ** 2)
+        rereads = np.maximum(0, 2 * self.m * self.n / side - self.m - self.n)
+        return np.asarray(rereads * k_bytes * missed)
+
+    @cached_property
     def dram_s(self) -> Array:
         """Rows that straddle cache lines are partly fetched twice, the more so by several tiles."""
         row_bytes, is_shared = (
@@ -164,6 +174,7 @@ class _Tiled:
         cost = 1 + self.c.off_line_dram * (row_bytes % STEP_BYTES > 0)
         cost = cost + self.c.off_sector_dram * (row_bytes % _SECTOR_BYTES > 0) * is_shared
         moved = cost * self.read_bytes + self.m * self.n * self.output_bytes
+        moved = moved + self.c.reread_share * self.reread_bytes
         found: Array = moved / (self.c.dram_share * self.gpu.dram.ceiling_bytes_per_s)
         return found
 
@@ -178,7 +189,8 @@ class _Tiled:
     def times_s(self) -> dict[str, Array]:
         """From the waves on; the costs before them need no search."""
         c, gpu, splits = self.c, self.gpu, self.plans.splits
-        fed_s = np.maximum(self.waves * self.steps * self.step_s + self.stores_s, self.l2_s)
+        rounds = evened(self.waves, self.tiles / gpu.sms, c.evened_share)
+        fed_s = np.maximum(rounds * self.steps * self.step_s + self.stores_s, self.l2_s)
         waiting_s = queued(self._heated(fed_s), self.dram_s, c.dram_queue)
         # The first loads of a large kernel queue behind one another, and miss the TLB.
         crowd = self.read_bytes / (self.read_bytes + c.crowd_kib * 1024)
@@ -205,13 +217,19 @@ class _Tiled:
         return {cause: np.maximum(s, self.dram_s) for cause, s in busy_s.items()}
 
 
+@lru_cache(2**15)  # a fit asks a thousand times
+def _storage(op: Matmul, dtype: DType) -> tuple[float, float, float]:
+    """As `_Tiled` takes them: `weight_bytes`, `output_bytes` and `row_elements`."""
+    weight_bytes = op.inputs(dtype)[1].dtype.size_bytes
+    return weight_bytes, _output_bytes(op, dtype), float(math.gcd(*row_lengths(op)[:2]))
+
+
 def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     """The ops are all aligned, or all not."""
     dtype, gemms = gpu.dtype, tuple(op.gemm for op in ops)
     m, n, k = np.array(gemms, float).T[:, :, None]
-    weight_bytes = np.array([[op.inputs(dtype)[1].dtype.size_bytes] for op in ops])
-    output_bytes = np.array([[_output_bytes(op, dtype)] for op in ops])
-    row_elements = np.array([[math.gcd(*row_lengths(op)[:2])] for op in ops], float)
+    storage = np.array([_storage(op, dtype) for op in ops])
+    weight_bytes, output_bytes, row_elements = storage.T[:, :, None]
     tiled = partial(
         _Tiled,
         m,

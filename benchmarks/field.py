@@ -1,0 +1,187 @@
+"""Refits the shipped matmul constants of each card to times that other people published.
+
+`python -m benchmarks.field fit FOLDER [CHIP...]` rewrites the `calibration` of those specs, and
+prints the errors on weight shapes that each fit left out. `python -m benchmarks.field relatives
+FOLDER` predicts each NVIDIA card from the others. FOLDER has a `matmul-CHIP.csv` for each card: a
+list of ops with `time_us`. docs/cards.md says where the times are published. It needs scipy.
+"""
+
+import multiprocessing
+import sys
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from perfcalc.files import data_path
+from perfcalc.hardware.calibration import KERNELS, RANGE_SHARE
+from perfcalc.hardware.catalogue import calibration_of, load_chip, measured_chips
+from perfcalc.hardware.figures import Figure
+from perfcalc.hardware.yaml_tree import read_tree
+from perfcalc.models.predict.estimate import estimate, model_of
+from perfcalc.models.predict.fit import fewest_times, fit_kernel, folds_of
+from perfcalc.workloads.readers.source import read_workload
+
+SOURCES = {
+    "aiconfigurator": "a100 h100 h200 b200 b300 gb200 gb300 l40s rtx-pro-6000",
+    "vidur": "a40",
+    "neusight": "a100-pcie l4",
+    "deepbench": "v100 t4",
+    "aiter": "mi300x mi355x",
+}
+SOURCE_OF = {chip: source for source, chips in SOURCES.items() for chip in chips.split()}
+ONLY_CHECKED = ("h100",)  # its constants are from our own times
+LARGE_BYTES = 24e6
+BEST = 0.98  # the quantile that stands for a card's best rate
+# These start away from the H100's, where they are nil, or are its own way of slowing with heat.
+STARTS = {"reread_share": 0.3, "evened_share": 0.3, "heat_share": 0.8}
+PULL = 0.05
+
+
+def timed_on(folder, name):
+    return read_workload((), Path(folder, f"matmul-{name}.csv")).calls
+
+
+def is_cold(call, chip):
+    """Small operands stayed in the L2, unless the source went round enough copies of them."""
+    copies = {"aiconfigurator": 6, "aiter": 50}.get(SOURCE_OF[chip.name], 1)
+    return call.bytes > min(LARGE_BYTES, 1.5 * chip.need("l2.size") / copies)
+
+
+def rates_of(calls, chip):
+    rates = {}
+    for key, bits in (("matrix_share", 16), ("fp32_share", 32)):
+        # Block-scaled fp8 kernels, the only others, say nothing about a card's best.
+        if own := [call for call in calls if call.dtype.bits == bits]:
+            shares = [c.op.flops / c.time_s / chip.peak(c.dtype).flops_per_s for c in own]
+            rates[key] = np.quantile(shares, BEST)
+    past_bytes = 2 * chip.need("l2.size")
+    streamed = [c.bytes / c.time_s for c in calls if c.dtype.bits == 16 and c.bytes > past_bytes]
+    if streamed:
+        rates["copy_share"] = np.quantile(streamed, BEST) / chip.need("memory.bandwidth")
+    return rates
+
+
+def with_sections(chip, sections):
+    own = {
+        f"calibration.{section}.{name}": Figure(float(value))
+        for section, values in sections.items()
+        for name, value in values.items()
+    }
+    return replace(chip, figures={**chip.figures, **own})
+
+
+def uncalibrated(chip):
+    kept = {key: f for key, f in chip.figures.items() if not key.startswith("calibration.")}
+    return replace(chip, figures=kept)
+
+
+def fitted(name, calls):
+    """The sections of its calibration, and each call's log error when its weights were left out."""
+    bare, reference = uncalibrated(load_chip(name)), calibration_of(load_chip("h100"))
+    sections = {"rates": rates_of([call for call in calls if call.bytes > LARGE_BYTES], bare)}
+    chip, unseen = with_sections(bare, sections), np.full(len(calls), np.nan)
+    kernels = np.array([model_of(call.op, call.dtype).name for call in calls])
+    for kernel in dict.fromkeys(kernels.tolist()):
+        own = [call for call, each in zip(calls, kernels, strict=True) if each == kernel]
+        if len(own) >= fewest_times(kernel):
+            names = KERNELS[kernel].every_constant
+            start = reference.constants(kernel) | (STARTS if "heat_share" in names else {})
+            start = {key: start[key] for key in names if not key.startswith("off_")}
+            found = fit_kernel(kernel, own, chip, calibration_of(chip), start, PULL)
+            sections[kernel] = found.constants | found.ranges
+            unseen[kernels == kernel] = np.log1p(found.errors_unseen)
+    chip = with_sections(bare, sections)
+    borrowed = np.log(estimates_s(calls, chip) / [call.time_s for call in calls])
+    return sections, np.where(np.isnan(unseen), borrowed, unseen)
+
+
+def estimates_s(calls, chip, calibration=None, key="estimate_s"):
+    found = estimate(calls, chip, calibration or calibration_of(chip))
+    return np.array([getattr(each, key) for each in found])
+
+
+def write(name, sections):
+    lines = ["calibration:", f"  source: {SOURCE_OF[name]}", "  mark: derived"]
+    for section, values in filter(lambda pair: pair[1], sections.items()):
+        pairs = ", ".join(f"{key}:~{value:.3g}" for key, value in values.items())
+        wrapped = textwrap.wrap(f"  {section}:~{{{pairs}}}", 100, subsequent_indent="    ")
+        lines += [line.replace("~", " ") for line in wrapped]
+    path = data_path(f"{name}.yaml")
+    path.write_text(path.read_text().partition("calibration:\n")[0] + "\n".join(lines) + "\n")
+
+
+def coverage(log_errors, folds):
+    """Of each fold's times, the share inside the range that the other folds give."""
+    tails, inside = [(1 - RANGE_SHARE) / 2, (1 + RANGE_SHARE) / 2], np.zeros(len(folds), bool)
+    for fold in set(folds):
+        low, high = np.quantile(log_errors[folds != fold], tails, method="median_unbiased")
+        inside |= (folds == fold) & (low <= log_errors) & (log_errors <= high)
+    return inside.mean()
+
+
+def scored(calls, chip, calibration):
+    times_s = np.array([call.time_s for call in calls])
+    found_s, low_s, high_s = (
+        estimates_s(calls, chip, calibration, key) for key in ("estimate_s", "low_s", "high_s")
+    )
+    return np.abs(found_s / times_s - 1).mean(), ((low_s <= times_s) & (times_s <= high_s)).mean()
+
+
+def fit_one(folder, name):
+    chip = load_chip(name)
+    calls = [call for call in timed_on(folder, name) if is_cold(call, chip)]
+    is_large = np.array([call.bytes > LARGE_BYTES for call in calls])
+    large = [call for call in calls if call.bytes > LARGE_BYTES]
+    if name in ONLY_CHECKED:
+        sections, (error, inside) = None, scored(large, chip, None)
+    else:
+        sections, log_errors = fitted(name, calls)
+        error = np.abs(np.expm1(log_errors[is_large])).mean()
+        inside = coverage(log_errors[is_large], folds_of(large))
+    print(f"| `{name}` | {len(large)} | {error:.1%} | {inside:.0%} |", flush=True)
+    return sections
+
+
+def fit(folder, *names):
+    names = names or list(SOURCE_OF)
+    print("| Card | Times | Mean error | In range |", flush=True)
+    with multiprocessing.Pool() as pool:
+        found = pool.starmap(fit_one, [(folder, name) for name in names], 1)
+    for name, sections in zip(names, found, strict=True):
+        if sections:
+            write(name, sections)
+
+
+def relatives(folder):
+    print("| Card | Borrows from | Mean error | In range |")
+    scores = []
+    for name in (name for name, source in SOURCE_OF.items() if source != "aiter"):
+        chip, calls = uncalibrated(load_chip(name)), timed_on(folder, name)
+        kept = {key: f for key, f in chip.figures.items() if not key.startswith("measured.")}
+        chip, others = replace(chip, figures=kept), [without(c, name) for c in measured_chips()]
+        calibration = replace(calibration_of(chip), measured_chips=others.copy)
+        large = [call for call in calls if call.bytes > LARGE_BYTES]
+        scores.append(scored(large, chip, calibration))
+        lender = calibration.basis(model_of(large[0].op, large[0].dtype).name).card
+        print(f"| `{name}` | `{lender}` | {scores[-1][0]:.1%} | {scores[-1][1]:.0%} |")
+    print("| Mean | | {:.1%} | {:.0%} |".format(*np.mean(scores, 0)))
+
+
+def without(chip, name):
+    """With none of that card's constants, whether its own or inherited from it."""
+    gone, parent = load_chip(name), read_tree(data_path(f"{name}.yaml")).get("extends")
+    inherited = load_chip(parent.value).figures if parent else {}
+    kept = {
+        key: figure
+        for key, figure in chip.figures.items()
+        if not key.startswith("calibration.")
+        or figure is not gone.figures.get(key)
+        or (chip is not gone and figure is inherited.get(key))
+    }
+    return replace(chip, figures=kept)
+
+
+if __name__ == "__main__":
+    {"fit": fit, "relatives": relatives}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,189 @@
+"""Which constants hold for a chip: its own, or else those of its nearest measured relative."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from perfcalc.dtypes import DTYPES
+from perfcalc.hardware.calibration import KERNELS, RATES, Shares
+from perfcalc.hardware.chip import Chip
+from perfcalc.hardware.figures import Figure
+from perfcalc.hardware.sources import citation
+
+# What borrowing constants adds to a range, as a factor either way. The second is from predicting
+# each card's matmuls from its relatives'; the others are assumed.
+_SIBLING_DOUBT, _RELATIVE_DOUBT, _STRANGER_DOUBT, _NO_MODEL_DOUBT = 1.07, 1.2, 1.35, 2.0
+_POWER_EXPONENT, _UNTHROTTLED_SHARE = 0.4, 0.94
+"""A card's best rate grows as this power of its watts a FLOP/s, up to this much of its peak."""
+_OTHER_SM, _OTHER_VENDOR = 1.0, 10.0
+
+
+class Spread(NamedTuple):
+    low: float
+    high: float
+    is_calibrated: bool
+
+
+class Basis(NamedTuple):
+    """The times behind some constants: the card that they were taken on, and by whom."""
+
+    card: str
+    credit: str
+
+    def __str__(self) -> str:
+        return f"{self.card} ({self.credit})"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    chip: Chip
+    reference: Chip
+    """The one that has constants for every kernel."""
+    measured_chips: Callable[[], Sequence[Chip]]
+    """Read only when something has to be borrowed."""
+
+    @cached_property
+    def _relatives(self) -> list[Chip]:
+        if not _has_sms(self.chip):
+            return []
+        return sorted(self.measured_chips(), key=lambda other: _distance(self.chip, other))
+
+    def _nearest_first(self) -> Iterator[Chip]:
+        yield self.chip
+        yield from self._relatives
+        yield self.reference
+
+    def _lender(self, kernel: str) -> tuple[Chip, str]:
+        """With the kernel that it lends: a near card's base says more than a far one's variant."""
+        kinds = [kind for kind in (kernel, KERNELS[kernel].base) if kind]
+        return next(
+            (chip, kind) for chip in self._nearest_first() for kind in kinds if _figures(chip, kind)
+        )
+
+    def _constants_of(self, chip: Chip, kernel: str) -> dict[str, float]:
+        """Those that it lacks are the reference's, so refitting one kernel never spoils another."""
+        base = KERNELS[kernel].base
+        layers = (
+            _figures(self.reference, base) if base else {},
+            _figures(self.reference, kernel),
+            _figures(chip, kernel),
+        )
+        return {name: float(figure.value) for layer in layers for name, figure in layer.items()}
+
+    def constants(self, kernel: str) -> dict[str, float]:
+        lender, kind = self._lender(kernel)
+        lent = self._constants_of(lender, kind)
+        if kind == kernel:
+            return lent
+        # The variant is taken to differ from its base as it does on the reference.
+        base, variant = (self._constants_of(self.reference, each) for each in (kind, kernel))
+        return {
+            name: value * lent[name] / base[name] if name in base else value
+            for name, value in variant.items()
+        }
+
+    def in_use(self, kernel: str, unit: str) -> dict[str, float]:
+        """With those for a kernel of that unit inside a step."""
+        return self.constants(kernel) | self.constants(f"step_{unit}")
+
+    @cached_property
+    def shares(self) -> Shares:
+        return Shares(*map(self._share, RATES))
+
+    def _share(self, name: str) -> float:
+        key = f"calibration.rates.{name}"
+        lender = next(chip for chip in self._nearest_first() if key in chip.figures)
+        share, dtype = float(lender.get(key)), "fp32" if name == "fp32_share" else "fp16"
+        own, lent = (_watts_per_flop(chip, dtype) for chip in (self.chip, lender))
+        if name == "copy_share" or not (own and lent and _has_sms(self.chip)):
+            return share
+        return float(min(max(share, _UNTHROTTLED_SHARE), share * (own / lent) ** _POWER_EXPONENT))
+
+    def basis(self, kernel: str) -> Basis:
+        lender, kind = self._lender(kernel)
+        figures = _figures(lender, kind)
+        # Constants pass to a spec that extends another, but a range stays with the timed card.
+        timed = (
+            chip
+            for chip in self._nearest_first()
+            if _has_range(chip, kind) and _figures(chip, kind) == figures
+        )
+        figure = max(figures.values(), key=lambda each: each.mark != "derived")
+        credit = (citation(figure) or "assumed").partition(": ")[0]
+        return Basis(next(timed, lender).name, credit)
+
+    def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
+        """For short ops and long ones. With no type, for work unlike any that was fitted."""
+        lender, kind = self._lender(kernel)
+        timed = next(chip for chip in self._nearest_first() if _has_range(chip, kind))
+        is_known = has_model and dtype_name in KERNELS[kernel].dtypes
+        is_calibrated = is_known and timed is self.chip and kind == kernel
+        doubt = _STRANGER_DOUBT if has_model else _NO_MODEL_DOUBT
+        if is_known and kind == kernel and _is_sibling(self.chip, timed):
+            doubt = _SIBLING_DOUBT
+        elif is_known and kernel.startswith("matmul") and _is_same_vendor(self.chip, lender):
+            doubt = _RELATIVE_DOUBT
+
+        def end(key: str) -> float:
+            figure = timed.get(f"calibration.{kind}.{key}")
+            return float(figure or self.reference.get(f"calibration.{kind}.{key}"))
+
+        spreads = []
+        for low, high in ((end(f"{x}_low"), end(f"{x}_high")) for x in ("short", "long")):
+            below, above = (math.exp(math.hypot(math.log(x), math.log(doubt))) for x in (low, high))
+            ends = (min(low, 1), max(high, 1)) if is_calibrated else (1 / below, above)
+            spreads.append(Spread(*ends, is_calibrated))
+        return spreads
+
+
+def _figures(chip: Chip, kernel: str) -> dict[str, Figure]:
+    keys = {name: f"calibration.{kernel}.{name}" for name in KERNELS[kernel].every_constant}
+    return {name: chip.figures[key] for name, key in keys.items() if key in chip.figures}
+
+
+def _has_range(chip: Chip, kernel: str) -> bool:
+    return f"calibration.{kernel}.long_high" in chip.figures
+
+
+def _has_sms(chip: Chip) -> bool:
+    return "sm.warp_size" in chip.figures
+
+
+def _is_same_vendor(chip: Chip, other: Chip) -> bool:
+    return bool(chip.get("sm.warp_size") == other.get("sm.warp_size"))
+
+
+def _is_sibling(chip: Chip, other: Chip) -> bool:
+    """The same SM, with about as much power behind it."""
+    keys = ("compute_capability", "sm.smem", "matrix.fma_per_clock.fp16")
+    return all(chip.get(k) == other.get(k) for k in keys) and _power_gap(chip, other) < 0.2
+
+
+def _watts_per_flop(chip: Chip, dtype_name: str) -> float | None:
+    if not chip.get("power") or DTYPES[dtype_name] not in chip.dtypes:
+        return None
+    return float(chip.get("power") / chip.peak(DTYPES[dtype_name]).flops_per_s)
+
+
+def _log_gap(own: float | None, other: float | None) -> float:
+    return abs(math.log(own / other)) if own and other else 0
+
+
+def _power_gap(chip: Chip, other: Chip) -> float:
+    return _log_gap(_watts_per_flop(chip, "fp16"), _watts_per_flop(other, "fp16"))
+
+
+def _distance(chip: Chip, other: Chip) -> float:
+    """First the vendor, then the SM and its age; power and memory settle the rest."""
+    own, others = (float(each.get("compute_capability", 0)) for each in (chip, other))
+    keys = ("sm.smem", "matrix.fma_per_clock.fp16", "l2.size", "memory.bandwidth")
+    smem, rate, l2, bandwidth = (_log_gap(chip.get(key), other.get(key)) for key in keys)
+    return (
+        _OTHER_VENDOR * (not _is_same_vendor(chip, other))
+        + _OTHER_SM * (own != others)
+        + abs(own - others) / 4
+        + smem
+        + (rate + l2 + bandwidth + _power_gap(chip, other)) / 3
+    )

@@ -1,6 +1,6 @@
 """Attention on Hopper, in Gluon, with the softmax hidden behind the matmuls.
 
-One warp only issues TMA loads. Two or three warpgroups own 64 queries each. Each issues the next
+One warp only issues TMA loads. Two warpgroups own 64 queries each. Each issues the next
 block's q @ k.T together with the last block's p @ v, and takes exponentials while they run. They
 fall into turns at the tensor cores by themselves: barriers to enforce that gain nothing. Key blocks
 go from last to first, so that only the first few need a mask. Each program stays on its SM, and
@@ -34,7 +34,7 @@ from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits
 from perfcalc.models.tile.attention_order import heads_together
 
-KEYS, _STAGES = 128, 2
+KEYS, _STAGES, _GROUPS = 128, 2, 2
 
 
 @gluon_jit
@@ -143,16 +143,13 @@ def _attend(
     peak = gl.maximum(gl.max(scores, 1) * scale, -1e30)
     scores = gl.exp2(scores * scale - peak[:, None])
     total = gl.sum(scores, 1)
-    # Carried from one loop to the next in 16 bits, each pair is split and rejoined at every step.
-    # But three warpgroups have too few registers to carry 32.
-    CARRIED: gl.constexpr = gl.float32 if GROUPS == 2 else y.dtype
-    carried = scores.to(CARRIED)
     output = gl.zeros([64, D], gl.float32, OUTPUT)
     arrived(ks, first + 1, steps > 1)
 
     for is_clear in gl.static_range(2):
         for index in range(unmasked if is_clear else 1, steps if is_clear else unmasked):
-            weights = gl.convert_layout(carried.to(y.dtype), WEIGHTS)
+            # Carried from one loop to the next in 16 bits, each pair would be split and rejoined.
+            weights = gl.convert_layout(scores.to(y.dtype), WEIGHTS)
             step = first + index
             k = matrix(ks[0], step).permute((1, 0))
             next_scores = hopper.warpgroup_mma(q, k, blank, use_acc=False, is_async=True)
@@ -170,9 +167,8 @@ def _attend(
             output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
             release(vs, step - 1)
             output *= gl.convert_layout(shrink, OUTPUT_ROWS)[:, None]
-            carried = scores.to(CARRIED)
 
-    last, weights = first + steps - 1, gl.convert_layout(carried.to(y.dtype), WEIGHTS)
+    last, weights = first + steps - 1, gl.convert_layout(scores.to(y.dtype), WEIGHTS)
     arrived(vs, last)
     pending = hopper.warpgroup_mma(weights, matrix(vs[0], last), output, is_async=True)
     output, weights = hopper.warpgroup_mma_wait(0, deps=(pending, weights))
@@ -206,27 +202,15 @@ def hopper_kernel(
     ks, vs = ring(buffers_for(k, STAGES), GROUPS), ring(buffers_for(v, STAGES), GROUPS)
     rings = (ring(buffers_for(q, 2 * GROUPS), 1), ks, vs)
     wait_for_inputs(True)
-    if GROUPS == 2:
-        gl.warp_specialize(
-            [
-                (_consume, (y, rings, work, log_pointer, scale, 0)),
-                (_consume, (y, rings, work, log_pointer, scale, 1)),
-                (_produce, ((q, k, v), rings, work, heads_per_kv)),
-            ],
-            [4, 1],
-            [240, 24],
-        )
-    else:
-        gl.warp_specialize(
-            [
-                (_consume, (y, rings, work, log_pointer, scale, 0)),
-                (_consume, (y, rings, work, log_pointer, scale, 1)),
-                (_consume, (y, rings, work, log_pointer, scale, 2)),
-                (_produce, ((q, k, v), rings, work, heads_per_kv)),
-            ],
-            [4, 4, 1],
-            [160, 160, 32],
-        )
+    gl.warp_specialize(
+        [
+            (_consume, (y, rings, work, log_pointer, scale, 0)),
+            (_consume, (y, rings, work, log_pointer, scale, 1)),
+            (_produce, ((q, k, v), rings, work, heads_per_kv)),
+        ],
+        [4, 1],
+        [240, 24],
+    )
 
 
 def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, sms: int) -> bool:
@@ -248,10 +232,8 @@ def run(
 ) -> None:
     q, k, v, y = tensors
     (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
-    # Heads of 64 have half the matmul time to hide an exponential behind, so a third helps.
-    groups = 3 if d == 64 and q_len > 2048 else 2
     blocks = ((q, 64), (k, KEYS), (v, KEYS), (y, 64))
-    offset, rows = kv_len - q_len if causal else kv_len, 64 * groups
+    offset, rows = kv_len - q_len if causal else kv_len, 64 * _GROUPS
     together, count = batch * heads, batch * heads * -(-q_len // rows)
     if 2 * k.nbytes > gpu.l2_bytes and count > gpu.sms:
         steps = (-(-min(kv_len, offset + top + rows) // KEYS) for top in range(0, q_len, rows))
@@ -259,7 +241,7 @@ def run(
     hopper_kernel[(min(count, gpu.sms),)](
         *(descriptor(x.flatten(0, 1), [1, length, d]) for x, length in blocks),
         *(logs, batch * heads, together, heads // kv_heads),
-        *(q_len, kv_len, offset, scale, groups, _STAGES),
+        *(q_len, kv_len, offset, scale, _GROUPS, _STAGES),
         num_warps=4,
         launch_pdl=True,
     )

@@ -15,12 +15,11 @@ from pathlib import Path
 import numpy as np
 
 from perfcalc.files import data_path
-from perfcalc.hardware.calibration import KERNELS, RANGE_SHARE
 from perfcalc.hardware.catalogue import calibration_of, load_chip, measured_chips
 from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.yaml_tree import read_tree
 from perfcalc.models.predict.estimate import estimate, model_of
-from perfcalc.models.predict.fit import fewest_times, fit_kernel, folds_of
+from perfcalc.models.predict.fit import fewest_times, fit_kernel
 from perfcalc.workloads.readers.source import read_workload
 
 SOURCES = {
@@ -31,6 +30,7 @@ SOURCES = {
     "aiter": "mi300x mi355x",
 }
 SOURCE_OF = {chip: source for source, chips in SOURCES.items() for chip in chips.split()}
+CREDITS = SOURCE_OF | {"h200": "h200-calibration"}  # which also has times of our own
 ONLY_CHECKED = ("h100",)  # its constants are from our own times
 LARGE_BYTES = 24e6
 BEST = 0.98  # the quantile that stands for a card's best rate
@@ -86,9 +86,8 @@ def fitted(name, calls):
     for kernel in dict.fromkeys(kernels.tolist()):
         own = [call for call, each in zip(calls, kernels, strict=True) if each == kernel]
         if len(own) >= fewest_times(kernel):
-            names = KERNELS[kernel].every_constant
-            start = reference.constants(kernel) | (STARTS if "heat_share" in names else {})
-            start = {key: start[key] for key in names if not key.startswith("off_")}
+            start = reference.constants(kernel)
+            start |= STARTS if "heat_share" in start else {}
             found = fit_kernel(kernel, own, chip, calibration_of(chip), start, PULL)
             sections[kernel] = found.constants | found.ranges
             unseen[kernels == kernel] = np.log1p(found.errors_unseen)
@@ -103,7 +102,7 @@ def estimates_s(calls, chip, calibration=None, key="estimate_s"):
 
 
 def write(name, sections):
-    lines = ["calibration:", f"  source: {SOURCE_OF[name]}", "  mark: derived"]
+    lines = ["calibration:", f"  source: {CREDITS[name]}", "  mark: derived"]
     for section, values in filter(lambda pair: pair[1], sections.items()):
         pairs = ", ".join(f"{key}:~{value:.3g}" for key, value in values.items())
         wrapped = textwrap.wrap(f"  {section}:~{{{pairs}}}", 100, subsequent_indent="    ")
@@ -112,13 +111,13 @@ def write(name, sections):
     path.write_text(path.read_text().partition("calibration:\n")[0] + "\n".join(lines) + "\n")
 
 
-def coverage(log_errors, folds):
-    """Of each fold's times, the share inside the range that the other folds give."""
-    tails, inside = [(1 - RANGE_SHARE) / 2, (1 + RANGE_SHARE) / 2], np.zeros(len(folds), bool)
-    for fold in set(folds):
-        low, high = np.quantile(log_errors[folds != fold], tails, method="median_unbiased")
-        inside |= (folds == fold) & (low <= log_errors) & (log_errors <= high)
-    return inside.mean()
+def in_range(calls, chip, log_errors):
+    """Of the times, the share within the chip's range around the estimate that left them out."""
+    lows, highs = (
+        estimates_s(calls, chip, None, key) / estimates_s(calls, chip)
+        for key in ("low_s", "high_s")
+    )
+    return ((lows <= np.exp(-log_errors)) & (np.exp(-log_errors) <= highs)).mean()
 
 
 def scored(calls, chip, calibration):
@@ -137,9 +136,12 @@ def fit_one(folder, name):
     if name in ONLY_CHECKED:
         sections, (error, inside) = None, scored(large, chip, None)
     else:
-        sections, log_errors = fitted(name, calls)
+        ours = Path(__file__).with_name("times") / f"{name}-fitted.csv"
+        ours = read_workload((), ours).calls if ours.exists() else []
+        sections, log_errors = fitted(name, calls + ours)
+        log_errors = log_errors[: len(calls)]
         error = np.abs(np.expm1(log_errors[is_large])).mean()
-        inside = coverage(log_errors[is_large], folds_of(large))
+        inside = in_range(large, with_sections(uncalibrated(chip), sections), log_errors[is_large])
     print(f"| `{name}` | {len(large)} | {error:.1%} | {inside:.0%} |", flush=True)
     return sections
 

@@ -43,12 +43,14 @@ calibration:
   source: aiconfigurator
   mark: derived
   rates: {matrix_share: 0.824, copy_share: 0.789}
-  matmul: {cool_share: 1.06, load_bytes_per_clock: 345, store_bytes_per_clock: 8.78,
-    fill_latencies: 3.38, merge_launches: 0.716, heat_share: 0.686, heating_us: 778,
-    step_clocks: 242, load_queue: 0.583, exposed_stores: 0.761, l2_bytes_per_clock: 29.8,
-    sum_bytes_per_clock: 18.2, dram_share: 0.936, dram_queue: 0.0399, crowd_latencies: 5.31,
-    crowd_kib: 291, reread_share: 0.32, evened_share: 0.484, short_low: 0.834, short_high: 1.26,
-    long_low: 0.886, long_high: 1.2}
+  matmul: {load_bytes_per_clock: 290, store_bytes_per_clock: 6.52, fill_latencies: 2.82,
+    merge_launches: 0.617, heat_share: 0.808, heating_us: 553, step_clocks: 215, load_queue: 0.686,
+    exposed_stores: 0.533, l2_bytes_per_clock: 30.2, sum_bytes_per_clock: 18.5, dram_share: 0.934,
+    dram_queue: 0.0396, crowd_latencies: 5.8, crowd_kib: 319, reread_share: 0.108,
+    evened_share: 0.549, cool_share: 1.11, off_sector_loads: 0.856, off_sector_stores: 0.562,
+    off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.165, off_line_dram: 0.0291,
+    off_sector_dram: 0.159, kept_share: 0.465, tiles_per_sm: 1.11, short_low: 0.826,
+    short_high: 1.18, long_low: 0.885, long_high: 1.21}
   matmul_long: {compute_share: 1.02, load_bytes_per_clock: 56.8, sharpness: 10.2, step_clocks: 25.2,
     block_clocks: 522, store_bytes_per_clock: 3.83, evened_share: 6.09, dram_share: 0.966,
     dram_sharpness: 2.18, crowd_kib: 484, fill_latencies: 11.2, crowd_latencies: 3.34,

@@ -45,12 +45,14 @@ calibration:
   source: aiconfigurator
   mark: derived
   rates: {matrix_share: 0.716, copy_share: 0.884}
-  matmul: {cool_share: 0.809, load_bytes_per_clock: 160, store_bytes_per_clock: 69.4,
-    fill_latencies: 2.34, merge_launches: 1.33, heat_share: 0.59, heating_us: 1.58e+03,
-    step_clocks: 66.9, load_queue: 0.0734, exposed_stores: 1.16, l2_bytes_per_clock: 73.5,
-    sum_bytes_per_clock: 12, dram_share: 0.96, dram_queue: 0.122, crowd_latencies: 1.09,
-    crowd_kib: 217, reread_share: 0.269, evened_share: 0.172, short_low: 0.893, short_high: 1.32,
-    long_low: 0.899, long_high: 1.18}
+  matmul: {cool_share: 0.844, load_bytes_per_clock: 164, store_bytes_per_clock: 51.3,
+    fill_latencies: 2.33, merge_launches: 1.33, heat_share: 0.457, heating_us: 524,
+    step_clocks: 66.6, load_queue: 0.102, exposed_stores: 0.88, l2_bytes_per_clock: 76,
+    sum_bytes_per_clock: 12.3, dram_share: 0.955, dram_queue: 0.112, crowd_latencies: 1.15,
+    crowd_kib: 219, reread_share: 0.288, evened_share: 0.197, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.524,
+    off_line_dram: 0.031, off_sector_dram: 0.159, kept_share: 7.57, tiles_per_sm: 0.902,
+    short_low: 0.892, short_high: 1.32, long_low: 0.9, long_high: 1.19}
   matmul_long: {compute_share: 1.01, load_bytes_per_clock: 94.3, sharpness: 8.37, step_clocks: 33,
     block_clocks: 546, store_bytes_per_clock: 4.06, evened_share: 4.67, dram_share: 1.03,
     dram_sharpness: 3.57, crowd_kib: 459, fill_latencies: 12.9, crowd_latencies: 3.23,

@@ -25,12 +25,14 @@ calibration:
   source: aiconfigurator
   mark: derived
   rates: {matrix_share: 0.769, copy_share: 0.868}
-  matmul: {cool_share: 0.911, load_bytes_per_clock: 158, store_bytes_per_clock: 55.7,
-    fill_latencies: 1.31, merge_launches: 1.11, heat_share: 1.46, heating_us: 1.72e+03,
-    step_clocks: 60.1, load_queue: 0.0872, exposed_stores: 0.594, l2_bytes_per_clock: 80.3,
-    sum_bytes_per_clock: 6.66, dram_share: 0.964, dram_queue: 0.112, crowd_latencies: 1.49,
-    crowd_kib: 341, reread_share: 0.239, evened_share: 0.148, short_low: 0.898, short_high: 1.22,
-    long_low: 0.92, long_high: 1.14}
+  matmul: {cool_share: 0.914, load_bytes_per_clock: 163, store_bytes_per_clock: 53.8,
+    fill_latencies: 1.32, merge_launches: 1.11, heat_share: 1.36, heating_us: 1.53e+03,
+    step_clocks: 63.4, load_queue: 0.0928, exposed_stores: 0.592, l2_bytes_per_clock: 75.7,
+    sum_bytes_per_clock: 6.52, dram_share: 0.965, dram_queue: 0.108, crowd_latencies: 1.52,
+    crowd_kib: 345, reread_share: 0.301, evened_share: 0.143, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.28,
+    off_line_dram: 0.0298, off_sector_dram: 0.159, kept_share: 12, tiles_per_sm: 0.803,
+    short_low: 0.899, short_high: 1.22, long_low: 0.917, long_high: 1.14}
   matmul_long: {compute_share: 1.1, load_bytes_per_clock: 89, sharpness: 9.27, step_clocks: 27,
     block_clocks: 553, store_bytes_per_clock: 4.55, evened_share: 3.53, dram_share: 1.03,
     dram_sharpness: 2.65, crowd_kib: 464, fill_latencies: 8.54, crowd_latencies: 3.04,

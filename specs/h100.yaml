@@ -84,8 +84,9 @@ calibration:
     exposed_stores: 0.783, l2_bytes_per_clock: 37.2, sum_bytes_per_clock: 7.49, dram_share: 0.928,
     dram_queue: 0.036, crowd_latencies: 1.93, crowd_kib: 299, off_sector_loads: 0.856,
     off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254,
-    off_line_dram: 0.0295, off_sector_dram: 0.159, reread_share: 0.001, evened_share: 0.001,
-    short_low: 0.929, short_high: 1.11, long_low: 0.922, long_high: 1.16}
+    off_line_dram: 0.0295, off_sector_dram: 0.159, reread_share: 0.001, kept_share: 0.5,
+    tiles_per_sm: 1, evened_share: 0.001, short_low: 0.929, short_high: 1.11, long_low: 0.922,
+    long_high: 1.16}
   matmul_fp8: {
     cool_share: 1.02, load_bytes_per_clock: 207, store_bytes_per_clock: 11, fill_latencies: 3.39,
     merge_launches: 1.85, short_low: 0.914, short_high: 1.12, long_low: 0.843, long_high: 1.26}

@@ -43,17 +43,27 @@ measured:
     int8: 1787 TOP/s
     fp64: 60.15 TFLOP/s
 calibration:
-  source: aiconfigurator
+  source: h200-calibration
   mark: derived
-  rates: {matrix_share: 0.788, copy_share: 0.871}
-  matmul: {cool_share: 0.912, load_bytes_per_clock: 274, store_bytes_per_clock: 11,
-    fill_latencies: 3.32, merge_launches: 1.12, heat_share: 1.42, heating_us: 1.45e+03,
-    step_clocks: 128, load_queue: 0.111, exposed_stores: 0.455, l2_bytes_per_clock: 74.1,
-    sum_bytes_per_clock: 11.1, dram_share: 0.925, dram_queue: 0.0733, crowd_latencies: 1.93,
-    crowd_kib: 261, reread_share: 0.332, evened_share: 0.448, short_low: 0.908, short_high: 1.23,
-    long_low: 0.921, long_high: 1.21}
-  matmul_long: {compute_share: 1.03, load_bytes_per_clock: 172, sharpness: 9, step_clocks: 13,
-    block_clocks: 481, store_bytes_per_clock: 4.66, evened_share: 5.25, dram_share: 0.963,
-    dram_sharpness: 2.76, crowd_kib: 462, fill_latencies: 5.99, crowd_latencies: 2.69,
-    sum_bytes_per_clock: 18.1, merge_launches: 1.01, short_low: 0.928, short_high: 1.19,
-    long_low: 0.926, long_high: 1.1}
+  rates: {matrix_share: 0.827, copy_share: 0.877}
+  matmul: {cool_share: 0.932, load_bytes_per_clock: 271, store_bytes_per_clock: 16.3,
+    fill_latencies: 2.98, merge_launches: 1.7, heat_share: 1.74, heating_us: 2.74e+03,
+    step_clocks: 145, load_queue: 0.116, exposed_stores: 0.783, l2_bytes_per_clock: 46.5,
+    sum_bytes_per_clock: 12.9, dram_share: 0.945, dram_queue: 0.0667, crowd_kib: 429,
+    reread_share: 0.0164, evened_share: 0.241, crowd_latencies: 2.22, off_sector_loads: 0.851,
+    off_sector_stores: 0.314, off_fetch_l2: 0.471, off_sector_l2: 0.256, off_line_loads: 0.211,
+    off_line_dram: 0.0262, off_sector_dram: 0.275, kept_share: 0.535, tiles_per_sm: 1.04,
+    short_low: 0.902, short_high: 1.16, long_low: 0.914, long_high: 1.21}
+  matmul_long: {compute_share: 1.03, load_bytes_per_clock: 167, sharpness: 8.84, step_clocks: 11.9,
+    block_clocks: 491, store_bytes_per_clock: 4.45, evened_share: 5.49, dram_share: 0.966,
+    dram_sharpness: 2.95, crowd_kib: 463, fill_latencies: 7.83, crowd_latencies: 2.98,
+    sum_bytes_per_clock: 13.4, merge_launches: 0.536, short_low: 0.937, short_high: 1.15,
+    long_low: 0.938, long_high: 1.09}
+  matmul_unaligned: {cool_share: 0.177, load_bytes_per_clock: 8.29, store_bytes_per_clock: 10.3,
+    fill_latencies: 5.76, merge_launches: 0.292, heat_share: 0.961, heating_us: 185,
+    step_clocks: 299, load_queue: 0.0344, exposed_stores: 0.486, l2_bytes_per_clock: 19.2,
+    sum_bytes_per_clock: 24.6, dram_share: 0.91, dram_queue: 0.0355, crowd_latencies: 12.4,
+    crowd_kib: 510, off_sector_loads: 0.856, off_sector_stores: 0.519, off_fetch_l2: 0.42,
+    off_sector_l2: 0.235, off_line_loads: 0.254, off_line_dram: 0.0295, off_sector_dram: 0.159,
+    reread_share: 0.301, kept_share: 0.499, tiles_per_sm: 0.997, evened_share: 3.83,
+    width_gain: 5.49, short_low: 0.83, short_high: 1.13, long_low: 0.83, long_high: 1.13}

@@ -29,9 +29,11 @@ calibration:
   source: neusight
   mark: derived
   rates: {fp32_share: 0.37}
-  matmul_fp32: {cool_share: 0.57, load_bytes_per_clock: 44.5, store_bytes_per_clock: 6.95,
-    fill_latencies: 16.4, merge_launches: 2.74, heat_share: 0.486, heating_us: 11.3,
-    step_clocks: 231, load_queue: 0.288, exposed_stores: 0.903, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 13.2, dram_share: 1.31, dram_queue: 0.0272, crowd_latencies: 2.02,
-    crowd_kib: 299, reread_share: 0.412, evened_share: 2.9, short_low: 0.828, short_high: 1.29,
-    long_low: 0.828, long_high: 1.29}
+  matmul_fp32: {cool_share: 0.65, load_bytes_per_clock: 29.4, store_bytes_per_clock: 9.59,
+    fill_latencies: 228, merge_launches: 2.53, heat_share: 0.579, heating_us: 25.6,
+    step_clocks: 102, load_queue: 0.308, exposed_stores: 0.435, sum_bytes_per_clock: 9.09,
+    dram_share: 4.51, dram_queue: 0.00242, crowd_latencies: 1.95, reread_share: 9,
+    evened_share: 1.83, l2_bytes_per_clock: 37.2, crowd_kib: 299, off_sector_loads: 0.745,
+    off_sector_stores: 0.969, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.244,
+    off_line_dram: 0.0295, off_sector_dram: 0.159, kept_share: 0.295, tiles_per_sm: 1.13,
+    short_low: 0.831, short_high: 1.3, long_low: 0.831, long_high: 1.3}

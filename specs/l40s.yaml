@@ -29,14 +29,16 @@ calibration:
   source: aiconfigurator
   mark: derived
   rates: {matrix_share: 0.616, copy_share: 0.841}
-  matmul: {cool_share: 1.3, load_bytes_per_clock: 138, store_bytes_per_clock: 14.2,
-    fill_latencies: 0.634, merge_launches: 0.98, heat_share: 1.19, heating_us: 713,
-    step_clocks: 857, load_queue: 1.41, exposed_stores: 3.01, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 7.56, dram_share: 0.894, dram_queue: 0.0338, crowd_latencies: 0.607,
-    crowd_kib: 306, reread_share: 0.274, evened_share: 0.0789, short_low: 0.888, short_high: 1.15,
-    long_low: 0.888, long_high: 1.15}
+  matmul: {cool_share: 1.16, load_bytes_per_clock: 193, store_bytes_per_clock: 12.4,
+    fill_latencies: 0.586, merge_launches: 0.88, heat_share: 1.13, heating_us: 801,
+    step_clocks: 1.38e+03, load_queue: 0.684, exposed_stores: 2.91, sum_bytes_per_clock: 5.39,
+    dram_share: 0.89, dram_queue: 0.0187, crowd_latencies: 0.606, crowd_kib: 306,
+    reread_share: 0.124, evened_share: 0.128, l2_bytes_per_clock: 37.2, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254,
+    off_line_dram: 0.0294, off_sector_dram: 0.159, kept_share: 0.185, tiles_per_sm: 1.04,
+    short_low: 0.893, short_high: 1.15, long_low: 0.893, long_high: 1.15}
   matmul_long: {compute_share: 1.14, load_bytes_per_clock: 66, sharpness: 8.19, step_clocks: 34,
     block_clocks: 517, store_bytes_per_clock: 4.1, evened_share: 4.27, dram_share: 0.994,
-    dram_sharpness: 0.742, crowd_kib: 474, fill_latencies: 20.8, crowd_latencies: 3.03,
-    sum_bytes_per_clock: 11.5, merge_launches: 0.544, short_low: 0.907, short_high: 1.11,
-    long_low: 0.907, long_high: 1.11}
+    dram_sharpness: 0.742, fill_latencies: 20.8, crowd_latencies: 3.03, sum_bytes_per_clock: 11.5,
+    merge_launches: 0.544, crowd_kib: 474, short_low: 0.907, short_high: 1.11, long_low: 0.907,
+    long_high: 1.11}

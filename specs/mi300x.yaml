@@ -40,9 +40,11 @@ link_bandwidth: {value: 896 GB/s, source: ml-engineering}
 calibration:
   source: aiter
   mark: derived
-  matmul_fp8: {cool_share: 0.457, load_bytes_per_clock: 41.9, store_bytes_per_clock: 2.25,
-    fill_latencies: 0.473, merge_launches: 4.23, heat_share: 0.328, heating_us: 2.91e+03,
-    step_clocks: 599, load_queue: 0.567, exposed_stores: 0.226, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 11.6, dram_share: 1.87, dram_queue: 1.08, crowd_latencies: 0.496,
-    crowd_kib: 301, reread_share: 0.308, evened_share: 1.26, short_low: 0.838, short_high: 1.22,
-    long_low: 0.897, long_high: 1.14}
+  matmul_fp8: {cool_share: 0.702, load_bytes_per_clock: 57.2, store_bytes_per_clock: 3.47,
+    fill_latencies: 1.83, merge_launches: 4.42, heat_share: 0.905, heating_us: 3.58,
+    step_clocks: 411, load_queue: 0.538, exposed_stores: 0.238, sum_bytes_per_clock: 12.3,
+    dram_share: 2.51, dram_queue: 1.07, crowd_latencies: 1.4, crowd_kib: 293, reread_share: 2.1,
+    evened_share: 1.35, l2_bytes_per_clock: 37.2, off_sector_loads: 0.856, off_sector_stores: 0.562,
+    off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254, off_line_dram: 0.0295,
+    off_sector_dram: 0.159, kept_share: 0.434, tiles_per_sm: 6.74, short_low: 0.839,
+    short_high: 1.21, long_low: 0.904, long_high: 1.14}

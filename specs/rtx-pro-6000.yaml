@@ -24,14 +24,16 @@ calibration:
   source: aiconfigurator
   mark: derived
   rates: {matrix_share: 0.859, copy_share: 0.947}
-  matmul: {cool_share: 1.13, load_bytes_per_clock: 136, store_bytes_per_clock: 7.95,
-    fill_latencies: 0.378, merge_launches: 1.58, heat_share: 0.72, heating_us: 1.72e+03,
-    step_clocks: 875, load_queue: 0.552, exposed_stores: 0.655, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 55.9, dram_share: 0.971, dram_queue: 0.0343, crowd_latencies: 0.48,
-    crowd_kib: 323, reread_share: 0.287, evened_share: 0.402, short_low: 0.92, short_high: 1.09,
-    long_low: 0.92, long_high: 1.09}
+  matmul: {cool_share: 1.13, load_bytes_per_clock: 136, store_bytes_per_clock: 8.1,
+    fill_latencies: 0.566, merge_launches: 1.52, heat_share: 0.699, heating_us: 1.62e+03,
+    step_clocks: 851, load_queue: 0.569, exposed_stores: 0.662, sum_bytes_per_clock: 57.5,
+    dram_share: 0.972, dram_queue: 0.0337, crowd_latencies: 0.773, crowd_kib: 357,
+    reread_share: 0.048, evened_share: 0.433, l2_bytes_per_clock: 37.2, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.245,
+    off_line_dram: 0.0286, off_sector_dram: 0.159, kept_share: 0.434, tiles_per_sm: 1.24,
+    short_low: 0.919, short_high: 1.08, long_low: 0.919, long_high: 1.08}
   matmul_long: {compute_share: 1, load_bytes_per_clock: 29, sharpness: 8.17, step_clocks: 29.7,
     block_clocks: 511, store_bytes_per_clock: 4.07, evened_share: 5.08, dram_share: 0.977,
     dram_sharpness: 2.18, crowd_kib: 475, fill_latencies: 4.75, crowd_latencies: 2.5,
-    sum_bytes_per_clock: 11, merge_launches: 0.471, short_low: 0.942, short_high: 1.08,
+    merge_launches: 0.471, sum_bytes_per_clock: 11, short_low: 0.942, short_high: 1.08,
     long_low: 0.942, long_high: 1.08}

@@ -24,15 +24,19 @@ calibration:
   source: deepbench
   mark: derived
   rates: {matrix_share: 0.651, fp32_share: 0.561, copy_share: 0.909}
-  matmul: {cool_share: 1.06, load_bytes_per_clock: 217, store_bytes_per_clock: 9.39,
-    fill_latencies: 15.1, merge_launches: 1.6, heat_share: 1.1, heating_us: 147, step_clocks: 72.2,
-    load_queue: 0.242, exposed_stores: 1.28, l2_bytes_per_clock: 40.3, sum_bytes_per_clock: 7.49,
-    dram_share: 0.921, dram_queue: 0.0981, crowd_latencies: 2.04, crowd_kib: 300,
-    reread_share: 0.324, evened_share: 0.394, short_low: 0.889, short_high: 1.27, long_low: 0.889,
-    long_high: 1.27}
-  matmul_fp32: {cool_share: 0.98, load_bytes_per_clock: 62.6, store_bytes_per_clock: 2.45,
-    fill_latencies: 12, merge_launches: 2.44, heat_share: 0.746, heating_us: 86.5,
-    step_clocks: 96.3, load_queue: 0.201, exposed_stores: 0.877, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 8.34, dram_share: 1.35, dram_queue: 1.06, crowd_latencies: 1.97,
-    crowd_kib: 299, reread_share: 6.18, evened_share: 0.227, short_low: 0.816, short_high: 1.22,
-    long_low: 0.816, long_high: 1.22}
+  matmul: {load_bytes_per_clock: 215, store_bytes_per_clock: 8.05, fill_latencies: 12.8,
+    heat_share: 0.763, heating_us: 104, step_clocks: 78.5, load_queue: 0.242, exposed_stores: 1.39,
+    l2_bytes_per_clock: 37.6, dram_share: 0.919, dram_queue: 0.0821, crowd_latencies: 4.51,
+    crowd_kib: 298, reread_share: 0.372, evened_share: 0.36, cool_share: 0.972, merge_launches: 1.6,
+    sum_bytes_per_clock: 7.49, off_sector_loads: 0.856, off_sector_stores: 0.562,
+    off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254, off_line_dram: 0.0295,
+    off_sector_dram: 0.159, kept_share: 0.482, tiles_per_sm: 1.65, short_low: 0.887,
+    short_high: 1.27, long_low: 0.887, long_high: 1.27}
+  matmul_fp32: {cool_share: 0.91, load_bytes_per_clock: 52.9, store_bytes_per_clock: 1.37,
+    fill_latencies: 19.5, merge_launches: 2.31, heat_share: 0.608, heating_us: 71.8,
+    step_clocks: 107, load_queue: 0.2, exposed_stores: 0.77, sum_bytes_per_clock: 8.08,
+    dram_share: 1.66, dram_queue: 1.08, crowd_latencies: 2.01, reread_share: 1.83,
+    evened_share: 0.21, l2_bytes_per_clock: 37.2, crowd_kib: 298, off_sector_loads: 0.704,
+    off_sector_stores: 2.68, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.239,
+    off_line_dram: 0.0291, off_sector_dram: 0.147, kept_share: 0.6, tiles_per_sm: 1.54,
+    short_low: 0.828, short_high: 1.2, long_low: 0.828, long_high: 1.2}

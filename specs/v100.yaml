@@ -26,15 +26,19 @@ calibration:
   source: deepbench
   mark: derived
   rates: {matrix_share: 0.868, fp32_share: 0.923, copy_share: 0.808}
-  matmul: {cool_share: 1.08, load_bytes_per_clock: 154, store_bytes_per_clock: 6.46,
-    fill_latencies: 34.8, merge_launches: 1.6, heat_share: 0.769, heating_us: 107, step_clocks: 130,
-    load_queue: 0.521, exposed_stores: 1.24, l2_bytes_per_clock: 21.7, sum_bytes_per_clock: 7.49,
-    dram_share: 1.24, dram_queue: 0.0471, crowd_latencies: 1.97, crowd_kib: 299,
-    reread_share: 0.302, evened_share: 0.266, short_low: 0.869, short_high: 1.7, long_low: 0.869,
-    long_high: 1.7}
-  matmul_fp32: {cool_share: 0.942, load_bytes_per_clock: 54.5, store_bytes_per_clock: 8.08,
-    fill_latencies: 34.2, merge_launches: 1.26, heat_share: 0.679, heating_us: 101,
-    step_clocks: 95.2, load_queue: 0.189, exposed_stores: 0.497, l2_bytes_per_clock: 37.2,
-    sum_bytes_per_clock: 37.9, dram_share: 1.24, dram_queue: 0.0398, crowd_latencies: 2,
-    crowd_kib: 299, reread_share: 0.298, evened_share: 0.255, short_low: 0.859, short_high: 1.14,
-    long_low: 0.859, long_high: 1.14}
+  matmul: {cool_share: 1.11, load_bytes_per_clock: 154, store_bytes_per_clock: 5.47,
+    fill_latencies: 39.3, heat_share: 0.734, heating_us: 106, step_clocks: 124, load_queue: 0.686,
+    exposed_stores: 1.09, l2_bytes_per_clock: 37.2, dram_share: 1.3, dram_queue: 0.0463,
+    crowd_latencies: 1.97, reread_share: 0.293, evened_share: 0.305, merge_launches: 1.6,
+    sum_bytes_per_clock: 7.49, crowd_kib: 299, off_sector_loads: 0.856, off_sector_stores: 0.562,
+    off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254, off_line_dram: 0.0295,
+    off_sector_dram: 0.159, kept_share: 0.495, tiles_per_sm: 1.02, short_low: 0.873,
+    short_high: 1.74, long_low: 0.873, long_high: 1.74}
+  matmul_fp32: {cool_share: 0.969, load_bytes_per_clock: 41.7, store_bytes_per_clock: 7.71,
+    fill_latencies: 35.3, merge_launches: 0.974, heat_share: 0.942, heating_us: 130,
+    step_clocks: 170, load_queue: 0.172, exposed_stores: 0.319, sum_bytes_per_clock: 34.1,
+    dram_share: 1.45, dram_queue: 0.0295, crowd_latencies: 1.97, reread_share: 0.306,
+    evened_share: 0.315, l2_bytes_per_clock: 37.2, crowd_kib: 299, off_sector_loads: 0.804,
+    off_sector_stores: 6.85, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.249,
+    off_line_dram: 0.0295, off_sector_dram: 0.159, kept_share: 0.5, tiles_per_sm: 0.982,
+    short_low: 0.856, short_high: 1.14, long_low: 0.856, long_high: 1.14}

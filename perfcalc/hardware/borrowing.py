@@ -12,12 +12,13 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.sources import citation
 
-# What borrowing constants adds to a range, as a factor either way. The second is from predicting
-# each card's matmuls from its relatives'; the others are assumed.
-_SIBLING_DOUBT, _RELATIVE_DOUBT, _STRANGER_DOUBT, _NO_MODEL_DOUBT = 1.07, 1.2, 1.35, 2.0
+# What borrowing constants adds to a range, as a factor either way. The first two are checked on
+# matmuls, by predicting each card from the others. The last, for another vendor, is assumed.
+_SIBLING_DOUBT, _STRANGER_DOUBT, _ALIEN_DOUBT = 1.07, 1.35, 2.0
 _POWER_EXPONENT, _UNTHROTTLED_SHARE = 0.4, 0.94
 """A card's best rate grows as this power of its watts a FLOP/s, up to this much of its peak."""
 _OTHER_SM, _OTHER_VENDOR = 1.0, 10.0
+_WAVE_SIZE = 64
 
 
 class Spread(NamedTuple):
@@ -75,6 +76,8 @@ class Calibration:
     def constants(self, kernel: str) -> dict[str, float]:
         lender, kind = self._lender(kernel)
         lent = self._constants_of(lender, kind)
+        if self.chip.get("sm.warp_size") == _WAVE_SIZE != lender.get("sm.warp_size"):
+            lent = {name: _for_a_compute_unit(name, value) for name, value in lent.items()}
         if kind == kernel:
             return lent
         # The variant is taken to differ from its base as it does on the reference.
@@ -116,15 +119,14 @@ class Calibration:
 
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """For short ops and long ones. With no type, for work unlike any that was fitted."""
-        lender, kind = self._lender(kernel)
+        _, kind = self._lender(kernel)
         timed = next(chip for chip in self._nearest_first() if _has_range(chip, kind))
         is_known = has_model and dtype_name in KERNELS[kernel].dtypes
         is_calibrated = is_known and timed is self.chip and kind == kernel
-        doubt = _STRANGER_DOUBT if has_model else _NO_MODEL_DOUBT
+        is_alike = has_model and _is_same_vendor(self.chip, timed)
+        doubt = _STRANGER_DOUBT if is_alike else _ALIEN_DOUBT
         if is_known and kind == kernel and _is_sibling(self.chip, timed):
             doubt = _SIBLING_DOUBT
-        elif is_known and kernel.startswith("matmul") and _is_same_vendor(self.chip, lender):
-            doubt = _RELATIVE_DOUBT
 
         def end(key: str) -> float:
             figure = timed.get(f"calibration.{kind}.{key}")
@@ -141,6 +143,13 @@ class Calibration:
 def _figures(chip: Chip, kernel: str) -> dict[str, Figure]:
     keys = {name: f"calibration.{kernel}.{name}" for name in KERNELS[kernel].every_constant}
     return {name: chip.figures[key] for name, key in keys.items() if key in chip.figures}
+
+
+def _for_a_compute_unit(name: str, value: float) -> float:
+    """AMD's has half of an SM's lanes, and is assumed to do half as much in a clock."""
+    if name.endswith("_per_clock"):
+        return value / 2
+    return value * 2 if "_clocks" in name else value
 
 
 def _has_range(chip: Chip, kernel: str) -> bool:

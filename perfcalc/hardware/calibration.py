@@ -52,7 +52,9 @@ MEANINGS = {
     "sharpness": "how little two limits add to each other: the power of their norm, less 1",
     "dram_sharpness": "the same for the SMs and the memory",
     "evened_share": "the odds that another tile size evens out a last wave",
-    "reread_share": "of the operands that each wave reads again, what comes from DRAM",
+    "reread_share": "of the weights that each wave would read again, what a better order leaves",
+    "kept_share": "of the L2, the weights at which half of those reads miss",
+    "tiles_per_sm": "tiles that share one such read, for each SM",
     "stride_cost": "more loading with a stride",
     "turn_launches": "kernels that turn channels-first tensors, in empty launches",
     "turn_passes": "their traffic, over the op's own",
@@ -117,7 +119,7 @@ _MATMUL = (
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
     *("off_sector_l2", "off_line_loads", "off_line_dram", "off_sector_dram"),
-    *("reread_share", "evened_share"),
+    *("reread_share", "kept_share", "tiles_per_sm", "evened_share"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (

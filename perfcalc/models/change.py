@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 DEVIATIONS = 3
-_FASTEST = 3
+_FASTEST, _LEAN = 3, 2
 _MAD_TO_DEVIATION = 1.4826  # for a normal distribution
 _MEDIAN_EFFICIENCY = math.sqrt(math.pi / 2)
 
@@ -100,8 +100,8 @@ class Change(NamedTuple):
         signs = [(b > a) - (b < a) for a, b in zip(old.samples_s, new.samples_s, strict=True)]
         lean = sum(signs) / math.sqrt(len(signs))  # in standard deviations of a coin's tosses
         return change._replace(
-            low=change.low if lean > DEVIATIONS else min(change.low, 0),
-            high=change.high if lean < -DEVIATIONS else max(change.high, 0),
+            low=change.low if lean > _LEAN else min(change.low, 0),
+            high=change.high if lean < -_LEAN else max(change.high, 0),
         )
 
     @classmethod

@@ -24,6 +24,7 @@ groq-brief: {second_hand: GroqChip Processor Product Brief v1.5}
 h100-datasheet: {second_hand: NVIDIA H100 datasheet}
 h100-nvl-brief: {second_hand: NVIDIA H100 NVL Product Brief PB-11773-001 and the H100 datasheet}
 h100-reseller: A reseller's copy of the H100 specifications, https://archive-lib.hpctech.co.jp/gpuproduct/nvidia-h100.html
+h200-calibration: "perfcalc's own runs and NVIDIA's aiconfigurator: see docs/cards.md"
 hgx-page: {second_hand: "NVIDIA HGX platform page, eight-GPU totals divided by eight"}
 horowitz: {second_hand: "M. Horowitz, Computing's Energy Problem (and what we can do about it), ISSCC 2014"}
 jax: JAX's TPU tables, https://github.com/jax-ml/jax

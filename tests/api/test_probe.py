@@ -171,7 +171,7 @@ def test_measuring_with_no_gpu_says_so(refused, line):
 
 def test_auto_is_the_device_that_is_present(monkeypatch):
     class Found:
-        name = "NVIDIA H200"
+        name, nvidia_sms = "NVIDIA H200", 132
 
     monkeypatch.setattr(present, "present_gpu", lambda *_: Found)
     assert perfcalc.peak("auto").summary["chip"] == "h200"

@@ -45,9 +45,9 @@ def test_an_ascii_terminal_gets_ascii():
 
 
 def test_the_shell_completes_chip_names():
-    words = {"COMP_WORDS": "perfcalc peak h2", "COMP_CWORD": "2"}
+    words = {"COMP_WORDS": "perfcalc peak h200", "COMP_CWORD": "2"}
     done = python("-m", "perfcalc", _PERFCALC_COMPLETE="complete_bash", **words)
-    assert done.stdout.split() == ["h200"]
+    assert done.stdout.split() == ["h200", "h200-nvl"]
 
 
 def test_version(cli):

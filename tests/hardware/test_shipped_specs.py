@@ -32,7 +32,7 @@ def test_usual_spellings():
     assert [load_chip(name).name for name in names] == ["h100", "h100", "h100", "tpuv1", "h200"]
 
 
-@pytest.mark.parametrize("name", ["h10", "NVIDIA A10G", "a1000", "", "x" * 5000])
+@pytest.mark.parametrize("name", ["h10", "NVIDIA A10M", "a1000", "", "x" * 5000])
 def test_a_near_miss_is_never_a_guess(name):
     with pytest.raises(InputError, match="unknown chip"):
         load_chip(name)

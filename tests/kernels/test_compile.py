@@ -48,6 +48,30 @@ def test_every_kernel_compiles_within_the_gpus_limits(capability, cases, count):
             assert "mma" in instructions, name
 
 
+OF_ROWS = ["fp16 softmax m=9999 n=16384", "fp16 layernorm m=9999 n=16384 backward=1"]
+
+
+@pytest.mark.parametrize(
+    ("target", "cases", "count"),
+    [
+        (75, [*OF_ROWS, *OF_MATRICES, "fp32 matmul m=4096 n=4096 k=4096"], 3),
+        (942, [*OF_ROWS, *OF_MATRICES[1:4]], 5),
+    ],
+)
+def test_on_a_t4_and_an_mi300x_a_kernel_fits_or_is_skipped(target, cases, count):
+    kernels = compiled_by("compile_for.py", target, *cases)
+    assert len(kernels) == count
+    for name, kernel in kernels.items():
+        assert kernel["smem_bytes"] <= kernel["limit_bytes"] and kernel["threads"] <= 1024, name
+        assert name in OF_ROWS or target == 75 or "v_mfma" in " ".join(kernel["instructions"])
+
+
+def test_on_a_v100_a_probe_is_right_or_says_why_it_is_skipped():
+    found = compiled_by("compile_probes.py", 70)
+    assert found["matrix fp16"].startswith("skipped: this GPU has no fp16 matrix instruction")
+    assert found["exp"] == "MUFU.EX2" or "cannot read its SASS" in found["exp"]
+
+
 @pytest.mark.parametrize("capability", [80, 90])
 def test_every_probe_holds_the_instruction_that_it_claims(capability):
     found = compiled_by("compile_probes.py", capability)

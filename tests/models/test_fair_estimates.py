@@ -1,5 +1,6 @@
 """What must hold of any estimate, on any chip: no corner may be impossible."""
 
+import json
 import random
 
 import pytest
@@ -120,9 +121,22 @@ def test_a_chip_with_no_model_does_not_win_by_that():
     found = ratios(estimates_s("h100", ops, "bf16"), estimates_s("tpuv5e", ops, "bf16"), ops)
     assert found[0][0] > 0.999
     assert perfcalc.predict(ops[-1], chip="h100,tpuv5e").verdict.startswith("h100 ")
+    assert "cannot tell" in perfcalc.predict(ops[-1], chip="h100,mi300x").verdict
 
 
 def test_a_verdict_ranks_only_what_the_ranges_tell_apart():
     op = "matmul m=4096 n=4096 k=4096"
     assert perfcalc.predict(op, chip="a100,h100").verdict.startswith("h100 is fastest")
     assert "cannot tell it from" in perfcalc.predict(op, chip="h200,h100,a100").verdict
+
+
+def test_llm_does_not_rank_an_mi300x_over_a_b200_on_a_small_model(tmp_path):
+    sizes = {"hidden_size": 1024, "intermediate_size": 3072, "num_hidden_layers": 28}
+    sizes |= {"num_attention_heads": 16, "num_key_value_heads": 8, "head_dim": 128}
+    config = tmp_path / "config.json"
+    config.write_text(json.dumps({"model_type": "qwen3", "vocab_size": 151936, **sizes}))
+    report = perfcalc.llm(config, chip="mi300x,b200,gb200")
+    assert "mi300x" not in (report.summary[f"best_{x}_chip"] for x in ("prefill", "decode"))
+    assert "cannot tell" in report.verdict
+    for row in report.rows:
+        assert row["tpot_bound_s"] <= row["tpot_low_s"] < row["tpot_s"] < row["tpot_high_s"]

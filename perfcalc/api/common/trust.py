@@ -20,7 +20,8 @@ def bases_of(estimates: Iterable[Estimate]) -> list[Basis]:
 
 def credit(chip: Chip, estimates: Iterable[Estimate]) -> Iterator[str]:
     if bases := bases_of(estimates):
-        yield f"{chip.name}: from times on {display.listing(f'the {basis}' for basis in bases)}."
+        cards = display.listing(f"the {basis}" for basis in bases)
+        yield f"Estimates for {chip.name} rest on times from {cards}."
 
 
 def uncalibrated(chip: Chip, scope: str = "") -> str:
@@ -53,4 +54,4 @@ def too_close(best: Ranked, everyone: Sequence[Ranked]) -> str:
     if len(rivals) > _MOST_RIVALS_NAMED:
         kept = _MOST_RIVALS_NAMED - 1
         rivals = [*rivals[:kept], f"{len(rivals) - kept} more"]
-    return f"the model cannot tell it from {display.listing(rivals)}, as their ranges overlap"
+    return f"perfcalc cannot tell it from {display.listing(rivals)}, as their ranges overlap"

@@ -113,14 +113,13 @@ def _place(row: Row) -> str:
     return f"{row['chip']} at tp={row['tp']}" if row["tp"] > 1 else str(row["chip"])
 
 
-def _leader(best: Row, rows: list[Row], time: str, figure: str) -> str:
+def _doubt(best: Row, rows: list[Row], time: str) -> str:
     def ranked(row: Row) -> trust.Ranked:
         times_s = (row[f"{time}{end}_s"] for end in ("", "_low", "_high"))
         return trust.Ranked(row["chip"], *(s * row["tp"] / row["batch"] for s in times_s))
 
-    if doubt := trust.too_close(ranked(best), list(map(ranked, rows))):
-        return f"{_place(best)} looks best, with {figure}, but {doubt}"
-    return f"{_place(best)} is best, with {figure}"
+    doubt = trust.too_close(ranked(best), list(map(ranked, rows)))
+    return f", but {doubt}" * bool(doubt)
 
 
 def _verdict(
@@ -144,9 +143,13 @@ def _verdict(
     if len({row["chip"] for row in rows}) > 1:
         kept = [row for point, row in zip(points, rows, strict=True) if point.meets(limits)]
         prompts = f"{display.number(prefill['prompt_tokens_per_s_per_chip'], 3)} prompt tokens/s"
-        first = _leader(prefill, kept, "ttft", f"{prompts} a chip")
-        then = _leader(decode, kept, "tpot", f"{rate} at batch {decode['batch']:,}")
-        return f"For prefill {first}; for decode {then}."
+        early, late = _doubt(prefill, kept, "ttft"), _doubt(decode, kept, "tpot")
+        if early and early == late and prefill["chip"] == decode["chip"]:
+            early, late = "", late.replace("but", "but in both", 1)
+        return (
+            f"For prefill {_place(prefill)} leads, with {prompts} a chip{early}; "
+            f"for decode {_place(decode)}, with {rate} at batch {decode['batch']:,}{late}."
+        )
     shares: dict[str, float] = {}
     for cost in (point := points[rows.index(decode)]).decode:
         cause = (

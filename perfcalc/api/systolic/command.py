@@ -89,12 +89,29 @@ def systolic(
         for key in each.lacking
     ]
     keys = dict.fromkeys(k for each in costs.values() if not each.lacking for k in each.energy_keys)
+    warnings += _under_the_roofline(machine, designs)
     report = build_report(machine, designs, warnings, table.assumptions(keys))
     seed = units.parse_count(seed, "--seed", minimum=0)
     if len(designs) > 1:
         refuse_unused("a sweep has a row for each design; choose one design", by=by)
     report = _with_simulation(report, designs, seed, trace) if simulate or trace else report
     return grouped_report(report, by, ())
+
+
+def _under_the_roofline(machine: Machine, designs: list[Design]) -> list[str]:
+    """`roofline` takes an op alone, so its activations cross DRAM on all but a few chips."""
+    chip = machine.chip
+    if not chip.name or chip.get("memory.holds") == "weights" or not chip.get("memory.bandwidth"):
+        return []
+    is_under = any(
+        row["estimate_s"] * chip.need("memory.bandwidth")
+        < layer.op.bytes_moved(layer.dtype or machine.dtype)
+        for design in designs
+        for layer, row in zip(design.layers, design.figures, strict=True)
+        if row["estimate_s"] and row["fits_buffer"]
+    )
+    text = "Activations stay in the buffer, as in a fused model, so this beats roofline's bound."
+    return [text] * is_under
 
 
 def _products(calls: list[OpCall], warnings: list[str]) -> list[OpCall]:

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # What torch imports once its libraries have loaded, and what torch.compile imports.
-_LATER = (
+_LATER: tuple[tuple[str | Path, ...], ...] = (
     (*Path(sysconfig.get_path("stdlib")).glob("*.py"), "numpy/_core", "numpy/lib"),
     ("torch/nn", "torch/utils", "torch/_refs", "torch/_decomp", "torch/export", "torch/_export"),
     ("sympy", "networkx"),

@@ -75,7 +75,8 @@ class Runner:
         facts = DeviceFacts(
             *(device.name, device.kind, str(device.handle), device.is_nvidia),
             *(device.compute_capability, device.nvidia_sms),
-            *(self._job.free_bytes or device.free_bytes(), device.environment(), device.warnings),
+            *(self._job.free_bytes or device.free_bytes(), device.environment()),
+            warnings=device.warnings,
         )
         job = self._job._replace(free_bytes=facts.free_bytes)
         planner = Planner(job, device, self._announce, broken)

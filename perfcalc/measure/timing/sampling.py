@@ -17,11 +17,15 @@ class StopRule(NamedTuple):
     warm_up_s: float = 0
     """Samples taken in this first stretch are dropped."""
     error: Callable[[Sequence[float]], float] = median_error
+    least_s: float = 0
 
 
 BURST = StopRule()
 SUSTAINED = StopRule(min_samples=5, steady=0.003, budget_s=3, warm_up_s=2)
-IN_TURNS = (StopRule(15, 100, 0.0005, 0.4), StopRule(60, 5000, 0.02, 40, error=floor_error))
+IN_TURNS = (
+    StopRule(15, 100, 0.0005, 0.4),
+    StopRule(40, 5000, 0.02, 40, error=floor_error, least_s=6),
+)
 """For two versions of one function: on a GPU, and on a CPU, which may have to wait for a lull."""
 
 
@@ -44,9 +48,10 @@ def interleave(
             elif counts:
                 samples[name].append(sample)
         names, rounds = names[1:] + names[:1], rounds + counts
-        if rounds >= rule.min_samples and (
-            clock() - started_s > rule.budget_s
-            or all(rule.error(samples[name]) <= rule.steady for name in names)
+        if rounds < rule.min_samples or (spent_s := clock() - started_s) < rule.least_s:
+            continue
+        if spent_s > rule.budget_s or all(
+            rule.error(samples[name]) <= rule.steady for name in names
         ):
             break
     return samples

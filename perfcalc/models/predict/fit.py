@@ -50,7 +50,7 @@ def folds_of(calls: Sequence[OpCall]) -> NDArray[np.int_]:
     keys = [call.op.gemm[1:] if isinstance(call.op, Matmul) else call.op for call in calls]
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     numbers = [places[key] for key in keys] if len(places) >= 2 * _FOLDS else range(len(calls))
-    return np.array(numbers) % _FOLDS
+    return np.array([number % _FOLDS for number in numbers])
 
 
 def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:

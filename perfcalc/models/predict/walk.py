@@ -53,7 +53,7 @@ def ceil_div(size: Any, unit: Any) -> Array:
 
 def evened(waves: Array, blocks_per_sm: Array, odds: float) -> Array:
     """A library has more tile sizes than a model of it, and so evens out part of a last wave."""
-    return waves - odds / (1 + odds) * (waves - np.maximum(blocks_per_sm, 0.5))
+    return np.asarray(waves - odds / (1 + odds) * (waves - np.maximum(blocks_per_sm, 0.5)))
 
 
 def queued(own_s: Any, shared_s: Any, queue: float) -> Array:

@@ -21,7 +21,7 @@ from perfcalc.workloads.ops.attention import Attention, flops_per_score
 
 _BLOCK = 128
 """Queries in a block, and keys in a step."""
-_BEST_SHARES = (0.45, 0.8, 0.95)
+_BEST_SHARES = (0.45, 0.8, 0.92)
 """Assumed, of the best matmul's rate: before FlashAttention 2, with it, and with TMA."""
 _SIZES = ("batch", "heads", "kv_heads", "q_len", "keys_seen", "head_dim", "causal")
 

@@ -32,6 +32,7 @@ from perfcalc.workloads.ops.matmul import Matmul
 
 _VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES = 16, 32, 64
 _LONGEST_ODD, _LONGEST_K, _MOST_OUTPUTS_TO_SPLIT = 8192, 16384, 2**21
+_USUAL_SIDE = 128
 _KERNELS = {"bf16": "matmul", "fp16": "matmul", "fp32": "matmul_fp32"}
 
 
@@ -157,12 +158,12 @@ class _Tiled:
 
     @cached_property
     def reread_bytes(self) -> Array:
-        """A wave is a square of tiles, whose operands come again if the L2 cannot keep either."""
-        gpu, (rows, across, *_) = self.gpu, self.plans
-        k_bytes, side = self.k * gpu.dtype.size_bytes, np.sqrt(rows * across * gpu.sms)
-        missed = 1 / (1 + (gpu.l2_bytes / 2 / (np.minimum(self.m, self.n) * k_bytes)) ** 2)
-        rereads = np.maximum(0, 2 * self.m * self.n / side - self.m - self.n)
-        return np.asarray(rereads * k_bytes * missed)
+        """Tiles run row by row, so each wave reads `w` again, unless the L2 has kept it."""
+        gpu, at_once = self.gpu, self.gpu.sms * self.c.tiles_per_sm
+        w_bytes = self.n * self.k * self.weight_bytes
+        rows_a_wave = _USUAL_SIDE * np.maximum(1, at_once / ceil_div(self.n, _USUAL_SIDE))
+        missed = 1 / (1 + (self.c.kept_share * gpu.l2_bytes / w_bytes) ** 2)
+        return np.asarray(np.maximum(0, self.m / rows_a_wave - 1) * w_bytes * missed)
 
     @cached_property
     def dram_s(self) -> Array:

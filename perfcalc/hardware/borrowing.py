@@ -167,7 +167,7 @@ def _is_same_vendor(chip: Chip, other: Chip) -> bool:
 def _is_sibling(chip: Chip, other: Chip) -> bool:
     """The same SM, with about as much power behind it."""
     keys = ("compute_capability", "sm.smem", "matrix.fma_per_clock.fp16")
-    return all(chip.get(k) == other.get(k) for k in keys) and _power_gap(chip, other) < 0.2
+    return all(chip.get(k) == other.get(k) for k in keys) and _power_gap(chip, other) < 0.3
 
 
 def _watts_per_flop(chip: Chip, dtype_name: str) -> float | None:

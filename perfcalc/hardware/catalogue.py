@@ -76,6 +76,7 @@ def find_alike(cores: int, memory_bytes: float) -> Chip | None:
         if chip.get("cores") == cores
         and math.isclose(chip.get("memory.size", 0), memory_bytes, rel_tol=0.05)
     ]
+    alike = [chip for chip in alike if chip.get("measured.launch")] or alike  # not its variants
     return alike[0] if len(alike) == 1 else None
 
 

@@ -7,6 +7,7 @@ list of ops with `time_us`. docs/cards.md says where the times are published. It
 """
 
 import multiprocessing
+import re
 import sys
 import textwrap
 from dataclasses import replace
@@ -30,12 +31,14 @@ SOURCES = {
     "aiter": "mi300x mi355x",
 }
 SOURCE_OF = {chip: source for source, chips in SOURCES.items() for chip in chips.split()}
-CREDITS = SOURCE_OF | {"h200": "h200-calibration"}  # which also has times of our own
+CREDITS = SOURCE_OF | {"h200": "h200-calibration", "mi300x": "aiter-block-scaled"}
 ONLY_CHECKED = ("h100",)  # its constants are from our own times
 LARGE_BYTES = 24e6
 BEST = 0.98  # the quantile that stands for a card's best rate
 # These start away from the H100's, where they are nil, or are its own way of slowing with heat.
 STARTS = {"reread_share": 0.3, "evened_share": 0.3, "heat_share": 0.8}
+# Eager calls on large operands say nothing about a small kernel's floor, which stays the H100's.
+EAGER, EAGER_STARTS = ("neusight", "deepbench"), {"crowd_kib": 8192, "crowd_latencies": 30}
 PULL = 0.05
 
 
@@ -88,6 +91,9 @@ def fitted(name, calls):
         if len(own) >= fewest_times(kernel):
             start = reference.constants(kernel)
             start |= STARTS if "heat_share" in start else {}
+            if SOURCE_OF[name] in EAGER:
+                start = {k: v for k, v in (start | EAGER_STARTS).items() if k != "fill_latencies"}
+                chip = with_sections(chip, {kernel: reference.constants(kernel)})
             found = fit_kernel(kernel, own, chip, calibration_of(chip), start, PULL)
             sections[kernel] = found.constants | found.ranges
             unseen[kernels == kernel] = np.log1p(found.errors_unseen)
@@ -101,14 +107,24 @@ def estimates_s(calls, chip, calibration=None, key="estimate_s"):
     return np.array([getattr(each, key) for each in found])
 
 
-def write(name, sections):
-    lines = ["calibration:", f"  source: {CREDITS[name]}", "  mark: derived"]
-    for section, values in filter(lambda pair: pair[1], sections.items()):
-        pairs = ", ".join(f"{key}:~{value:.3g}" for key, value in values.items())
-        wrapped = textwrap.wrap(f"  {section}:~{{{pairs}}}", 100, subsequent_indent="    ")
-        lines += [line.replace("~", " ") for line in wrapped]
+def write(name, sections, source):
+    """Replaces these sections of a spec's calibration, which ends its file, and keeps the rest."""
     path = data_path(f"{name}.yaml")
-    path.write_text(path.read_text().partition("calibration:\n")[0] + "\n".join(lines) + "\n")
+    text = path.read_text()
+    if "\ncalibration:\n" not in text:
+        text += f"calibration:\n  source: {source}\n  mark: derived\n"
+    origin = (
+        ""
+        if f"calibration:\n  source: {source}\n" in text
+        else f"source:~{source}, mark:~derived, "
+    )
+    for section, values in filter(lambda pair: pair[1], sections.items()):
+        pairs = origin + ", ".join(f"{key}:~{value:.3g}" for key, value in values.items())
+        lines = textwrap.wrap(f"  {section}:~{{{pairs}}}", 100, subsequent_indent="    ")
+        head, start, rest = text.partition("\ncalibration:\n")
+        rest = re.sub(rf"(?m)^  {section}: {{[^}}]*}}\n", "", rest)
+        text = head + start + rest + "\n".join(lines).replace("~", " ") + "\n"
+    path.write_text(text)
 
 
 def in_range(calls, chip, log_errors):
@@ -153,7 +169,7 @@ def fit(folder, *names):
         found = pool.starmap(fit_one, [(folder, name) for name in names], 1)
     for name, sections in zip(names, found, strict=True):
         if sections:
-            write(name, sections)
+            write(name, sections, CREDITS[name])
 
 
 def relatives(folder):

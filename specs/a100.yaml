@@ -56,3 +56,31 @@ calibration:
     dram_sharpness: 2.18, crowd_kib: 484, fill_latencies: 11.2, crowd_latencies: 3.34,
     sum_bytes_per_clock: 7.37, merge_launches: 0.502, short_low: 0.892, short_high: 1.1,
     long_low: 0.892, long_high: 1.1}
+  moe: {compute_share: 0.609, dram_share: 1.55, dram_sharpness: 0.521, ends_depth: 3.5,
+    padding_rows: 49.9, padding_power: 0.114, serial_clocks: 10.9, serial_power: 0.504,
+    busiest_deviations: 2.51, width_passes: 0.0901, inner_passes: 1.18, own_launches: 8.09,
+    every_width_passes: 6.92, every_inner_passes: 30, expert_clocks: 10.9, short_low: 0.645,
+    short_high: 1.68, long_low: 0.645, long_high: 1.68}
+  moe_unpacking4: {compute_share: 0.826, dram_share: 0.995, dram_sharpness: 8.53, ends_depth: 3.44,
+    padding_rows: 24.4, padding_power: 0.14, serial_clocks: 4.37, serial_power: 1.4,
+    busiest_deviations: 1.96, width_passes: 0.0785, inner_passes: 0.76, own_launches: 15,
+    every_width_passes: 12.9, every_inner_passes: 30, expert_clocks: 16, short_low: 0.737,
+    short_high: 1.6, long_low: 0.737, long_high: 1.6}
+  linear_unpacking4: {compute_share: 1.22, load_bytes_per_clock: 144, sharpness: 8.33,
+    step_clocks: 381, block_clocks: 118, store_bytes_per_clock: 18.7, evened_share: 1.48,
+    dram_share: 2.02, dram_sharpness: 6.72, crowd_kib: 2.16e+03, fill_latencies: 17.3,
+    crowd_latencies: 11.9, sum_bytes_per_clock: 11.5, merge_launches: 3.09, serial_clocks: 1.54,
+    serial_power: 3.24, narrowing_passes: 0.0665, row_clocks: 0.813, short_low: 0.802,
+    short_high: 1.28, long_low: 0.828, long_high: 1.28}
+  linear_unpacking8: {compute_share: 1.24, load_bytes_per_clock: 37.9, sharpness: 19,
+    step_clocks: 347, block_clocks: 361, store_bytes_per_clock: 13.8, evened_share: 3.35,
+    dram_share: 1.27, dram_sharpness: 6.28, crowd_kib: 2.99e+03, fill_latencies: 17.2,
+    crowd_latencies: 8.78, sum_bytes_per_clock: 2.56, merge_launches: 0.99, serial_clocks: 1.86,
+    serial_power: 1.8, narrowing_passes: 0.137, row_clocks: 0.0847, short_low: 0.821,
+    short_high: 1.22, long_low: 0.875, long_high: 1.27}
+  linear_int8: {compute_share: 1.77, load_bytes_per_clock: 35.1, sharpness: 0.592,
+    step_clocks: 92.4, block_clocks: 402, store_bytes_per_clock: 5.22, evened_share: 0.487,
+    dram_share: 1.17, dram_sharpness: 1.66, crowd_kib: 378, fill_latencies: 21.2,
+    crowd_latencies: 2.73, sum_bytes_per_clock: 1.08, merge_launches: 0.0588, serial_clocks: 2.87,
+    serial_power: 6.9, narrowing_passes: 0.0653, row_clocks: 0.0552, short_low: 0.582,
+    short_high: 1.3, long_low: 0.724, long_high: 1.4}

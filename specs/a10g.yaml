@@ -24,3 +24,4 @@ l2:
   size: 6 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: 300 W
+link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4

@@ -58,3 +58,46 @@ calibration:
     dram_sharpness: 3.57, crowd_kib: 459, fill_latencies: 12.9, crowd_latencies: 3.23,
     sum_bytes_per_clock: 17.1, merge_launches: 0.598, short_low: 0.827, short_high: 1.56,
     long_low: 0.821, long_high: 1.16}
+  moe: {compute_share: 0.563, dram_share: 1.16, dram_sharpness: 0.725, ends_depth: 22.5,
+    padding_rows: 32.6, padding_power: 0.11, serial_clocks: 2.06, serial_power: 2.11,
+    busiest_deviations: 1.25, width_passes: 0.714, inner_passes: 1.38, own_launches: 11.8,
+    every_width_passes: 0.0982, every_inner_passes: 0.323, expert_clocks: 2.75, short_low: 0.747,
+    short_high: 1.59, long_low: 0.747, long_high: 1.59}
+  moe_fp8: {compute_share: 2.78, dram_share: 1.05, dram_sharpness: 1.79, ends_depth: 865,
+    padding_rows: 109, padding_power: 0.0312, serial_clocks: 1.28, serial_power: 0.0507,
+    busiest_deviations: 0.937, width_passes: 0.422, inner_passes: 39.3, own_launches: 6.87,
+    every_width_passes: 0.0774, every_inner_passes: 0.407, expert_clocks: 1.55, short_low: 0.788,
+    short_high: 1.77, long_low: 0.788, long_high: 1.77}
+  moe_blocks: {compute_share: 0.395, dram_share: 1.2, dram_sharpness: 1.12, ends_depth: 155,
+    padding_rows: 36.9, padding_power: 0.101, serial_clocks: 3.11, serial_power: 0.0369,
+    busiest_deviations: 0.862, width_passes: 0.403, inner_passes: 7.53, own_launches: 12.9,
+    every_width_passes: 0.603, every_inner_passes: 9.83, expert_clocks: 2.86, short_low: 0.844,
+    short_high: 1.26, long_low: 0.844, long_high: 1.26}
+  moe_unpacking4: {compute_share: 0.945, dram_share: 1.17, dram_sharpness: 2.23, ends_depth: 19,
+    padding_rows: 99, padding_power: 0.206, serial_clocks: 3.97, serial_power: 3.59,
+    busiest_deviations: 0.674, width_passes: 1.87, inner_passes: 1.98, own_launches: 2.13,
+    every_width_passes: 16.7, every_inner_passes: 0.618, expert_clocks: 191, short_low: 0.6,
+    short_high: 1.5, long_low: 0.6, long_high: 1.5}
+  moe_fp4: {compute_share: 0.938, dram_share: 1.13, dram_sharpness: 0.716, ends_depth: 428,
+    padding_rows: 69.5, padding_power: 0.135, serial_clocks: 0.618, serial_power: 0.0454,
+    busiest_deviations: 0.852, width_passes: 0.824, inner_passes: 4.08, own_launches: 7.42,
+    every_width_passes: 0.129, every_inner_passes: 0.919, expert_clocks: 7.79, short_low: 0.838,
+    short_high: 1.75, long_low: 0.838, long_high: 1.75}
+  linear_fp8: {compute_share: 0.876, load_bytes_per_clock: 86.9, sharpness: 6.08, step_clocks: 20.2,
+    block_clocks: 405, store_bytes_per_clock: 16.5, evened_share: 7.51, dram_share: 0.906,
+    dram_sharpness: 1.61, crowd_kib: 648, fill_latencies: 8.05, crowd_latencies: 2.52,
+    sum_bytes_per_clock: 11.8, merge_launches: 0.363, serial_clocks: 1.38, serial_power: 1.33,
+    narrowing_passes: 2.2, row_clocks: 0.128, short_low: 0.872, short_high: 1.47, long_low: 0.85,
+    long_high: 1.42}
+  linear_blocks: {compute_share: 0.996, load_bytes_per_clock: 130, sharpness: 10.8, step_clocks: 25,
+    block_clocks: 429, store_bytes_per_clock: 19.2, evened_share: 19.4, dram_share: 1.04,
+    dram_sharpness: 0.985, crowd_kib: 420, fill_latencies: 7.81, crowd_latencies: 5.8,
+    sum_bytes_per_clock: 10.8, merge_launches: 0.403, serial_clocks: 1.62, serial_power: 1.69,
+    narrowing_passes: 1.23, row_clocks: 0.102, short_low: 0.872, short_high: 1.4, long_low: 0.826,
+    long_high: 1.49}
+  linear_fp4: {compute_share: 0.71, load_bytes_per_clock: 56.2, sharpness: 6.57, step_clocks: 24.5,
+    block_clocks: 335, store_bytes_per_clock: 45, evened_share: 1.5, dram_share: 0.823,
+    dram_sharpness: 1.05, crowd_kib: 443, fill_latencies: 5.95, crowd_latencies: 1.78,
+    sum_bytes_per_clock: 8.99, merge_launches: 0.465, serial_clocks: 1.28, serial_power: 2.16,
+    narrowing_passes: 0.915, row_clocks: 0.118, short_low: 0.86, short_high: 1.55, long_low: 0.821,
+    long_high: 1.29}

@@ -38,3 +38,46 @@ calibration:
     dram_sharpness: 2.65, crowd_kib: 464, fill_latencies: 8.54, crowd_latencies: 3.04,
     sum_bytes_per_clock: 15, merge_launches: 0.628, short_low: 0.912, short_high: 1.33,
     long_low: 0.906, long_high: 1.14}
+  moe: {compute_share: 0.515, dram_share: 1.16, dram_sharpness: 0.821, ends_depth: 29.4,
+    padding_rows: 36.6, padding_power: 0.0919, serial_clocks: 4.74, serial_power: 6.39,
+    busiest_deviations: 1.37, width_passes: 0.537, inner_passes: 1.29, own_launches: 10.8,
+    every_width_passes: 0.0932, every_inner_passes: 0.311, expert_clocks: 3.46, short_low: 0.723,
+    short_high: 1.7, long_low: 0.723, long_high: 1.7}
+  moe_fp8: {compute_share: 2.25, dram_share: 1.05, dram_sharpness: 1.78, ends_depth: 725,
+    padding_rows: 110, padding_power: 0.0353, serial_clocks: 1.37, serial_power: 0.0375,
+    busiest_deviations: 1.02, width_passes: 0.436, inner_passes: 35.9, own_launches: 6.04,
+    every_width_passes: 0.0671, every_inner_passes: 0.399, expert_clocks: 1.44, short_low: 0.793,
+    short_high: 1.86, long_low: 0.793, long_high: 1.87}
+  moe_blocks: {compute_share: 0.399, dram_share: 1.23, dram_sharpness: 1.05, ends_depth: 163,
+    padding_rows: 41.1, padding_power: 0.0983, serial_clocks: 2.97, serial_power: 0.0339,
+    busiest_deviations: 0.888, width_passes: 0.321, inner_passes: 8.13, own_launches: 12,
+    every_width_passes: 0.484, every_inner_passes: 9.24, expert_clocks: 2.37, short_low: 0.827,
+    short_high: 1.33, long_low: 0.827, long_high: 1.33}
+  moe_unpacking4: {compute_share: 0.815, dram_share: 1.17, dram_sharpness: 2.22, ends_depth: 25,
+    padding_rows: 85.6, padding_power: 0.189, serial_clocks: 4.14, serial_power: 6.16,
+    busiest_deviations: 0.457, width_passes: 1.75, inner_passes: 1.99, own_launches: 1.84,
+    every_width_passes: 17, every_inner_passes: 0.649, expert_clocks: 194, short_low: 0.534,
+    short_high: 1.79, long_low: 0.534, long_high: 1.79}
+  moe_fp4: {compute_share: 0.689, dram_share: 1.06, dram_sharpness: 0.7, ends_depth: 449,
+    padding_rows: 72.2, padding_power: 0.152, serial_clocks: 0.277, serial_power: 1.46,
+    busiest_deviations: 0.879, width_passes: 0.803, inner_passes: 5.63, own_launches: 7.76,
+    every_width_passes: 0.132, every_inner_passes: 0.789, expert_clocks: 1.77, short_low: 0.823,
+    short_high: 1.42, long_low: 0.822, long_high: 1.42}
+  linear_fp8: {compute_share: 0.887, load_bytes_per_clock: 84.1, sharpness: 7.94, step_clocks: 12.8,
+    block_clocks: 506, store_bytes_per_clock: 15.8, evened_share: 6.15, dram_share: 0.924,
+    dram_sharpness: 1.93, crowd_kib: 588, fill_latencies: 6.24, crowd_latencies: 2.36,
+    sum_bytes_per_clock: 35.6, merge_launches: 0.0637, serial_clocks: 1.32, serial_power: 0.498,
+    narrowing_passes: 2.11, row_clocks: 0.092, short_low: 0.868, short_high: 1.33, long_low: 0.857,
+    long_high: 1.45}
+  linear_blocks: {compute_share: 1.05, load_bytes_per_clock: 136, sharpness: 8.09,
+    step_clocks: 28.8, block_clocks: 722, store_bytes_per_clock: 23, evened_share: 48.4,
+    dram_share: 1.05, dram_sharpness: 1.19, crowd_kib: 1.36e+04, fill_latencies: 8.31,
+    crowd_latencies: 7.93, sum_bytes_per_clock: 9.11, merge_launches: 0.572, serial_clocks: 1.61,
+    serial_power: 1.95, narrowing_passes: 1.28, row_clocks: 0.0829, short_low: 0.883,
+    short_high: 1.38, long_low: 0.836, long_high: 1.4}
+  linear_fp4: {compute_share: 1.11, load_bytes_per_clock: 48.2, sharpness: 7.71, step_clocks: 13.9,
+    block_clocks: 221, store_bytes_per_clock: 51.6, evened_share: 0.604, dram_share: 0.79,
+    dram_sharpness: 1.73, crowd_kib: 49.9, fill_latencies: 4.58, crowd_latencies: 2.41,
+    sum_bytes_per_clock: 2.14, merge_launches: 0.488, serial_clocks: 1.2, serial_power: 5.5,
+    narrowing_passes: 1.08, row_clocks: 0.239, short_low: 0.864, short_high: 1.4, long_low: 0.835,
+    long_high: 1.29}

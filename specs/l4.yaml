@@ -25,15 +25,16 @@ l2:
   size: {value: 48 MiB, source: device-reports}
   bytes_per_clock: {value: 64, mark: assumed}
 power: 72 W
+link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4
 calibration:
   source: neusight
   mark: derived
   rates: {fp32_share: 0.37}
-  matmul_fp32: {cool_share: 0.65, load_bytes_per_clock: 29.4, store_bytes_per_clock: 9.59,
-    fill_latencies: 228, merge_launches: 2.53, heat_share: 0.579, heating_us: 25.6,
-    step_clocks: 102, load_queue: 0.308, exposed_stores: 0.435, sum_bytes_per_clock: 9.09,
-    dram_share: 4.51, dram_queue: 0.00242, crowd_latencies: 1.95, reread_share: 9,
-    evened_share: 1.83, l2_bytes_per_clock: 37.2, crowd_kib: 299, off_sector_loads: 0.745,
-    off_sector_stores: 0.969, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.244,
-    off_line_dram: 0.0295, off_sector_dram: 0.159, kept_share: 0.295, tiles_per_sm: 1.13,
-    short_low: 0.831, short_high: 1.3, long_low: 0.831, long_high: 1.3}
+  matmul_fp32: {cool_share: 0.697, load_bytes_per_clock: 29.7, store_bytes_per_clock: 9.82,
+    merge_launches: 2.55, heat_share: 0.655, heating_us: 14.3, step_clocks: 106, load_queue: 0.312,
+    exposed_stores: 0.43, l2_bytes_per_clock: 37.2, sum_bytes_per_clock: 8.68, dram_share: 4,
+    dram_queue: 0.00292, crowd_latencies: 207, crowd_kib: 3.71e+03, off_sector_loads: 0.692,
+    off_sector_stores: 1.04, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.238,
+    off_line_dram: 0.0295, off_sector_dram: 0.159, reread_share: 7.94, kept_share: 0.307,
+    tiles_per_sm: 1.13, evened_share: 1.57, short_low: 0.829, short_high: 1.3, long_low: 0.829,
+    long_high: 1.3}

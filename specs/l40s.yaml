@@ -25,6 +25,7 @@ l2:
   size: {value: 96 MiB, source: device-reports}
   bytes_per_clock: {value: 64, mark: assumed}
 power: 350 W
+link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4
 calibration:
   source: aiconfigurator
   mark: derived
@@ -42,3 +43,29 @@ calibration:
     dram_sharpness: 0.742, fill_latencies: 20.8, crowd_latencies: 3.03, sum_bytes_per_clock: 11.5,
     merge_launches: 0.544, crowd_kib: 474, short_low: 0.907, short_high: 1.11, long_low: 0.907,
     long_high: 1.11}
+  moe: {compute_share: 1.39, dram_share: 0.979, dram_sharpness: 0.893, ends_depth: 11.7,
+    padding_rows: 111, padding_power: 0.111, serial_clocks: 3.67, serial_power: 0.779,
+    busiest_deviations: 0.806, width_passes: 0.186, inner_passes: 0.452, own_launches: 0.962,
+    every_width_passes: 2.12, every_inner_passes: 5.78, expert_clocks: 6.05, short_low: 0.886,
+    short_high: 1.21, long_low: 0.886, long_high: 1.21}
+  moe_fp8: {compute_share: 1.41, dram_share: 0.917, dram_sharpness: 0.468, ends_depth: 31.1,
+    padding_rows: 14.5, padding_power: 0.203, serial_clocks: 7.58, serial_power: 0.297,
+    busiest_deviations: 0.759, width_passes: 0.149, inner_passes: 0.388, own_launches: 0.628,
+    every_width_passes: 2.41, every_inner_passes: 7.68, expert_clocks: 3.21, short_low: 0.776,
+    short_high: 1.23, long_low: 0.776, long_high: 1.23}
+  moe_blocks: {compute_share: 1.08, dram_share: 0.917, dram_sharpness: 1.35, ends_depth: 31.1,
+    padding_rows: 14.9, padding_power: 0.15, serial_clocks: 5.35, serial_power: 0.336,
+    busiest_deviations: 0.928, width_passes: 0.2, inner_passes: 0.479, own_launches: 1.42,
+    every_width_passes: 2.72, every_inner_passes: 5.73, expert_clocks: 3.81, short_low: 0.787,
+    short_high: 1.16, long_low: 0.787, long_high: 1.16}
+  moe_unpacking4: {compute_share: 1.43, dram_share: 0.899, dram_sharpness: 2.42, ends_depth: 47.3,
+    padding_rows: 10.6, padding_power: 0.153, serial_clocks: 2.54, serial_power: 1.28,
+    busiest_deviations: 0.699, width_passes: 0.584, inner_passes: 13.9, own_launches: 4.45,
+    every_width_passes: 0.972, every_inner_passes: 4.77, expert_clocks: 6.66, short_low: 0.697,
+    short_high: 1.2, long_low: 0.697, long_high: 1.2}
+  linear_fp8: {compute_share: 0.685, load_bytes_per_clock: 58.1, sharpness: 7.86, step_clocks: 21.1,
+    block_clocks: 291, store_bytes_per_clock: 93.1, evened_share: 13.4, dram_share: 0.895,
+    dram_sharpness: 4.57, crowd_kib: 484, fill_latencies: 3.51, crowd_latencies: 0.113,
+    sum_bytes_per_clock: 10.4, merge_launches: 0.385, serial_clocks: 3.14, serial_power: 0.831,
+    narrowing_passes: 1.7, row_clocks: 0.0898, short_low: 0.59, short_high: 1.5, long_low: 0.693,
+    long_high: 1.8}

@@ -38,7 +38,7 @@ sm:  # a compute unit
 power: {value: 750 W, source: ml-engineering}
 link_bandwidth: {value: 896 GB/s, source: ml-engineering}
 calibration:
-  source: aiter
+  source: aiter-block-scaled
   mark: derived
   matmul_fp8: {cool_share: 0.702, load_bytes_per_clock: 57.2, store_bytes_per_clock: 3.47,
     fill_latencies: 1.83, merge_launches: 4.42, heat_share: 0.905, heating_us: 3.58,

@@ -20,6 +20,7 @@ l2:
   size: 128 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: {value: 600 W, source: nvidia-datasheets}
+link_bandwidth: {value: 126 GB/s, source: ml-engineering}  # PCIe 5
 calibration:
   source: aiconfigurator
   mark: derived

@@ -27,3 +27,4 @@ l2:
   size: 72 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: 450 W
+link_bandwidth: {value: 62 GB/s, mark: unverified}  # PCIe 4

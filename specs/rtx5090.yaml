@@ -28,3 +28,4 @@ l2:
   size: 96 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: 575 W
+link_bandwidth: {value: 126 GB/s, source: ml-engineering}  # PCIe 5

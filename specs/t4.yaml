@@ -20,23 +20,24 @@ l2:
   size: 4 MiB
   bytes_per_clock: {value: 64, mark: assumed}
 power: 70 W
+link_bandwidth: {value: 31.5 GB/s, mark: unverified}  # PCIe 3
 calibration:
   source: deepbench
   mark: derived
   rates: {matrix_share: 0.651, fp32_share: 0.561, copy_share: 0.909}
-  matmul: {load_bytes_per_clock: 215, store_bytes_per_clock: 8.05, fill_latencies: 12.8,
-    heat_share: 0.763, heating_us: 104, step_clocks: 78.5, load_queue: 0.242, exposed_stores: 1.39,
-    l2_bytes_per_clock: 37.6, dram_share: 0.919, dram_queue: 0.0821, crowd_latencies: 4.51,
-    crowd_kib: 298, reread_share: 0.372, evened_share: 0.36, cool_share: 0.972, merge_launches: 1.6,
-    sum_bytes_per_clock: 7.49, off_sector_loads: 0.856, off_sector_stores: 0.562,
-    off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254, off_line_dram: 0.0295,
-    off_sector_dram: 0.159, kept_share: 0.482, tiles_per_sm: 1.65, short_low: 0.887,
-    short_high: 1.27, long_low: 0.887, long_high: 1.27}
-  matmul_fp32: {cool_share: 0.91, load_bytes_per_clock: 52.9, store_bytes_per_clock: 1.37,
-    fill_latencies: 19.5, merge_launches: 2.31, heat_share: 0.608, heating_us: 71.8,
-    step_clocks: 107, load_queue: 0.2, exposed_stores: 0.77, sum_bytes_per_clock: 8.08,
-    dram_share: 1.66, dram_queue: 1.08, crowd_latencies: 2.01, reread_share: 1.83,
-    evened_share: 0.21, l2_bytes_per_clock: 37.2, crowd_kib: 298, off_sector_loads: 0.704,
-    off_sector_stores: 2.68, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.239,
-    off_line_dram: 0.0291, off_sector_dram: 0.147, kept_share: 0.6, tiles_per_sm: 1.54,
-    short_low: 0.828, short_high: 1.2, long_low: 0.828, long_high: 1.2}
+  matmul: {cool_share: 1.01, load_bytes_per_clock: 208, store_bytes_per_clock: 8.28,
+    merge_launches: 1.6, heat_share: 0.84, heating_us: 97.1, step_clocks: 85.8, load_queue: 0.252,
+    exposed_stores: 1.38, l2_bytes_per_clock: 37, sum_bytes_per_clock: 7.49, dram_share: 0.976,
+    dram_queue: 0.0866, crowd_latencies: 39.1, crowd_kib: 7.63e+03, off_sector_loads: 0.856,
+    off_sector_stores: 0.562, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.254,
+    off_line_dram: 0.0295, off_sector_dram: 0.159, reread_share: 0.405, kept_share: 0.482,
+    tiles_per_sm: 1.65, evened_share: 0.344, short_low: 0.897, short_high: 1.25, long_low: 0.897,
+    long_high: 1.25}
+  matmul_fp32: {cool_share: 0.92, load_bytes_per_clock: 52.7, store_bytes_per_clock: 1.2,
+    merge_launches: 2.32, heat_share: 0.63, heating_us: 80.8, step_clocks: 120, load_queue: 0.203,
+    exposed_stores: 0.688, l2_bytes_per_clock: 37.2, sum_bytes_per_clock: 8.08, dram_share: 1.8,
+    dram_queue: 1.08, crowd_latencies: 29.3, crowd_kib: 6.8e+03, off_sector_loads: 0.635,
+    off_sector_stores: 2.56, off_fetch_l2: 0.378, off_sector_l2: 0.222, off_line_loads: 0.232,
+    off_line_dram: 0.0291, off_sector_dram: 0.148, reread_share: 1.9, kept_share: 0.622,
+    tiles_per_sm: 1.48, evened_share: 0.21, short_low: 0.833, short_high: 1.2, long_low: 0.833,
+    long_high: 1.2}

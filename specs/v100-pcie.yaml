@@ -11,4 +11,4 @@ vector:
 memory:
   size: {value: 16152 MiB, source: device-reports}
 power: 250 W
-link_bandwidth: null
+link_bandwidth: {value: 31.5 GB/s, mark: unverified}  # PCIe 3

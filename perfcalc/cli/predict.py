@@ -43,7 +43,7 @@ def model(
 
 @command(GROUP, "llm config.json --chip h100,h200 --max-tpot 30ms", plots=True)
 def llm(
-    config: Annotated[str, shared.argument("CONFIG", "A Hugging Face config.json, or its folder.")],
+    config: Annotated[str, shared.argument("CONFIG", "A config.json, its folder, or OWNER/MODEL.")],
     chip: shared.Chips = None,
     batch: Annotated[Texts, flag("--batch", "N,...", "Sequences at once. Default: 1.")] = None,
     prompt: Annotated[Text, flag("--prompt", "N", "Tokens in each prompt. Default: 1024.")] = None,
@@ -56,7 +56,7 @@ def llm(
         Text, flag("--weight-dtype", "TYPE", "Like fp8, int4 or mxfp4. Default: the config's.")
     ] = None,
     kv_dtype: Annotated[
-        Text, flag("--kv-dtype", "TYPE", "Of the KV cache. Default: 16 bits.")
+        Text, flag("--kv-dtype", "TYPE", "Of the KV cache. Default: the config's.")
     ] = None,
     memory_fraction: Annotated[
         Text, flag("--memory-fraction", "SHARE", "For weights and KV cache. Default: 0.9.")

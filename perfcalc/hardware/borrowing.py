@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from perfcalc.dtypes import DTYPES
@@ -41,15 +42,14 @@ class Basis(NamedTuple):
 class Calibration:
     chip: Chip
     reference: Chip
-    """The one that has constants for every kernel."""
+    """The one that has constants for most kernels, and stands in for a chip with no SMs."""
     measured_chips: Callable[[], Sequence[Chip]]
     """Read only when something has to be borrowed."""
 
     @cached_property
     def _relatives(self) -> list[Chip]:
-        if not _has_sms(self.chip):
-            return []
-        return sorted(self.measured_chips(), key=lambda other: _distance(self.chip, other))
+        like = self.chip if _has_sms(self.chip) else self.reference
+        return sorted(self.measured_chips(), key=lambda other: _distance(like, other))
 
     def _nearest_first(self) -> Iterator[Chip]:
         yield self.chip
@@ -110,7 +110,7 @@ class Calibration:
         # Constants pass to a spec that extends another, but a range stays with the timed card.
         timed = (
             chip
-            for chip in self._nearest_first()
+            for chip in chain([self.reference], islice(self._nearest_first(), 1, None))
             if _has_range(chip, kind) and _figures(chip, kind) == figures
         )
         figure = max(figures.values(), key=lambda each: each.mark != "derived")

@@ -72,6 +72,17 @@ MEANINGS = {
     "warm_gain": "how much faster a small one is there, with its inputs in the L2",
     "warm_l2_share": "of the L2, the traffic at which half of that gain is left",
     "start_launches": "a kernel's own start, in empty launches",
+    "narrowing_passes": "the traffic of narrowing an input, over the input's size",
+    "busiest_deviations": "how far over the mean the busiest GPU is, over a normal law's largest",
+    "ends_depth": "the depth of a product that costs as much as a tile's start and end",
+    "padding_rows": "rows of padding for an expert with one token",
+    "padding_power": "the power of its tokens that they grow with",
+    "width_passes": "times that a routed token crosses memory at the model's width",
+    "inner_passes": "the same at an expert's width",
+    "every_width_passes": "those at the model's width for every choice, on any GPU",
+    "every_inner_passes": "the same at an expert's width",
+    "own_launches": "its other kernels' starts, in empty launches",
+    "expert_clocks": "the sorting of tokens, for each expert",
     "matrix_share": "the library's best 16-bit matmul, over the peak",
     "fp32_share": "its best fp32 matmul, over that peak",
     "copy_share": "the best rate at which memory streams, over its peak",
@@ -144,6 +155,13 @@ _BLOCKWISE = (*_ATTENTION, "mask_clocks", "dropout_clocks", "block_clocks_per_co
 _STREAM = ("dram_share", "element_clocks", "sharpness", "fill_latencies")
 _SERIAL = ("row_clocks", "rows_per_sm", "serial_clocks", "serial_power")
 _STEP = ("step_share", "warm_gain", "warm_l2_share", "start_launches")
+_LINEAR = (*_TILED, "serial_clocks", "serial_power", "narrowing_passes", "row_clocks")
+_MOE = (
+    *("compute_share", "dram_share", "dram_sharpness", "ends_depth", "padding_rows"),
+    *("padding_power", "serial_clocks", "serial_power", "busiest_deviations", "width_passes"),
+    *("inner_passes", "every_width_passes", "every_inner_passes", "own_launches", "expert_clocks"),
+)
+_NARROW = {"fp8": ("fp8",), "blocks": ("fp8",), "fp4": ("fp4",), "unpacking4": _HALVES}
 _CONVOLUTIONS = """
     conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
     conv_1x1_first conv_stem_dw conv_grouped_backward
@@ -211,6 +229,11 @@ KERNELS = {
     **dict.fromkeys(_BY_ELEMENT.split(), Kernel(_STREAM, _PLAIN)),
     **dict.fromkeys(_BY_ROW.split(), Kernel((*_STREAM, *_SERIAL), _PLAIN)),
     **dict.fromkeys(("step_matrix", "step_vector"), Kernel(_STEP, _PLAIN)),
+    **{f"linear_{kind}": Kernel(_LINEAR, dtypes) for kind, dtypes in _NARROW.items()},
+    "linear_int8": Kernel(_LINEAR, ("int8",)),
+    "linear_unpacking8": Kernel(_LINEAR, _HALVES),
+    "moe": Kernel(_MOE, _HALVES),
+    **{f"moe_{kind}": Kernel(_MOE, dtypes) for kind, dtypes in _NARROW.items()},
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }

@@ -44,7 +44,7 @@ def locate(chip: FilePath) -> tuple[Path, bool]:
 
 def find_chip(name: str) -> Chip | None:
     """The shipped chip with exactly this name or alias, or such a slice of one, if there is one."""
-    path = _shipped_path(name.removesuffix(" VF"))  # a whole AMD card, as a virtual machine sees it
+    path = _shipped_path(name)
     with suppress(InputError):
         return _read_spec(path, ()) if path else _find_slice(name)
     return None
@@ -143,7 +143,7 @@ def _shipped_aliases() -> dict[str, Path]:
 
 
 def _shipped_path(name: str) -> Path | None:
-    spelling = _spelling(name)
+    spelling = _spelling(name.removesuffix(" VF"))  # a whole AMD card, in a virtual machine
     for candidate in (spelling, re.sub("^(nvidia|google|amd|aws|intel)", "", spelling)):
         # File names come first: that way the usual lookup reads one spec and not all of them.
         if path := _shipped_paths().get(candidate) or _shipped_aliases().get(candidate):

@@ -10,8 +10,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.common.toolchain import jit, jit_for_any, next_power_of_two, tl
-from perfcalc.workloads.llm.decoder import Decoder, Matrix
-from perfcalc.workloads.llm.passes import VOCABULARY_UNIT
+from perfcalc.workloads.llm.dense import DenseDecoder, Weight
+from perfcalc.workloads.llm.parts.base import VOCABULARY_UNIT
 
 _BLOCK = 2048
 _BACKENDS = [SDPBackend.CUDNN_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
@@ -99,7 +99,7 @@ class Layer(NamedTuple):
 
 
 class RandomDecoder:
-    def __init__(self, decoder: Decoder, target: Target, context: int) -> None:
+    def __init__(self, decoder: DenseDecoder, target: Target, context: int) -> None:
         self.decoder, self._target, self._context = decoder, target, context
         qkv, out, up, down, head = decoder.matrices
         linear, norms = self._linear, decoder.norms_per_layer
@@ -116,7 +116,7 @@ class RandomDecoder:
         angles = torch.arange(context, device=target.device)[:, None] * speeds
         self.turns = torch.cat([angles.cos(), angles.sin()], 1)
 
-    def _linear(self, matrix: Matrix) -> Linear:
+    def _linear(self, matrix: Weight) -> Linear:
         weight = self._target.random(matrix.n, matrix.k).mul_(matrix.k**-0.5)
         return Linear(weight, self._target.random(matrix.n).mul_(0.1) if matrix.bias else None)
 

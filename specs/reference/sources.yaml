@@ -5,6 +5,7 @@ ada-pro-whitepaper: {second_hand: "NVIDIA Ada professional GPU architecture whit
 ada-whitepaper: {second_hand: "NVIDIA Ada GPU Architecture whitepaper, Appendix A"}
 aiconfigurator: "NVIDIA's aiconfigurator: times of PyTorch in version 0.12.0, Apache-2.0, https://github.com/ai-dynamo/aiconfigurator"
 aiter: "AMD's AITER: times of the fastest tuned kernels, MIT, https://github.com/ROCm/aiter"
+aiter-block-scaled: "AMD's AITER, whose block-scaled kernels are far from the peak: MIT, https://github.com/ROCm/aiter"
 amd-datasheets: {second_hand: AMD's data sheet for this GPU}
 aws-neuron: AWS Neuron documentation, Trainium2 Architecture and its guide for NKI, https://github.com/aws-neuron/aws-neuron-sdk
 calibration: "perfcalc's own runs: times of PyTorch 2.11; see docs/models/predict.md"

@@ -42,6 +42,7 @@ from perfcalc.hardware.probed import describe_device
         ("NVIDIA B300 SXM6 AC", "b300", 2250, 7672),
         ("NVIDIA GB200", "gb200", 2500, 7928),
         ("NVIDIA GB300", "gb300", 2500, 7928),
+        ("AMD Instinct MI300X VF", "mi300x", 1307.4, 5300),
         ("AMD Instinct MI325X", "mi325x", 1307.4, 6000),
     ],
 )
@@ -62,8 +63,9 @@ def test_a_mig_slice_is_a_part_of_its_card():
     assert load_chip(named.name).figures == named.figures
     (row,) = perfcalc.predict("matmul m=4096 n=4096 k=4096", chip="h100-mig-1g.10gb").rows
     assert 1.1e-3 < row["estimate_s"] < 1.7e-3
-    with pytest.raises(InputError, match="no MIG slice"):
-        load_chip("l4 mig 1g.6gb")
+    for name in ("l4 mig 1g.6gb", "h100-mig-1g.80gb", "h100-mig-7g.10gb", "h100-mig-5g.50gb"):
+        with pytest.raises(InputError, match="no MIG slice"):
+            load_chip(name)
 
 
 def test_part_of_a_card_is_never_scored_against_the_whole():
@@ -93,7 +95,9 @@ def test_occupancy_on_amd(registers, waves):
         ("rtx5090", "fp8", "rtx-pro-6000 (NVIDIA's aiconfigurator)"),
         ("a100-40gb", "bf16", "a100 (NVIDIA's aiconfigurator)"),
         ("v100-pcie", "fp16", "v100 (Baidu's DeepBench)"),
-        ("mi325x", "fp8", "mi300x (AMD's AITER)"),
+        ("mi325x", "fp8", "mi300x (AMD's AITER, whose block-scaled kernels are far from the peak)"),
+        ("h100-mig-7g.80gb", "bf16", "h100 (perfcalc's own runs)"),
+        ("v100-32gb", "fp16", "v100 (Baidu's DeepBench)"),
         ("mi300x", "bf16", "mi355x (AMD's AITER)"),
         ("mi355x", "fp8", "mi355x (AMD's AITER)"),  # not the MI300X's slow block-scaled kernels
     ],
@@ -101,8 +105,12 @@ def test_occupancy_on_amd(registers, waves):
 def test_a_card_borrows_from_its_nearest_relative_and_says_so(chip, dtype, basis):
     report = perfcalc.predict("matmul m=4096 n=4096 k=4096", chip=chip, dtype=dtype)
     assert report.summary["basis"] == basis
-    assert report.view.notes == [f"Estimates for {chip} rest on times from the {basis}."]
-    assert report.summary["calibrated"] == (chip in ("h100", "a40"))
+    assert report.view.notes == [
+        f"Estimates for {load_chip(chip).name} rest on times from the {basis}."
+    ]
+    assert report.summary["calibrated"] == (
+        chip in ("h100", "a40", "h100-mig-7g.80gb", "v100-32gb")
+    )
 
 
 def test_less_power_for_each_flop_lowers_the_share_of_the_peak_that_is_borrowed():

@@ -7,10 +7,10 @@ from torch.nn import functional
 from perfcalc.dtypes import DTYPES
 from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.decoder import RandomDecoder
-from perfcalc.workloads.llm.decoder import Decoder
+from perfcalc.workloads.llm.dense import DenseDecoder
 
-LLAMA = Decoder(
-    **{"name": "tiny", "family": "llama", "layers": 2, "hidden": 32, "vocabulary": 50},
+LLAMA = DenseDecoder(
+    **{"layers": 2, "hidden": 32, "vocabulary": 50},
     **{"heads": 4, "kv_heads": 2, "head_dim": 24, "inner": 40},
 )
 GPT2 = {"norm": "layernorm", "rotary": False, "gated": False, "activation": "gelu", "tied": True}

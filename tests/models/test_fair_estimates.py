@@ -140,3 +140,16 @@ def test_llm_does_not_rank_an_mi300x_over_a_b200_on_a_small_model(tmp_path):
     assert "cannot tell" in report.verdict
     for row in report.rows:
         assert row["tpot_bound_s"] <= row["tpot_low_s"] < row["tpot_s"] < row["tpot_high_s"]
+
+
+@pytest.mark.parametrize("dtype", ["fp16", "fp32"])
+def test_no_card_takes_far_longer_than_the_others_over_a_tiny_matmul(dtype):
+    rows = perfcalc.predict("matmul m=64 n=64 k=64", chip=GPUS, dtype=dtype).rows
+    times_s = sorted((row["estimate_s"], row["chip"]) for row in rows)
+    assert times_s[-1][0] < 12e-6, times_s[-4:]
+
+
+@pytest.mark.parametrize("chip", ["v100", "t4", "a100", "a100-pcie", "l4", "l40s"])
+def test_one_row_of_fp32_waits_for_memory(chip):
+    (row,) = perfcalc.predict("matmul m=1 n=14336 k=4096", chip=chip, dtype="fp32").rows
+    assert row["estimate_s"] < 1.9 * row["bound_s"]

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.errors import InputError
-from perfcalc.workloads.llm.weight_formats import parse_weight_format
+from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.weights import Weights
-from perfcalc.workloads.readers.model_config import read_decoder
+from perfcalc.workloads.readers.model_config import built, read_decoder
 from perfcalc.workloads.readers.model_config.families import families
 from perfcalc.workloads.readers.model_config.sections import MAX_BYTES
+from perfcalc.workloads.weight_formats import parse_weight_format
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BF16 = DTYPES["bf16"]
@@ -29,7 +30,9 @@ SMALL = {
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, monkeypatch):
+    monkeypatch.setattr(built, "find_spec", lambda _: None)  # as without transformers
+
     def read(config):
         path = tmp_path / "model.json"
         path.write_text(config if isinstance(config, str) else json.dumps(config))
@@ -55,7 +58,7 @@ DEFAULT_PARAMETERS = {
 }
 
 
-@pytest.mark.parametrize("family", families())
+@pytest.mark.parametrize("family", DEFAULT_PARAMETERS)
 def test_defaults_count_as_transformers_does_and_are_remarked_on(read, family):
     decoder = read({"model_type": family, "num_experts_per_tok": 2})
     assert decoder.parameters == DEFAULT_PARAMETERS[family]
@@ -114,7 +117,7 @@ def test_examples():
     assert (small.name, small.parameters, small.remarks) == ("llama-8b", 8_030_261_248, ())
     assert (large.parameters, large.kv_elements_per_token) == (70_553_706_496, 163_840)
     assert Weights(large, BF16).bytes == 2 * large.parameters
-    assert [matrix[:4] for matrix in small.matrices] == [
+    assert [(m.name, m.n, m.k, n) for (m, *_), n in Weights(small, BF16).matrices.items()] == [
         ("qkv", 6144, 4096, 32),
         ("attention out", 4096, 4096, 32),
         ("gate and up", 28672, 4096, 32),
@@ -141,7 +144,7 @@ def test_nested_text_config(read):
     text = {"hidden_size": 2560, "intermediate_size": 10240, "num_hidden_layers": 34}
     decoder = read({"model_type": "gemma3", "torch_dtype": "bfloat16", "text_config": text})
     assert (decoder.family, decoder.tied, decoder.dtype) == ("gemma3_text", True, BF16)
-    assert (decoder.head_dim, decoder.windowed_layers) == (256, 29)
+    assert (decoder.usual(Heads).head_dim, decoder.windowed_layers) == (256, 29)
     assert "vision" in decoder.remarks[0]
     assert read({"model_type": "llava", "tie_word_embeddings": True, "text_config": SMALL}).tied
 
@@ -153,7 +156,7 @@ def test_a_folder_as_windows_saves_it(tmp_path, read, folder, encoding):
     text = json.dumps(SMALL, indent=1).replace("\n", "\r\n")
     (tmp_path / folder / "config.json").write_bytes(text.encode(encoding))
     decoder = read_decoder(tmp_path / folder)
-    assert (decoder.name, decoder.matrices) == ("tiny", read(SMALL).matrices)
+    assert (decoder.name, decoder.layers) == ("tiny", read(SMALL).layers)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +181,10 @@ def test_what_is_not_counted_is_remarked_on(read, keys, remark):
             (SMALL | {"hidden_size": value}, "hidden_size is .*; it must be a whole number")
             for value in (True, "abc", 0, -64, 1e99, 64.5, None, [64], float("nan"))
         ),
-        (SMALL | {"model_type": "mamba"}, "unknown architecture, 'mamba'.*gpt2, llama"),
+        (
+            SMALL | {"model_type": "mamba"},
+            "unknown architecture, 'mamba'.*pip install transformers.*gpt2, llama",
+        ),
         ({"architectures": ["MambaForCausalLM"]}, "'MambaForCausalLM'"),
         ({"model_type": "llava", "text_config": {"model_type": "mamba"}}, "text_config.model_type"),
         ({"model_type": "gpt2", "n_embd": 64, "hidden_size": 96}, "n_embd and hidden_size"),
@@ -271,7 +277,7 @@ def compressed(**weights):
 def test_a_checkpoints_own_format_is_followed(read, scheme, name):
     decoder = read(SMALL | {"quantization_config": scheme})
     weights = Weights(decoder, BF16)
-    assert [weights.format_of(matrix).name for matrix in decoder.matrices] == [name] * 4 + ["bf16"]
+    assert [stored.format.name for stored in weights.matrices] == [name] * 4 + ["bf16"]
 
 
 def test_mxfp4_covers_only_experts(read):
@@ -280,22 +286,32 @@ def test_mxfp4_covers_only_experts(read):
     assert Weights(decoder, BF16).bytes == experts * 4.25 / 8 + 2 * (decoder.parameters - experts)
 
 
+LAYER = {"q": 64 * 64, "kv": 16 * 64, "attention": 160 * 64, "down": 64 * 96, "mlp": 3 * 64 * 96}
+
+
 @pytest.mark.parametrize(
     ("skipped", "kept", "is_remarked"),
     [
-        (["lm_head", "re:.*mlp.gate$", "vision_tower.layers.0.self_attn"], [], False),
-        (["model.layers.*.self_attn"], ["qkv", "attention out"], False),
-        ([f"model.layers.{i}.mlp.down_proj" for i in range(6)], ["down"], False),
-        (["model.layers.0."], [], True),
-        (["re:model.layers.[0-1].mlp.*"], [], True),
-        (["(a+)+$"], [], True),
+        (["lm_head", "gate", "re:.*mlp.gate$", "vision_tower.layers.0.self_attn"], 0, False),
+        (["model.layers.*.self_attn"], 6 * LAYER["attention"], False),
+        ([f"model.layers.{i}.mlp.down_proj" for i in range(4)], 4 * LAYER["down"], False),
+        (["model.layers.0.", "model.layers.61*"], LAYER["attention"] + LAYER["mlp"], False),
+        (["re:model.layers.[0-1].mlp.*"], 2 * LAYER["mlp"], False),
+        ([r"re:.*mlp\.(gate|up|gate_up|down)_proj.*"], 6 * LAYER["mlp"], False),
+        ([r"re:.*(mlp\.gate|down_proj)$"], 6 * LAYER["down"], False),
+        (["model.language_model.layers.2.self_attn.k_proj"], LAYER["kv"], False),
+        (["qkv_proj"], 6 * (LAYER["q"] + 2 * LAYER["kv"]), False),
+        (["re:(a+)+$"], 0, True),
+        (["re:["], 0, True),
     ],
 )
-def test_skipped_modules_stay_unquantized(read, skipped, kept, is_remarked):
+def test_exactly_the_skipped_modules_stay_unquantized(read, skipped, kept, is_remarked):
     decoder = read(SMALL | {"quantization_config": {"quant_method": "fp8", "ignore": skipped}})
     weights = Weights(decoder, BF16)
-    plain = [matrix.name for matrix in decoder.matrices if weights.format_of(matrix).name == "bf16"]
-    assert (plain, bool(weights.remarks)) == ([*kept, "head"], is_remarked)
+    plain = sum(
+        n * m.elements for (m, stored, _), n in weights.matrices.items() if stored.name == "bf16"
+    )
+    assert (plain - 32000 * 64, bool(weights.remarks)) == (kept, is_remarked)
 
 
 def test_an_unknown_method_is_refused_unless_a_format_is_given(read):
@@ -332,7 +348,7 @@ def test_a_damaged_config_is_read_or_refused(tmp_path_factory, family, damage, m
     try:
         decoder = read_decoder(path)
         assert 0 < decoder.active_parameters <= decoder.parameters
-        assert decoder.kv_elements(5000) > 0
+        assert decoder.kv_elements(5000) + decoder.state_elements > 0
         assert Weights(decoder, BF16).bytes > 0
     except InputError as error:
         assert str(error).startswith(str(path))

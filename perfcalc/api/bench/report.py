@@ -37,6 +37,7 @@ _SOURCES = (
     ),
 )
 _OF_SEVERAL = ("time_s", "fraction_of_ceiling", "speedup")
+_TOO_NOISY = 0.25
 
 
 def build_report(
@@ -195,6 +196,8 @@ def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iter
                 yield f"{outcome.contender.name}: {warning}."
             if outcome.timing and (reason := outcome.timing.fallback_reason):
                 yield f"{outcome.contender.name} is timed by wall clock, host included: {reason}."
+    if noisy := dict.fromkeys(row["impl"] for row in rows if (row["noise"] or 0) > _TOO_NOISY):
+        yield f"The times of {display.listing(noisy)} vary too much to judge; is the machine busy?"
     if not scorer.mode.sustained:
         for row in (row for row in rows if row["throttled"]):
             yield f"{row['op']} hit its {row['throttled']}; rest the GPU or use --sustained."

@@ -1,6 +1,6 @@
 """How far estimates can be trusted: whose times stand behind them, and what they can rank."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,21 +19,32 @@ def bases_of(estimates: Iterable[Estimate]) -> list[Basis]:
 
 
 def credit(chip: Chip, estimates: Iterable[Estimate]) -> Iterator[str]:
-    if bases := bases_of(estimates):
-        cards = display.listing(f"the {basis}" for basis in bases)
-        yield f"Estimates for {chip.name} rest on times from {cards}."
+    return credits_of([(chip, estimates)])
 
 
-def uncalibrated(chip: Chip, scope: str = "") -> str:
-    if Gpu(chip, chip.dtype()).sm is None:
-        return (
-            f"{chip.name} has no calibration, and no SMs to model: each op is taken to be as far "
-            "from its limit as on an H100, which is far less sure."
+def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]:
+    """Chips with the same times behind them share a line."""
+    names = defaultdict(list)
+    for chip, estimates in runs:
+        names[display.listing(f"the {basis}" for basis in bases_of(estimates))].append(chip.name)
+    for cards, own in (each for each in names.items() if each[0]):
+        yield f"Estimates for {display.listing(own)} rest on times from {cards}."
+
+
+def uncalibrated(*chips: Chip, scope: str = "") -> Iterator[str]:
+    """A warning for those with SMs to model, and one for the rest."""
+    reasons = defaultdict(list)
+    for chip in chips:
+        reason = (
+            f"{scope}, so constants are borrowed and estimates are less sure; `perfcalc probe "
+            "--calibrate` fits a card's own."
+            if Gpu(chip, chip.dtype()).sm
+            else ", and no SMs to model: each op is taken to be as far from its limit as on an "
+            "H100, which is far less sure."
         )
-    return (
-        f"{chip.name} has no calibration{scope}, so its estimates borrow constants and are less "
-        "sure; `perfcalc probe --calibrate` fits a card's own."
-    )
+        reasons[reason].append(chip.name)
+    for reason, names in reasons.items():
+        yield f"{display.listing(names)} {'have' if names[1:] else 'has'} no calibration{reason}"
 
 
 class Ranked(NamedTuple):

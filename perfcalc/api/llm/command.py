@@ -1,5 +1,6 @@
 """`perfcalc llm`: the memory, prefill and decode of a model on a chip."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from perfcalc import display, units
@@ -16,16 +17,18 @@ from perfcalc.models.llm.batch import Limits, Point, best_batch
 from perfcalc.models.llm.server import Server
 from perfcalc.report.report import Report
 from perfcalc.units import Quantity
-from perfcalc.workloads.llm.decoder import Decoder
-from perfcalc.workloads.llm.passes import Types, splits_evenly
-from perfcalc.workloads.llm.weight_formats import parse_weight_format
+from perfcalc.workloads.llm.decoder import MOST_CHIPS, Decoder
+from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.llm.parts.base import Types
 from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.readers.model_config import read_decoder
+from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format
 
 Counts = int | str | Iterable[int] | None
 
 MAX_POINTS = 2000
 _MOST_TOKENS, _MOST_SEQUENCES = 2**26, 2**20
+_SAME_BYTES = 0.03
 _USUAL_PROMPT, _USUAL_ANSWER = 1024, 1024
 
 
@@ -46,7 +49,7 @@ def llm(
     by: str | None = None,
     measure: bool = False,
 ) -> Report:
-    """A row per chip, `tp` and batch, for the model in a Hugging Face `config.json`.
+    """A row per chip, `tp` and batch, for a Hugging Face `config.json` or model name.
 
     With a limit and no `batch`, each row has the best batch within it.
     """
@@ -65,11 +68,13 @@ def llm(
     )
     if len(chosen) * len(splits) * len(batches) > MAX_POINTS:
         raise InputError(f"--batch: past the limit of {MAX_POINTS:,} rows; choose fewer")
+    given = None if weight_dtype is None else parse_weight_format(weight_dtype)
     servers = [
         Server(each, calibration_of(each), weights, types, context, fraction)
         for each, kind in chosen
-        for types in [_types(each, kind, kv_dtype)]
-        for weights in [_weights(decoder, types, weight_dtype)]
+        for weights, types in [
+            _stored_and_run(decoder, each, kind if dtype else None, given, kv_dtype)
+        ]
     ]
     points = [
         point
@@ -125,34 +130,39 @@ def _lengths(decoder: Decoder, prompt: object, context: object) -> tuple[int, in
 
 
 def _splits(decoder: Decoder, tp: Counts) -> list[int]:
-    for count in (counts := _counts(tp, "--tp", 1024) or [1]):
-        if not splits_evenly(decoder, count):
-            even = (str(n) for n in range(1, 1025) if splits_evenly(decoder, n))
+    for count in (counts := _counts(tp, "--tp", MOST_CHIPS) or [1]):
+        if count not in decoder.even_splits:
+            found = decoder.usual(Heads)
+            heads = f"{found.heads} heads and {found.kv_heads} KV heads" if found else "its heads"
             raise InputError(
-                f"--tp: {count} chips cannot share {decoder.heads} heads and {decoder.kv_heads} KV "
-                f"heads evenly; choose from {', '.join(even)}"
+                f"--tp: {count} chips cannot share {heads} evenly; choose from "
+                f"{', '.join(map(str, decoder.even_splits))}"
             )
     return counts
 
 
-def _types(chip: Chip, dtype: DType, kv_dtype: str | None) -> Types:
+def _stored_and_run(
+    decoder: Decoder, chip: Chip, dtype: DType | None, given: WeightFormat | None, kv: str | None
+) -> tuple[Weights, Types]:
     """A narrow type is for the matmuls alone: what lies between them stays in 16 bits."""
-    activations = dtype if dtype.bits >= 16 else chip.dtype()
-    kv = activations if kv_dtype is None else parse_dtype(kv_dtype, "--kv-dtype")
-    return Types(dtype, activations, kv)
-
-
-def _weights(decoder: Decoder, types: Types, weight_dtype: str | None) -> Weights:
-    stored = decoder.quantization
-    if weight_dtype is None and types.matmul.bits < 16 and not (stored and stored.format):
-        weight_dtype = types.matmul.name
-    given = None if weight_dtype is None else parse_weight_format(weight_dtype)
-    weights = Weights(decoder, types.activations, given)
-    if types.matmul != types.activations and not weights.format.is_quantized:
+    activations, own = dtype if dtype and dtype.bits >= 16 else chip.dtype(), decoder.quantization
+    matmul = dtype or activations
+    if not given and matmul.bits < 16 and not (own and own.schemes):
+        given = parse_weight_format(matmul)
+    weights = Weights(decoder, activations, given)
+    if matmul != activations and not weights.format.is_quantized:
         raise InputError(
-            f"--weight-dtype: {types.matmul.name} matmuls need narrow weights; drop one of the two"
+            f"--weight-dtype: {matmul.name} matmuls need narrow weights; drop one of the two"
         )
-    return weights
+    cached = parse_dtype(kv, "--kv-dtype") if kv is not None else own and own.kv_dtype
+    types = Types(matmul, activations, cached or activations)
+    if dtype or activations.bits < 16:
+        return weights, types
+    as_stored = frozenset(chip.dtypes)
+    inputs = weights.scheme.inputs
+    return weights, types._replace(
+        matmul=inputs if inputs in as_stored else matmul, as_stored=as_stored
+    )
 
 
 def _warnings(points: list[Point]) -> Iterator[str]:
@@ -164,13 +174,22 @@ def _warnings(points: list[Point]) -> Iterator[str]:
     for point in {point.server.chip.name: point for point in points}.values():
         chip = point.server.chip
         if not any(each.is_calibrated for each in point.estimates):
-            yield uncalibrated(chip)
+            yield from uncalibrated(chip)
         yield from chip.caveats(["memory.size", "memory.bandwidth"])
+    heads = [part for part in decoder.parts if isinstance(part, Heads)]
     unchecked = {
         "--tp": any(point.tp > 1 for point in points),
-        "experts": decoder.experts,
-        "latent attention": decoder.latent,
-        "quantization": weights.format.is_quantized or first.types.kv.bits < 16,
+        "latent attention": any(part.latent_width for part in heads),
+        "sparse attention": any(part.top_k or part.compression for part in heads),
+        "recurrent layers": decoder.state_elements,
+        "a narrow cache": first.types.kv.bits < 16,
     }
     if names := [name for name, applies in unchecked.items() if applies]:
         yield f"Times with {display.listing(names)} are unvalidated: no run has checked them."
+    found = decoder.checkpoint_bytes
+    if found and not weights.given and not math.isclose(found, weights.bytes, rel_tol=_SAME_BYTES):
+        yield (
+            f"The checkpoint's files hold {display.size(found)}, but its config gives "
+            f"{display.size(weights.bytes)} in {weights.name}; check how it is stored, and pass "
+            "--weight-dtype."
+        )

@@ -11,6 +11,7 @@ from perfcalc.models.llm.batch import Point
 from perfcalc.report.chart import Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
+from perfcalc.workloads.llm.dense import DenseDecoder, as_dense
 
 _PHASES = {"prefill": "ttft", "decode": "tpot"}
 _SHOWN = (
@@ -19,17 +20,17 @@ _SHOWN = (
 )
 
 
-def _check_runnable(points: list[Point]) -> None:
+def _runnable(points: list[Point]) -> DenseDecoder:
     server = points[0].server
-    decoder, types = server.weights.decoder, server.types
+    decoder, types = as_dense(server.weights.decoder), server.types
+    if decoder is None:
+        raise InputError("--measure: it runs dense models, with plain attention in every layer")
     refusals = {
         "it runs on the one GPU present; name one chip, and drop --tp": any(
             point.tp > 1 or point.server is not server for point in points
         ),
-        "it runs dense models, with no experts and no latent attention": decoder.experts
-        or decoder.latent,
         "it runs weights and KV cache in bf16 or fp16; use one of those for every type": (
-            {*types, server.weights.format.dtype} != {types.matmul} or types.matmul.bits != 16
+            {*types[:3], server.weights.format.dtype} != {types.matmul} or types.matmul.bits != 16
         ),
         f"it takes prompts within the model's window; use --prompt {decoder.window} or less": (
             decoder.windowed_layers and points[0].prompt > (decoder.window or 0)
@@ -39,17 +40,18 @@ def _check_runnable(points: list[Point]) -> None:
     }
     if reason := next((text for text, applies in refusals.items() if applies), None):
         raise InputError(f"--measure: {reason}")
+    return decoder
 
 
 def with_measurements(report: Report, points: list[Point]) -> Report:
-    _check_runnable(points)
+    decoder = _runnable(points)
     runner, server = nvidia_runner(), points[0].server
     from perfcalc.kernels.decoder import RandomDecoder
     from perfcalc.measure.timing.decoder import time_passes
 
     try:
         target = runner.target(server.types.matmul.name)
-        model = RandomDecoder(server.weights.decoder, target, server.context)
+        model = RandomDecoder(decoder, target, server.context)
     except RuntimeError as error:
         raise UnavailableError(
             f"--measure: no room for the weights ({first_line(error)})"

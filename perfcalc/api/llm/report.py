@@ -12,11 +12,15 @@ from perfcalc.models.llm.server import Server
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
+from perfcalc.workloads.llm.ops import Scan
+from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.ops.attention import Attention
 
 _MOST_EXPLAINED = 4
 _BY_OP = ("phase", "name", "calls", "estimate_s", "bound_s", "share", "limit")
-_TIMES = ("ttft_s", "ttft_bound_s", "tpot_s", "tpot_bound_s", "tokens_per_s_per_chip")
+_TTFT = ("ttft_s", "ttft_low_s", "ttft_high_s", "ttft_bound_s")
+_TPOT = ("tpot_s", "tpot_low_s", "tpot_high_s", "tpot_bound_s", "tokens_per_s_per_chip")
 
 
 def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: list[str]) -> Report:
@@ -57,14 +61,15 @@ def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: lis
             summary=[
                 *("parameters", *["active_parameters"] * (not is_dense), "layers", "experts"),
                 *("window", "weight_bytes", "weight_dtype", "kv_bytes_per_token", "kv_dtype"),
+                *(key for key in ("state_elements", "checkpoint_bytes") if summary[key]),
             ],
             columns=columns,
             labels=count,
-            notes=[
-                line
-                for point in {point.server.chip.name: point for point in points}.values()
-                for line in trust.credit(point.server.chip, point.estimates)
-            ],
+            notes=list(
+                trust.credits_of(
+                    {p.server.chip.name: (p.server.chip, p.estimates) for p in points}.values()
+                )
+            ),
             chart=_ops_chart(points[0]) if by_op else _chart(points, limits),
         ),
         warnings=list(dict.fromkeys(warnings)),
@@ -74,23 +79,24 @@ def build_report(points: list[Point], limits: Limits, by_op: bool, warnings: lis
 
 def _model_record(server: Server, prompt: int) -> Row:
     decoder, types = server.weights.decoder, server.types
+    heads, experts = decoder.usual(Heads), decoder.usual(Experts)
     return {
         "model": decoder.name,
         "family": decoder.family,
         "parameters": decoder.parameters,
         "active_parameters": decoder.active_parameters,
-        "layers": decoder.layers,
+        "layers": len(decoder.layers),
         "hidden": decoder.hidden,
-        "heads": decoder.heads,
-        "kv_heads": decoder.kv_heads,
-        "head_dim": decoder.head_dim,
-        "experts": decoder.experts.count if decoder.experts else None,
-        "window": decoder.window if decoder.windowed_layers else None,
+        **{key: getattr(heads, key, None) for key in ("heads", "kv_heads", "head_dim")},
+        "experts": experts and experts.count,
+        "window": decoder.window,
         "dtype": types.matmul.name,
         "weight_dtype": server.weights.name,
         "kv_dtype": types.kv.name,
         "weight_bytes": server.weights.bytes,
         "kv_bytes_per_token": server.kv_bytes_per_token,
+        "state_elements": decoder.state_elements,
+        "checkpoint_bytes": decoder.checkpoint_bytes,
         "prompt": prompt,
         "context": server.context,
         "memory_fraction": server.memory_fraction,
@@ -105,7 +111,8 @@ def _columns(rows: list[Row], points: list[Point]) -> list[str]:
         *["chips_needed"] * (has_sram or any(row["min_tp"] is None for row in rows)),
         "kv_bytes",
         *["kv_unwindowed_bytes"] * any(r["kv_bytes"] != r["kv_unwindowed_bytes"] for r in rows),
-        *("experts_read", "meets_limits", "", *_TIMES),
+        *["state_bytes"] * any(row["state_bytes"] for row in rows),
+        *("experts_read", "meets_limits", "", *_TTFT, "", *_TPOT),
     ]
 
 
@@ -157,6 +164,7 @@ def _verdict(
             if cost.call and isinstance(cost.call.op, Attention)
             else "reading weights"
         )
+        cause = "the recurrent state" if cost.call and isinstance(cost.call.op, Scan) else cause
         cause = {"compute": "arithmetic", "link": "all-reduces", "launch": "small kernels"}.get(
             cost.limit, cause
         )
@@ -166,6 +174,7 @@ def _verdict(
     remedy = {
         "reading weights": "a larger batch or narrower weights",
         "the KV cache": "a narrower or shorter cache",
+        "the recurrent state": "a narrower state",
         "arithmetic": "a narrower --dtype",
         "all-reduces": "a smaller --tp",
         "small kernels": "a larger batch",
@@ -184,14 +193,15 @@ def _working(points: list[Point]) -> Iterator[str]:
         f"{display.number(weights.bytes / decoder.parameters)} B = {display.size(weights.bytes)} "
         f"({weights.format.description})"
     )
-    width = f"2 × {decoder.kv_heads} KV heads × {decoder.head_dim}"
-    if latent := decoder.latent:
-        width = f"({latent.kv_rank} latent + {latent.rope_dim} rotary)"
+    terms = (
+        f"{count} layers × {display.number(c.elements, 6)}" for c, count in decoder.caches.items()
+    )
     yield (
-        f"KV cache = {decoder.layers} layers × {width} × "
-        f"{display.number(server.types.kv.size_bytes)} B = "
+        f"KV cache = ({' + '.join(terms) or 0}) × {display.number(server.types.kv.size_bytes)} B = "
         f"{display.size(server.kv_bytes_per_token)} a token; a full sequence holds "
         f"{display.size(server.sequence_bytes)}"
+        + f", and {display.size(server.state_bytes)} of state"
+        * bool(server.state_bytes)
     )
     for point in points[:_MOST_EXPLAINED]:
         server, label = point.server, f"{_place(labels_of(point))}, batch {point.batch:,}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from perfcalc.models.llm.batch import Limits, Point
 from perfcalc.report.columns import Row
 from perfcalc.workloads.llm.ops import unavoidable_work
-from perfcalc.workloads.llm.passes import experts_read
+from perfcalc.workloads.llm.parts.feed_forward import Experts
 
 
 def labels_of(point: Point) -> Row:
@@ -14,6 +14,7 @@ def labels_of(point: Point) -> Row:
 
 def point_row(point: Point, limits: Limits) -> Row:
     server, batch = point.server, point.batch
+    experts = server.weights.decoder.usual(Experts)
     tpot_bound_s = sum(cost.bound_s for cost in point.decode)
     return {
         **labels_of(point),
@@ -28,8 +29,9 @@ def point_row(point: Point, limits: Limits) -> Row:
         "chips_needed": server.chips_needed(batch),
         "kv_bytes": batch * server.sequence_bytes,
         "kv_unwindowed_bytes": batch * server.context * server.kv_bytes_per_token,
+        "state_bytes": batch * server.state_bytes,
         "bytes_per_chip": server.bytes_per_chip(point.tp, batch),
-        "experts_read": experts_read(server.weights.decoder, batch),
+        "experts_read": experts and experts.read_by(batch),
         "ttft_s": point.ttft_s,
         **dict(zip(("ttft_low_s", "ttft_high_s"), point.ttft_range_s, strict=True)),
         "ttft_bound_s": sum(cost.bound_s for cost in point.prefill),

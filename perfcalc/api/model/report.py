@@ -113,7 +113,7 @@ def _warnings(run: Run) -> Iterator[str]:
     yield from run.step.warnings
     yield from inputs.stand_in_warnings((e.call for e in run.step.entries if e.call), run.chip)
     if not any(cost.estimate.is_calibrated for cost in run.costs if cost.estimate):
-        yield trust.uncalibrated(run.chip)
+        yield from trust.uncalibrated(run.chip)
     if unknown := Counter(entry.label for entry in run.step.entries if not entry.call):
         named = display.listing(
             f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items()

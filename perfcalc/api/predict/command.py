@@ -1,6 +1,7 @@
 """`perfcalc predict`: the time that an op will really take, beside its bound."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 
 from perfcalc import display
 from perfcalc.api.common import inputs, trust
@@ -10,9 +11,8 @@ from perfcalc.api.predict import report as view
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of
-from perfcalc.hardware.chip import Chip
 from perfcalc.models.accuracy import error_of, error_summary
-from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.predict.estimate import estimate
 from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -45,7 +45,8 @@ def predict(
         own = inputs.with_dtypes(calls, each, usual)
         warnings += inputs.stand_in_warnings(calls, each)
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
-        warnings += [*_calibration_warnings(each, runs[-1].estimates), *inputs.too_large(own, each)]
+        warnings += inputs.too_large(own, each)
+    warnings += _calibration_warnings(runs)
     if general := {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}:
         warnings.append(
             f"There is no model of {display.listing(sorted(general))}; a general one, from FLOPs "
@@ -84,7 +85,7 @@ def predict(
             labels=len(labels),
             notes=[
                 *(_errors_by_op(rows, len(runs) > 1) if is_timed else _as_run(listed)),
-                *(line for run in runs for line in trust.credit(run.chip, run.estimates)),
+                *trust.credits_of((run.chip, run.estimates) for run in runs),
             ],
             chart=view.chart(runs, rows),
         ),
@@ -110,12 +111,20 @@ def _kind(call: OpCall) -> str:
     return call.op.label + " backward" * call.op.is_backward
 
 
-def _calibration_warnings(chip: Chip, estimates: Sequence[Estimate]) -> Iterator[str]:
-    loose = sorted({k for e in estimates if not e.is_calibrated for k in e.kernel.split(" + ")})
-    has_some = any(key.endswith("_high") for key in chip.figures)
-    if loose := [kernel for kernel in loose if not (has_some and kernel.startswith("general"))]:
-        scope = f" for {display.listing(loose)} of this shape or type"
-        yield trust.uncalibrated(chip, scope * has_some)
+def _calibration_warnings(runs: list[view.Run]) -> Iterator[str]:
+    by_scope = defaultdict(list)
+    for chip, calls, estimates in runs:
+        has_some = any(key.endswith("_high") for key in chip.figures)
+        loose = {
+            _kind(call)
+            for call, found in zip(calls, estimates, strict=True)
+            if not found.is_calibrated and not (has_some and found.is_general)
+        }
+        if loose:
+            scope = f" for {display.listing(sorted(loose))} of this shape or type"
+            by_scope[scope * has_some].append(chip)
+    for scope, chips in by_scope.items():
+        yield from trust.uncalibrated(*chips, scope=scope)
 
 
 def _row(run: view.Run, index: int, is_timed: bool) -> Row:

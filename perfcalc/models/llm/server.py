@@ -11,8 +11,9 @@ from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.models.predict.estimators.streaming import sending_s
 from perfcalc.workloads.llm import passes
 from perfcalc.workloads.llm.ops import unavoidable_work
-from perfcalc.workloads.llm.passes import Pass, Types
+from perfcalc.workloads.llm.parts.base import Step, Types
 from perfcalc.workloads.llm.weights import Weights
+from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.workload import OpCall
 
 WARM_SHARE = 0.7
@@ -60,25 +61,27 @@ class Server:
     def sequence_bytes(self) -> int:
         return self.types.kv.bytes_of(self.weights.decoder.kv_elements(self.context))
 
+    @property
+    def state_bytes(self) -> int:
+        return self.weights.decoder.state_bytes(self.types.activations)
+
+    def sequence_bytes_per_chip(self, tp: int) -> float:
+        cached = self.weights.decoder.kv_elements(self.context, tp)
+        return self.types.kv.bytes_of(cached) + self.state_bytes / tp
+
     def bytes_per_chip(self, tp: int, batch: int) -> float:
-        cache_bytes = batch * self.sequence_bytes * passes.kv_share(self.weights.decoder, tp)
-        return passes.weight_bytes_per_chip(self.weights, tp) + cache_bytes
+        return self.weights.bytes_per_chip(tp) + batch * self.sequence_bytes_per_chip(tp)
 
     def max_batch(self, tp: int) -> int:
-        free_bytes = self.room_bytes - self.bytes_per_chip(tp, 0)
-        return max(
-            0, int(free_bytes / (self.sequence_bytes * passes.kv_share(self.weights.decoder, tp)))
-        )
+        free_bytes = self.room_bytes - self.weights.bytes_per_chip(tp)
+        return max(0, int(free_bytes / max(1, self.sequence_bytes_per_chip(tp))))
 
     @property
     def kv_bytes_per_token(self) -> int:
         return self.types.kv.bytes_of(self.weights.decoder.kv_elements_per_token)
 
     def min_tp(self, batch: int) -> int | None:
-        decoder = self.weights.decoder
-        counts = (
-            tp for tp in range(1, min(decoder.heads, 1024) + 1) if passes.splits_evenly(decoder, tp)
-        )
+        counts = self.weights.decoder.even_splits
         return next((tp for tp in counts if batch <= self.max_batch(tp)), None)
 
     def chips_needed(self, batch: int) -> int:
@@ -86,14 +89,14 @@ class Server:
         return math.ceil(self.bytes_per_chip(1, batch) / self.room_bytes)
 
     def prefill(self, tp: int, batch: int, prompt: int) -> list[Cost]:
-        return self._costs(Pass(self.weights, self.types, tp, batch, prompt, prompt))
+        return self._costs(Step(self.types, tp, batch, prompt, prompt))
 
     def decode(self, tp: int, batch: int) -> list[Cost]:
         """The last token's step, with the cache full."""
-        return self._costs(Pass(self.weights, self.types, tp, batch, 1, self.context))
+        return self._costs(Step(self.types, tp, batch, 1, self.context))
 
-    def _costs(self, step: Pass) -> list[Cost]:
-        calls = step.calls()
+    def _costs(self, step: Step) -> list[Cost]:
+        calls = passes.calls_of(self.weights, step)
         alone = estimate(calls, self.chip, self.calibration)
         costs = self._heated(list(map(self._cost, calls, alone)))
         return [*costs, self._all_reduces(step)] if step.tp > 1 else costs
@@ -109,6 +112,8 @@ class Server:
             time_s = alone.estimate_s * WARM_SHARE
         limit = "compute" if roof.compute_s(flops) > roof.memory_s(stored) else "memory"
         limit = "launch" if max(bound_s, alone.bound_s) < gpu.launch_s else limit
+        if isinstance(op, Moe):  # its bound reads the fewest experts, and a real batch reads more
+            limit = "compute" if 2 * busy_s > time_s else "memory"
         count, time_s = call.calls, max(time_s, busy_s, bound_s)
         totals_s, hot_s = (count * time_s, count * bound_s), count * busy_s * (limit == "compute")
         return Cost(call.label, count, *totals_s, limit, call, alone, hot_s)
@@ -119,10 +124,12 @@ class Server:
         loss = SUSTAINED_LOSS * min(1, hot_share / HOT_SHARE) ** 2
         return [c._replace(estimate_s=c.estimate_s + loss * c.full_power_s) for c in costs]
 
-    def _all_reduces(self, step: Pass) -> Cost:
+    def _all_reduces(self, step: Step) -> Cost:
         """In a ring, each chip sends all but its own part twice. They are taken not to overlap."""
-        sent_bytes = 2 * (step.tp - 1) / step.tp * step.exchanged_bytes
+        decoder = self.weights.decoder
+        summed_bytes = step.types.activations.bytes_of(step.tokens * decoder.hidden)
+        sent_bytes = 2 * (step.tp - 1) / step.tp * summed_bytes
         each_s = sending_s(sent_bytes, self.chip.need("link_bandwidth"))
-        count = 2 * step.decoder.layers
+        count = passes.blocks_of(decoder)
         # A server could hide them behind other work, so they add nothing to the bound.
         return Cost("all-reduce", count, count * each_s, 0, "link")

@@ -14,7 +14,9 @@ from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.predict.estimate import by_kernel, model_of, walk_of
 from perfcalc.models.predict.walk import Array
+from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.matmul import Matmul
+from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall
 
 _FOLDS = 5
@@ -45,9 +47,15 @@ def kernels_timed_by(call: OpCall, dtype: DType) -> list[str]:
     return [model_of(call.op, dtype).name, *[f"step_{call.op.unit}"] * call.in_step]
 
 
+def _weights_of(op: Op) -> object:
+    if isinstance(op, Moe):
+        return op.width, op.expert_width, op.experts, op.tp
+    return (op.n, op.k) if isinstance(op, Matmul | QuantizedLinear) else op
+
+
 def folds_of(calls: Sequence[OpCall]) -> NDArray[np.int_]:
     """Products with the same weights take alike times, so they are left out together."""
-    keys = [call.op.gemm[1:] if isinstance(call.op, Matmul) else call.op for call in calls]
+    keys = [_weights_of(call.op) for call in calls]
     places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     numbers = [places[key] for key in keys] if len(places) >= 2 * _FOLDS else range(len(calls))
     return np.array([number % _FOLDS for number in numbers])

@@ -1,166 +1,126 @@
-"""A decoder-only transformer: its sizes, its weight matrices and what it caches."""
+"""A decoder-only model: a list of layers, each made of parts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from perfcalc.dtypes import DType
-from perfcalc.workloads.llm.weight_formats import Quantization
+from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.llm.parts.base import Cache, Matrix, Module, Part
+from perfcalc.workloads.weight_formats import WeightFormat
 
-Split = Literal["n", "heads", "k", None]
-
-
-class Matrix(NamedTuple):
-    """One weight of `x[m,k] @ w[n,k].T`, fused as inference servers fuse them."""
-
-    name: str
-    n: int
-    k: int
-    layers: int
-    part: str  # attention, mlp, router, expert, shared or head
-    split: Split = "n"
-    """Under tensor parallelism. The one that closes a block is split along k, and then summed."""
-    copies: int = 1  # routed experts
-    bias: bool = False
-
-    @property
-    def elements(self) -> int:
-        """In all layers and copies, without the bias."""
-        return self.n * self.k * self.layers * self.copies
-
-    @property
-    def parameters(self) -> int:
-        return self.n * (self.k + self.bias) * self.layers * self.copies
+Kind = TypeVar("Kind", bound=Part)
+HEAD_LAYER, MOST_CHIPS = -1, 1024
 
 
-class Latent(NamedTuple):
-    """Attention that caches one compressed vector a token, in place of keys and values."""
-
-    q_rank: int | None
-    kv_rank: int
-    nope_dim: int
-    rope_dim: int
-    v_dim: int
+class Layer(NamedTuple):
+    parts: tuple[Part, ...]
+    norms: int = 2
+    """At the model's width."""
+    blocks: int = 2
+    """Each adds to the residual stream, and ends in an all-reduce under tensor parallelism."""
 
 
-@dataclass(frozen=True)
-class Experts:
-    count: int
-    chosen: int
-    inner: int
-    shared_inner: int  # of all shared experts together, which run as one MLP
-    layers: int
+class Scheme(NamedTuple):
+    """How a checkpoint stores some weights, and any narrow type that it multiplies them in."""
+
+    format: WeightFormat
+    inputs: DType | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+class Quantization(NamedTuple):
+    """What a checkpoint says of itself. If it cannot be followed, `refusal` says why."""
+
+    schemes: Mapping[tuple[int, Module], Scheme] = {}
+    """By layer and module. The others are not quantized."""
+    kv_dtype: DType | None = None
+    remarks: tuple[str, ...] = ()
+    refusal: str = ""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Decoder:
     name: str
     family: str
-    layers: int
+    layers: tuple[Layer, ...]
     hidden: int
     vocabulary: int
-    heads: int
-    kv_heads: int
-    head_dim: int
-    inner: int
+    outer: Part = field(default_factory=Part)
+    """What lies in no layer, but for the embedding, the last norm and the head."""
     max_context: int | None = None
-    latent: Latent | None = None
-    window: int | None = None
-    windowed_layers: int = 0
-    gated: bool = True
-    activation: str = "silu"
-    experts: Experts | None = None
     norm: str = "rmsnorm"
-    norms_per_layer: int = 2
-    qk_norm: bool = False
-    sinks: bool = False
-    rotary: bool = True
     tied: bool = False
-    biased: frozenset[str] = frozenset()  # names of matrices
     dtype: DType | None = None
     quantization: Quantization | None = None
+    checkpoint_bytes: int | None = None
+    """Of these weights, by the files beside the config."""
     remarks: tuple[str, ...] = ()
 
     @cached_property
-    def matrices(self) -> tuple[Matrix, ...]:
-        """In the order that a token meets them. The head is there even when it is tied."""
-        head = Matrix("head", self.vocabulary, self.hidden, 1, "head")
-        return tuple(
-            matrix._replace(bias=matrix.name in self.biased)
-            for matrix in (*self._attention(), *self._feed_forward(), head)
-            if matrix.elements
-        )
+    def head(self) -> Part:
+        """It is there even when it is tied, and then stands for the embedding."""
+        modules = (Module(("lm_head",), self.vocabulary),)
+        return Part(matrices=(Matrix("head", modules, self.hidden, "head"),))
+
+    @cached_property
+    def placed_parts(self) -> list[tuple[int, Part]]:
+        """Each with its layer, in the order that a token meets them."""
+        inside = [(index, part) for index, layer in enumerate(self.layers) for part in layer.parts]
+        return [*inside, (HEAD_LAYER, self.outer), (HEAD_LAYER, self.head)]
+
+    @cached_property
+    def parts(self) -> Counter[Part]:
+        return Counter(part for _, part in self.placed_parts)
+
+    def usual(self, kind: type[Kind]) -> Kind | None:
+        """The commonest part of that kind."""
+        return next((part for part, _ in self.parts.most_common() if isinstance(part, kind)), None)
 
     @cached_property
     def parameters(self) -> int:
-        tokens = 0 if self.tied else self.vocabulary
-        positions = 0 if self.rotary else self.max_context or 0
-        sinks = self.layers * self.heads if self.sinks else 0
-        in_matrices = sum(matrix.parameters for matrix in self.matrices)
-        return in_matrices + (tokens + positions) * self.hidden + self._norm_parameters() + sinks
+        norms = 1 + sum(layer.norms for layer in self.layers)
+        rows = norms * (2 if self.norm == "layernorm" else 1) + self.vocabulary * (not self.tied)
+        return rows * self.hidden + sum(n * part.parameters for part, n in self.parts.items())
 
     @property
     def active_parameters(self) -> int:
         """All but the experts that a token does not choose. The embedding table counts."""
-        if not self.experts:
-            return self.parameters
-        one_expert = sum(m.parameters // m.copies for m in self.matrices if m.part == "expert")
-        return self.parameters - one_expert * (self.experts.count - self.experts.chosen)
+        return self.parameters - sum(n * part.idle_parameters for part, n in self.parts.items())
+
+    @cached_property
+    def caches(self) -> Counter[Cache]:
+        return Counter(cache for _, part in self.placed_parts for cache in part.caches)
 
     @property
     def kv_elements_per_token(self) -> int:
         """In all layers, as if none had a window."""
-        return self.layers * self._kv_width()
+        return self.kv_elements(1)
 
-    def kv_elements(self, context: int) -> int:
-        """The cache of one sequence. A windowed layer forgets what lies behind its window."""
-        held = min(context, self.window or context)
-        tokens = (self.layers - self.windowed_layers) * context + self.windowed_layers * held
-        return tokens * self._kv_width()
+    def kv_elements(self, context: int, tp: int = 1) -> int:
+        """One sequence's cache on one chip. A windowed layer forgets what lies behind it."""
+        held = (n * c.held(context) / min(tp, c.kv_heads) for c, n in self.caches.items())
+        return math.ceil(sum(held))
 
-    def _kv_width(self) -> int:
-        if self.latent:
-            return self.latent.kv_rank + self.latent.rope_dim
-        return 2 * self.kv_heads * self.head_dim
+    @property
+    def state_elements(self) -> int:
+        return sum(n * part.state_elements for part, n in self.parts.items())
 
-    def _attention(self) -> Iterator[Matrix]:
-        def matrix(name: str, n: int, k: int, split: Split = "n") -> Matrix:
-            return Matrix(name, n, k, self.layers, "attention", split)
+    def state_bytes(self, activations: DType) -> int:
+        return sum(n * part.state_bytes(activations) for part, n in self.parts.items())
 
-        queries = self.heads * self.head_dim
-        if not (latent := self.latent):
-            yield matrix("qkv", queries + self._kv_width(), self.hidden, "heads")
-            yield matrix("attention out", self.hidden, queries, "k")
-            return
-        if latent.q_rank:
-            yield matrix("q down", latent.q_rank, self.hidden, None)
-            yield matrix("q up", queries, latent.q_rank)
-        else:
-            yield matrix("q", queries, self.hidden)
-        yield matrix("kv down", self._kv_width(), self.hidden, None)
-        yield matrix("kv up", self.heads * (latent.nope_dim + latent.v_dim), latent.kv_rank)
-        yield matrix("attention out", self.hidden, self.heads * latent.v_dim, "k")
+    @property
+    def window(self) -> int | None:
+        return next((cache.window for cache in self.caches if cache.window), None)
 
-    def _feed_forward(self) -> Iterator[Matrix]:
-        experts = self.experts
-        yield from self._mlp("mlp", self.inner, self.layers - (experts.layers if experts else 0))
-        if experts:
-            yield Matrix("router", experts.count, self.hidden, experts.layers, "router", None)
-            yield from self._mlp("expert", experts.inner, experts.layers, experts.count)
-            yield from self._mlp("shared", experts.shared_inner, experts.layers)
+    @property
+    def windowed_layers(self) -> int:
+        return sum(n for part, n in self.parts.items() if isinstance(part, Heads) and part.window)
 
-    def _mlp(self, part: str, inner: int, layers: int, copies: int = 1) -> Iterator[Matrix]:
-        prefix = "" if part == "mlp" else f"{part} "
-        up, width = ("gate and up", 2 * inner) if self.gated else ("up", inner)
-        yield Matrix(prefix + up, width, self.hidden, layers, part, "n", copies)
-        yield Matrix(prefix + "down", self.hidden, inner, layers, part, "k", copies)
-
-    def _norm_parameters(self) -> int:
-        per_layer = self.norms_per_layer * self.hidden
-        if self.qk_norm:
-            per_layer += 2 * self.head_dim
-        if self.latent:
-            per_layer += (self.latent.q_rank or 0) + self.latent.kv_rank
-        gains = self.layers * per_layer + self.hidden
-        return 2 * gains if self.norm == "layernorm" else gains  # a bias beside each gain
+    @cached_property
+    def even_splits(self) -> list[int]:
+        """The counts of chips that can share each layer."""
+        counts = range(1, MOST_CHIPS + 1)
+        return [tp for tp in counts if all(part.splits_evenly(tp) for part in self.parts)]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Tensor, Tensors
+from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Gemm, Matmul
+from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall
 
 _ALIGNMENT = 16
@@ -14,28 +16,25 @@ _ALIGNMENT = 16
 
 @dataclass(frozen=True, kw_only=True)
 class Linear(Matmul):
-    """A layer's matmul. With several experts, each takes its share of the `m` rows."""
+    """A layer's matmul, with weights that are not quantized."""
 
     stored: DType
-    experts: float = 1
-    """Those that are read, on average."""
     padded_to: int = _ALIGNMENT
 
     @property
     def gemm(self) -> Gemm:
-        """As it runs: padded, and the experts side by side in one grouped matmul."""
-        n = math.ceil(self.n * self.experts / self.padded_to) * self.padded_to
-        k = math.ceil(self.k / _ALIGNMENT) * _ALIGNMENT
-        return Gemm(max(1, round(self.m / self.experts)), n, k)
+        """As it runs: padded."""
+        n = math.ceil(self.n / self.padded_to) * self.padded_to
+        return Gemm(self.m, n, math.ceil(self.k / _ALIGNMENT) * _ALIGNMENT)
 
     def inputs(self, dtype: DType) -> Tensors:
         x, w = super().inputs(dtype)
-        return x, Tensor("w", w.shape, self.stored, self.experts * self.n * self.k)
+        return x, Tensor("w", w.shape, self.stored)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CachedAttention(Attention):
-    """One new token's attention. A latent cache holds one vector, as both key and value."""
+    """Attention that reads a cache. A latent cache holds one vector, as both key and value."""
 
     stored: DType
     cached_width: int
@@ -46,8 +45,18 @@ class CachedAttention(Attention):
         return super().inputs(dtype)[0], Tensor("cache", shape, self.stored)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Scan(Custom):
+    """A recurrent mixer's update of its state."""
+
+    state_bytes: int
+    unit: str = "vector"
+    called: str = "scan"
+
+
 def unavoidable_work(call: OpCall) -> tuple[int, int]:
-    """The FLOPs of products, and the bytes of weights or KV cache. Fusion could hide all else."""
-    op, is_stored = call.op, isinstance(call.op, Linear | CachedAttention)
-    stored_bytes = op.inputs(call.dtype)[1].bytes if is_stored and call.dtype else 0
+    """The FLOPs of products, and the bytes of weights, cache or state. All else could be fused."""
+    op, stored_bytes = call.op, getattr(call.op, "state_bytes", 0)
+    if isinstance(op, Linear | QuantizedLinear | Moe | CachedAttention) and call.dtype:
+        stored_bytes = op.inputs(call.dtype)[1].bytes
     return op.flops * (op.unit == "matrix"), stored_bytes

@@ -1,3 +1,3 @@
 """The catalogue of ops. A new op is one class, in any of these files."""
 
-from perfcalc.workloads.ops import attention, conv, custom, gather, matmul, rows  # noqa: F401 (they fill OPS)
+from perfcalc.workloads.ops import attention, conv, custom, gather, matmul, quantized, rows  # noqa: F401 (they fill OPS)

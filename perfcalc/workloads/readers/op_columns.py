@@ -23,7 +23,7 @@ _SCALESIM = {
     **{"batchsize": "batch", "pad": "padding"},
 }
 _SYNONYMS = {
-    **dict.fromkeys(("precision", "datatype"), "dtype"),
+    **dict.fromkeys(("precision", "datatype", "computedtype"), "dtype"),
     **dict.fromkeys(("count", "repeats", "numcalls", "ncalls"), "calls"),
     **dict.fromkeys(("operator", "operation", "optype"), "op"),
     **dict.fromkeys(("outdtype", "outputdtype"), "out"),

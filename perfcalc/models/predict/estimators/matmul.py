@@ -32,7 +32,7 @@ from perfcalc.workloads.ops.matmul import Matmul
 
 _VECTOR_BYTES, _SECTOR_BYTES, _FETCH_BYTES = 16, 32, 64
 _LONGEST_ODD, _LONGEST_K, _MOST_OUTPUTS_TO_SPLIT = 8192, 16384, 2**21
-_USUAL_SIDE = 128
+_USUAL_SIDE, _MOST_GEMV_ROWS = 128, 8
 _KERNELS = {"bf16": "matmul", "fp16": "matmul", "fp32": "matmul_fp32"}
 
 
@@ -112,7 +112,10 @@ class _Tiled:
     @cached_property
     def compute_s(self) -> Array:
         """One step on one SM."""
-        flops = 2 * self.plans.rows * self.plans.columns * STEP_BYTES / self.gpu.dtype.size_bytes
+        rows = self.plans.rows
+        if self.gpu.dtype.name == "fp32" and not self.gpu.has_tma:  # a few rows get a GEMV kernel
+            rows = np.where(self.m <= _MOST_GEMV_ROWS, self.m, rows)
+        flops = 2 * rows * self.plans.columns * STEP_BYTES / self.gpu.dtype.size_bytes
         return flops * self.gpu.sms / self.cool_flops_per_s
 
     @cached_property

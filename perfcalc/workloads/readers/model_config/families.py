@@ -20,16 +20,30 @@ class Family:
     defaults: dict[str, Any]
     aliases: dict[str, list[str]] = field(default_factory=dict)
     biases: dict[str, list[str]] = field(default_factory=dict)
-    windows: str | None = None
-    experts: str | None = None
-    latent: bool = False
+    modules: dict[str, str] = field(default_factory=dict)
+    layers: dict[str, Any] = field(default_factory=dict)
+    own_keys: dict[str, dict[str, str]] = field(default_factory=dict)
+    more_kv_heads: dict[str, int] = field(default_factory=dict)
+    one_part: bool = False  # a layer is a mixer or a feed-forward, and not both
+    attention: str = "heads"  # or latent, or compressed
+    recurrent: str = "delta"  # or mamba2
     plain_heads: bool = False  # neither grouped KV heads nor a head_dim of its own
+    rounds_head_dim: bool = False
+    qk_norm: str = ""  # its gains span a `head`, or the `whole` of q and k
+    output_gate: bool = False
+    sinks: list[str] = field(default_factory=list)  # the kinds of layer that have them
+    rotary: bool = True
+    learned_positions: bool = False
+    mlp: str = "intermediate_size"
+    gated: bool = True
+    experts: str | None = None
+    shared: str | None = None
+    shared_gate: bool = False
+    router_scales: bool = False
+    mlp_beside_experts: bool = False
     norm: str = "rmsnorm"
     norms_per_layer: int = 2
-    qk_norm: bool = False
-    sinks: bool = False
-    gated: bool = True
-    rotary: bool = True
+    norms_with_experts: int = 0  # more of them, in a layer that has experts
 
 
 @cache
@@ -46,31 +60,39 @@ def families() -> dict[str, Family]:
     }
 
 
+class UnknownFamilyError(InputError):
+    """transformers may still know it."""
+
+
 def find_family(config: Section) -> tuple[Family, Section]:
     """The family, and the section that holds the decoder's keys, with that family's defaults."""
     name = _type_of(config)
     implied = _document()["wrappers"].get(name)
-    if name not in families() and config.get("text_config") is not None:
+    if config.get("text_config") is not None and (
+        name not in families() or not config.has("hidden_size")
+    ):
         text = config.section("text_config")
         if inner := _type_of(text) or implied:
             config, name = text, inner
     elif implied:
         raise config.wrong("text_config", "an object that holds the language model's sizes")
+    if not name:
+        raise InputError(f"{config.path}: no model_type, so not a model's config.json")
     if name not in families():
-        known = f"the known families are {', '.join(families())}"
-        if not name:
-            raise InputError(f"{config.path}: no model_type, so not a model's config.json; {known}")
         key = "model_type" if config.text("model_type") else "architectures"
-        raise config.error(key, f"names an unknown architecture, {quoted(name)}; {known}")
+        raise UnknownFamilyError(
+            str(config.error(key, f"names an unknown architecture, {quoted(name)}"))
+        )
     family = families()[name]
     return family, replace(config, defaults=family.defaults, aliases=family.aliases)
 
 
 def _type_of(config: Section) -> str:
-    if name := config.text("model_type"):
-        return name.lower()
+    """Some models have a type of their own, and another's architecture."""
+    if (name := config.text("model_type").lower()) in families() or name in _document()["wrappers"]:
+        return name
     classes = config.items("architectures", str)
     for family in families().values():
         if {f"{family.class_name}ForCausalLM", f"{family.class_name}LMHeadModel"} & set(classes):
             return family.name
-    return str(classes[0]) if classes else ""
+    return name or (str(classes[0]) if classes else "")

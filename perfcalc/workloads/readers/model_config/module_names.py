@@ -1,93 +1,75 @@
-"""Maps the module names that a checkpoint leaves unquantized to a decoder's matrices.
+"""Matches a checkpoint's lists of modules: names, globs, and regular expressions after `re:`."""
 
-A name may be a glob or a regular expression. Only its words are read: a pattern from a file is
-never run, as one can take for ever.
-"""
-
+import fnmatch
 import re
 from collections.abc import Iterable
 
-from perfcalc.errors import quoted
-from perfcalc.workloads.llm.decoder import Decoder, Matrix
+from perfcalc.workloads.llm.decoder import HEAD_LAYER
+from perfcalc.workloads.llm.parts.base import Module
 
-_FEED_FORWARD = ("mlp", "expert", "shared")
-_PARTS = {  # the narrowest first
-    "shared_experts": ("shared",),
-    "shared_expert": ("shared",),
-    "experts": ("expert",),
-    **dict.fromkeys(("mlp", "block_sparse_moe"), _FEED_FORWARD),
-    **dict.fromkeys(("self_attn", "attn"), ("attention",)),
-}
-_UP = ("up", "gate and up", "expert gate and up", "shared gate and up")
-_DOWN = ("down", "expert down", "shared down")
-_LEAVES = {
-    **dict.fromkeys(("q_proj", "k_proj", "v_proj", "qkv_proj", "c_attn"), ("qkv", "q")),
-    **dict.fromkeys(("gate_proj", "up_proj", "gate_up_proj", "w1", "w3", "c_fc"), _UP),
-    **dict.fromkeys(("down_proj", "w2"), _DOWN),
-    "q_a_proj": ("q down",),
-    "q_b_proj": ("q up",),
-    "kv_a_proj_with_mqa": ("kv down",),
-    "kv_b_proj": ("kv up",),
-    "o_proj": ("attention out",),
-    "c_proj": ("attention out", "down"),
-}
-_NEVER_QUANTIZED = re.compile(
-    r"vis[iu]|audio|multi_modal|projector|mtp|norm|ln_|embed|lm_head|router|gate\b|\bw[tp]e\b"
+MAX_PATTERNS = 2000
+"""Of globs and expressions. Plain names cost nothing."""
+_STACKS = (
+    *("model.layers", "model.language_model.layers", "language_model.model.layers"),
+    *("backbone.layers", "transformer.h"),
 )
-_LAYER = re.compile(r"\b(?:layers|h)\\?\.([0-9]{1,9})(?![0-9])")
-_SOME_LAYERS = re.compile(r"\b(?:layers|h)\\?\.[(\[](?!0-9\][+*]|\\d[+*])")
+_OUTSIDE = re.compile(r"^(?:(?:model|language_model|backbone|transformer)\.)*(h\b)?")
+_EXPERT = re.compile(r"\bexperts\.")
 
 
-def select_matrices(
-    decoder: Decoder, parts: Iterable[str], skipped: list[str]
-) -> tuple[frozenset[str], list[str]]:
-    """The matrices of `parts` that are quantized, and remarks on names followed only roughly.
-
-    A matrix has one format in all its layers: the one that it has in most.
-    """
-    matrices = [matrix for matrix in decoder.matrices if matrix.part in parts]
-    everywhere: set[str] = set()
-    in_layers: dict[str, set[int]] = {matrix.name: set() for matrix in matrices}
-    unclear = []
-    for pattern in skipped:
-        if _NEVER_QUANTIZED.search(pattern):
-            continue
-        layer = _LAYER.search(pattern)
-        names = _named_by(pattern, matrices, is_in_a_layer=bool(layer))
-        if names is None or _SOME_LAYERS.search(pattern):
-            unclear.append(pattern)
-        elif not layer:
-            everywhere.update(names)
-        elif int(layer[1]) < decoder.layers:
-            for name in names:
-                in_layers[name].add(int(layer[1]))
-
-    quantized, mixed = set(), []
-    for matrix in matrices:
-        kept = matrix.layers if matrix.name in everywhere else len(in_layers[matrix.name])
-        if 2 * kept < matrix.layers:
-            quantized.add(matrix.name)
-        if 0 < kept < matrix.layers:
-            mixed.append(matrix.name)
-    remarks = []
-    if mixed:
-        remarks.append(f"skips some layers of {', '.join(mixed)}; all count as most layers do")
-    if unclear:
-        remarks.append(f"skips {quoted(unclear[0])}, which is not understood and has no effect")
-    return frozenset(quantized), remarks
+def _is_quick(expression: str) -> bool:
+    """A pattern from a file could take for ever, so those that can backtrack much are not run."""
+    repeats = len(re.findall(r"[*+{]", expression))
+    branches = expression.count("(") + expression.count("?")
+    is_nested = re.search(r"\)[*+{]", expression)
+    return not is_nested and repeats <= 4 and branches <= 8 and len(expression) <= 2000
 
 
-def _named_by(pattern: str, matrices: list[Matrix], is_in_a_layer: bool) -> list[str] | None:
-    words = re.findall(r"[a-z_][a-z0-9_]*", pattern)
-    parts = next((parts for word, parts in _PARTS.items() if word in words), None)
-    leaves = {name for word in words for name in _LEAVES.get(word, ())}
-    ends_well = bool(words) and (
-        words[-1] in _PARTS or (is_in_a_layer and words[-1] in ("layers", "h"))
+class ModuleList:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self.unfollowed: list[str] = []
+        self._names: set[str] = set()
+        self._expressions: list[re.Pattern[str]] = []
+        globs = []
+        for pattern in patterns:
+            is_glob = not pattern.startswith("re:") and any(sign in pattern for sign in "*?[")
+            if not (is_glob or pattern.startswith("re:")):
+                self._names.add(_plain(pattern))
+            elif len(globs) + len(self._expressions) >= MAX_PATTERNS or len(pattern) > 2000:
+                self.unfollowed.append(pattern)
+            elif is_glob:
+                globs += [fnmatch.translate(pattern + tail) for tail in ("", ".*")]
+            else:
+                self._add(pattern)
+        if globs:
+            self._expressions.append(re.compile("|".join(globs)))
+
+    def _add(self, pattern: str) -> None:
+        try:
+            if _is_quick(pattern[3:]):
+                self._expressions.append(re.compile(pattern[3:]))
+                return
+        except (re.error, OverflowError):
+            pass
+        self.unfollowed.append(pattern)
+
+    def holds(self, layer: int, module: Module) -> bool:
+        """A plain name may be any run of a module's dotted words. Expert 0 stands for all."""
+        if not (self._names or self._expressions):
+            return False
+        names = {each for name in module.names for each in (name, _EXPERT.sub("experts.0.", name))}
+        for name in names:
+            words = (name if layer == HEAD_LAYER else f"layers.{layer}.{name}").split(".")
+            runs = (words[i:j] for i in range(len(words)) for j in range(i + 1, len(words) + 1))
+            if any(".".join(run) in self._names for run in runs):
+                return True
+        stacks = [""] if layer == HEAD_LAYER else [f"{stack}.{layer}." for stack in _STACKS]
+        wholes = [stack + name for stack in stacks for name in names]
+        return any(each.match(whole) for each in self._expressions for whole in wholes)
+
+
+def _plain(name: str) -> str:
+    """From the layer on, whatever the model around it calls itself."""
+    return _OUTSIDE.sub(lambda found: "layers" * bool(found[1]), name.strip(".")).removesuffix(
+        ".weight"
     )
-    if not leaves and not ends_well:
-        return None
-    return [
-        matrix.name
-        for matrix in matrices
-        if (not parts or matrix.part in parts) and (not leaves or matrix.name in leaves)
-    ]

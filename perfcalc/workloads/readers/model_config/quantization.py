@@ -1,21 +1,18 @@
-"""Reads a checkpoint's quantization_config: its format, and the matrices that have it."""
+"""Reads how a checkpoint is stored and run: its quantization_config, or hf_quant_config.json."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
+from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError, quoted
-from perfcalc.workloads.llm.decoder import Decoder
-from perfcalc.workloads.llm.weight_formats import (
-    FORMATS,
-    QUANTIZED_PARTS,
-    Quantization,
-    WeightFormat,
-    codebook,
-    grouped,
-    scaled,
-)
-from perfcalc.workloads.readers.model_config.module_names import select_matrices
-from perfcalc.workloads.readers.model_config.sections import Section
+from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
+from perfcalc.workloads.llm.weights import QUANTIZED_KINDS
+from perfcalc.workloads.readers.model_config.module_names import ModuleList
+from perfcalc.workloads.readers.model_config.sections import Section, read_config
+from perfcalc.workloads.weight_formats import FORMATS, WeightFormat, codebook, grouped, scaled
 
 MAX_SKIPPED = 100_000
 
@@ -24,42 +21,96 @@ _SKIP_KEYS = (
     *("exclude_modules", "llm_int8_skip_modules"),
 )
 _UNFOLLOWED_KEYS = ("dynamic", "modules_in_block_to_quantize", "sparsity_config")
+_FP8, _FP4 = DTYPES["fp8"], DTYPES["fp4"]
 _MODELOPT = {
-    "FP8": "fp8-tensor",
-    "FP8_PER_CHANNEL_PER_TOKEN": "fp8",
-    "FP8_PB_WO": "fp8-block",
-    "MXFP8": "mxfp8",
-    "NVFP4": "nvfp4",
-    "NVFP4_AWQ": "nvfp4",
+    "FP8": Scheme(FORMATS["fp8-tensor"], _FP8),
+    "FP8_PER_CHANNEL_PER_TOKEN": Scheme(FORMATS["fp8"], _FP8),
+    "FP8_PB_WO": Scheme(FORMATS["fp8-block"]),
+    "FP8_BLOCK_SCALES": Scheme(FORMATS["fp8-block"], _FP8),
+    "MXFP8": Scheme(FORMATS["mxfp8"], _FP8),
+    **dict.fromkeys(("NVFP4", "NVFP4_AWQ"), Scheme(FORMATS["nvfp4"], _FP4)),
+    "W4A16_NVFP4": Scheme(FORMATS["nvfp4"]),
+    "W4A16_AWQ": Scheme(FORMATS["awq"]),
+    "W4A8_AWQ": Scheme(FORMATS["awq"], _FP8),
+    "W8A16": Scheme(FORMATS["int8"]),
+    "W8A8_SQ_PER_CHANNEL": Scheme(FORMATS["int8"], DTYPES["int8"]),
 }
+
+
+class Rule(NamedTuple):
+    """The first that applies to a module holds."""
+
+    scheme: Scheme
+    named: ModuleList | None = None
+    kinds: tuple[str, ...] = QUANTIZED_KINDS
+    """Those that it applies to, if it names no modules."""
 
 
 def read_quantization(config: Section, decoder: Decoder) -> Quantization | None:
     """A fault is kept for later: it does not matter to someone who names a format themselves."""
-    if config.get("quantization_config") in (None, {}):
-        return None
+    beside = Path(config.path).expanduser().with_name("hf_quant_config.json")
     try:
-        return _read(config.section("quantization_config"), decoder)
+        if Path(config.path).name == "config.json" and beside.is_file():
+            whole = read_config(beside)
+            scheme = whole.section("quantization") if whole.has("quantization") else whole
+            return _read(scheme, "modelopt", config, decoder)
+        if config.get("quantization_config") in (None, {}):
+            return None
+        scheme = config.section("quantization_config")
+        method = scheme.text("quant_method").lower()
+        if not method and (scheme.has("load_in_4bit") or scheme.has("load_in_8bit")):
+            method = "bitsandbytes"  # saved before that key existed
+        return _read(scheme, method, config, decoder)
     except InputError as error:
-        return Quantization(None, refusal=str(error))
+        return Quantization(refusal=str(error))
 
 
-def _read(scheme: Section, decoder: Decoder) -> Quantization:
-    method = scheme.text("quant_method").lower()
-    if not method and (scheme.has("load_in_4bit") or scheme.has("load_in_8bit")):
-        method = "bitsandbytes"  # saved before that key existed
+def _read(scheme: Section, method: str, config: Section, decoder: Decoder) -> Quantization:
     if method not in _READERS:
         raise scheme.wrong("quant_method", f"one of {', '.join(_READERS)}")
-    stored, where = _READERS[method](scheme), f"{scheme.path}: {scheme.prefix[:-1]}"
-    parts = ("expert",) if method == "mxfp4" else QUANTIZED_PARTS
-    skipped = [name for key in _SKIP_KEYS for name in scheme.items(key, str)]
-    if len(skipped) > MAX_SKIPPED:
+    rules, where = _READERS[method](scheme), f"{scheme.path}: {scheme.prefix[:-1]}".strip()
+    if "fp4" in (config.get("expert_dtype"), scheme.get("expert_dtype")):
+        rules.insert(0, Rule(Scheme(FORMATS["mxfp4"]), kinds=("expert",)))
+    names = [name for key in _SKIP_KEYS for name in scheme.items(key, str)]
+    if len(names) > MAX_SKIPPED:
         raise InputError(f"{where} skips more than the limit of {MAX_SKIPPED:,} modules")
-    matrices, remarks = select_matrices(decoder, parts, skipped)
-    if not matrices:
-        raise InputError(f"{where} leaves no matrix in {stored.name}")
+    skipped, schemes = ModuleList(names), {}
+    for layer, part in decoder.placed_parts:
+        for kind, module in ((m.kind, each) for m in part.matrices for each in m.modules):
+            fitting = (
+                r for r in rules if (r.named.holds(layer, module) if r.named else kind in r.kinds)
+            )
+            if (rule := next(fitting, None)) and not skipped.holds(layer, module):
+                schemes[layer, module] = rule.scheme
+    kv_dtype = _kv_dtype(scheme)
+    if not schemes and (rules or not kv_dtype):
+        raise InputError(f"{where} leaves no matrix quantized")
+    lists = [skipped, *(rule.named for rule in rules if rule.named)]
+    remarks = [
+        f"names {quoted(x.unfollowed[0])}, which is not followed" for x in lists if x.unfollowed
+    ]
     remarks += [f"has {key}, which is not followed" for key in _UNFOLLOWED_KEYS if scheme.get(key)]
-    return Quantization(stored, matrices, tuple(f"{where} {remark}." for remark in remarks))
+    return Quantization(schemes, kv_dtype, tuple(f"{where} {remark}." for remark in remarks))
+
+
+def _kv_dtype(scheme: Section) -> DType | None:
+    for key in ("kv_cache_quant_algo", "kv_cache_scheme"):
+        if isinstance(scheme.get(key), dict):
+            return _element(scheme.section(key))
+        if (name := scheme.text(key).lower().removeprefix("nv")) not in ("", "none"):
+            if name not in ("fp8", "int8", "fp4"):
+                raise scheme.wrong(key, "FP8, INT8 or NVFP4")
+            return DTYPES[name]
+    return None
+
+
+def _element(values: Section) -> DType:
+    kind, bits = values.text("type") or "int", values.size("num_bits")
+    if kind not in ("int", "float"):
+        raise values.wrong("type", "int or float")
+    if bits not in (4, 8):
+        raise values.wrong("num_bits", "4 or 8")
+    return DTYPES[f"{'int' if kind == 'int' else 'fp'}{bits}"]
 
 
 def _block(scheme: Section, key: str) -> tuple[int, int]:
@@ -94,24 +145,22 @@ def _bitsandbytes(scheme: Section) -> WeightFormat:
     raise scheme.wrong("load_in_4bit", "true, unless load_in_8bit is")
 
 
-def _compressed_tensors(scheme: Section) -> WeightFormat:
-    groups = scheme.section("config_groups")
-    found = {_group_format(groups.section(name)) for name in groups.values}
-    if len(found) != 1:
-        raise scheme.error("config_groups", f"holds {len(found)} weight formats, and not one")
-    return found.pop()
+def _compressed_tensors(scheme: Section) -> list[Rule]:
+    """A group that names its modules goes before one for every Linear."""
+    groups, rules = scheme.section("config_groups"), []
+    for group in map(groups.section, groups.values):
+        inputs, targets = group.section("input_activations"), group.items("targets", str)
+        is_narrow = inputs.values and inputs.get("num_bits") != 16
+        found = Scheme(_group_format(group), _element(inputs) if is_narrow else None)
+        rules.append(
+            Rule(found, None if not targets or "Linear" in targets else ModuleList(targets))
+        )
+    return sorted(rules, key=lambda rule: rule.named is None)
 
 
 def _group_format(group: Section) -> WeightFormat:
-    if (targets := group.items("targets", str)) and "Linear" not in targets:
-        raise group.error("targets", f"picks {quoted(targets[0])}, and not every Linear")
-    weights = replace(group.section("weights"), defaults={"type": "int", "symmetric": True})
-    kind, bits = weights.text("type"), weights.size("num_bits")
-    if kind not in ("int", "float"):
-        raise weights.wrong("type", "int or float")
-    if bits not in (4, 8):
-        raise weights.wrong("num_bits", "4 or 8")
-    element = f"{'int' if kind == 'int' else 'fp'}{bits}"
+    weights = replace(group.section("weights"), defaults={"symmetric": True})
+    element = _element(weights).name
     zero_point = not weights.flag("symmetric")
     size = None if weights.get("group_size") == -1 else weights.optional_size("group_size")
     strategy = weights.text("strategy") or ("group" if size else "tensor")
@@ -129,21 +178,28 @@ def _group_format(group: Section) -> WeightFormat:
     raise weights.wrong("strategy", "tensor, channel, block, or group with a group_size")
 
 
-def _modelopt(scheme: Section) -> WeightFormat:
-    if not (algorithm := scheme.text("quant_algo").upper()) and scheme.has("config_groups"):
+def _modelopt(scheme: Section) -> list[Rule]:
+    def algorithm(section: Section) -> Scheme:
+        if (name := section.text("quant_algo").upper()) not in _MODELOPT:
+            raise section.wrong("quant_algo", f"one of {', '.join(_MODELOPT)}")
+        return _MODELOPT[name]
+
+    if (listed := scheme.section("quantized_layers")).values:
+        modules = defaultdict(list)
+        for name in listed.values:
+            modules[algorithm(listed.section(name))].append(name)
+        return [Rule(found, ModuleList(names)) for found, names in modules.items()]
+    if scheme.text("quant_algo").upper() in ("", "MIXED_PRECISION"):
         return _compressed_tensors(scheme)
-    if algorithm not in _MODELOPT:
-        raise scheme.wrong("quant_algo", f"one of {', '.join(_MODELOPT)}")
-    return FORMATS[_MODELOPT[algorithm]]
+    return [Rule(algorithm(scheme))]
 
 
-_READERS: dict[str, Callable[[Section], WeightFormat]] = {
-    "fp8": _fp8,
-    "fbgemm_fp8": lambda scheme: FORMATS["fp8"],
-    "mxfp4": lambda scheme: FORMATS["mxfp4"],
-    "awq": _integers,
-    "gptq": _integers,
-    "bitsandbytes": _bitsandbytes,
+_READERS: dict[str, Callable[[Section], list[Rule]]] = {
+    "fp8": lambda scheme: [Rule(Scheme(_fp8(scheme), _FP8))],
+    "fbgemm_fp8": lambda _: [Rule(Scheme(FORMATS["fp8"], _FP8))],
+    "mxfp4": lambda _: [Rule(Scheme(FORMATS["mxfp4"]), kinds=("expert",))],
+    **dict.fromkeys(("awq", "gptq"), lambda scheme: [Rule(Scheme(_integers(scheme)))]),
+    "bitsandbytes": lambda scheme: [Rule(Scheme(_bitsandbytes(scheme)))],
     "compressed-tensors": _compressed_tensors,
     "modelopt": _modelopt,
 }

@@ -29,7 +29,7 @@ class Section:
         """The name under which the file gives a key, or else the name that is usual for it."""
         names = [*self.aliases.get(key, ()), key]
         self.asked.update(names)
-        given = [name for name in names if name in self.values]
+        given = [name for name in dict.fromkeys(names) if name in self.values]
         for other in given[1:]:
             if self.values[other] != self.values[given[0]]:
                 raise InputError(

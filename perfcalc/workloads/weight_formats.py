@@ -17,27 +17,22 @@ class WeightFormat(NamedTuple):
     matrix_bytes: int = 0  # a second scale, over the blocks' own
     column_bytes: int = 0  # GPTQ's index from each input to its group
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def is_quantized(self) -> bool:
         return self.dtype.bits < 16
+
+    def element(self, n: int, k: int) -> DType:
+        """One weight of such a matrix, with its share of the scales."""
+        return DType(self.name, 8 * self.bytes_of(n, k) / (n * k))
 
     def bytes_of(self, n: int, k: int) -> int:
         rows, columns = self.block
         blocks = -(-n // (rows or n)) * -(-k // (columns or k))
         beside = math.ceil(blocks * self.block_bits / 8) + self.matrix_bytes + k * self.column_bytes
         return self.dtype.bytes_of(n * k) + beside
-
-
-class Quantization(NamedTuple):
-    """What a checkpoint says of its own weights. With no format, `refusal` says why."""
-
-    format: WeightFormat | None
-    matrices: frozenset[str] = frozenset()
-    remarks: tuple[str, ...] = ()
-    refusal: str = ""
-
-
-QUANTIZED_PARTS = ("attention", "mlp", "expert", "shared")
 
 
 def plain(dtype: DType) -> WeightFormat:

@@ -1,0 +1,129 @@
+"""Attention: full, windowed, chunked, latent, compressed or sparse."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from perfcalc.workloads.llm.ops import CachedAttention
+from perfcalc.workloads.llm.parts.base import Cache, Part, Step
+from perfcalc.workloads.ops.attention import Attention
+from perfcalc.workloads.ops.rows import Copy, Rope
+from perfcalc.workloads.workload import OpCall
+
+
+class Indexer(NamedTuple):
+    """It scores every entry with small heads and one shared key, to choose those that are read."""
+
+    heads: int
+    head_dim: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heads(Part):
+    heads: int
+    kv_heads: int
+    head_dim: int
+    v_dim: int
+    latent_width: int = 0
+    """If set, one vector of this width is cached, and serves all heads as key and value."""
+    latent_v_dim: int = 0
+    """The part of it that is the value."""
+    window: int | None = None
+    is_chunked: bool = False
+    """A token sees only those of its own stretch of `window` tokens."""
+    compression: int = 0
+    """Beside its window, it keeps one entry for each so many tokens."""
+    top_k: int | None = None
+    """The most entries that it reads, beside its window."""
+    indexer: Indexer | None = None
+    """With none, a `top_k` reuses an earlier layer's choice."""
+    has_own_cache: bool = True
+    rotary: bool = True
+
+    @property
+    def cache_heads(self) -> int:
+        return 1 if self.latent_width else self.kv_heads
+
+    @property
+    def cached_width(self) -> int:
+        """Of each of those."""
+        return self.latent_width or self.head_dim + self.v_dim
+
+    @property
+    def caches(self) -> tuple[Cache, ...]:
+        elements = self.cache_heads * self.cached_width
+        found = [Cache(elements, self.cache_heads, self.window)] * self.has_own_cache
+        if self.compression:
+            found.append(Cache(elements / self.compression))
+        if self.indexer:
+            found.append(Cache(self.indexer.head_dim / (self.compression or 1)))
+        return tuple(found)
+
+    def splits_evenly(self, tp: int) -> bool:
+        """Each chip takes whole heads."""
+        return self.heads % tp == 0 and (self.cache_heads % tp == 0 or tp % self.cache_heads == 0)
+
+    def reach(self, length: int) -> int:
+        """The entries that the last token reads."""
+        near = min(length, self.window or self.top_k or length)
+        far = length // self.compression if self.compression else 0
+        return near + min(far, self.top_k or far)
+
+    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+        dtype, reach = step.types.activations, self.reach(step.length)
+        cached = self.cached_width * max(1, self.cache_heads // step.tp) * self.has_own_cache
+        width = self.heads // step.tp * self.head_dim + cached
+        # One kernel turns the queries and keys, and puts the keys and values in the cache.
+        turn = Rope if self.rotary and width % 2 == 0 else Copy
+        yield OpCall(turn(m=step.tokens, n=width), dtype, 1, "rotate and cache")
+        entries = step.length // (self.compression or 1)
+        if self.indexer and entries > (self.top_k or entries):
+            yield OpCall(self._indexing(step, self.indexer, entries), dtype, 1, "indexer")
+        kind = "sparse" if self.top_k or self.compression else "windowed"
+        kind = "chunked" if self.is_chunked else kind
+        op = (
+            self._prompt_attention(step, reach)
+            if step.new > 1
+            else self._token_attention(step, reach)
+        )
+        yield OpCall(op, dtype, 1, f"{kind} " * (reach != step.length) + "attention")
+
+    def _indexing(self, step: Step, indexer: Indexer, entries: int) -> Attention:
+        """It has scores and no values, so it costs what heads of half the size would. Every chip
+        runs it, and a prompt's tokens see half of the entries on average."""
+        return CachedAttention(
+            batch=step.batch,
+            heads=indexer.heads,
+            kv_heads=1,
+            q_len=step.new,
+            kv_len=max(1, entries // min(2, step.new)),
+            head_dim=max(1, indexer.head_dim // 2),
+            stored=step.types.kv,
+            cached_width=indexer.head_dim,
+        )
+
+    def _prompt_attention(self, step: Step, reach: int) -> Attention:
+        chunks = math.ceil(step.new / reach) if self.is_chunked else 1
+        return Attention(
+            batch=step.batch * chunks,
+            heads=self.heads // step.tp,
+            kv_heads=max(1, self.kv_heads // step.tp),
+            q_len=step.new // chunks,
+            head_dim=(self.head_dim + self.v_dim) // 2,
+            causal=True,
+            window=reach if reach < step.new // chunks else 0,
+        )
+
+    def _token_attention(self, step: Step, reach: int) -> Attention:
+        """With a latent cache, the queries are taken into its space, and attend there."""
+        return CachedAttention(
+            batch=step.batch,
+            heads=self.heads // step.tp,
+            kv_heads=max(1, self.cache_heads // step.tp),
+            q_len=1,
+            kv_len=reach,
+            head_dim=(self.cached_width + self.latent_v_dim) // 2,
+            stored=step.types.kv,
+            cached_width=self.cached_width,
+        )

@@ -1,0 +1,172 @@
+"""What every part has, and what it is told about a pass."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from perfcalc.dtypes import DType
+from perfcalc.workloads.llm.ops import Linear
+from perfcalc.workloads.ops.quantized import QuantizedLinear
+from perfcalc.workloads.weight_formats import WeightFormat
+from perfcalc.workloads.workload import OpCall
+
+Split = Literal["n", "k", None]
+VOCABULARY_UNIT = 64
+"""Servers pad the head to a multiple of this."""
+
+
+class Module(NamedTuple):
+    """Some rows of a matrix, as a checkpoint stores them."""
+
+    names: tuple[str, ...]
+    """Within its layer, in each spelling that checkpoints use."""
+    n: int
+    kv_heads: int = 0
+    """If its rows are those of KV heads: with more chips than these, several hold the same."""
+
+
+class Matrix(NamedTuple):
+    """One weight of `x[m,k] @ w[n,k].T`, fused as inference servers fuse them."""
+
+    name: str
+    modules: tuple[Module, ...]
+    k: int
+    kind: str  # attention, mlp, expert or shared; or router, small or head, which few quantize
+    split: Split = "n"
+    """Under tensor parallelism. The one that closes a part is split along k, and then summed."""
+    copies: int = 1  # routed experts
+    bias: bool = False
+
+    @property
+    def n(self) -> int:
+        return sum(module.n for module in self.modules)
+
+    @property
+    def elements(self) -> int:
+        return self.n * self.k * self.copies
+
+    @property
+    def parameters(self) -> int:
+        return self.n * (self.k + self.bias) * self.copies
+
+    def on_a_chip(self, tp: int) -> tuple[float, float]:
+        """Its `n` and `k` there."""
+        if self.split != "n":
+            return self.n, self.k / (tp if self.split else 1)
+        return sum(each.n / min(tp, each.kv_heads or tp) for each in self.modules), self.k
+
+
+class Stored(NamedTuple):
+    """A matrix in one format."""
+
+    matrix: Matrix
+    format: WeightFormat
+    inputs: DType | None = None
+    """The narrow type that its checkpoint multiplies it in."""
+
+    @property
+    def bytes(self) -> int:
+        matrix = self.matrix
+        return matrix.copies * self.format.bytes_of(matrix.n, matrix.k)
+
+
+class Cache(NamedTuple):
+    """What a part keeps of each token."""
+
+    elements: float
+    """A fraction, where several tokens are compressed into one entry."""
+    kv_heads: int = 1
+    """The most chips that can share it."""
+    window: int | None = None
+
+    def held(self, context: int) -> float:
+        return self.elements * min(context, self.window or context)
+
+
+class Types(NamedTuple):
+    matmul: DType
+    """That of most matmuls."""
+    activations: DType
+    kv: DType
+    as_stored: frozenset[DType] = frozenset()
+    """If any: a matrix is multiplied in its checkpoint's type, where that is one of these."""
+
+    def of(self, stored: Stored) -> DType:
+        if self.as_stored:
+            return stored.inputs if stored.inputs in self.as_stored else self.activations
+        is_narrow = self.matmul.bits < 16
+        return self.activations if is_narrow and not stored.format.is_quantized else self.matmul
+
+
+class Step(NamedTuple):
+    """One pass, on one of the `tp` chips that share each layer."""
+
+    types: Types
+    tp: int
+    batch: int
+    new: int
+    """Tokens that each sequence adds: its prompt, or one."""
+    length: int
+    """Of each sequence, with those."""
+
+    @property
+    def tokens(self) -> int:
+        return self.batch * self.new
+
+    def product(self, stored: Stored) -> OpCall:
+        matrix, dtype = stored.matrix, self.types.of(stored)
+        n, k = map(math.ceil, matrix.on_a_chip(self.tp))
+        # Only a sequence's last token needs its logits.
+        m, unit = (self.batch, VOCABULARY_UNIT) if matrix.kind == "head" else (self.tokens, 16)
+        if stored.format.is_quantized:
+            return OpCall(
+                QuantizedLinear(m, n, k, weight_dtype=stored.format), dtype, 1, matrix.name
+            )
+        op = Linear(m, n, k, stored=stored.format.dtype, padded_to=unit)
+        return OpCall(op, dtype, 1, matrix.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """By itself, it is only some matrices that each token goes through."""
+
+    matrices: tuple[Matrix, ...] = ()
+    vectors: int = 0
+    """Its other parameters: gains, sinks, convolutions and tables."""
+
+    @property
+    def parameters(self) -> int:
+        return self.vectors + sum(matrix.parameters for matrix in self.matrices)
+
+    @property
+    def idle_parameters(self) -> int:
+        """Those that a token does not use."""
+        return 0
+
+    @property
+    def caches(self) -> tuple[Cache, ...]:
+        return ()
+
+    @property
+    def state_elements(self) -> int:
+        """What a sequence holds, however long it is."""
+        return 0
+
+    def state_bytes(self, activations: DType) -> int:
+        return 0
+
+    def splits_evenly(self, tp: int) -> bool:
+        return True
+
+    def calls(self, step: Step, weights: Sequence[Stored]) -> Iterator[OpCall]:
+        inner = self.inner_calls(step)
+        for stored in weights:
+            if stored.matrix.split == "k":
+                yield from inner
+            yield step.product(stored)
+        yield from inner
+
+    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+        """Those before the matrix that closes it."""
+        return iter(())

@@ -1,0 +1,51 @@
+"""A mixer that keeps a state in place of a cache: linear attention, or a state-space layer."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from perfcalc.dtypes import DTYPES, DType
+from perfcalc.workloads.llm.ops import Scan
+from perfcalc.workloads.llm.parts.base import Part, Step
+from perfcalc.workloads.ops.rows import Silu, SwiGlu
+from perfcalc.workloads.workload import OpCall
+
+_FLOPS_PER_STATE = 4  # a multiply-add to update each element, and one to read it out
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recurrent(Part):
+    heads: int
+    channels: int
+    """Of its short convolution, which keeps `taps` values of each."""
+    taps: int
+    width: int
+    """Of its output, over all heads."""
+    state_size: int
+    """What it keeps for each element of that."""
+    state_dtype: DType = DTYPES["fp32"]
+
+    @property
+    def state_elements(self) -> int:
+        return self.channels * self.taps + self.width * self.state_size
+
+    def state_bytes(self, activations: DType) -> int:
+        recurrent = self.state_dtype.bytes_of(self.width * self.state_size)
+        return recurrent + activations.bytes_of(self.channels * self.taps)
+
+    def splits_evenly(self, tp: int) -> bool:
+        return self.heads % tp == 0
+
+    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+        dtype = step.types.activations
+        channels, width = (math.ceil(size / step.tp) for size in (self.channels, self.width))
+        yield OpCall(Silu(m=step.tokens, n=channels), dtype, 1, "convolution")
+        # A prompt starts from no state, so it only writes one.
+        state_bytes = step.batch * self.state_bytes(dtype) // step.tp * (1 + (step.new == 1))
+        scan = Scan(
+            flops=_FLOPS_PER_STATE * step.tokens * width * self.state_size,
+            bytes=state_bytes + dtype.bytes_of(step.tokens * (channels + width)),
+            state_bytes=state_bytes,
+        )
+        yield OpCall(scan, dtype, 1, "state update")
+        yield OpCall(SwiGlu(m=step.tokens, n=width), dtype, 1, "gated norm")

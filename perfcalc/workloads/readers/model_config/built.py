@@ -1,0 +1,212 @@
+"""A family that has no entry: transformers builds it with no weights, and its modules are read.
+
+Parameters are exact. Caches and states follow from the shapes of each layer's modules, and a module
+that is of no known kind counts as its matrices alone.
+"""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.util import find_spec
+from typing import Any
+
+from perfcalc.errors import InputError, first_line
+from perfcalc.workloads.llm.decoder import Decoder, Layer
+from perfcalc.workloads.llm.parts.attention import Heads, Indexer
+from perfcalc.workloads.llm.parts.base import Matrix, Module, Part
+from perfcalc.workloads.llm.parts.feed_forward import Experts, Mlp
+from perfcalc.workloads.llm.parts.recurrent import Recurrent
+from perfcalc.workloads.readers.model_config.families import families
+from perfcalc.workloads.readers.model_config.layers import MAX_LAYERS
+from perfcalc.workloads.readers.model_config.sections import Section
+
+_KEYS, _VALUES = ("k_proj", "key", "wk"), ("v_proj", "value", "wv")
+_QKV = ("qkv_proj", "query_key_value", "c_attn", "Wqkv", "W_pack", "qkv")
+_CLOSING = (
+    *("o_proj", "out_proj", "dense", "c_proj", "wo", "down_proj", "w2", "fc2", "fc_out"),
+    *("dense_4h_to_h", "output_linear"),
+)
+_CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_topk", "moe_top_k", "moe_k", "top_k")
+
+
+def built_by_transformers(config: Section, unknown: str) -> Decoder:
+    if not (find_spec("transformers") and find_spec("torch")):
+        raise InputError(
+            f"{unknown}; with `pip install transformers torch`, any family that it has is read. "
+            f"Known without it are {', '.join(families())}"
+        )
+    import torch
+    import transformers
+
+    values, version = dict(config.values), f"transformers {transformers.__version__}"
+    if (name := str(values.pop("model_type", ""))) not in transformers.CONFIG_MAPPING:
+        raise InputError(f"{unknown}, which {version} lacks too; its own code is never run")
+    transformers.logging.set_verbosity_error()
+    for key in ("auto_map", "quantization_config", "_attn_implementation", "attn_implementation"):
+        values.pop(key, None)  # each can make transformers fetch or run other code
+    try:
+        with warnings.catch_warnings(action="ignore"), torch.device("meta"):
+            text = transformers.CONFIG_MAPPING[name](**values).get_text_config()
+            if text.is_encoder_decoder or not 0 < text.num_hidden_layers <= MAX_LAYERS:
+                raise ValueError(f"only decoders of up to {MAX_LAYERS:,} layers are modelled")
+            model = transformers.AutoModelForCausalLM.from_config(
+                text, trust_remote_code=False, attn_implementation="eager"
+            )
+            decoder = _decoder(model, text, transformers.DynamicCache(config=text).layers)
+    except Exception as error:  # each family fails in its own way
+        raise InputError(
+            f"{unknown}, which {version} could not build ({first_line(error)[:200]})"
+        ) from None
+    if not (decoder.caches or decoder.state_elements):
+        raise InputError(f"{unknown}; {version} built it, but its cache was not recognized")
+    remark = (
+        f"{text.model_type} has no entry in perfcalc, so {version} built it with no weights, and "
+        "its parts and cache were read from the modules"
+    )
+    return replace(decoder, remarks=(remark,))
+
+
+def _count(module: Any) -> int:
+    return sum(weight.numel() for weight in module.parameters())
+
+
+def _decoder(model: Any, config: Any, caches: list[Any]) -> Decoder:
+    stack = max(
+        (each for each in model.modules() if type(each).__name__ == "ModuleList"), key=_count
+    )
+    table, head = model.get_input_embeddings().weight, model.get_output_embeddings()
+    vocabulary, hidden = table.shape
+    layers = []
+    for index, block in enumerate(stack):
+        cache = caches[index] if index < len(caches) else None
+        window = cache.sliding_window if getattr(cache, "is_sliding", False) else None
+        parts = tuple(_parts("", block, config, window, hidden))
+        norms = sum("norm" in type(each).__name__.lower() for each in block.children())
+        layers.append(Layer(parts, norms, min(2, len(parts))))
+    decoder = Decoder(
+        name="",
+        family=config.model_type,
+        layers=tuple(layers),
+        hidden=hidden,
+        vocabulary=vocabulary,
+        max_context=_first(config, ("max_position_embeddings",)),
+        tied=head is None or head.weight is table,
+    )
+    # Whatever is left over: gains, biases, tables, and weights that layers share.
+    return replace(decoder, outer=Part(vectors=_count(model) - decoder.parameters))
+
+
+def _first(owner: Any, names: tuple[str, ...]) -> int | None:
+    values = (getattr(owner, name, None) for name in names)
+    return next((value for value in values if type(value) is int and value > 0), None)
+
+
+def _matrices(path: str, module: Any, kind: str) -> Iterator[Matrix]:
+    for name, weight in module.named_parameters():
+        owner = module.get_submodule(name.rpartition(".")[0])
+        if (
+            weight.ndim == 2
+            and hasattr(owner, "weight")
+            and "Embedding" not in type(owner).__name__
+        ):
+            n, k = weight.shape[:: -1 if type(owner).__name__ == "Conv1D" else 1]
+            whole = f"{path}.{name}".removesuffix(".weight").strip(".")
+            leaf = whole.rpartition(".")[2]
+            yield Matrix(leaf, (Module((whole,), n),), k, kind, "k" if leaf in _CLOSING else "n")
+
+
+def _parts(path: str, module: Any, config: Any, window: int | None, hidden: int) -> Iterator[Part]:
+    children = dict(module.named_children())
+    stacked = [x for x in module.parameters(recurse=False) if x.ndim == 3]
+    convolution = next((x for x in children.values() if type(x).__name__ == "Conv1d"), None)
+    if path.endswith("experts") and "shared" not in path and (stacked or "0" in children):
+        yield _experts(path, module, stacked, config, hidden)
+    elif convolution is not None:
+        yield _recurrent(path, module, convolution, config)
+    elif children.keys() & {*_KEYS, *_QKV, "kv_a_proj_with_mqa"}:
+        yield _heads(path, module, config, window)
+    elif path and any(hasattr(x, "weight") and name in _CLOSING for name, x in children.items()):
+        matrices = tuple(_matrices(path, module, "shared" if "shared" in path else "mlp"))
+        yield Mlp(matrices=matrices, inner=max(m.k for m in matrices if m.split == "k"))
+    elif children and not hasattr(module, "weight"):
+        for name, child in children.items():
+            yield from _parts(f"{path}.{name}".strip("."), child, config, window, hidden)
+    elif matrices := tuple(
+        _matrices(path, module, "router" if "gate" in path or "rout" in path else "mlp")
+    ):
+        yield Part(matrices=matrices)
+
+
+def _heads(path: str, module: Any, config: Any, window: int | None) -> Heads:
+    matrices = tuple(_matrices(path, module, "attention"))
+    n = {matrix.name: matrix.n for matrix in reversed(matrices)}
+    heads = _first(module, ("num_heads", "num_attention_heads")) or config.num_attention_heads
+    output = next((m.k for m in matrices if m.split == "k"), config.hidden_size)
+    head_dim = _first(module, ("qk_head_dim", "head_dim", "head_size")) or max(1, output // heads)
+    found = Heads(
+        matrices=matrices,
+        heads=heads,
+        kv_heads=heads,
+        head_dim=head_dim,
+        v_dim=max(1, output // heads),
+        window=window,
+    )
+    if width := n.get("kv_a_proj_with_mqa"):
+        indexer = Indexer(config.index_n_heads, config.index_head_dim) if "wk" in n else None
+        top_k = _first(config, ("index_topk",))
+        return replace(
+            found,
+            latent_width=width,
+            latent_v_dim=config.kv_lora_rank,
+            indexer=indexer,
+            top_k=top_k,
+        )
+    keys, values, fused = (
+        next((n[x] for x in names if x in n), 0) for names in (_KEYS, _VALUES, _QKV)
+    )
+    keys = keys or (fused - heads * head_dim) // 2
+    kv_heads = max(1, keys // head_dim)
+    shared = (
+        m._replace(modules=(m.modules[0]._replace(kv_heads=kv_heads),))
+        if m.name in _KEYS + _VALUES
+        else m
+        for m in matrices
+    )
+    return replace(
+        found, matrices=tuple(shared), kv_heads=kv_heads, v_dim=(values or keys) // kv_heads
+    )
+
+
+def _recurrent(path: str, module: Any, convolution: Any, config: Any) -> Recurrent:
+    matrices = tuple(_matrices(path, module, "attention"))
+    convolutions = [x for x in module.children() if type(x) is type(convolution)]
+    sizes = ("ssm_state_size", "state_size", "head_k_dim", "head_dim")
+    return Recurrent(
+        matrices=matrices,
+        heads=_first(module, ("num_k_heads", "num_heads")) or convolution.out_channels,
+        channels=sum(x.out_channels for x in convolutions),
+        taps=convolution.kernel_size[0],
+        width=next((m.k for m in matrices if m.split == "k"), config.hidden_size),
+        state_size=(hasattr(module, "A_log") and _first(module, sizes)) or 0,
+    )
+
+
+def _experts(path: str, module: Any, stacked: list[Any], config: Any, hidden: int) -> Experts:
+    weights = stacked or [x for x in module[0].parameters() if x.ndim == 2]
+    count = len(stacked[0]) if stacked else len(module)
+    widths = sorted(x.shape[-2:].numel() // hidden for x in weights)
+    inner, ups = widths[0], sum(widths[1:])
+    if not (chosen := _first(config, _CHOSEN)):
+        raise ValueError("it does not say how many experts a token chooses")
+    up = Matrix("expert up", (Module((f"{path}.up_proj",), ups),), hidden, "expert", "n", count)
+    down = Matrix(
+        "expert down", (Module((f"{path}.down_proj",), hidden),), inner, "expert", "k", count
+    )
+    return Experts(
+        matrices=(up, down),
+        count=count,
+        chosen=min(chosen, count),
+        width=hidden,
+        inner=inner,
+        gated=ups > inner,
+    )

@@ -1,0 +1,52 @@
+"""A model's config.json by its name on the Hugging Face Hub."""
+
+import os
+import re
+from importlib.util import find_spec
+
+from perfcalc.errors import InputError, UnavailableError, first_line
+from perfcalc.files import FilePath
+
+_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
+
+
+def is_a_name(path: FilePath) -> bool:
+    """A path wins, and so does what looks like a mistyped one."""
+    named = isinstance(path, str) and _NAME.fullmatch(path)
+    return bool(named) and not str(path).lower().endswith(".json") and not os.path.lexists(path)
+
+
+def fetched(name: str) -> str:
+    if find_spec("huggingface_hub") is None:
+        raise UnavailableError(
+            f"{name}: there is no such file; to fetch a model's config by its name, run: "
+            "pip install huggingface_hub"
+        )
+    from huggingface_hub import constants, errors, hf_hub_download
+
+    try:
+        return str(hf_hub_download(name, "config.json", library_name="perfcalc"))
+    except errors.GatedRepoError:
+        raise UnavailableError(
+            f"{name} is gated; accept its terms at {constants.ENDPOINT}/{name}, then set HF_TOKEN "
+            "or run: hf auth login"
+        ) from None
+    except (errors.RepositoryNotFoundError, errors.HFValidationError):
+        raise InputError(
+            f"{name}: there is no such file, nor such a model on the Hub; check the spelling, and "
+            "set HF_TOKEN for a private one"
+        ) from None
+    except errors.LocalEntryNotFoundError:
+        cause = "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else "the Hub cannot be reached"
+        raise UnavailableError(
+            f"{name}: there is no such file, it is not in the cache, and {cause}; give the path of "
+            "its config.json"
+        ) from None
+    except errors.EntryNotFoundError:
+        raise InputError(
+            f"{name} has no config.json; name the model that it was made from"
+        ) from None
+    except Exception as error:  # the HTTP client's own, whose kinds vary between releases
+        raise UnavailableError(
+            f"{name}: the Hub did not give its config ({first_line(error)})"
+        ) from None

@@ -1,0 +1,142 @@
+"""`llm` on a checkpoint's folder, and on a model's name."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+import perfcalc
+
+LLAMA = {"model_type": "llama", "hidden_size": 512, "intermediate_size": 1024, "vocab_size": 1000}
+LLAMA |= {"num_hidden_layers": 4, "num_attention_heads": 8, "num_key_value_heads": 2}
+IN_LAYERS, REST = 4 * 512 * (1280 + 3 * 1024), 2 * 1000 * 512 + 9 * 512
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def write(config=LLAMA, **files):
+        for name, values in {"config": config, **files}.items():
+            (tmp_path / f"{name}.json").write_text(json.dumps(values))
+        return tmp_path
+
+    return write
+
+
+def test_hf_quant_config_sets_weights_cache_and_arithmetic(folder):
+    scheme = {"quant_algo": "FP8", "kv_cache_quant_algo": "FP8", "exclude_modules": ["lm_head"]}
+    path = folder(hf_quant_config={"quantization": scheme})
+    hopper, ampere = perfcalc.llm(path, chip="h100,a100").rows
+    assert hopper["weight_bytes"] == pytest.approx(IN_LAYERS + 2 * REST, rel=1e-4)
+    assert (hopper["dtype"], ampere["dtype"], hopper["kv_dtype"]) == ("fp8", "bf16", "fp8")
+    (told,) = perfcalc.llm(path, chip="h100", dtype="bf16", kv_dtype="bf16").rows
+    assert (told["dtype"], told["kv_bytes"]) == ("bf16", 2 * hopper["kv_bytes"])
+
+
+def test_each_layer_has_its_own_format(folder):
+    listed = {
+        f"model.layers.0.mlp.{x}_proj": {"quant_algo": "NVFP4"} for x in ("gate", "up", "down")
+    }
+    listed["lm_head"] = {"quant_algo": "FP8"}
+    scheme = {"quant_algo": "MIXED_PRECISION", "quantized_layers": listed}
+    summary = perfcalc.llm(folder(hf_quant_config={"quantization": scheme}), chip="b200").summary
+    saved = 3 * 512 * 1024 * (2 - 4.5 / 8) + 1000 * 512
+    assert summary["weight_bytes"] == pytest.approx(2 * (IN_LAYERS + REST) - saved, abs=20)
+    assert (summary["weight_dtype"], summary["dtype"]) == ("nvfp4", "fp4")
+
+
+def test_weights_alone_in_4_bits_compute_in_16(folder):
+    path = folder(LLAMA | {"quantization_config": {"quant_method": "awq"}})
+    rows = perfcalc.llm(path, chip="b200", by="op")
+    assert rows.summary["dtype"] == "bf16"
+    assert {row["op"] for row in rows.rows if row["name"] == "down"} == {"quantized_linear"}
+
+
+@pytest.mark.parametrize(("bytes_a_weight", "is_doubted"), [(2, False), (1, True)])
+def test_the_bytes_are_checked_against_safetensors_headers(folder, bytes_a_weight, is_doubted):
+    size = bytes_a_weight * (IN_LAYERS + REST)
+    names = ("model.layers.0.all", "model.visual.all", "model.layers.4.extra")
+    header = json.dumps({name: {"data_offsets": [5, 5 + size]} for name in names}).encode()
+    (folder() / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header)
+    report = perfcalc.llm(folder(), chip="h100")
+    assert report.summary["checkpoint_bytes"] == size
+    assert any("files hold" in text for text in report.warnings) == is_doubted
+
+
+def test_an_index_alone_will_do_and_a_damaged_one_is_named(folder):
+    index = {"metadata": {"total_size": 1234}, "weight_map": {"lm_head.weight": "a.safetensors"}}
+    path = folder(**{"model.safetensors.index": index})
+    assert perfcalc.llm(path, chip="h100").summary["checkpoint_bytes"] == 1234
+    (path / "a.safetensors").write_text("version https://git-lfs.github.com/spec/v1")
+    assert "a.safetensors cannot be read" in " ".join(perfcalc.llm(path, chip="h100").warnings)
+
+
+def test_the_architecture_names_the_family(folder):
+    path = folder(LLAMA | {"model_type": "own", "architectures": ["MistralForCausalLM"]})
+    assert perfcalc.llm(path, chip="h100").summary["family"] == "mistral"
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """Runs `llm` against a stand-in for the Hub, on this machine."""
+    pytest.importorskip("huggingface_hub")
+    asked, body = [], json.dumps(LLAMA).encode()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            asked.append(self.path)
+            fault = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound")}
+            status, code = fault.get(self.path.split("/")[2], (200, ""))
+            self.send_response(status)
+            headers = {"X-Error-Code": code, "X-Repo-Commit": "a" * 40, "ETag": '"b"'}
+            for key, value in (headers | {"Content-Length": str(len(body))}).items():
+                self.send_header(key, value)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    def run(name, **settings):
+        own = {
+            k: v
+            for k, v in os.environ.items()
+            if not k.lower().endswith("_proxy") and k[:3] != "HF_"
+        }
+        own |= {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path / "hf"),
+        }
+        own |= {"HF_HUB_DISABLE_TELEMETRY": "1", **settings}
+        command = [sys.executable, "-m", "perfcalc", "llm", name, "--chip", "h100", "--json"]
+        return subprocess.run(command, env=own, cwd=tmp_path, capture_output=True, text=True)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield run, asked
+        server.shutdown()
+
+
+def test_a_name_fetches_only_the_config_and_then_works_offline(hub):
+    run, asked = hub
+    assert "not in the cache" in run("owner/tiny", HF_HUB_OFFLINE="1").stderr
+    for settings in ({}, {"HF_HUB_OFFLINE": "1"}):
+        summary = json.loads(run("owner/tiny", **settings).stdout)["summary"]
+        assert (summary["model"], summary["parameters"]) == ("tiny", IN_LAYERS + REST)
+    assert set(asked) == {"/owner/tiny/resolve/main/config.json"}
+
+
+def test_a_gated_or_missing_model_is_said_to_be_and_a_path_wins(hub, tmp_path):
+    run, asked = hub
+    gated, absent = run("owner/gated"), run("owner/absent")
+    assert (gated.returncode, absent.returncode) == (3, 2)
+    assert "accept its terms" in gated.stderr and "nor such a model" in absent.stderr
+    (tmp_path / "owner/local").mkdir(parents=True)
+    (tmp_path / "owner/local/config.json").write_text(json.dumps(LLAMA))
+    assert run("owner/local").returncode == 0 and not any("local" in path for path in asked)

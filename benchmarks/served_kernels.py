@@ -18,7 +18,7 @@ from benchmarks.field import with_sections, write
 from perfcalc.dtypes import parse_dtype
 from perfcalc.hardware.catalogue import calibration_of, load_chip
 from perfcalc.models.predict.estimate import model_of
-from perfcalc.models.predict.fit import fewest_times, fit_kernel
+from perfcalc.models.predict.fit import fit_kernel
 from perfcalc.workloads.ops.base import sizes_of
 from perfcalc.workloads.readers.words import parse_ops
 from perfcalc.workloads.workload import OpCall
@@ -35,7 +35,7 @@ STARTS = {
         **{"every_width_passes": 1, "every_inner_passes": 1, "expert_clocks": 10},
     },
 }
-PULL = 0.05
+PULL, FEW_TIMES, FEW_PULL = 0.05, 100, 0.1
 
 
 def groups_in(folder, op):
@@ -47,14 +47,16 @@ def groups_in(folder, op):
             (parsed,), dtype = parse_ops(f"{op} {sizes}"), parse_dtype(row["compute_dtype"])
             call = OpCall(parsed, dtype, time_s=float(row["time_us"]) * 1e-6)
             groups[row["chip"], model_of(parsed, dtype).name].append(call)
-    return {key: calls for key, calls in groups.items() if len(calls) >= fewest_times(key[1])}
+    return groups
 
 
 def fit_one(name, kernel, calls):
-    start = STARTS[calls[0].op.name]
+    start, pull = STARTS[calls[0].op.name], PULL
+    if len(calls) < FEW_TIMES:  # too few to stand alone, so they adjust the card's 16-bit experts
+        start, pull = calibration_of(load_chip(name)).constants("moe"), FEW_PULL
     chip, reference = (with_sections(load_chip(each), {kernel: start}) for each in (name, "h100"))
     found = fit_kernel(
-        kernel, calls, chip, replace(calibration_of(chip), reference=reference), start, PULL
+        kernel, calls, chip, replace(calibration_of(chip), reference=reference), start, pull
     )
     print(
         f"| `{name}` | `{kernel}` | {len(calls)} | {abs(found.errors_unseen).mean():.1%} |",

@@ -68,6 +68,11 @@ def intensity(value: float) -> str:
     return f"{number(value)} FLOP/B"
 
 
+def money(value: float) -> str:
+    """In the user's own currency, which is never named."""
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.2f}" if value >= 1 else f"{value:.3g}"
+
+
 def percent(share: float) -> str:
     return f"{share:.2%}" if 0 < abs(share) < 0.01 else f"{share:.1%}"
 

@@ -27,3 +27,7 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 150 W
 link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, mark: assumed}
+  network: {value: 12.5 GB/s, mark: assumed}

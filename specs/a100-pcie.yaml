@@ -8,6 +8,11 @@ memory:
   bandwidth: 1935 GB/s
 power: 300 W
 link_bandwidth: {value: 600 GB/s, mark: unverified}  # with a bridge
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: 2
+  network: {value: 25 GB/s, mark: assumed}
 calibration:
   source: neusight
   mark: derived

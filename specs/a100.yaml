@@ -39,6 +39,12 @@ l2:
   bytes_per_clock: {value: 47.41, source: a100-whitepaper, mark: derived}  # 5120 over 108 SMs
 power: {value: 400 W, source: ml-engineering}
 link_bandwidth: {value: 600 GB/s, source: ml-engineering}
+link:
+  source: ml-engineering
+  kind: switch
+  gpus: 8
+  pcie: {value: 31 GB/s, source: ml-engineering}
+  network: 25 GB/s
 calibration:
   source: aiconfigurator
   mark: derived
@@ -84,3 +90,18 @@ calibration:
     crowd_latencies: 2.73, sum_bytes_per_clock: 1.08, merge_launches: 0.0588, serial_clocks: 2.87,
     serial_power: 6.9, narrowing_passes: 0.0653, row_clocks: 0.0552, short_low: 0.582,
     short_high: 1.3, long_low: 0.724, long_high: 1.4}
+  all_gather: {start_us: 8.83, hop_us: 0.784, quick_share: 0.319, bulk_us: 20.5, bulk_hop_us: 0.35,
+    share_of_2: 0.481, share_of_4: 0.606, share_of_8: 0.663, short_low: 0.803, short_high: 1.38,
+    long_low: 0.79, long_high: 1.45}
+  all_reduce: {start_us: 9.32, hop_us: 1.87, quick_share: 0.333, bulk_us: 24.9, bulk_hop_us: 2.39,
+    share_of_2: 0.599, share_of_4: 0.676, share_of_8: 0.736, short_low: 0.761, short_high: 1.27,
+    long_low: 0.746, long_high: 1.36}
+  all_reduce_server: {start_us: 3.2, hop_us: 0.252, quick_share: 0.533, bulk_us: 40.4,
+    bulk_hop_us: 5.6, share_of_2: 0.667, share_of_4: 0.672, share_of_8: 0.738, short_low: 0.755,
+    short_high: 1.36, long_low: 0.651, long_high: 1.62}
+  all_to_all: {start_us: 10.3, hop_us: 0.372, quick_share: 0.347, bulk_us: 14.5, bulk_hop_us: 2.85,
+    share_of_2: 0.517, share_of_4: 0.634, share_of_8: 0.687, short_low: 0.857, short_high: 1.15,
+    long_low: 0.84, long_high: 1.13}
+  reduce_scatter: {start_us: 9.35, hop_us: 0.712, quick_share: 0.434, bulk_us: 16.7,
+    bulk_hop_us: 4.86, share_of_2: 0.547, share_of_4: 0.65, share_of_8: 0.734, short_low: 0.851,
+    short_high: 1.14, long_low: 0.867, long_high: 1.16}

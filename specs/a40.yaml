@@ -21,6 +21,12 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 300 W
 link_bandwidth: 112.5 GB/s  # with a bridge
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: {value: 2, mark: unverified}
+  pcie: {value: 31 GB/s, source: ml-engineering}
+  network: {value: 12.5 GB/s, mark: assumed}
 calibration:
   source: vidur
   mark: derived

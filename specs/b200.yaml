@@ -41,6 +41,12 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: {value: 1000 W, source: ml-engineering}
 link_bandwidth: {value: 1800 GB/s, source: ml-engineering}
+link:
+  source: ml-engineering
+  kind: switch
+  gpus: 8
+  sums: true
+  network: 50 GB/s
 calibration:
   source: aiconfigurator
   mark: derived
@@ -73,11 +79,6 @@ calibration:
     busiest_deviations: 0.862, width_passes: 0.403, inner_passes: 7.53, own_launches: 12.9,
     every_width_passes: 0.603, every_inner_passes: 9.83, expert_clocks: 2.86, short_low: 0.844,
     short_high: 1.26, long_low: 0.844, long_high: 1.26}
-  moe_unpacking4: {compute_share: 0.945, dram_share: 1.17, dram_sharpness: 2.23, ends_depth: 19,
-    padding_rows: 99, padding_power: 0.206, serial_clocks: 3.97, serial_power: 3.59,
-    busiest_deviations: 0.674, width_passes: 1.87, inner_passes: 1.98, own_launches: 2.13,
-    every_width_passes: 16.7, every_inner_passes: 0.618, expert_clocks: 191, short_low: 0.6,
-    short_high: 1.5, long_low: 0.6, long_high: 1.5}
   moe_fp4: {compute_share: 0.938, dram_share: 1.13, dram_sharpness: 0.716, ends_depth: 428,
     padding_rows: 69.5, padding_power: 0.135, serial_clocks: 0.618, serial_power: 0.0454,
     busiest_deviations: 0.852, width_passes: 0.824, inner_passes: 4.08, own_launches: 7.42,
@@ -101,3 +102,28 @@ calibration:
     sum_bytes_per_clock: 8.99, merge_launches: 0.465, serial_clocks: 1.28, serial_power: 2.16,
     narrowing_passes: 0.915, row_clocks: 0.118, short_low: 0.86, short_high: 1.55, long_low: 0.821,
     long_high: 1.29}
+  all_gather: {start_us: 7.87, hop_us: 1.41, quick_share: 0.377, bulk_us: 9.1, bulk_hop_us: 4.09,
+    share_of_2: 0.495, share_of_4: 0.668, share_of_8: 0.817, short_low: 0.917, short_high: 1.39,
+    long_low: 0.906, long_high: 1.35}
+  all_reduce: {start_us: 8.88, hop_us: 2.61, quick_share: 0.43, bulk_us: 15.5, bulk_hop_us: 5.52,
+    share_of_2: 0.621, share_of_4: 0.696, share_of_8: 0.82, short_low: 0.891, short_high: 1.29,
+    long_low: 0.868, long_high: 1.38}
+  all_reduce_server: {start_us: 3.78, hop_us: 0.278, quick_share: 0.261, bulk_us: 18.8,
+    bulk_hop_us: 0.391, share_of_2: 0.59, share_of_4: 0.653, share_of_8: 0.757, short_low: 0.691,
+    short_high: 1.48, long_low: 0.419, long_high: 1.26}
+  all_to_all: {start_us: 7.91, hop_us: 0.231, quick_share: 0.0364, bulk_us: 6.22,
+    bulk_hop_us: 0.271, share_of_2: 0.36, share_of_4: 0.529, share_of_8: 0.62, short_low: 0.899,
+    short_high: 1.2, long_low: 0.891, long_high: 1.14}
+  reduce_scatter: {start_us: 7.62, hop_us: 1.28, quick_share: 0.387, bulk_us: 8.76,
+    bulk_hop_us: 5.55, share_of_2: 0.463, share_of_4: 0.676, share_of_8: 0.788, short_low: 0.877,
+    short_high: 1.22, long_low: 0.866, long_high: 1.31}
+  moe_unpacking4: {compute_share: 0.254, dram_share: 1.31, dram_sharpness: 0.763, ends_depth: 21.5,
+    padding_rows: 22.7, padding_power: 0.329, serial_clocks: 3.84, serial_power: 2.17,
+    busiest_deviations: 1.42, width_passes: 0.71, inner_passes: 1.38, every_width_passes: 0.0985,
+    every_inner_passes: 0.324, own_launches: 27.1, expert_clocks: 2.76, short_low: 0.743,
+    short_high: 1.25, long_low: 0.743, long_high: 1.25}
+  moe_mxfp4: {compute_share: 0.495, dram_share: 1.46, dram_sharpness: 0.784, ends_depth: 240,
+    padding_rows: 31.8, padding_power: 0.075, serial_clocks: 1.99, serial_power: 2.16,
+    busiest_deviations: 1.01, width_passes: 0.688, inner_passes: 1.39, every_width_passes: 0.0982,
+    every_inner_passes: 0.329, own_launches: 11.8, expert_clocks: 2.75, short_low: 0.745,
+    short_high: 1.41, long_low: 0.745, long_high: 1.41}

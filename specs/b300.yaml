@@ -21,6 +21,9 @@ vector:
   datasheet: {fp64: 1.25 TFLOP/s, fp32: 75 TFLOP/s}  # 3 to 4% off the parts, and `peak` says so
 memory:
   size: {value: 274101 MiB, source: xla}
+link:
+  source: ml-engineering
+  network: 100 GB/s
 calibration:
   source: aiconfigurator
   mark: derived
@@ -53,11 +56,6 @@ calibration:
     busiest_deviations: 0.888, width_passes: 0.321, inner_passes: 8.13, own_launches: 12,
     every_width_passes: 0.484, every_inner_passes: 9.24, expert_clocks: 2.37, short_low: 0.827,
     short_high: 1.33, long_low: 0.827, long_high: 1.33}
-  moe_unpacking4: {compute_share: 0.815, dram_share: 1.17, dram_sharpness: 2.22, ends_depth: 25,
-    padding_rows: 85.6, padding_power: 0.189, serial_clocks: 4.14, serial_power: 6.16,
-    busiest_deviations: 0.457, width_passes: 1.75, inner_passes: 1.99, own_launches: 1.84,
-    every_width_passes: 17, every_inner_passes: 0.649, expert_clocks: 194, short_low: 0.534,
-    short_high: 1.79, long_low: 0.534, long_high: 1.79}
   moe_fp4: {compute_share: 0.689, dram_share: 1.06, dram_sharpness: 0.7, ends_depth: 449,
     padding_rows: 72.2, padding_power: 0.152, serial_clocks: 0.277, serial_power: 1.46,
     busiest_deviations: 0.879, width_passes: 0.803, inner_passes: 5.63, own_launches: 7.76,
@@ -81,3 +79,28 @@ calibration:
     sum_bytes_per_clock: 2.14, merge_launches: 0.488, serial_clocks: 1.2, serial_power: 5.5,
     narrowing_passes: 1.08, row_clocks: 0.239, short_low: 0.864, short_high: 1.4, long_low: 0.835,
     long_high: 1.29}
+  all_gather: {start_us: 6.89, hop_us: 1.34, quick_share: 0.353, bulk_us: 9.69, bulk_hop_us: 4.62,
+    share_of_2: 0.502, share_of_4: 0.675, share_of_8: 0.8, short_low: 0.93, short_high: 1.2,
+    long_low: 0.918, long_high: 1.27}
+  all_reduce: {start_us: 8.65, hop_us: 2.55, quick_share: 0.427, bulk_us: 15, bulk_hop_us: 5.37,
+    share_of_2: 0.622, share_of_4: 0.726, share_of_8: 0.824, short_low: 0.864, short_high: 1.25,
+    long_low: 0.861, long_high: 1.34}
+  all_reduce_server: {start_us: 3.83, hop_us: 0.26, quick_share: 0.476, bulk_us: 21, bulk_hop_us: 2,
+    share_of_2: 0.614, share_of_4: 0.711, share_of_8: 0.767, short_low: 0.715, short_high: 1.61,
+    long_low: 0.56, long_high: 1.34}
+  all_to_all: {start_us: 7.58, hop_us: 0.357, quick_share: 0.0634, bulk_us: 5.87,
+    bulk_hop_us: 0.112, share_of_2: 0.367, share_of_4: 0.545, share_of_8: 0.646, short_low: 0.886,
+    short_high: 1.39, long_low: 0.802, long_high: 1.13}
+  reduce_scatter: {start_us: 7.09, hop_us: 1.29, quick_share: 0.389, bulk_us: 8.97,
+    bulk_hop_us: 5.44, share_of_2: 0.468, share_of_4: 0.678, share_of_8: 0.799, short_low: 0.894,
+    short_high: 1.21, long_low: 0.893, long_high: 1.32}
+  moe_unpacking4: {compute_share: 0.224, dram_share: 1.47, dram_sharpness: 0.889, ends_depth: 29.5,
+    padding_rows: 21.8, padding_power: 0.277, serial_clocks: 4.44, serial_power: 6.37,
+    busiest_deviations: 1.54, width_passes: 0.535, inner_passes: 1.29, every_width_passes: 0.0936,
+    every_inner_passes: 0.313, own_launches: 25.6, expert_clocks: 3.47, short_low: 0.769,
+    short_high: 1.24, long_low: 0.769, long_high: 1.24}
+  moe_mxfp4: {compute_share: 0.498, dram_share: 1.5, dram_sharpness: 0.906, ends_depth: 279,
+    padding_rows: 34.1, padding_power: 0.0639, serial_clocks: 3.89, serial_power: 6.62,
+    busiest_deviations: 1.04, width_passes: 0.521, inner_passes: 1.3, every_width_passes: 0.0931,
+    every_inner_passes: 0.316, own_launches: 9.9, expert_clocks: 3.46, short_low: 0.762,
+    short_high: 1.51, long_low: 0.762, long_high: 1.51}

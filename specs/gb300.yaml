@@ -22,6 +22,9 @@ vector:
 memory:
   size: {value: 283261 MiB, source: xla}
 power: 1400 W
+link:
+  source: aiconfigurator-systems
+  network: 100 GB/s
 calibration:
   source: aiconfigurator
   mark: derived

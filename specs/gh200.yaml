@@ -9,3 +9,8 @@ memory:
 l2:
   size: 60 MiB
 power: {value: 900 W, source: jupiter}  # with the CPU
+link:
+  source: jupiter
+  kind: mesh
+  gpus: 4
+  network: 25 GB/s

@@ -23,3 +23,8 @@ l2:
   size: {value: 60 MiB, source: device-reports}
 power: 400 W
 link_bandwidth: 600 GB/s
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: 2
+  network: {value: 50 GB/s, mark: assumed}

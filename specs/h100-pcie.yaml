@@ -21,3 +21,8 @@ memory:
   bandwidth: 2000 GB/s
 power: 350 W
 link_bandwidth: 600 GB/s
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: 2
+  network: {value: 50 GB/s, mark: assumed}

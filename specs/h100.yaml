@@ -41,6 +41,13 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}  # published measurements are lower, but matmuls beat them
 power: {value: 700 W, source: h100-reseller}
 link_bandwidth: {value: 900 GB/s, source: h100-reseller}
+link:
+  source: ml-engineering
+  kind: switch
+  gpus: 8
+  sums: true
+  pcie: {value: 63 GB/s, source: ml-engineering}
+  network: 50 GB/s
 measured:
   source: probe
   mark: measured
@@ -479,11 +486,6 @@ calibration:
     serial_clocks: 4.02, serial_power: 6.46, busiest_deviations: 0.585, width_passes: 0.776,
     inner_passes: 5.24, own_launches: 22.3, every_width_passes: 2.08, every_inner_passes: 0.298,
     expert_clocks: 7.93, short_low: 0.842, short_high: 1.24, long_low: 0.842, long_high: 1.24}
-  moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 1.12, dram_share: 1.17,
-    dram_sharpness: 1.73, ends_depth: 16.9, padding_rows: 66.8, padding_power: 0.202,
-    serial_clocks: 2.8, serial_power: 0.53, busiest_deviations: 1.13, width_passes: 7.89,
-    inner_passes: 0.91, own_launches: 22.6, every_width_passes: 0.807, every_inner_passes: 0.261,
-    expert_clocks: 9.27, short_low: 0.622, short_high: 1.62, long_low: 0.622, long_high: 1.62}
   linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.38, load_bytes_per_clock: 29,
     sharpness: 8.55, step_clocks: 12.1, block_clocks: 602, store_bytes_per_clock: 17.9,
     evened_share: 6.61, dram_share: 0.976, dram_sharpness: 1.99, crowd_kib: 3.79e+03,
@@ -496,3 +498,28 @@ calibration:
     crowd_kib: 6.39e+03, fill_latencies: 4.84, crowd_latencies: 7.71, sum_bytes_per_clock: 1.22,
     merge_launches: 0.589, serial_clocks: 2.11, serial_power: 4.26, narrowing_passes: 1.08,
     row_clocks: 0.0747, short_low: 0.859, short_high: 1.31, long_low: 0.854, long_high: 1.42}
+  all_gather: {source: aiconfigurator, mark: derived, start_us: 4.28, hop_us: 0.844,
+    quick_share: 0.416, bulk_us: 16.7, bulk_hop_us: 0.186, share_of_2: 0.552, share_of_4: 0.689,
+    share_of_8: 0.788, short_low: 0.882, short_high: 1.19, long_low: 0.88, long_high: 1.09}
+  all_reduce: {source: aiconfigurator, mark: derived, start_us: 5.04, hop_us: 1.6,
+    quick_share: 0.465, bulk_us: 10.9, bulk_hop_us: 3.32, share_of_2: 0.605, share_of_4: 0.768,
+    share_of_8: 0.996, short_low: 0.897, short_high: 1.19, long_low: 0.895, long_high: 1.19}
+  all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.73, hop_us: 0.223,
+    quick_share: 0.631, bulk_us: 27.2, bulk_hop_us: 0.38, share_of_2: 0.738, share_of_4: 0.746,
+    share_of_8: 0.973, short_low: 0.693, short_high: 1.44, long_low: 0.769, long_high: 1.37}
+  all_to_all: {source: aiconfigurator, mark: derived, start_us: 5.52, hop_us: 0.259,
+    quick_share: 0.538, bulk_us: 15.6, bulk_hop_us: 1.05, share_of_2: 0.628, share_of_4: 0.657,
+    share_of_8: 0.715, short_low: 0.79, short_high: 1.96, long_low: 0.763, long_high: 1.78}
+  reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.32, hop_us: 0.771,
+    quick_share: 0.523, bulk_us: 8.43, bulk_hop_us: 0.735, share_of_2: 0.505, share_of_4: 0.645,
+    share_of_8: 0.745, short_low: 0.891, short_high: 1.09, long_low: 0.853, long_high: 1.26}
+  moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.616, dram_share: 1.53,
+    dram_sharpness: 1.75, ends_depth: 109, padding_rows: 35.9, padding_power: 0.0905,
+    serial_clocks: 3.75, serial_power: 0.126, busiest_deviations: 0.533, width_passes: 0.429,
+    inner_passes: 1.2, every_width_passes: 1.3, every_inner_passes: 64.4, own_launches: 17.3,
+    expert_clocks: 8.77, short_low: 0.723, short_high: 1.2, long_low: 0.723, long_high: 1.2}
+  moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.23, dram_share: 1.06,
+    dram_sharpness: 1.57, ends_depth: 48, padding_rows: 92.3, padding_power: 0.105,
+    serial_clocks: 9.81, serial_power: 0.121, busiest_deviations: 1.61, width_passes: 0.428,
+    inner_passes: 1.19, every_width_passes: 0.848, every_inner_passes: 1.01, own_launches: 8.18,
+    expert_clocks: 8.66, short_low: 0.653, short_high: 1.51, long_low: 0.653, long_high: 1.51}

@@ -29,3 +29,8 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: {value: 500 W, source: device-reports}
 link_bandwidth: {value: 900 GB/s, source: device-reports}
+link:
+  source: device-reports
+  kind: switch
+  gpus: 8
+  network: {value: 50 GB/s, mark: assumed}

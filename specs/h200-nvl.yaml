@@ -16,4 +16,9 @@ vector:
   datasheet: {fp64: 30 TFLOP/s, fp32: 60 TFLOP/s}
 power: 600 W
 link_bandwidth: 900 GB/s  # with a bridge
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: 4  # or 2, with the smaller bridge
+  network: {value: 50 GB/s, mark: assumed}
 measured: null

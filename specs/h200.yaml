@@ -82,11 +82,6 @@ calibration:
     serial_clocks: 2.31, serial_power: 1.45, busiest_deviations: 0.555, width_passes: 0.986,
     inner_passes: 9.09, own_launches: 24.5, every_width_passes: 2.15, every_inner_passes: 0.237,
     expert_clocks: 6.5, short_low: 0.838, short_high: 1.27, long_low: 0.838, long_high: 1.27}
-  moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 3.5, dram_share: 0.798,
-    dram_sharpness: 1.68, ends_depth: 12.1, padding_rows: 138, padding_power: 0.382,
-    serial_clocks: 2.72, serial_power: 0.848, busiest_deviations: 1.76, width_passes: 10.6,
-    inner_passes: 0.964, own_launches: 26.5, every_width_passes: 0.805, every_inner_passes: 0.29,
-    expert_clocks: 8.5, short_low: 0.583, short_high: 1.62, long_low: 0.583, long_high: 1.62}
   linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.43,
     load_bytes_per_clock: 30.5, sharpness: 8.64, step_clocks: 18.2, block_clocks: 413,
     store_bytes_per_clock: 14.6, evened_share: 3.87, dram_share: 0.972, dram_sharpness: 1.63,
@@ -99,3 +94,28 @@ calibration:
     crowd_kib: 5.75e+03, fill_latencies: 4.74, crowd_latencies: 8.82, sum_bytes_per_clock: 1.5,
     merge_launches: 0.833, serial_clocks: 2.02, serial_power: 2.24, narrowing_passes: 1.36,
     row_clocks: 0.11, short_low: 0.849, short_high: 1.32, long_low: 0.853, long_high: 1.44}
+  all_gather: {source: aiconfigurator, mark: derived, start_us: 4.2, hop_us: 1.16,
+    quick_share: 0.411, bulk_us: 14.9, bulk_hop_us: 0.138, share_of_2: 0.555, share_of_4: 0.701,
+    share_of_8: 0.757, short_low: 0.835, short_high: 1.15, long_low: 0.853, long_high: 1.11}
+  all_reduce: {source: aiconfigurator, mark: derived, start_us: 5.18, hop_us: 1.73,
+    quick_share: 0.465, bulk_us: 11, bulk_hop_us: 3.22, share_of_2: 0.642, share_of_4: 0.787,
+    share_of_8: 1.02, short_low: 0.908, short_high: 1.12, long_low: 0.908, long_high: 1.2}
+  all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.65, hop_us: 0.275,
+    quick_share: 0.624, bulk_us: 13.6, bulk_hop_us: 0.738, share_of_2: 0.702, share_of_4: 0.713,
+    share_of_8: 0.991, short_low: 0.663, short_high: 1.5, long_low: 0.756, long_high: 1.37}
+  all_to_all: {source: aiconfigurator, mark: derived, start_us: 5.97, hop_us: 0.349,
+    quick_share: 0.591, bulk_us: 15.9, bulk_hop_us: 0.569, share_of_2: 0.653, share_of_4: 0.71,
+    share_of_8: 0.708, short_low: 0.775, short_high: 1.56, long_low: 0.748, long_high: 1.48}
+  reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.38, hop_us: 0.888,
+    quick_share: 0.537, bulk_us: 7.85, bulk_hop_us: 1.09, share_of_2: 0.512, share_of_4: 0.668,
+    share_of_8: 0.759, short_low: 0.892, short_high: 1.15, long_low: 0.892, long_high: 1.32}
+  moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.708, dram_share: 1.24,
+    dram_sharpness: 2.81, ends_depth: 87.5, padding_rows: 36.8, padding_power: 0.159,
+    serial_clocks: 4.17, serial_power: 0.0456, busiest_deviations: 0.495, width_passes: 0.664,
+    inner_passes: 1.09, every_width_passes: 2.36, every_inner_passes: 104, own_launches: 17.3,
+    expert_clocks: 9.48, short_low: 0.804, short_high: 1.3, long_low: 0.804, long_high: 1.3}
+  moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.74, dram_share: 1.07,
+    dram_sharpness: 2.6, ends_depth: 30.2, padding_rows: 123, padding_power: 0.177,
+    serial_clocks: 8.82, serial_power: 0.0438, busiest_deviations: 1.74, width_passes: 0.654,
+    inner_passes: 1.08, every_width_passes: 1.52, every_inner_passes: 1.93, own_launches: 11.2,
+    expert_clocks: 9.39, short_low: 0.638, short_high: 1.5, long_low: 0.638, long_high: 1.5}

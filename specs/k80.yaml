@@ -9,3 +9,5 @@ vector:
 memory: {bandwidth: 160 GB/s}
 on_chip: {cache: 8 MiB}  # all its on-chip memory
 power: 150 W
+link_bandwidth: {value: 31.5 GB/s, mark: unverified}  # PCIe 3
+link: {mark: assumed, kind: pcie, gpus: 8, network: 12.5 GB/s}

@@ -26,6 +26,10 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 72 W
 link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, source: nvidia-datasheets}
+  network: {value: 12.5 GB/s, mark: assumed}
 calibration:
   source: neusight
   mark: derived

@@ -26,6 +26,10 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 350 W
 link_bandwidth: {value: 62 GB/s, source: ml-engineering}  # PCIe 4
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, source: aiconfigurator-systems}
+  network: {value: 50 GB/s, mark: assumed}
 calibration:
   source: aiconfigurator
   mark: derived
@@ -58,14 +62,34 @@ calibration:
     busiest_deviations: 0.928, width_passes: 0.2, inner_passes: 0.479, own_launches: 1.42,
     every_width_passes: 2.72, every_inner_passes: 5.73, expert_clocks: 3.81, short_low: 0.787,
     short_high: 1.16, long_low: 0.787, long_high: 1.16}
-  moe_unpacking4: {compute_share: 1.43, dram_share: 0.899, dram_sharpness: 2.42, ends_depth: 47.3,
-    padding_rows: 10.6, padding_power: 0.153, serial_clocks: 2.54, serial_power: 1.28,
-    busiest_deviations: 0.699, width_passes: 0.584, inner_passes: 13.9, own_launches: 4.45,
-    every_width_passes: 0.972, every_inner_passes: 4.77, expert_clocks: 6.66, short_low: 0.697,
-    short_high: 1.2, long_low: 0.697, long_high: 1.2}
   linear_fp8: {compute_share: 0.685, load_bytes_per_clock: 58.1, sharpness: 7.86, step_clocks: 21.1,
     block_clocks: 291, store_bytes_per_clock: 93.1, evened_share: 13.4, dram_share: 0.895,
     dram_sharpness: 4.57, crowd_kib: 484, fill_latencies: 3.51, crowd_latencies: 0.113,
     sum_bytes_per_clock: 10.4, merge_launches: 0.385, serial_clocks: 3.14, serial_power: 0.831,
     narrowing_passes: 1.7, row_clocks: 0.0898, short_low: 0.59, short_high: 1.5, long_low: 0.693,
     long_high: 1.8}
+  all_gather_pcie: {start_us: 4.92, hop_us: 0.928, quick_share: 0.699, bulk_us: 8.32,
+    bulk_hop_us: 1.99, share_of_2: 0.626, share_of_4: 0.157, share_of_8: 0.0391, short_low: 0.693,
+    short_high: 1.31, long_low: 0.64, long_high: 1.36}
+  all_reduce_pcie: {start_us: 4.83, hop_us: 2.27, quick_share: 0.663, bulk_us: 13.4,
+    bulk_hop_us: 10.5, share_of_2: 0.645, share_of_4: 0.194, share_of_8: 0.0473, short_low: 0.807,
+    short_high: 1.28, long_low: 0.784, long_high: 1.3}
+  all_reduce_server_pcie: {start_us: 5.04, hop_us: 2.88, quick_share: 0.931, bulk_us: 4.29,
+    bulk_hop_us: 1, share_of_2: 0.63, share_of_4: 0.144, share_of_8: 0.0625, short_low: 0.788,
+    short_high: 1.54, long_low: 0.696, long_high: 1.67}
+  all_to_all_pcie: {start_us: 7.09, hop_us: 0.246, quick_share: 0.491, bulk_us: 8.35,
+    bulk_hop_us: 14.6, share_of_2: 0.716, share_of_4: 0.153, share_of_8: 0.0399, short_low: 0.62,
+    short_high: 1.42, long_low: 0.605, long_high: 1.97}
+  reduce_scatter_pcie: {start_us: 4.07, hop_us: 1.12, quick_share: 0.516, bulk_us: 13,
+    bulk_hop_us: 12.4, share_of_2: 0.609, share_of_4: 0.162, share_of_8: 0.0519, short_low: 0.776,
+    short_high: 1.28, long_low: 0.748, long_high: 1.27}
+  moe_unpacking4: {compute_share: 1.51, dram_share: 0.947, dram_sharpness: 1.52, ends_depth: 11.6,
+    padding_rows: 34.9, padding_power: 0.102, serial_clocks: 3.56, serial_power: 0.828,
+    busiest_deviations: 0.451, width_passes: 0.182, inner_passes: 0.451, every_width_passes: 1.92,
+    every_inner_passes: 8.9, own_launches: 0.939, expert_clocks: 5.96, short_low: 0.6,
+    short_high: 1.22, long_low: 0.6, long_high: 1.22}
+  moe_mxfp4: {compute_share: 0.933, dram_share: 0.887, dram_sharpness: 1.42, ends_depth: 11.7,
+    padding_rows: 20.9, padding_power: 0.099, serial_clocks: 11.9, serial_power: 1.12,
+    busiest_deviations: 0.841, width_passes: 0.184, inner_passes: 0.454, every_width_passes: 1.63,
+    every_inner_passes: 4.23, own_launches: 0.915, expert_clocks: 5.98, short_low: 0.805,
+    short_high: 1.14, long_low: 0.805, long_high: 1.14}

@@ -37,6 +37,11 @@ sm:  # a compute unit
   smem_reserved: 0 B
 power: {value: 750 W, source: ml-engineering}
 link_bandwidth: {value: 896 GB/s, source: ml-engineering}
+link:
+  source: ml-engineering
+  kind: mesh
+  gpus: 8
+  network: 50 GB/s
 calibration:
   source: aiter-block-scaled
   mark: derived

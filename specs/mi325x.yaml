@@ -5,3 +5,5 @@ extends: mi300x
 source: amd-datasheets
 memory: {kind: HBM3e, size: {value: 256 GiB, mark: nominal}, bandwidth: 6 TB/s}
 power: 1000 W
+link:
+  network: {value: 50 GB/s, mark: unverified}

@@ -36,6 +36,11 @@ sm:  # a compute unit, as listed for the MI350X, which is the same silicon
   smem_reserved: 0 B
 power: 1400 W
 link_bandwidth: 1071 GB/s
+link:
+  source: amd-datasheets
+  kind: mesh
+  gpus: 8
+  network: {value: 50 GB/s, mark: unverified}
 calibration:
   source: aiter
   mark: derived

@@ -21,6 +21,10 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: {value: 600 W, source: nvidia-datasheets}
 link_bandwidth: {value: 126 GB/s, source: ml-engineering}  # PCIe 5
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, source: aiconfigurator-systems}
+  network: {value: 50 GB/s, mark: assumed}
 calibration:
   source: aiconfigurator
   mark: derived
@@ -38,3 +42,18 @@ calibration:
     dram_sharpness: 2.18, crowd_kib: 475, fill_latencies: 4.75, crowd_latencies: 2.5,
     merge_launches: 0.471, sum_bytes_per_clock: 11, short_low: 0.942, short_high: 1.08,
     long_low: 0.942, long_high: 1.08}
+  all_gather_pcie: {start_us: 4.42, hop_us: 1.48, quick_share: 0.473, bulk_us: 9.1,
+    bulk_hop_us: 1.98, share_of_2: 0.509, share_of_4: 0.377, share_of_8: 0.37, short_low: 0.901,
+    short_high: 1.1, long_low: 0.914, long_high: 1.12}
+  all_reduce_pcie: {start_us: 4.84, hop_us: 3.17, quick_share: 0.574, bulk_us: 10.5,
+    bulk_hop_us: 2.36, share_of_2: 0.589, share_of_4: 0.406, share_of_8: 0.383, short_low: 0.887,
+    short_high: 1.16, long_low: 0.886, long_high: 1.19}
+  all_reduce_server_pcie: {start_us: 4.66, hop_us: 3.18, quick_share: 0.582, bulk_us: 9.5,
+    bulk_hop_us: 3.96, share_of_2: 0.588, share_of_4: 0.413, share_of_8: 0.381, short_low: 0.664,
+    short_high: 1.12, long_low: 0.76, long_high: 1.2}
+  all_to_all_pcie: {start_us: 4.83, hop_us: 0.519, quick_share: 0.185, bulk_us: 2.28,
+    bulk_hop_us: 1.94, share_of_2: 0.411, share_of_4: 0.371, share_of_8: 0.268, short_low: 0.881,
+    short_high: 1.41, long_low: 0.805, long_high: 1.2}
+  reduce_scatter_pcie: {start_us: 4.33, hop_us: 1.62, quick_share: 0.513, bulk_us: 8.91,
+    bulk_hop_us: 1.43, share_of_2: 0.493, share_of_4: 0.379, share_of_8: 0.37, short_low: 0.872,
+    short_high: 1.16, long_low: 0.877, long_high: 1.19}

@@ -26,3 +26,9 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 350 W
 link_bandwidth: {value: 112.5 GB/s, source: ga102-whitepaper}
+link:
+  source: nvidia-datasheets
+  kind: bridge
+  gpus: {value: 2, mark: unverified}
+  pcie: {value: 31 GB/s, mark: unverified}
+  network: {value: 12.5 GB/s, mark: assumed}

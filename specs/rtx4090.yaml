@@ -28,3 +28,7 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 450 W
 link_bandwidth: {value: 62 GB/s, mark: unverified}  # PCIe 4
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, mark: assumed}
+  network: {value: 12.5 GB/s, mark: assumed}

@@ -29,3 +29,7 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 575 W
 link_bandwidth: {value: 126 GB/s, source: ml-engineering}  # PCIe 5
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, mark: assumed}
+  network: {value: 12.5 GB/s, mark: assumed}

@@ -21,6 +21,10 @@ l2:
   bytes_per_clock: {value: 64, mark: assumed}
 power: 70 W
 link_bandwidth: {value: 31.5 GB/s, mark: unverified}  # PCIe 3
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, mark: assumed}
+  network: {value: 12.5 GB/s, mark: assumed}
 calibration:
   source: deepbench
   mark: derived

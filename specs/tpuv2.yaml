@@ -14,3 +14,4 @@ on_chip:
   buffer: {value: 32 MiB, source: jax, mark: derived}  # 16 a core
 power: 280 W
 # Four links of 496 Gbit/s.
+link_bandwidth: {value: 496 GB/s, source: tpu-v2-v3-paper, mark: derived}  # 4 links of 496 Gbit/s each way

@@ -14,3 +14,4 @@ on_chip:
   buffer: {value: 32 MiB, source: jax, mark: derived}  # 16 a core
 power: 450 W
 # Four links of 656 Gbit/s, or of 70 GB/s in the TPU v4 paper.
+link_bandwidth: {value: 656 GB/s, source: tpu-v2-v3-paper, mark: derived}  # 4 links of 656 Gbit/s each way

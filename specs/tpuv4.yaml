@@ -14,3 +14,4 @@ on_chip:
   buffer: {value: 160 MiB, source: jax, mark: derived}  # 16 a core, and 128 shared
 power: {value: 192 W, mark: measured}  # the most seen; no rating is published
 # Six links of 50 GB/s.
+link_bandwidth: {value: 600 GB/s, source: tpu-v4-paper, mark: derived}  # 6 links of 50 GB/s each way

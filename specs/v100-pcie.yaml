@@ -12,3 +12,7 @@ memory:
   size: {value: 16152 MiB, source: device-reports}
 power: 250 W
 link_bandwidth: {value: 31.5 GB/s, mark: unverified}  # PCIe 3
+link:
+  kind: {value: pcie, source: nvidia-datasheets}
+  gpus: {value: 8, mark: assumed}
+  network: {value: 12.5 GB/s, mark: assumed}

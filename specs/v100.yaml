@@ -22,6 +22,13 @@ l2:
   bytes_per_clock: {value: 25.6, mark: derived}  # 2048 over 80 SMs
 power: 300 W
 link_bandwidth: {value: 300 GB/s, source: ml-engineering}
+link:
+  source: dgx-1
+  kind: mesh
+  gpus: 8
+  to_peer: 50 GB/s  # at best: in a DGX-1, some peers have half of this, or no link
+  pcie: {value: 15.75 GB/s, mark: unverified}
+  network: 6.25 GB/s
 calibration:
   source: deepbench
   mark: derived

@@ -47,6 +47,10 @@ def roofline(
     clock: shared.Clock = None,
     time: Annotated[Text, flag("--time", "TIME", "What it really took, like 250us.")] = None,
     by: shared.By = None,
+    link: shared.Link = None,
+    link_gpus: shared.LinkGpus = None,
+    link_bandwidth: shared.LinkBandwidth = None,
+    network: shared.Network = None,
 ) -> Report:
     """The bound for some work, and what limits it."""
     return call("roofline", locals())

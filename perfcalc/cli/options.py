@@ -1,5 +1,6 @@
 """Flags that several commands share. Values stay text: the API reads and checks them."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -67,3 +68,14 @@ Warps = Annotated[Text, flag("--warps", "N", "Warps in a block. Default: 4 or 8.
 Registers = Annotated[Text, flag("--registers", "N", "Registers of a thread.")]
 Array = Annotated[Text, flag("--array", "RxC", "Rows and columns of the array, like 256x256.")]
 EnergyTable = Annotated[Text, flag("--energy-table", "FILE", "YAML that changes the energies.")]
+
+_links = partial(flag, rich_help_panel="Links between cards")
+Link = Annotated[Text, _links("--link", "KIND", "switch, mesh, bridge or pcie.")]
+LinkGpus = Annotated[Text, _links("--link-gpus", "N", "Cards that share that link.")]
+LinkBandwidth = Annotated[
+    Text, _links("--link-bandwidth", "RATE", "A card's, in both directions together.")
+]
+Network = Annotated[
+    Text,
+    _links("--network", "RATE", "Between nodes, for each card, one way. 400 Gbit/s is 50GB/s."),
+]

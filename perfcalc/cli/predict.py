@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from perfcalc.cli import options as shared
-from perfcalc.cli.options import Text, Texts, flag, switch
+from perfcalc.cli.options import Text, flag, switch
 from perfcalc.cli.registry import call, command
 from perfcalc.report.report import Report
 
@@ -17,6 +17,10 @@ def predict(
     chip: shared.Chips = None,
     dtype: shared.Dtype = None,
     by: shared.By = None,
+    link: shared.Link = None,
+    link_gpus: shared.LinkGpus = None,
+    link_bandwidth: shared.LinkBandwidth = None,
+    network: shared.Network = None,
 ) -> Report:
     """The time that an op will really take, beside its bound."""
     return call("predict", locals())
@@ -39,36 +43,3 @@ def model(
 ) -> Report:
     """Time and memory of a PyTorch module, with no GPU."""
     return call("model", locals())
-
-
-@command(GROUP, "llm config.json --chip h100,h200 --max-tpot 30ms", plots=True)
-def llm(
-    config: Annotated[str, shared.argument("CONFIG", "A config.json, its folder, or OWNER/MODEL.")],
-    chip: shared.Chips = None,
-    batch: Annotated[Texts, flag("--batch", "N,...", "Sequences at once. Default: 1.")] = None,
-    prompt: Annotated[Text, flag("--prompt", "N", "Tokens in each prompt. Default: 1024.")] = None,
-    context: Annotated[
-        Text, flag("--context", "N", "Tokens in each sequence, prompt included. Default: 2048.")
-    ] = None,
-    tp: Annotated[Texts, flag("--tp", "N,...", "Chips that share each layer. Default: 1.")] = None,
-    dtype: shared.Dtype = None,
-    weight_dtype: Annotated[
-        Text, flag("--weight-dtype", "TYPE", "Like fp8, int4 or mxfp4. Default: the config's.")
-    ] = None,
-    kv_dtype: Annotated[
-        Text, flag("--kv-dtype", "TYPE", "Of the KV cache. Default: the config's.")
-    ] = None,
-    memory_fraction: Annotated[
-        Text, flag("--memory-fraction", "SHARE", "For weights and KV cache. Default: 0.9.")
-    ] = None,
-    max_tpot: Annotated[
-        Text, flag("--max-tpot", "TIME", "Find the best batch within this time per token.")
-    ] = None,
-    max_ttft: Annotated[
-        Text, flag("--max-ttft", "TIME", "The same for the time to the first token.")
-    ] = None,
-    by: Annotated[Text, flag("--by", "op", "A row for each op, with what limits it.")] = None,
-    measure: shared.Measure = False,
-) -> Report:
-    """Memory, prefill and decode of a language model."""
-    return call("llm", locals())

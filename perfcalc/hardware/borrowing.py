@@ -104,6 +104,11 @@ class Calibration:
             return share
         return float(min(max(share, _UNTHROTTLED_SHARE), share * (own / lent) ** _POWER_EXPONENT))
 
+    @cached_property
+    def is_from_bursts(self) -> bool:
+        """Its matmuls' times are perfcalc's own, with rests between them. Others' have none."""
+        return "perfcalc" in self.basis("matmul").credit
+
     def basis(self, kernel: str) -> Basis:
         lender, kind = self._lender(kernel)
         figures = _figures(lender, kind)

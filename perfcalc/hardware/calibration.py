@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from perfcalc.dtypes import DTYPES
+
 RANGE_SHARE = 0.9
 RANGE_KEYS = ("short_low", "short_high", "long_low", "long_high")
 LONG_S = 15e-6
@@ -83,6 +85,14 @@ MEANINGS = {
     "every_inner_passes": "the same at an expert's width",
     "own_launches": "its other kernels' starts, in empty launches",
     "expert_clocks": "the sorting of tokens, for each expert",
+    "start_us": "microseconds for a collective of almost nothing between two cards",
+    "hop_us": "more of them for each further card",
+    "quick_share": "the rate of the protocol for small messages, over that for large ones",
+    "bulk_us": "microseconds that the protocol for large ones adds",
+    "bulk_hop_us": "more of them for each further card",
+    "share_of_2": "of the link, what large messages reach among two cards",
+    "share_of_4": "the same among four",
+    "share_of_8": "the same among eight or more",
     "matrix_share": "the library's best 16-bit matmul, over the peak",
     "fp32_share": "its best fp32 matmul, over that peak",
     "copy_share": "the best rate at which memory streams, over its peak",
@@ -161,6 +171,11 @@ _MOE = (
     *("padding_power", "serial_clocks", "serial_power", "busiest_deviations", "width_passes"),
     *("inner_passes", "every_width_passes", "every_inner_passes", "own_launches", "expert_clocks"),
 )
+_COLLECTIVE = (
+    *("start_us", "hop_us", "quick_share", "bulk_us", "bulk_hop_us"),
+    *("share_of_2", "share_of_4", "share_of_8"),
+)
+_COLLECTIVES = "all_reduce all_reduce_server all_gather reduce_scatter all_to_all"
 _NARROW = {"fp8": ("fp8",), "blocks": ("fp8",), "fp4": ("fp4",), "unpacking4": _HALVES}
 _CONVOLUTIONS = """
     conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
@@ -232,8 +247,13 @@ KERNELS = {
     **{f"linear_{kind}": Kernel(_LINEAR, dtypes) for kind, dtypes in _NARROW.items()},
     "linear_int8": Kernel(_LINEAR, ("int8",)),
     "linear_unpacking8": Kernel(_LINEAR, _HALVES),
-    "moe": Kernel(_MOE, _HALVES),
+    **dict.fromkeys(("moe", "moe_mxfp4"), Kernel(_MOE, _HALVES)),
     **{f"moe_{kind}": Kernel(_MOE, dtypes) for kind, dtypes in _NARROW.items()},
+    **{
+        f"{name}{link}": Kernel(_COLLECTIVE, tuple(DTYPES))
+        for name in _COLLECTIVES.split()
+        for link in ("", "_pcie")
+    },
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }

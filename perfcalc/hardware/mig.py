@@ -44,7 +44,7 @@ def slice_of(card: Chip, name: re.Match[str], sms: int | None = None) -> Chip:
     figures = {
         key: figure
         for key, figure in (still_measured(card.figures, changes) | changes).items()
-        if ".datasheet." not in key and key != "link_bandwidth"
+        if ".datasheet." not in key and not key.startswith("link")
     }
     title = f"{card.title}, MIG slice {profile}"
     return Chip(f"{card.name} MIG {profile}", title, (), MappingProxyType(figures))

@@ -16,6 +16,7 @@ SPEC_SCHEMA = 1
 LOADED_PER_IDLE = 2
 """Assumed, where a spec has only one of the two: latency under load over latency with none."""
 UNITS = ("matrix", "vector")
+LINK_KINDS = ("switch", "mesh", "bridge", "pcie")
 CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
 
 
@@ -143,6 +144,18 @@ FIELDS: dict[str, Field] = {
     "sm.tensor_memory": _capacity("accumulator memory beside the tensor cores"),
     "power": quantity("board power", units.POWER, display.watts),
     "link_bandwidth": _bandwidth("chip to chip, both directions together"),
+    "link.kind": Field(
+        "how cards are joined: switch, mesh, bridge or pcie",
+        lambda raw, where: choose(raw, LINK_KINDS, where),
+        str,
+    ),
+    "link.gpus": _count("cards that share the link"),
+    "link.sums": Field(
+        "the switch adds up an all-reduce", units.parse_flag, lambda x: str(x).lower()
+    ),
+    "link.to_peer": _bandwidth("in a mesh, to one other card, in one direction"),
+    "link.pcie": _bandwidth("past a bridge, in one direction"),
+    "link.network": _bandwidth("to other nodes, for each card, in one direction"),
     "measured.dram.read": _bandwidth("main memory, reading"),
     "measured.dram.write": _bandwidth("main memory, writing"),
     "measured.dram.copy": _bandwidth("main memory, bytes read and written by a copy"),

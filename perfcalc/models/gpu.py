@@ -7,10 +7,12 @@ from perfcalc.dtypes import DType
 from perfcalc.hardware.calibration import USUAL_SHARES, Shares
 from perfcalc.hardware.chip import Chip, Peak
 from perfcalc.hardware.schema import LOADED_PER_IDLE
+from perfcalc.models.links import LinkRoof, route
 from perfcalc.models.loaded_memory import LoadedMemory
 from perfcalc.models.occupancy import Occupancy, Sm
 from perfcalc.models.roofline import Roof
 from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.ops.collectives import Collective
 
 # For a chip with no probes: what the probed ones show.
 READS_OVER_COPIES = 0.93 / 0.9
@@ -44,6 +46,16 @@ class Gpu:
         figure = self.chip.need(LEVEL_KEYS[level], flag)
         rate = figure if level == "dram" else figure * self.busy_clock_hz * self.sms
         return Roof(self.peak.flops_per_s, rate)
+
+    def roof_of(self, op: Op, level: str = "dram") -> Roof:
+        if not isinstance(op, Collective):
+            return self._dram_roof if level == "dram" else self.roof(level)
+        bound_s = route(self.chip, op.gpus, op.nodes).bound_s(op)
+        return LinkRoof(self.peak.flops_per_s, op.bytes / bound_s)
+
+    @cached_property
+    def _dram_roof(self) -> Roof:
+        return self.roof()
 
     @cached_property
     def core_flops_per_s(self) -> float:

@@ -67,7 +67,8 @@ def place(calls: Iterable[OpCall], chip: Chip, level: str) -> Iterator[Placed]:
     for call in calls:
         gpu, flops, moved = gpu_for(call.dtype, call.op.unit), call.op.flops, call.bytes
         moved = gpu.dram_bytes(call.op) if level == "dram" else moved
-        placed = Placed(gpu, level, gpu.roof(level), call.label, flops / moved, flops, moved, call)
+        roof = gpu.roof_of(call.op, level)
+        placed = Placed(gpu, level, roof, call.label, flops / moved, flops, moved, call)
         yield placed.timed(call.time_s) if call.time_s else placed
 
 

@@ -35,6 +35,7 @@ RATE = Unit(display.rate, units.RATE)
 INTENSITY = Unit(display.number, units.INTENSITY)
 WATTS = Unit(display.watts, units.POWER)
 JOULES = Unit(display.joules, units.ENERGY)
+MONEY = Unit(display.money, units.NUMBER)
 
 
 class Column(NamedTuple):
@@ -356,6 +357,22 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "best_decode_chip": ("best for decode", TEXT),
     "best_tp": ("best tp", NUMBER),
     "best_batch": ("best batch", NUMBER),
+    "ep": ("ep", NUMBER),
+    "pp": ("pp", NUMBER),
+    "gpus": ("cards", NUMBER),
+    "replicas": ("copies", NUMBER),
+    "concurrency": ("concurrency", NUMBER),
+    "generate": ("answer", NUMBER),
+    "chunk": ("chunk", NUMBER),
+    "waiting": ("waiting", NUMBER),
+    "requests_per_s": ("requests/s", NUMBER),
+    "gpus_needed": ("cards needed", NUMBER),
+    "cost_per_hour": ("cost an hour", MONEY),
+    "cost_per_million_tokens": ("per M tokens", MONEY),
+    "best_chip": ("best chip", TEXT),
+    "best_ep": ("best ep", NUMBER),
+    "best_pp": ("best pp", NUMBER),
+    "best_concurrency": ("best concurrency", NUMBER),
     "phase": ("phase", TEXT),
     "calls": ("calls", NUMBER),
     "share": ("share", SHARE),

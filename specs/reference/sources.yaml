@@ -3,7 +3,8 @@
 a100-whitepaper: {second_hand: NVIDIA A100 Tensor Core GPU Architecture whitepaper}
 ada-pro-whitepaper: {second_hand: "NVIDIA Ada professional GPU architecture whitepaper, Table 2"}
 ada-whitepaper: {second_hand: "NVIDIA Ada GPU Architecture whitepaper, Appendix A"}
-aiconfigurator: "NVIDIA's aiconfigurator: times of PyTorch in version 0.12.0, Apache-2.0, https://github.com/ai-dynamo/aiconfigurator"
+aiconfigurator: "NVIDIA's aiconfigurator: times published in version 0.12.0, Apache-2.0, https://github.com/ai-dynamo/aiconfigurator"
+aiconfigurator-systems: The system files of NVIDIA's aiconfigurator 0.12.0, https://github.com/ai-dynamo/aiconfigurator
 aiter: "AMD's AITER: times of the fastest tuned kernels, MIT, https://github.com/ROCm/aiter"
 aiter-block-scaled: "AMD's AITER, whose block-scaled kernels are far from the peak: MIT, https://github.com/ROCm/aiter"
 amd-datasheets: {second_hand: AMD's data sheet for this GPU}
@@ -16,6 +17,7 @@ cuda-practices: {second_hand: "CUDA C++ Best Practices Guide, Table 5"}
 deepbench: "Baidu's DeepBench: times of cuBLAS 10.1, Apache-2.0, https://github.com/baidu-research/DeepBench"
 deepseek-hardware: {second_hand: "Insights into DeepSeek-V3, ISCA 2025, arXiv:2505.09343, Section 4"}
 device-reports: deviceQuery, nvidia-smi and PyTorch output that users have published
+dgx-1: {second_hand: NVIDIA DGX-1 with Tesla V100 whitepaper}
 export-summaries: Third-party articles on the export models, https://willitrunai.com/es/gpus/h20-96gb and https://www.philisun.com/technical-analysis/nvidia-h800-vs-h100-a-technical-deep-dive-into-politically-defined-ai-chips
 ga102-whitepaper: {second_hand: NVIDIA Ampere GA102 GPU Architecture whitepaper}
 google-tpu-docs: Google Cloud, TPU7x (Ironwood), https://docs.cloud.google.com/tpu/docs/tpu7x

@@ -67,6 +67,9 @@ def small(family, seed):
         "qwen3_vl_text": {"head_dim": 128},
         "qwen3_vl_moe_text": {"head_dim": 128},
     }.get(family.name, {})
+    if family.name == "mimo_v2_flash":  # transformers reads only the list
+        first = keys.pop("first_k_dense_replace")
+        keys["mlp_layer_types"] = ["dense"] * first + ["sparse"] * (layers - first)
     spelt = {family.aliases.get(key, [key])[0]: value for key, value in keys.items()}
     return {"model_type": family.name, "pad_token_id": 0, **spelt}
 
@@ -88,6 +91,13 @@ def floats_in(value):
     return sum(map(floats_in, value.values())) if isinstance(value, dict) else 0
 
 
+def held_by(layer):
+    """Where one vector is both key and value, transformers keeps a second copy of it."""
+    keys, values = (getattr(layer, name, None) for name in ("keys", "values"))
+    is_copy = torch.is_tensor(keys) and keys.shape[-1] and torch.equal(keys, values)
+    return floats_in(vars(layer)) - (floats_in(values) if is_copy else 0)
+
+
 def cache_of(model):
     """From real passes: the elements that a token adds, those of the state, and the windows."""
     with torch.no_grad():
@@ -95,7 +105,7 @@ def cache_of(model):
             model(torch.ones(1, n, dtype=torch.long), use_cache=True).past_key_values
             for n in (TOKENS, 2 * TOKENS)
         ]
-    one, two = (sum(floats_in(vars(layer)) for layer in cache.layers) for cache in caches)
+    one, two = (sum(map(held_by, cache.layers)) for cache in caches)
     windows = {
         layer.sliding_window for layer in caches[0].layers if getattr(layer, "is_sliding", 0)
     }

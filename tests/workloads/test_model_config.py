@@ -145,7 +145,7 @@ def test_nested_text_config(read):
     decoder = read({"model_type": "gemma3", "torch_dtype": "bfloat16", "text_config": text})
     assert (decoder.family, decoder.tied, decoder.dtype) == ("gemma3_text", True, BF16)
     assert (decoder.usual(Heads).head_dim, decoder.windowed_layers) == (256, 29)
-    assert "vision" in decoder.remarks[0]
+    assert any("vision" in remark for remark in decoder.remarks)
     assert read({"model_type": "llava", "tie_word_embeddings": True, "text_config": SMALL}).tied
 
 

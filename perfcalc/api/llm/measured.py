@@ -26,8 +26,8 @@ def _runnable(points: list[Point]) -> DenseDecoder:
     if decoder is None:
         raise InputError("--measure: it runs dense models, with plain attention in every layer")
     refusals = {
-        "it runs on the one GPU present; name one chip, and drop --tp": any(
-            point.tp > 1 or point.server is not server for point in points
+        "it runs on the one GPU present; name one chip, and drop --tp and the other splits": any(
+            point.gpus > 1 or point.server is not server for point in points
         ),
         "it runs weights and KV cache in bf16 or fp16; use one of those for every type": (
             {*types[:3], server.weights.format.dtype} != {types.matmul} or types.matmul.bits != 16

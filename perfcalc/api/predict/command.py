@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from perfcalc import display
+from perfcalc import display, units
 from perfcalc.api.common import inputs, trust
 from perfcalc.api.common.grouping import grouped_report
 from perfcalc.api.common.inputs import Chips
+from perfcalc.api.common.links import LinkFlags, link_warnings
 from perfcalc.api.predict import report as view
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
@@ -28,6 +29,10 @@ def predict(
     chip: Chips = None,
     dtype: str | None = None,
     by: str | None = None,
+    link: str | None = None,
+    link_gpus: int | str | None = None,
+    link_bandwidth: units.Quantity | None = None,
+    network: units.Quantity | None = None,
 ) -> Report:
     """A row per op and chip, in the order given: what PyTorch's library kernel takes.
 
@@ -36,7 +41,9 @@ def predict(
     listed = read_workload(op, ops)
     if not (calls := listed.calls):
         raise InputError("op: name one, like matmul m=4096 n=4096 k=4096, or a list with --ops")
-    chosen, warnings = inputs.chips_with_dtype(inputs.several_chips(chip or listed.chip), dtype)
+    joined = LinkFlags(link, link_gpus, link_bandwidth, network).applied
+    named = [joined(each) for each in inputs.several_chips(chip or listed.chip)]
+    chosen, warnings = inputs.chips_with_dtype(named, dtype)
     inputs.check_row_count(len(calls) * len(chosen), "chips")
     if dtype and any(call.dtype not in (None, chosen[0][1]) for call in calls):
         warnings.append(f"--dtype is only for the rows of {ops} that name no data type.")
@@ -45,7 +52,7 @@ def predict(
         own = inputs.with_dtypes(calls, each, usual)
         warnings += inputs.stand_in_warnings(calls, each)
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
-        warnings += inputs.too_large(own, each)
+        warnings += [*inputs.too_large(own, each), *link_warnings(each, own)]
     warnings += _calibration_warnings(runs)
     if general := {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}:
         warnings.append(
@@ -89,7 +96,7 @@ def predict(
             ],
             chart=view.chart(runs, rows),
         ),
-        warnings=warnings + listed.warnings,
+        warnings=list(dict.fromkeys(warnings + listed.warnings)),
         explanation=[
             line
             for index in range(min(len(calls), _MOST_EXPLAINED))

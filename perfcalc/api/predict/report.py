@@ -10,6 +10,7 @@ import numpy as np
 
 from perfcalc import display
 from perfcalc.api.common.charts import bound_bars
+from perfcalc.api.common.links import described
 from perfcalc.api.common.trust import Ranked, too_close
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import calibration_of
@@ -18,6 +19,7 @@ from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.workloads.ops.base import sizes_of
+from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
 _CURVE_POINTS = 400
@@ -35,6 +37,7 @@ _REMEDIES = {
     "issuing instructions": "a kernel with wider loads and less arithmetic would cut that",
     "changing layout": "channels-last tensors need none of that",
     "the link": "only a faster link, or fewer bytes, would cut that",
+    "latency": "only fewer and larger messages would cut that",
     "launch": "only fusing it with its neighbours saves that",
 }
 
@@ -65,6 +68,8 @@ def _named(cause: str, found: Estimate) -> str:
 def working(run: Run, index: int) -> Iterator[str]:
     call, found = run.calls[index], run.estimates[index]
     facts, about = found.facts, [found.kernel.replace("_", " ")]
+    if isinstance(call.op, Collective):
+        about = [described(run.chip, call.op)]
     if "tile_m" in facts:
         about.append(f"tiles of {facts['tile_m']}x{facts['tile_n']}")
     if facts.get("splits", 1) > 1:

@@ -52,7 +52,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
     timed: dict[str, list[OpCall]] = {name: [] for name in KERNELS}
     for call in calls:
         dtype = device.dtype(call.dtype, call.origin)
-        for kernel in kernels_timed_by(call, dtype):
+        for kernel in kernels_timed_by(call, dtype, device):
             timed[kernel].append(call)
     source, figures, rows = f"fitted to {Path(path).name}", dict[str, Figure](), []
     for kernel, own in ((name, own) for name, own in timed.items() if own):

@@ -8,6 +8,7 @@ from perfcalc import display, units
 from perfcalc.api.common import inputs
 from perfcalc.api.common.grouping import grouped_report
 from perfcalc.api.common.inputs import Chips
+from perfcalc.api.common.links import LinkFlags, link_warnings
 from perfcalc.api.roofline.report import chart, ridge_working, verdict, working
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
@@ -39,13 +40,18 @@ def roofline(
     clock: units.Quantity | None = None,
     time: units.Quantity | None = None,
     by: str | None = None,
+    link: str | None = None,
+    link_gpus: int | str | None = None,
+    link_bandwidth: units.Quantity | None = None,
+    network: units.Quantity | None = None,
 ) -> Report:
     """A row per chip, `level` and piece of work: ops, an `intensity`, or `flops` with `bytes`.
 
     `time` is what one call of it took.
     """
+    joined = LinkFlags(link, link_gpus, link_bandwidth, network).applied
     named = [
-        each.with_clock(clock).with_figure("memory.bandwidth", bandwidth, "--bandwidth")
+        joined(each).with_clock(clock).with_figure("memory.bandwidth", bandwidth, "--bandwidth")
         for each in inputs.several_chips(chip)
     ]
     chosen, warnings = inputs.chips_with_dtype(named, dtype)
@@ -70,7 +76,7 @@ def roofline(
         own = [_row(each) | (total._asdict() if total else {}) for each in group]
         add_shares(own, "bound_s")
         rows += own
-        warnings += inputs.too_large(calls, gpu.chip, name)
+        warnings += [*inputs.too_large(calls, gpu.chip, name), *link_warnings(gpu.chip, calls)]
         if total and len(calls) > 1:
             totals[" ".join(str(rows[-1][key]) for key in labels)] = total
     if total and len(mains) == len(levels) == 1:
@@ -98,7 +104,7 @@ def roofline(
             notes=[_describe(*each) for each in totals.items() if len(totals) > 1],
             chart=chart(mains, levels, placed),
         ),
-        warnings=warnings + workload.warnings,
+        warnings=list(dict.fromkeys(warnings + workload.warnings)),
         explanation=[ridge_working(main) for main in mains]
         + [working(each) for each in placed[:_MOST_EXPLAINED]],
     )

@@ -5,10 +5,12 @@ from itertools import product
 
 from perfcalc import display
 from perfcalc.api.common.charts import roofline_chart
+from perfcalc.api.common.links import described
 from perfcalc.hardware.chip import FLOPS_PER_FMA
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.placement import Placed, Total
 from perfcalc.report.chart import Chart, Series
+from perfcalc.workloads.ops.collectives import Collective
 
 _MOST_NAMED_POINTS = 26
 
@@ -26,7 +28,9 @@ def ridge_working(gpu: Gpu) -> str:
 def working(placed: Placed) -> str:
     work, roof = placed, placed.roof
     peak, bandwidth = display.rate(roof.flops_per_s), display.bandwidth(roof.bytes_per_s)
-    if work.flops and work.bytes:
+    if work.call and isinstance(work.call.op, Collective):
+        line = f"{described(work.gpu.chip, work.call.op)} = {display.seconds(work.bound_s or 0)}"
+    elif work.flops and work.bytes:
         line = (
             f"max({display.flops(work.flops)} / {peak} {placed.gpu.peak.unit}, "
             f"{display.size(work.bytes)} / {bandwidth}) = "
@@ -76,6 +80,8 @@ def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
         return f"The highest bound is {rate}, set by {top.limit}, on {where}."
     if len(placed) == 1:
         work, roof = first, first.roof
+        if first.limit == "link":
+            return f"This is bound by the links, at best {display.seconds(first.bound_s or 0)}."
         if not work.flops_per_byte:
             return f"This only moves data, at best in {display.seconds(first.bound_s or 0)}."
         best = display.rate(first.bound_flops_per_s)
@@ -89,6 +95,8 @@ def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
             )
         text = f"This is {first.limit}-bound, at best {best}; {remedy}."
         return display.in_ops(text, work.gpu.dtype.name)
+    if linked := sum(each.limit == "link" for each in placed):
+        return f"The links bound {linked:,} of these {len(placed):,}; faster ones would help."
     starved = sum(each.limit == "memory" for each in placed)
     if not starved:
         return f"All {len(placed):,} are compute-bound, so more bandwidth would not help."

@@ -1,12 +1,16 @@
 """One chip, split and batch of `llm`, and the search for the best batch."""
 
+import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from perfcalc.models.llm.server import Cost, Server
+from perfcalc.models.llm.costs import Cost, range_s, total_s
+from perfcalc.models.llm.server import Server
 from perfcalc.models.predict.estimate import Estimate
+from perfcalc.workloads.llm.parts.base import Sequences
+from perfcalc.workloads.llm.split import Split
 
 _LARGEST_SEARCHED = 2**16
 
@@ -19,33 +23,49 @@ class Limits(NamedTuple):
 @dataclass(frozen=True)
 class Point:
     server: Server
-    tp: int
+    split: Split
     batch: int
     prompt: int
+    replicas: int = 1
+    """Copies of the model, each with such a batch."""
+
+    @property
+    def gpus(self) -> int:
+        return self.replicas * self.split.gpus
+
+    @property
+    def micro_batch(self) -> int:
+        """The sequences of one pass: stages and groups each work on their own."""
+        return math.ceil(self.batch / self.split.groups / self.split.pp)
 
     @cached_property
     def prefill(self) -> list[Cost]:
-        return self.server.prefill(self.tp, self.batch, self.prompt)
+        """Each micro-batch after the first comes out one stage's time later."""
+        size, split = self.micro_batch, self.split
+        later = math.ceil(self.batch / split.groups / size) - 1
+        costs = self.server.costs(split, Sequences(size, self.prompt, self.prompt))
+        return [cost.times(1 + later / split.pp) for cost in costs]
 
     @cached_property
     def decode(self) -> list[Cost]:
-        return self.server.decode(self.tp, self.batch)
+        """The last token's step, with the cache full."""
+        return self.server.costs(self.split, Sequences(self.micro_batch, 1, self.server.context))
 
     @property
     def ttft_s(self) -> float:
-        return sum(cost.estimate_s for cost in self.prefill)
+        return total_s(self.prefill)
 
     @property
     def tpot_s(self) -> float:
-        return sum(cost.estimate_s for cost in self.decode)
+        return total_s(self.decode)
 
     @property
     def ttft_range_s(self) -> tuple[float, float]:
-        return _range_s(self.prefill)
+        return range_s(self.prefill)
 
     @property
     def tpot_range_s(self) -> tuple[float, float]:
-        return _range_s(self.decode)
+        return range_s(self.decode)
 
     @property
     def estimates(self) -> list[Estimate]:
@@ -53,7 +73,7 @@ class Point:
 
     @property
     def fits(self) -> bool:
-        return self.batch <= self.server.max_batch(self.tp)
+        return self.batch <= self.server.max_batch(self.split)
 
     def meets(self, limits: Limits) -> bool:
         return (
@@ -62,30 +82,36 @@ class Point:
             and not (limits.ttft_s and self.ttft_s > limits.ttft_s)
         )
 
+    def resized(self, size: int) -> "Point":
+        return replace(self, batch=size)
+
+    @property
+    def size(self) -> int:
+        """What a search or a sweep varies."""
+        return self.batch
+
+    @property
+    def largest_size(self) -> int:
+        return min(self.server.max_batch(self.split), _LARGEST_SEARCHED)
+
     @property
     def tokens_per_s(self) -> float:
-        return self.batch / self.tpot_s
+        return self.replicas * self.batch / self.tpot_s
 
     @property
     def tokens_per_s_per_chip(self) -> float:
-        return self.tokens_per_s / self.tp
+        return self.tokens_per_s / self.gpus
 
     @property
     def prompt_tokens_per_s_per_chip(self) -> float:
-        return self.batch * self.prompt / self.ttft_s / self.tp
+        return self.batch * self.prompt / self.ttft_s / self.split.gpus
 
 
-def _range_s(costs: list[Cost]) -> tuple[float, float]:
-    lows_s, highs_s = zip(*(cost.range_s for cost in costs), strict=True)
-    return sum(lows_s), sum(highs_s)
-
-
-def best_batch(server: Server, tp: int, prompt: int, limits: Limits) -> Point:
-    """The most tokens a second within the limits; a batch of one if none keeps them."""
-    at = cache(lambda batch: Point(server, tp, batch, prompt))
-    sizes = range(1, min(server.max_batch(tp), _LARGEST_SEARCHED) + 1)
-    largest = bisect_left(sizes, True, key=lambda batch: not at(batch).meets(limits))
+def best_within(like: Point, limits: Limits) -> Point:
+    """The size with the most tokens a second within the limits; one, if none keeps them."""
+    at, sizes = cache(like.resized), range(1, like.largest_size + 1)
+    largest = bisect_left(sizes, True, key=lambda size: not at(size).meets(limits))
     # One more sequence can start another tile or wave, so a rounder batch may do better.
     nearby = {*range(largest - 3, largest + 1), *(largest // n * n for n in (8, 16, 32, 64, 128))}
-    allowed = (at(batch) for batch in sorted(nearby) if batch > 0 and at(batch).meets(limits))
+    allowed = (at(size) for size in sorted(nearby) if size > 0 and at(size).meets(limits))
     return max(allowed, key=lambda point: point.tokens_per_s, default=at(1))

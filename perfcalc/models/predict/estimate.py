@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import perfcalc.models.predict.estimators  # noqa: F401 (they fill ESTIMATORS)
 from perfcalc.dtypes import DType
 from perfcalc.hardware.borrowing import Basis, Calibration
 from perfcalc.hardware.calibration import LONG_S, Shares
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimators import collectives  # importing one fills ESTIMATORS
 from perfcalc.models.predict.general import GENERAL
 from perfcalc.models.predict.walk import ESTIMATORS, Array, Constants, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.ops.collectives import Collective, Communication
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
@@ -88,7 +89,10 @@ class Estimate(NamedTuple):
         return {name: int(values[place]) for name, values in walk.facts.items() if not others}
 
 
-def model_of(op: Op, dtype: DType) -> KernelModel:
+def model_of(op: Op, dtype: DType, chip: Chip | None = None) -> KernelModel:
+    """Only a collective's depends on the chip."""
+    if chip and isinstance(op, Collective | Communication):
+        return collectives.choose(op, chip) or GENERAL[op.unit]
     estimator = ESTIMATORS.get(op.name)
     return (estimator and estimator(op, dtype)) or GENERAL[op.unit]
 
@@ -130,7 +134,7 @@ def by_kernel(
     places, gpu_for = defaultdict(list), cache(partial(Gpu, chip, shares=shares))
     for place, call in enumerate(calls):
         gpu = gpu_for(call.dtype or chip.dtype(), call.op.unit)
-        places[model_of(call.op, gpu.dtype), gpu, call.in_step].append(place)
+        places[model_of(call.op, gpu.dtype, chip), gpu, call.in_step].append(place)
     return places
 
 
@@ -183,8 +187,9 @@ def _like_the_reference(
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
-        ops, roof, kernel = [calls[place].op for place in places], gpu.roof(), model.name
-        if gpu.sm is None:
+        ops, kernel = [calls[place].op for place in places], model.name
+        is_crude = gpu.sm is None and model.walk is not collectives.walk
+        if is_crude:
             walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:
             walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
@@ -194,12 +199,12 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
         for index, (op, time_s) in enumerate(
             zip(ops, walk.times_s["launch"].tolist(), strict=True)
         ):
-            flops, moved = op.flops, gpu.dram_bytes(op)
+            flops, moved, roof = op.flops, gpu.dram_bytes(op), gpu.roof_of(op)
             bound_s, limit = roof.bound_s(flops, moved), roof.limit(flops / moved)
             estimate_s = max(time_s, bound_s)
             spread = long if estimate_s >= LONG_S else short
             low_s, high_s = max(bound_s, spread.low * estimate_s), spread.high * estimate_s
-            if gpu.sm is None:  # it may be spared all that slows the reference
+            if is_crude:  # it may be spared all that slows the reference
                 low_s = min(low_s, max(bound_s, walk.times_s["reachable rates"][index]))
             found[places[index]] = Estimate(
                 kernel,

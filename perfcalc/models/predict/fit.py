@@ -15,6 +15,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.predict.estimate import by_kernel, model_of, walk_of
 from perfcalc.models.predict.walk import Array
 from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall
@@ -40,14 +41,16 @@ def fewest_times(kernel: str) -> int:
     return max(2 * _FOLDS, 2 * len(KERNELS[kernel].constants))
 
 
-def kernels_timed_by(call: OpCall, dtype: DType) -> list[str]:
+def kernels_timed_by(call: OpCall, dtype: DType, chip: Chip) -> list[str]:
     """Whose constants a call's time bears on. That of several kernels says little about each."""
     if len(call.op.parts) > 1:
         return []
-    return [model_of(call.op, dtype).name, *[f"step_{call.op.unit}"] * call.in_step]
+    return [model_of(call.op, dtype, chip).name, *[f"step_{call.op.unit}"] * call.in_step]
 
 
 def _weights_of(op: Op) -> object:
+    if isinstance(op, Collective):
+        return op.bytes
     if isinstance(op, Moe):
         return op.width, op.expert_width, op.experts, op.tp
     return (op.n, op.k) if isinstance(op, Matmul | QuantizedLinear) else op

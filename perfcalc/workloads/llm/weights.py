@@ -1,6 +1,5 @@
 """The bytes that a decoder's weights take, in its checkpoint's formats or in a given one."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
 from perfcalc.workloads.llm.parts.base import Matrix, Module, Part, Stored
+from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.weight_formats import WeightFormat, plain
 
 QUANTIZED_KINDS = ("attention", "mlp", "expert", "shared")
@@ -88,13 +88,10 @@ class Weights:
         others = self.decoder.parameters - sum(n * stored.matrix.elements for stored, n in matrices)
         return self.rest.dtype.bytes_of(others) + sum(n * stored.bytes for stored, n in matrices)
 
-    def bytes_per_chip(self, tp: int) -> float:
-        """An even share, and the parts that several chips each hold."""
-        repeated_bytes = sum(
-            count
-            * stored.bytes
-            * (math.prod(matrix.on_a_chip(tp)) / (matrix.n * matrix.k) - 1 / tp)
+    def bytes_per_chip(self, split: Split) -> float:
+        """An even share, corrected for the matrices that are shared out otherwise."""
+        more_bytes = sum(
+            count * stored.bytes * (stored.matrix.share_on_a_chip(split) - 1 / split.tp)
             for stored, count in self.matrices.items()
-            for matrix in [stored.matrix]
         )
-        return self.bytes / tp + repeated_bytes
+        return (self.bytes / split.tp + more_bytes) * split.stage_share(len(self.decoder.layers))

@@ -1,3 +1,15 @@
 """The catalogue of ops. A new op is one class, in any of these files."""
 
-from perfcalc.workloads.ops import attention, conv, custom, gather, matmul, quantized, rows  # noqa: F401 (they fill OPS)
+from importlib import import_module
+
+for _module in (
+    "attention",
+    "collectives",
+    "conv",
+    "custom",
+    "gather",
+    "matmul",
+    "quantized",
+    "rows",
+):
+    import_module(f"{__name__}.{_module}")  # it fills OPS

@@ -10,7 +10,7 @@ from perfcalc import display, units
 from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
 
-_BYTE = DType("byte", 8)
+BYTE = DType("byte", 8)
 
 
 def _whole(dimension: units.Dimension, *, allow_zero: bool) -> Callable[[object, str], int]:
@@ -35,10 +35,10 @@ class Custom(Op):
         return self.called
 
     def inputs(self, dtype: DType) -> Tensors:
-        return (Tensor("all", (self.bytes,), _BYTE),)
+        return (Tensor("all", (self.bytes,), BYTE),)
 
     def outputs(self, dtype: DType) -> Tensors:
-        return (Tensor("none", (0,), _BYTE),)
+        return (Tensor("none", (0,), BYTE),)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,10 +59,3 @@ class Streaming(Custom):
 
     def __str__(self) -> str:
         return f"{self.called} {self.shape}"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Collective(Streaming):
-    """Communication between `gpus` cards. `elements` is the bytes that each of them sends."""
-
-    gpus: int

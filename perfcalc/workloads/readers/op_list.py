@@ -24,7 +24,13 @@ from perfcalc.workloads.readers.op_columns import (
     read_header,
 )
 from perfcalc.workloads.readers.table_file import Row, TableFile, is_comment, refuse_error_code
-from perfcalc.workloads.readers.words import find_op, named_op, op_class, split_ops
+from perfcalc.workloads.readers.words import (
+    find_op,
+    is_counted_by_hand,
+    named_op,
+    op_class,
+    split_ops,
+)
 from perfcalc.workloads.workload import OPTIONS, OpCall, Workload
 
 _MOST_LINES_NAMED, _MOST_VALUES_KEPT = 5, 100
@@ -164,7 +170,7 @@ def _op(
         sizes = (sizes if not shape else options) | {k: str(v[0]) for k, v in typed.items()}
     elif shape and not _TELLING_SIZES & sizes.keys() and "bytes" not in sizes:
         raise InputError(f"{where}shape: write it like m=64 n=64 k=64, or give each size a column")
-    kind = find_op(name) or (Custom if "bytes" in sizes else op_class(name, f"{where}op"))
+    kind = Custom if is_counted_by_hand(name, sizes) else op_class(name, f"{where}op")
     batch = sizes.pop("batch", None) if kind in (Matmul, MatmulBiasGelu) else None
     known = sizes_of(kind.name)
     for key in [key for key in sizes if key not in known and key not in kind.aliases]:

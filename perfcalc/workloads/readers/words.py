@@ -22,6 +22,8 @@ _OTHER_NAMES = {
     **dict.fromkeys(("conv", "convolution"), "conv2d"),
     **dict.fromkeys(("reduce", "reduce_sum"), "sum"),
     **{"layer_norm": "layernorm", "rms_norm": "rmsnorm", "swish": "silu", "amax": "max"},
+    **{"allreduce": "all_reduce", "allgather": "all_gather", "alltoall": "all_to_all"},
+    **{"reducescatter": "reduce_scatter", "sendrecv": "send_recv"},
     **{"crossentropy": "cross_entropy", "rotary": "rope"},
 }
 
@@ -74,9 +76,18 @@ def op_class(name: str | None, where: str = "op") -> type[Op]:
     return kind
 
 
+def is_counted_by_hand(name: str, sizes: Mapping[str, object]) -> bool:
+    """It comes with its bytes, and is no op of ours, or has none of the sizes that ours needs."""
+    if "bytes" not in sizes or (kind := find_op(name)) is None:
+        return "bytes" in sizes
+    needed = {key for key, size in sizes_of(kind.name).items() if size.default is MISSING}
+    others = {kind.aliases.get(key, key) for key in sizes} & sizes_of(kind.name).keys() - {"bytes"}
+    return not others and (needed != {"bytes"} or "flops" in sizes)
+
+
 def named_op(name: str | None, sizes: Mapping[str, object], where: str = "") -> Op:
-    """An op that we do not know keeps its name, if it comes with its bytes."""
-    if name and "bytes" in sizes and not find_op(name):
+    """An op that is counted by hand keeps its name."""
+    if name and is_counted_by_hand(name, sizes):
         return replace(cast(Custom, build_op(Custom, sizes, where)), called=name)
     return build_op(op_class(name, f"{where}op"), sizes, where)
 

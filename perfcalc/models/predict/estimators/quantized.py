@@ -28,7 +28,13 @@ def _kind(op: QuantizedLinear | Moe, dtype: DType) -> str:
         return f"_unpacking{4 if stored.dtype.bits < 8 else 8}" * stored.is_quantized
     if dtype.name.startswith("int"):
         return "_int8"
-    return "_fp4" if dtype.bits < 8 else "_fp8" if stored.block[1] is None else "_blocks"
+    return (
+        "_fp4"
+        if min(dtype.bits, stored.dtype.bits) < 8
+        else "_fp8"
+        if stored.block[1] is None
+        else "_blocks"
+    )
 
 
 @estimates("quantized_linear")
@@ -41,6 +47,8 @@ def choose_linear(op: QuantizedLinear, dtype: DType) -> KernelModel:
 @estimates("moe")
 def choose_moe(op: Moe, dtype: DType) -> KernelModel:
     kind = _kind(op, dtype)
+    if kind == "_unpacking4" and op.stored(dtype).name == "mxfp4":  # it has kernels of its own
+        kind = "_mxfp4"
     timed = {"_int8": "_fp8", "_unpacking8": "_unpacking4"}.get(kind, kind)
     return KernelModel(f"moe{timed}", experts, op.gated and timed == kind)
 

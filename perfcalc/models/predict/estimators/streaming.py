@@ -13,20 +13,16 @@ from perfcalc.dtypes import DType
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, estimates, joined
 from perfcalc.workloads.ops.base import Op
-from perfcalc.workloads.ops.custom import Collective, Custom, Streaming
+from perfcalc.workloads.ops.collectives import Communication
+from perfcalc.workloads.ops.custom import Custom, Streaming
 from perfcalc.workloads.ops.rows import LayerNorm, Reduction, RmsNorm
-
-ALL_REDUCE_S = 5e-6
-"""Assumed: a collective of almost nothing."""
-LINK_SHARE = 0.75
-"""Assumed: of a link's bandwidth, what a collective reaches."""
 
 
 @estimates("custom")
 def choose(op: Custom, _: DType) -> KernelModel | None:
-    if isinstance(op, Collective):
-        return KernelModel("general", _collective, is_usual=False)
-    return KernelModel(op.pattern, walk) if isinstance(op, Streaming) else None
+    if isinstance(op, Streaming) and not isinstance(op, Communication):
+        return KernelModel(op.pattern, walk)
+    return None
 
 
 @estimates("sum", "mean", "max")
@@ -96,13 +92,3 @@ def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
             "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
         }
     )
-
-
-def sending_s(sent_bytes: Any, link_bytes_per_s: float) -> Any:
-    """A link's bandwidth counts both directions."""
-    return ALL_REDUCE_S + sent_bytes / (LINK_SHARE * link_bytes_per_s / 2)
-
-
-def _collective(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
-    link_bytes_per_s = gpu.chip.get("link_bandwidth") or gpu.reachable.bytes_per_s
-    return Walk({"the link": sending_s(columns(ops, "elements")[0], link_bytes_per_s)})

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perfcalc.workloads.llm.ops import CachedAttention
-from perfcalc.workloads.llm.parts.base import Cache, Part, Step
+from perfcalc.workloads.llm.parts.base import Cache, Part, Sequences, Step
 from perfcalc.workloads.ops.attention import Attention
-from perfcalc.workloads.ops.rows import Copy, Rope
+from perfcalc.workloads.ops.rows import Copy, RmsNorm, Rope
 from perfcalc.workloads.workload import OpCall
 
 
@@ -40,6 +40,8 @@ class Heads(Part):
     """With none, a `top_k` reuses an earlier layer's choice."""
     has_own_cache: bool = True
     rotary: bool = True
+    norms_across_heads: bool = False
+    """Its queries and keys are normalized as wholes, so chips that share them add up their sums."""
 
     @property
     def cache_heads(self) -> int:
@@ -71,54 +73,61 @@ class Heads(Part):
         return near + min(far, self.top_k or far)
 
     def inner_calls(self, step: Step) -> Iterator[OpCall]:
-        dtype, reach = step.types.activations, self.reach(step.length)
         cached = self.cached_width * max(1, self.cache_heads // step.tp) * self.has_own_cache
         width = self.heads // step.tp * self.head_dim + cached
         # One kernel turns the queries and keys, and puts the keys and values in the cache.
         turn = Rope if self.rotary and width % 2 == 0 else Copy
-        yield OpCall(turn(m=step.tokens, n=width), dtype, 1, "rotate and cache")
-        entries = step.length // (self.compression or 1)
+        if self.rotary or not step.is_training:
+            name = "rotate" if step.is_training else "rotate and cache"
+            yield OpCall(turn(m=step.tokens, n=width), step.types.activations, 1, name)
+        if self.norms_across_heads:
+            yield OpCall(RmsNorm(m=step.tokens, n=width), step.types.activations, 2, "qk norm")
+        for each in step.sequences:
+            prefix = "prompt " * (len(step.sequences) > 1 and each.new > 1)
+            for op, name in self._attending(step, each):
+                yield OpCall(op, step.types.activations, 1, prefix + name)
+
+    def _attending(self, step: Step, own: Sequences) -> Iterator[tuple[Attention, str]]:
+        reach, entries = self.reach(own.length), own.length // (self.compression or 1)
         if self.indexer and entries > (self.top_k or entries):
-            yield OpCall(self._indexing(step, self.indexer, entries), dtype, 1, "indexer")
+            yield self._indexing(step, own, self.indexer), "indexer"
         kind = "sparse" if self.top_k or self.compression else "windowed"
         kind = "chunked" if self.is_chunked else kind
-        op = (
-            self._prompt_attention(step, reach)
-            if step.new > 1
-            else self._token_attention(step, reach)
-        )
-        yield OpCall(op, dtype, 1, f"{kind} " * (reach != step.length) + "attention")
+        attend = self._prompt_attention if own.new > 1 else self._token_attention
+        yield attend(step, own, reach), f"{kind} " * (reach != own.length) + "attention"
 
-    def _indexing(self, step: Step, indexer: Indexer, entries: int) -> Attention:
+    def _indexing(self, step: Step, own: Sequences, indexer: Indexer) -> Attention:
         """It has scores and no values, so it costs what heads of half the size would. Every chip
-        runs it, and a prompt's tokens see half of the entries on average."""
+        runs it, and a new token sees half of the other new ones on average."""
         return CachedAttention(
-            batch=step.batch,
+            batch=own.batch,
             heads=indexer.heads,
             kv_heads=1,
-            q_len=step.new,
-            kv_len=max(1, entries // min(2, step.new)),
+            q_len=own.new,
+            kv_len=max(1, (own.length - own.new // 2) // (self.compression or 1)),
             head_dim=max(1, indexer.head_dim // 2),
             stored=step.types.kv,
             cached_width=indexer.head_dim,
         )
 
-    def _prompt_attention(self, step: Step, reach: int) -> Attention:
-        chunks = math.ceil(step.new / reach) if self.is_chunked else 1
+    def _prompt_attention(self, step: Step, own: Sequences, reach: int) -> Attention:
+        chunks = math.ceil(own.new / reach) if self.is_chunked else 1
+        kv_len = own.new // chunks if chunks > 1 else own.length
         return Attention(
-            batch=step.batch * chunks,
+            batch=own.batch * chunks,
             heads=self.heads // step.tp,
             kv_heads=max(1, self.kv_heads // step.tp),
-            q_len=step.new // chunks,
+            q_len=own.new // chunks,
+            kv_len=kv_len,
             head_dim=(self.head_dim + self.v_dim) // 2,
             causal=True,
-            window=reach if reach < step.new // chunks else 0,
+            window=reach if reach < kv_len else 0,
         )
 
-    def _token_attention(self, step: Step, reach: int) -> Attention:
+    def _token_attention(self, step: Step, own: Sequences, reach: int) -> Attention:
         """With a latent cache, the queries are taken into its space, and attend there."""
         return CachedAttention(
-            batch=step.batch,
+            batch=own.batch,
             heads=self.heads // step.tp,
             kv_heads=max(1, self.cache_heads // step.tp),
             q_len=1,

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from perfcalc.dtypes import DType
 from perfcalc.workloads.llm.ops import Linear
+from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.ops.quantized import QuantizedLinear
 from perfcalc.workloads.weight_formats import WeightFormat
 from perfcalc.workloads.workload import OpCall
 
-Split = Literal["n", "k", None]
+Axis = Literal["n", "k", None]
 VOCABULARY_UNIT = 64
 """Servers pad the head to a multiple of this."""
 
@@ -33,7 +34,7 @@ class Matrix(NamedTuple):
     modules: tuple[Module, ...]
     k: int
     kind: str  # attention, mlp, expert or shared; or router, small or head, which few quantize
-    split: Split = "n"
+    split: Axis = "n"
     """Under tensor parallelism. The one that closes a part is split along k, and then summed."""
     copies: int = 1  # routed experts
     bias: bool = False
@@ -55,6 +56,11 @@ class Matrix(NamedTuple):
         if self.split != "n":
             return self.n, self.k / (tp if self.split else 1)
         return sum(each.n / min(tp, each.kv_heads or tp) for each in self.modules), self.k
+
+    def share_on_a_chip(self, split: Split) -> float:
+        if self.kind == "expert":
+            return math.ceil(self.copies / split.ep) / self.copies * split.ep / split.stage_gpus
+        return math.prod(self.on_a_chip(split.tp)) / (self.n * self.k)
 
 
 class Stored(NamedTuple):
@@ -91,34 +97,53 @@ class Types(NamedTuple):
     kv: DType
     as_stored: frozenset[DType] = frozenset()
     """If any: a matrix is multiplied in its checkpoint's type, where that is one of these."""
+    mxfp4_experts: DType | None = None
+    """What a server multiplies those in, where the chip reads them without unpacking."""
 
     def of(self, stored: Stored) -> DType:
+        if self.mxfp4_experts and (stored.matrix.kind, stored.format.name) == ("expert", "mxfp4"):
+            return self.mxfp4_experts
         if self.as_stored:
             return stored.inputs if stored.inputs in self.as_stored else self.activations
         is_narrow = self.matmul.bits < 16
         return self.activations if is_narrow and not stored.format.is_quantized else self.matmul
 
 
-class Step(NamedTuple):
-    """One pass, on one of the `tp` chips that share each layer."""
-
-    types: Types
-    tp: int
+class Sequences(NamedTuple):
     batch: int
     new: int
-    """Tokens that each sequence adds: its prompt, or one."""
+    """Tokens that each adds: its prompt, a chunk of that, or one."""
     length: int
-    """Of each sequence, with those."""
+    """Of each, with those."""
+
+
+class Step(NamedTuple):
+    """One pass, on one of the chips that share each layer."""
+
+    types: Types
+    split: Split
+    sequences: tuple[Sequences, ...]
+    """A server runs some that prefill together with some that decode."""
+    is_training: bool = False
+    routing: str = "uniform"
+
+    @property
+    def tp(self) -> int:
+        return self.split.tp
 
     @property
     def tokens(self) -> int:
-        return self.batch * self.new
+        return sum(each.batch * each.new for each in self.sequences)
+
+    @property
+    def predicted(self) -> int:
+        """The tokens that need logits: but for training, only each sequence's last."""
+        return self.tokens if self.is_training else sum(each.batch for each in self.sequences)
 
     def product(self, stored: Stored) -> OpCall:
         matrix, dtype = stored.matrix, self.types.of(stored)
         n, k = map(math.ceil, matrix.on_a_chip(self.tp))
-        # Only a sequence's last token needs its logits.
-        m, unit = (self.batch, VOCABULARY_UNIT) if matrix.kind == "head" else (self.tokens, 16)
+        m, unit = (self.predicted, VOCABULARY_UNIT) if matrix.kind == "head" else (self.tokens, 16)
         if stored.format.is_quantized:
             return OpCall(
                 QuantizedLinear(m, n, k, weight_dtype=stored.format), dtype, 1, matrix.name

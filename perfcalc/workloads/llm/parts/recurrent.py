@@ -41,7 +41,8 @@ class Recurrent(Part):
         channels, width = (math.ceil(size / step.tp) for size in (self.channels, self.width))
         yield OpCall(Silu(m=step.tokens, n=channels), dtype, 1, "convolution")
         # A prompt starts from no state, so it only writes one.
-        state_bytes = step.batch * self.state_bytes(dtype) // step.tp * (1 + (step.new == 1))
+        states = sum(each.batch * (1 + (each.length > each.new)) for each in step.sequences)
+        state_bytes = states * self.state_bytes(dtype) // step.tp
         scan = Scan(
             flops=_FLOPS_PER_STATE * step.tokens * width * self.state_size,
             bytes=state_bytes + dtype.bytes_of(step.tokens * (channels + width)),

@@ -127,7 +127,9 @@ def _parts(path: str, module: Any, config: Any, window: int | None, hidden: int)
         yield _heads(path, module, config, window)
     elif path and any(hasattr(x, "weight") and name in _CLOSING for name, x in children.items()):
         matrices = tuple(_matrices(path, module, "shared" if "shared" in path else "mlp"))
-        yield Mlp(matrices=matrices, inner=max(m.k for m in matrices if m.split == "k"))
+        inner = max(m.k for m in matrices if m.split == "k")
+        is_gated = sum(m.n for m in matrices if m.split == "n") >= 2 * inner
+        yield Mlp(matrices=matrices, inner=inner, gated=is_gated)
     elif children and not hasattr(module, "weight"):
         for name, child in children.items():
             yield from _parts(f"{path}.{name}".strip("."), child, config, window, hidden)

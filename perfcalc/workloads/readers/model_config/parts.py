@@ -5,7 +5,7 @@ from functools import cached_property
 
 from perfcalc.dtypes import parse_dtype
 from perfcalc.workloads.llm.parts.attention import Heads, Indexer
-from perfcalc.workloads.llm.parts.base import Matrix, Module, Part, Split
+from perfcalc.workloads.llm.parts.base import Axis, Matrix, Module, Part
 from perfcalc.workloads.llm.parts.feed_forward import Experts, Mlp
 from perfcalc.workloads.llm.parts.recurrent import Recurrent
 from perfcalc.workloads.readers.model_config.families import Family
@@ -52,15 +52,15 @@ class Builder:
         return Module(tuple(dict.fromkeys(names)), n, kv_heads)
 
     def matrix(
-        self, name: str, kind: str, k: int, *modules: Module, split: Split = "n", copies: int = 1
+        self, name: str, kind: str, k: int, *modules: Module, split: Axis = "n", copies: int = 1
     ) -> Matrix:
         kept = tuple(module for module in modules if module.n)
         return Matrix(name, kept, k, kind, split, copies, name in self._biased)
 
-    def single(self, name: str, kind: str, path: str, n: int, k: int, split: Split = "n") -> Matrix:
+    def single(self, name: str, kind: str, path: str, n: int, k: int, split: Axis = "n") -> Matrix:
         return self.matrix(name, kind, k, self.module(path, n), split=split)
 
-    def _attention(self, name: str, leaf: str, n: int, k: int, split: Split = "n") -> Matrix:
+    def _attention(self, name: str, leaf: str, n: int, k: int, split: Axis = "n") -> Matrix:
         return self.single(name, "attention", f"self_attn.{leaf}", n, k, split)
 
     def heads(self, kind: str, window: int | None, has_own_cache: bool) -> Heads:
@@ -90,6 +90,7 @@ class Builder:
             is_chunked=bool(window) and kind == "chunked_attention",
             has_own_cache=has_own_cache,
             rotary=family.rotary,
+            norms_across_heads=family.qk_norm == "whole",
         )
 
     def _head_sizes(self, heads: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from perfcalc.dtypes import DTYPES, INDEX, DType
-from perfcalc.workloads.ops.custom import Collective
+from perfcalc.workloads.ops.collectives import Communication, collective_like
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.aten import count_op, plain_name, streams
 from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
@@ -117,14 +117,12 @@ def _collective(name: str, recorded: Mapping[str, Any], x: Operand) -> Counted:
         max(x.elements, recorded.get("Out msg nelems", 0)),
     )
     whole = Operand((elements,), (1,), x.dtype)
-    # In a ring each card sends all but its own part; to reduce and then share, twice.
-    sent = whole.bytes * (gpus - 1) // gpus * (2 if re.search("all_?reduce", called) else 1)
-    op = Collective(
+    op = Communication(
         called=called,
         bytes=max(1, whole.bytes),
         pattern="collective",
-        elements=sent,
-        gpus=gpus,
+        elements=elements,
+        like=collective_like(called, max(1, whole.bytes), gpus),
         shapes=((elements,),),
     )
     return op, rated(x.dtype)

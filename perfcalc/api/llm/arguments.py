@@ -1,0 +1,155 @@
+"""Reads and checks the flags of `llm` that serving and training share."""
+
+import math
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from perfcalc import units
+from perfcalc.api.common import inputs
+from perfcalc.dtypes import DTYPES, DType, parse_dtype
+from perfcalc.errors import InputError, quoted
+from perfcalc.hardware.chip import Chip
+from perfcalc.workloads.llm.decoder import MOST_CHIPS, Decoder
+from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.llm.parts.base import Types
+from perfcalc.workloads.llm.parts.feed_forward import Experts
+from perfcalc.workloads.llm.split import Split
+from perfcalc.workloads.llm.weights import Weights
+from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format
+
+Counts = int | str | Iterable[int] | None
+Prices = str | float | Iterable[str] | dict[str, float] | None
+
+MAX_POINTS, MOST_TOKENS, MOST_SEQUENCES = 2000, 2**26, 2**20
+_PRICE = units.NUMBER._replace(name="price", example="h100=2.50,b200=5")
+
+
+class Cluster(NamedTuple):
+    """The cards that were asked about."""
+
+    chips: list[tuple[Chip, DType | None]]
+    """Each with the type that was asked for."""
+    splits: list[Split]
+    gpus: list[int]
+    prices: dict[str, float]
+    memory_fraction: float | None
+    warnings: list[str]
+
+    def can_join(self, chip: Chip, gpus: int) -> bool:
+        """Among several chips, one with no link is left out. Alone, it cannot be split."""
+        if gpus == 1 or chip.get("link_bandwidth"):
+            return True
+        if len(self.chips) == 1 and self.splits:
+            chip.need("link_bandwidth", "--link-bandwidth")
+        self.warnings.append(f"{chip.name} has no link_bandwidth, and is left out of any split.")
+        return False
+
+
+def counts(values: Counts, flag: str, maximum: int) -> list[int]:
+    given = (units.parse_count(each, flag, maximum=maximum) for each in units.split_list(values))
+    return list(dict.fromkeys(given))
+
+
+def check_size(*sweeps: int, flag: str) -> None:
+    if math.prod(sweeps) > MAX_POINTS:
+        raise InputError(f"{flag}: past the limit of {MAX_POINTS:,} rows; choose fewer")
+
+
+def memory_share(value: units.Quantity) -> float:
+    if (share := units.parse_quantity(value, units.SHARE, "--memory-fraction")) > 1:
+        raise InputError("--memory-fraction: that is more than all of it; write it like 0.9")
+    return share
+
+
+def expert_count(decoder: Decoder) -> int:
+    return min((part.count for part in decoder.parts if isinstance(part, Experts)), default=0)
+
+
+def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[Split]:
+    """Every combination of those that were named. With none named, there are none."""
+    flags = {"--tp": tp, "--ep": ep, "--pp": pp}
+    tps, eps, pps = (counts(values, flag, MOST_CHIPS) for flag, values in flags.items())
+    if uneven := next((count for count in tps if count not in decoder.even_splits), None):
+        found = decoder.usual(Heads)
+        heads = f"{found.heads} heads and {found.kv_heads} KV heads" if found else "its heads"
+        raise InputError(
+            f"--tp: {uneven} chips cannot share {heads} evenly; choose from "
+            f"{', '.join(map(str, decoder.even_splits))}"
+        )
+    if max(eps, default=1) > max(1, experts := expert_count(decoder)):
+        raise InputError(f"--ep: {decoder.name} has {experts or 'no'} experts to deal out")
+    if max(pps, default=1) > len(decoder.layers):
+        raise InputError(f"--pp: {decoder.name} has only {len(decoder.layers)} layers to share")
+    if not (tps or eps or pps):
+        return []
+    check_size(*(len(ways) or 1 for ways in (tps, eps, pps)), flag="--tp")
+    splits = [Split(*ways) for ways in product(tps or [1], eps or [1], pps or [1])]
+    if not (even := [s for s in splits if max(s.tp, s.ep) % min(s.tp, s.ep) == 0]):
+        raise InputError("--ep: it uses the same cards as --tp, so one must divide the other")
+    return even
+
+
+def filling(splits: list[Split], gpus: int) -> list[Split]:
+    """Those of which so many cards hold whole copies."""
+    if not (whole := [split for split in splits if gpus % split.gpus == 0]):
+        raise InputError(
+            f"--gpus: {splits[0]} takes {splits[0].gpus:,} cards; give a multiple of that"
+        )
+    return whole
+
+
+def named_prices(price: Prices) -> list[tuple[str, float]]:
+    """A lone number has no name."""
+    pairs = [f"{k}={v}" for k, v in price.items()] if isinstance(price, dict) else price
+    found = (str(each).rpartition("=") for each in units.split_list(pairs))
+    return [
+        (name.strip(), units.parse_quantity(value.strip(" $€£"), _PRICE, "--price"))
+        for name, _, value in found
+    ]
+
+
+def prices_of(chips: list[Chip], named: list[tuple[str, float]]) -> dict[str, float]:
+    """For each card and hour, by the chip's name."""
+    names, prices = [chip.name for chip in chips], dict[str, float]()
+    for name, value in named:
+        if not name and len(chips) * len(named) > 1:
+            raise InputError(f"--price: say whose it is, like {names[0]}=2.50; decimals take a dot")
+        key = names[0] if not name else name if name in names else inputs.load_chip(name).name
+        if prices.setdefault(key, value) != value:
+            raise InputError(f"--price: {quoted(name)} has two prices; keep one")
+    if named and (missing := next((name for name in names if name not in prices), None)):
+        raise InputError(f"--price: {missing} has none; add {missing}=PRICE, for a card and hour")
+    return prices
+
+
+def stored_and_run(
+    decoder: Decoder, chip: Chip, dtype: DType | None, given: WeightFormat | None, kv: str | None
+) -> tuple[Weights, Types]:
+    """A narrow type is for the matmuls alone: what lies between them stays in 16 bits."""
+    activations, own = dtype if dtype and dtype.bits >= 16 else chip.dtype(), decoder.quantization
+    matmul = dtype or activations
+    if not given and matmul.bits < 16 and not (own and own.schemes):
+        given = parse_weight_format(matmul)
+    weights = Weights(decoder, activations, given)
+    if matmul != activations and not weights.format.is_quantized:
+        raise InputError(
+            f"--weight-dtype: {matmul.name} matmuls need narrow weights; drop one of the two"
+        )
+    cached = parse_dtype(kv, "--kv-dtype") if kv is not None else own and own.kv_dtype
+    types = Types(matmul, activations, cached or activations)
+    if dtype or activations.bits < 16:
+        return weights, types
+    as_stored = frozenset(chip.dtypes)
+    inputs = weights.scheme.inputs
+    return weights, types._replace(
+        matmul=inputs if inputs in as_stored else matmul, as_stored=as_stored
+    )
+
+
+def as_served(weights: Weights, types: Types, chip: Chip, kv: str | None) -> Types:
+    """Servers that multiply in 8 bits or fewer mostly keep their cache in fp8 too."""
+    own, fp8 = weights.decoder.quantization, DTYPES["fp8"]
+    if kv is None and not (own and own.kv_dtype) and types.matmul.name in ("fp8", "fp4"):
+        types = types._replace(kv=fp8)
+    return types._replace(mxfp4_experts=fp8 if DTYPES["fp4"] in chip.dtypes else None)

@@ -1,0 +1,77 @@
+"""What `llm` warns of."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from perfcalc import display
+from perfcalc.api.common.links import link_warnings
+from perfcalc.api.common.trust import uncalibrated
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.links import route
+from perfcalc.models.llm.batch import Point
+from perfcalc.models.llm.costs import Cost
+from perfcalc.models.llm.steady import Steady
+from perfcalc.workloads.llm.decoder import Decoder
+from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.ops.collectives import Collective
+
+_SAME_BYTES = 0.03
+
+
+def of_the_model(decoder: Decoder, length: int) -> Iterator[str]:
+    yield from decoder.remarks
+    if length > (decoder.max_context or length):
+        yield f"The model takes {display.counted(decoder.max_context or 0, 'token')} at most."
+
+
+def of_the_chips(runs: Iterable[tuple[Chip, Sequence[Cost]]]) -> Iterator[str]:
+    chips, own = dict[str, Chip](), dict[str, list[Cost]]()
+    for chip, costs in runs:
+        chips[chip.name] = chip
+        own.setdefault(chip.name, []).extend(costs)
+    known = {name for name in own if any(c.alone and c.alone.is_calibrated for c in own[name])}
+    yield from uncalibrated(*(chip for name, chip in chips.items() if name not in known))
+    for name, chip in chips.items():
+        yield from chip.caveats(["memory.size", "memory.bandwidth"])
+        yield from link_warnings(chip, (cost.call for cost in own[name] if cost.call))
+
+
+def unvalidated(unchecked: dict[str, object]) -> Iterator[str]:
+    if names := [name for name, applies in unchecked.items() if applies]:
+        yield f"Times with {display.listing(names)} are unvalidated: no run has checked them."
+
+
+def crosses_nodes(chip: Chip, costs: Iterable[Cost]) -> bool:
+    ops = (c.call.op for c in costs if c.call and isinstance(c.call.op, Collective))
+    return any(route(chip, op.gpus, op.nodes).nodes > 1 for op in ops)
+
+
+def of_points(points: list[Point]) -> Iterator[str]:
+    first = points[0].server
+    decoder, weights = first.weights.decoder, first.weights
+    yield from (*of_the_model(decoder, first.context), *weights.remarks)
+    yield from of_the_chips((p.server.chip, p.prefill + p.decode) for p in points)
+    if len({point.server.types[:3] for point in points}) > 1:
+        kinds = dict.fromkeys(f"{p.server.chip.name} {p.server.types.matmul.name}" for p in points)
+        yield f"Each chip runs its own type: {', '.join(kinds)}. The rows have what differs."
+    heads = [part for part in decoder.parts if isinstance(part, Heads)]
+    is_bare = not isinstance(points[0], Steady)
+    yield from unvalidated(
+        {
+            "--tp": is_bare and any(point.split.tp > 1 for point in points),
+            "pipelines": any(point.split.pp > 1 for point in points),
+            "more ep than tp": any(point.split.groups > 1 for point in points),
+            "several nodes": any(crosses_nodes(p.server.chip, p.decode) for p in points),
+            "latent attention": is_bare and any(part.latent_width for part in heads),
+            "sparse attention": any(part.top_k or part.compression for part in heads),
+            "recurrent layers": decoder.state_elements,
+            "a narrow cache": is_bare and first.types.kv.bits < 16,
+        }
+    )
+    found = decoder.checkpoint_bytes
+    if found and not weights.given and not math.isclose(found, weights.bytes, rel_tol=_SAME_BYTES):
+        yield (
+            f"The checkpoint's files hold {display.size(found)}, but its config gives "
+            f"{display.size(weights.bytes)} in {weights.name}; check how it is stored, and pass "
+            "--weight-dtype."
+        )

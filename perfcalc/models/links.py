@@ -1,0 +1,68 @@
+"""The way that a collective takes among cards, and the least time that its links allow."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.roofline import Roof
+from perfcalc.workloads.ops.collectives import Collective
+
+BRIDGED_NODE_GPUS = 8
+"""Assumed: the cards in a server, where bridges join only some of them."""
+
+
+class Route(NamedTuple):
+    """Rates are for one card, in one direction."""
+
+    kind: str
+    """Of the slowest link within a node."""
+    local_gpus: int
+    bytes_per_s: float
+    nodes: int
+    network_bytes_per_s: float
+    """0 within one node."""
+    sums: bool
+    pooled_gpus: int = 1
+    """Those under one bridge, which could share out their traffic over PCIe."""
+
+    def narrowest(self, op: Collective) -> tuple[float, float]:
+        """The bytes that must leave a card or a node, and the rate of all the links that do."""
+        edges = [(self.pooled_gpus, self.bytes_per_s + self.network_bytes_per_s)]
+        edges += [(self.local_gpus, self.network_bytes_per_s)] * (self.nodes > 1)
+        # A switch that adds takes each card's buffer once, and returns the sum.
+        most_bytes = op.bytes if self.sums and op.passes > 1 else math.inf
+        cuts = ((min(op.crossing_bytes(n), most_bytes), n * rate) for n, rate in edges)
+        return max(cuts, key=lambda cut: cut[0] / cut[1])
+
+    def bound_s(self, op: Collective) -> float:
+        sent_bytes, bytes_per_s = self.narrowest(op)
+        return sent_bytes / bytes_per_s
+
+
+def node_gpus(chip: Chip) -> float:
+    """A spec that gives only `link_bandwidth` joins any number of cards at that rate."""
+    shared = float(chip.get("link.gpus", math.inf))
+    return max(shared, BRIDGED_NODE_GPUS) if chip.get("link.kind") == "bridge" else shared
+
+
+def route(chip: Chip, gpus: int, nodes: int = 1) -> Route:
+    kind, shared = chip.get("link.kind", "switch"), chip.get("link.gpus", gpus)
+    rate = chip.need("link_bandwidth", "--link-bandwidth") / 2
+    nodes = max(nodes, math.ceil(gpus / node_gpus(chip)))
+    local, pooled = math.ceil(gpus / nodes), 1
+    if kind == "mesh":
+        rate = min(rate, (local - 1) * chip.get("link.to_peer", rate / max(1, shared - 1)))
+    elif kind == "bridge" and local > shared:
+        kind, rate, pooled = "pcie", chip.need("link.pcie"), shared
+    network = chip.need("link.network", "--network") if nodes > 1 else 0
+    sums = kind == "switch" and chip.get("link.sums", False)
+    return Route(kind, local, rate * (local > 1), nodes, network, sums, pooled)
+
+
+@dataclass(frozen=True)
+class LinkRoof(Roof):
+    """Its bandwidth is the best at which one collective's buffer can be dealt with."""
+
+    def limit(self, flops_per_byte: float) -> str:
+        return "link"

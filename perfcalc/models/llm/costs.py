@@ -1,0 +1,103 @@
+"""What the ops of a pass take when they follow one another, with no rest between passes."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
+
+from perfcalc.hardware.borrowing import Calibration
+from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.workloads.llm.ops import unavoidable_work
+from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
+from perfcalc.workloads.workload import OpCall
+
+WARM_SHARE = 0.7
+"""Of its time from cold caches, what an op on activations takes when they are still in the L2."""
+SUSTAINED_LOSS = 0.17
+"""What a compute-bound matmul loses once the card has settled at its power limit."""
+HOT_SHARE = 0.65
+"""Of a pass's time, what its matmuls must fill for the card to get there."""
+_OVERHEAD_RANGE = (0.5, 2.0)  # assumed
+
+
+class Cost(NamedTuple):
+    """Of all the calls of one op in a pass, or of some overhead that is no op."""
+
+    name: str
+    calls: int
+    estimate_s: float
+    bound_s: float
+    limit: str
+    call: OpCall | None = None
+    alone: Estimate | None = None
+    """Of one call, by itself."""
+    full_power_s: float = 0
+
+    @property
+    def range_s(self) -> tuple[float, float]:
+        low, high = self.alone.summed_range if self.alone else _OVERHEAD_RANGE
+        return max(self.bound_s, low * self.estimate_s), high * self.estimate_s
+
+    def times(self, factor: float) -> "Cost":
+        """Its estimate by that factor, down to its bound."""
+        return self._replace(estimate_s=max(self.bound_s, factor * self.estimate_s))
+
+    def repeated(self, passes: int, in_turn: float) -> "Cost":
+        """In so many passes, which overlap so far as to take the time of `in_turn`."""
+        times_s = in_turn * self.estimate_s, in_turn * self.bound_s
+        return Cost(self.name, passes * self.calls, *times_s, *self[4:])
+
+
+def total_s(costs: Iterable[Cost]) -> float:
+    return sum(cost.estimate_s for cost in costs)
+
+
+def range_s(costs: Iterable[Cost]) -> tuple[float, float]:
+    lows_s, highs_s = zip(*(cost.range_s for cost in costs), strict=True)
+    return sum(lows_s), sum(highs_s)
+
+
+class PassTimer:
+    """For one chip. A search meets the same ops again and again, so each is estimated once."""
+
+    def __init__(self, calibration: Calibration) -> None:
+        self._calibration, self._chip = calibration, calibration.chip
+        self._gpu = cache(partial(Gpu, self._chip, shares=calibration.shares))
+        self._known: dict[object, Estimate] = {}
+
+    def costs(self, calls: Sequence[OpCall]) -> list[Cost]:
+        new = {call[:2]: call for call in calls if call[:2] not in self._known}
+        found = estimate(list(new.values()), self._chip, self._calibration)
+        self._known.update(zip(new, found, strict=True))
+        costs = [self._cost(call, self._known[call[:2]]) for call in calls]
+        # `predict` is about bursts, in which a card does not get to its power limit.
+        hot_share = sum(cost.full_power_s for cost in costs) / (total_s(costs) or 1)
+        loss = SUSTAINED_LOSS * min(1, hot_share / HOT_SHARE) ** 2
+        return [
+            c._replace(estimate_s=c.estimate_s + loss * c.full_power_s * self._is_cool(c))
+            for c in costs
+        ]
+
+    def _is_cool(self, cost: Cost) -> bool:
+        """Published times were taken with no rest, and have that loss in them already."""
+        is_published = cost.call and isinstance(cost.call.op, Moe | QuantizedLinear)
+        return not is_published and self._calibration.is_from_bursts
+
+    def _cost(self, call: OpCall, alone: Estimate) -> Cost:
+        op, count, gpu = call.op, call.calls, self._gpu(call.dtype)
+        if isinstance(op, Collective):  # other work could hide it, so it adds nothing to the bound
+            return Cost(call.label, count, count * alone.estimate_s, 0, "link", call, alone)
+        roof, (flops, stored) = gpu.roof_of(op), unavoidable_work(call)
+        bound_s, busy_s = roof.bound_s(flops, stored), gpu.reachable.compute_s(flops)
+        # Any op at least finds its first input in the L2, which saves one wait for DRAM.
+        time_s = alone.estimate_s - gpu.dram.idle_latency_s
+        if op.unit == "vector" and 2 * call.bytes < gpu.l2_bytes:
+            time_s = alone.estimate_s * WARM_SHARE
+        limit = "compute" if roof.compute_s(flops) > roof.memory_s(stored) else "memory"
+        limit = "launch" if max(bound_s, alone.bound_s) < gpu.launch_s else limit
+        if isinstance(op, Moe):  # its bound reads the fewest experts, and a real batch reads more
+            limit = "compute" if 2 * busy_s > time_s else "memory"
+        time_s = max(time_s, busy_s, bound_s)
+        totals_s, hot_s = (count * time_s, count * bound_s), count * busy_s * (limit == "compute")
+        return Cost(call.label, count, *totals_s, limit, call, alone, hot_s)

@@ -1,0 +1,189 @@
+"""A server with a steady number of requests in flight, whose prefills interrupt its decoding."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from perfcalc.models.llm.batch import Point
+from perfcalc.models.llm.costs import Cost, range_s, total_s
+from perfcalc.workloads.llm.parts.base import Sequences
+
+USUAL_CHUNK = 8192
+"""vLLM's and TensorRT-LLM's default."""
+ROUTING = "power_law_1.2"
+"""Real tokens like some experts more. Of the routings that were timed, this fits servers best."""
+_MOST_RUNNING = 1024
+"""Where a search stops, as servers do by default."""
+_ROUNDS = 30
+
+
+class ServerConstants(NamedTuple):
+    """Fitted to published runs by `benchmarks/served.py`."""
+
+    kernel_share: float = 0.95
+    """A kernel's time in a server, over its time alone."""
+    blackwell_share: float = 0.93
+    """A further factor on chips with tensor memory."""
+    block_scaled_share: float = 1.15
+    """And one on products with fp8 blocks."""
+    sequence_s: float = 18e-6
+    """Scheduling and sampling, for each sequence in a step."""
+    prefill_layer_s: float = 0.6e-3
+    """The least that a layer takes in a prefill, whose kernels the host launches one by one."""
+    steps_waited: float = 5
+    """By a new request: it is tokenized, scheduled behind the steps in flight, and streamed."""
+    arriving_together: float = 0.13
+    """Of the running requests, the share that come at once, as at a benchmark's start."""
+
+
+TPOT_RANGE, TTFT_RANGE = (0.75, 1.4), (0.6, 3.0)
+"""The 5th and 95th percentiles of measured over estimated, on models that a fit left out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Steady(Point):
+    """`batch` is the requests that one copy runs at once. Any others wait for room in its cache."""
+
+    concurrency: int
+    """Over all copies."""
+    generate: int
+    chunk: int
+    constants: ServerConstants = ServerConstants()  # noqa: RUF009 (a tuple)
+
+    def resized(self, size: int) -> "Steady":
+        room = self.server.max_batch(self.split) or size  # if none fits, it is a what-if
+        return replace(self, concurrency=size, batch=min(math.ceil(size / self.replicas), room))
+
+    @property
+    def size(self) -> int:
+        return self.concurrency
+
+    @property
+    def largest_size(self) -> int:
+        return self.replicas * min(super().largest_size, _MOST_RUNNING * self._lanes)
+
+    @property
+    def waiting(self) -> int:
+        return max(0, self.concurrency - self.replicas * self.batch)
+
+    @property
+    def _lanes(self) -> int:
+        return self.split.groups * self.split.pp
+
+    @property
+    def chunks(self) -> int:
+        return math.ceil(self.prompt / self.chunk)
+
+    @cached_property
+    def _prompts_in_a_step(self) -> int:
+        """As many as it takes to keep up with the answers that end, if they fit in a chunk."""
+        wanted = math.ceil(self.micro_batch * self.chunks / self.generate)
+        return max(1, min(wanted, self.micro_batch, self.chunk // self.prompt))
+
+    def _step(self, *prefilling: Sequences) -> list[Cost]:
+        c, chip = self.constants, self.server.chip
+        decoding = Sequences(self.micro_batch, 1, self.prompt + math.ceil(self.generate / 2))
+        share = c.kernel_share * (c.blackwell_share if chip.get("sm.tensor_memory") else 1)
+        costs = [
+            cost.times(share * (c.block_scaled_share if _is_block_scaled(cost) else 1))
+            for cost in self.server.costs(self.split, *prefilling, decoding, routing=ROUTING)
+        ]
+        return [*costs, _overhead("scheduling", c.sequence_s * self.micro_batch, "host")]
+
+    @cached_property
+    def decode_step(self) -> list[Cost]:
+        """With each answer half written."""
+        return self._step()
+
+    @cached_property
+    def mixed_step(self) -> list[Cost]:
+        """The same, with a prompt's average chunk beside it."""
+        new = math.ceil(self.prompt / self.chunks)
+        return self._step(Sequences(self._prompts_in_a_step, new, (self.prompt + new) // 2))
+
+    @cached_property
+    def _entry(self) -> list[Cost]:
+        """What a first token takes, but for the waits that depend on the TPOT."""
+        c, mixed_s = self.constants, total_s(self.mixed_step)
+        host_s = max(0, c.prefill_layer_s * len(self.server.weights.decoder.layers) - mixed_s)
+        each_s = self.chunks * self.interruption_s / self._prompts_in_a_step
+        ahead = c.arriving_together * (self.batch - 1) / self._lanes / 2
+        # Chunks follow one another through the stages.
+        trips = 1 + (self.chunks - 1) / self.split.pp
+        return [
+            *(cost.repeated(self.chunks, trips) for cost in self.mixed_step),
+            _overhead("launching", host_s, "host"),
+            _overhead("earlier prompts", ahead * each_s, "queue"),
+        ]
+
+    @cached_property
+    def interruption_s(self) -> float:
+        return max(0, total_s(self.mixed_step) - total_s(self.decode_step))
+
+    @cached_property
+    def mixed_share(self) -> float:
+        """Of the steps. It follows from the rate of requests, which in turn depends on it."""
+        entry_s, decode_s = total_s(self._entry), total_s(self.decode_step)
+        steps = self.constants.steps_waited + self.generate - 1
+        others = (self.batch - 1) / self._lanes * self.chunks / self._prompts_in_a_step
+        share = 0.0
+        for _ in range(_ROUNDS):
+            tpot_s = decode_s + share * self.interruption_s
+            own = min(1, others * tpot_s / (entry_s + steps * tpot_s))
+            share = 1 - (1 - own) ** self._lanes  # stages and groups wait for the slowest
+        return share
+
+    @cached_property
+    def decode(self) -> list[Cost]:
+        interrupted_s = self.mixed_share * self.interruption_s
+        return [*self.decode_step, _overhead("others' prefills", interrupted_s, "prefill")]
+
+    @cached_property
+    def prefill(self) -> list[Cost]:
+        """By Little's law, requests that cannot be served any faster wait that much longer."""
+        steps = _overhead("steps in flight", self.constants.steps_waited * self.tpot_s, "queue")
+        answer_s, mixed_s = (self.generate - 1) * self.tpot_s, total_s(self.mixed_step)
+        requests, free_s = self.concurrency / self.replicas, total_s([*self._entry, steps])
+        by_cache_s = requests / self.batch * (self.chunks * mixed_s + answer_s) * bool(self.waiting)
+        by_chunks_s = requests * self.chunks * mixed_s / (self._lanes * self._prompts_in_a_step)
+        name = "a full cache" if by_cache_s > by_chunks_s else "a full chunk"
+        queued_s = max(by_cache_s, by_chunks_s) - answer_s - free_s
+        costs = [*self._entry, steps, _overhead(name, queued_s, "queue")]
+        return [cost for cost in costs if cost.estimate_s > 0]
+
+    @property
+    def ttft_range_s(self) -> tuple[float, float]:
+        return _ranged(self.prefill, TTFT_RANGE)
+
+    @property
+    def tpot_range_s(self) -> tuple[float, float]:
+        return _ranged(self.decode, TPOT_RANGE)
+
+    @property
+    def requests_per_s(self) -> float:
+        return self.concurrency / (self.ttft_s + (self.generate - 1) * self.tpot_s)
+
+    @property
+    def tokens_per_s(self) -> float:
+        return self.requests_per_s * self.generate
+
+    @property
+    def prompt_tokens_per_s_per_chip(self) -> float:
+        return self.requests_per_s * self.prompt / self.gpus
+
+
+def _overhead(name: str, time_s: float, limit: str) -> Cost:
+    return Cost(name, 1, time_s, 0, limit)
+
+
+def _is_block_scaled(cost: Cost) -> bool:
+    return bool(cost.alone and cost.alone.kernel.endswith("_blocks"))
+
+
+def _ranged(costs: list[Cost], served: tuple[float, float]) -> tuple[float, float]:
+    """That of real servers, or that of its ops where those are less sure."""
+    ops = [cost for cost in costs if cost.call]
+    low, high = (end_s / total_s(ops) for end_s in range_s(ops))
+    time_s, bound_s = total_s(costs), sum(cost.bound_s for cost in ops)
+    return max(bound_s, min(low, served[0]) * time_s), max(high, served[1]) * time_s

@@ -1,0 +1,47 @@
+"""How one copy of a model is shared among cards."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MOST_STAGES = 16
+"""In a search."""
+
+
+class Split(NamedTuple):
+    tp: int = 1
+    """Cards that each hold a slice of every matrix."""
+    ep: int = 1
+    """Ways that experts are dealt out, over those same cards."""
+    pp: int = 1
+    """Stages, each with some of the layers."""
+
+    @property
+    def groups(self) -> int:
+        """With more `ep` than `tp`, so many groups each attend to their own sequences."""
+        return max(1, self.ep // self.tp)
+
+    @property
+    def stage_gpus(self) -> int:
+        return self.tp * self.groups
+
+    @property
+    def gpus(self) -> int:
+        return self.stage_gpus * self.pp
+
+    def stage_share(self, layers: int) -> float:
+        """Of the layers, in the stage that has most."""
+        return math.ceil(layers / self.pp) / layers
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={ways}" for name, ways in self._asdict().items() if ways > 1)
+
+
+def splits_of(gpus: int, even_tp: list[int], experts: int, layers: int) -> Iterator[Split]:
+    """The usual ways to use just so many cards. Experts are sliced, or dealt out over a stage."""
+    for pp in (pp for pp in range(1, min(layers, MOST_STAGES) + 1) if gpus % pp == 0):
+        stage = gpus // pp
+        if stage in even_tp:
+            yield Split(stage, 1, pp)
+        if 1 < stage <= experts:
+            yield from (Split(tp, stage, pp) for tp in dict.fromkeys((stage, 1)) if tp in even_tp)

@@ -1,7 +1,7 @@
 """Fits `ServerConstants` to published runs of whole servers, and prints the errors.
 
-Run `python -m benchmarks.served FOLDER`, with scipy. FOLDER has `served.csv`, and the models that it
-names in `configs/`. Copy the constants and ranges into `perfcalc/models/llm/steady.py`.
+Run `python -m benchmarks.served FOLDER`, with scipy. FOLDER has `served.csv`, and its models in
+`configs/`. Copy the constants and ranges into `perfcalc/models/llm/steady.py`.
 """
 
 import csv
@@ -21,8 +21,8 @@ from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.readers.model_config import read_decoder
 from perfcalc.workloads.weight_formats import parse_weight_format
 
-START = ServerConstants(1, 1, 1, 1e-5, 5e-4, 4, 0.1)
-PULLS = np.array([10, 10, 10, 0.5, 0.5, 0.5, 0.5])
+START = ServerConstants(1, 1, 1, 1, 1e-5, 5e-4, 4, 0.1)
+PULLS = np.array([3, 3, 3, 1, 0.5, 0.5, 0.5, 0.5])
 """Towards the start. The factors on kernels have few models to go by."""
 TTFT_WEIGHT = 0.15
 
@@ -56,6 +56,8 @@ def main(folder):
         own = (replace(point, constants=constants) for point in points)
         return np.log([(point.tpot_s, point.ttft_s) for point in own] / measured_s)
 
+    # Some servers ran far fewer requests at once than they were sent.
+    is_possible = measured_s[:, 0] > [sum(c.bound_s for c in point.decode) for point in points]
     fit = {"start": START, "pulls": PULLS, "weights": (1, TTFT_WEIGHT)}
     print(fitted(log_ratios, np.ones(len(rows), bool), **fit))
     models, frameworks = (np.array([row[key] for row in rows]) for key in ("config", "framework"))
@@ -64,7 +66,7 @@ def main(folder):
     print("| Left out | Runs | TPOT, mean | TPOT, median | TTFT, median |")
     for label, groups in (("sizes", folds), ("models", models)):
         ratios = left_out(log_ratios, groups, **fit)
-        parts = {label: groups == groups}
+        parts = {label: groups == groups, f"{label}, where TPOT is over its bound": is_possible}
         parts |= {x: own == x for own in (models, frameworks) for x in sorted(set(own))}
         for name, kept in parts.items():
             tpot, ttft = abs(np.expm1(ratios[kept])).T

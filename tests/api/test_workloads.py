@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 import perfcalc
-from perfcalc.workloads.ops.base import OPS, Op, Tensor
+from perfcalc.workloads.ops.base import OPS, Differentiable, Op, Tensor, sizes_of
 
 STEP = """\
 name,op,m,n,k,batch,count,time_us
@@ -53,7 +53,7 @@ def test_a_new_op_is_one_class(toy, cli, write):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", OPS)
 def test_every_op_has_a_bound_and_an_estimate_above_it(name):
-    text = f"{name} {OPS[name].example}" + " backward=0,1" * (name != "custom")
+    text = f"{name} {OPS[name].example}" + " backward=0,1" * issubclass(OPS[name], Differentiable)
     chips = "h100,t4,mi300x,tpuv4"
     bounds = {
         (r["chip"], r["name"]): r["bound_s"] for r in perfcalc.roofline(text, chip=chips).rows
@@ -67,7 +67,11 @@ def test_every_op_has_a_bound_and_an_estimate_above_it(name):
 
 @pytest.mark.parametrize("backward", [0, 1])
 def test_every_op_runs_in_bench(write, backward):
-    ops = [f"{name} m=33 n=64" for name, kind in OPS.items() if kind.unit == "vector"]
+    ops = [
+        f"{name} m=33 n=64"
+        for name, kind in OPS.items()
+        if "n" in sizes_of(name) and kind.unit == "vector"
+    ]
     ops += ["matmul m=9 n=8 k=16 bias=1", "matmul m=9 n=8 k=16 layout=tn out=fp32"]
     ops += ["bmm batch=2 m=9 n=8 k=16", "conv2d c=4 h=9 k=4 r=3 dilation=2", "sum m=9 n=8 over=m"]
     ops += ["attention heads=4 kv_heads=2 q_len=9 kv_len=12 head_dim=8 window=3"]

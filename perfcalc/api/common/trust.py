@@ -1,5 +1,6 @@
 """How far estimates can be trusted: whose times stand behind them, and what they can rank."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -26,7 +27,11 @@ def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]
     """Chips with the same times behind them share a line."""
     names = defaultdict(list)
     for chip, estimates in runs:
-        names[display.listing(f"the {basis}" for basis in bases_of(estimates))].append(chip.name)
+        credits = defaultdict[str, list[str]](list)
+        for card, credit in bases_of(estimates):
+            credits[card] += re.split(r"(?<=runs) and ", credit)
+        named = (f"the {x} ({display.listing(dict.fromkeys(own))})" for x, own in credits.items())
+        names[display.listing(named)].append(chip.name)
     for cards, own in (each for each in names.items() if each[0]):
         yield f"Estimates for {display.listing(own)} rest on times from {cards}."
 

@@ -139,4 +139,4 @@ def _server_columns(rows: list[Row]) -> list[str]:
     if "rank" in rows[0]:
         amount = _present(rows, "gpus_needed") or ["tokens_per_s"]
         return [*flaws, "ttft_s", "tpot_s", *amount, *_present(rows, "cost_per_million_tokens")]
-    return [*flaws, "max_batch", "tokens_per_s", "requests_per_s", "", *_TTFT, *_TPOT]
+    return [*flaws, "max_batch", *_TTFT, "", *_TPOT, "tokens_per_s", "requests_per_s"]

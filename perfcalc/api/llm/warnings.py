@@ -11,8 +11,10 @@ from perfcalc.models.links import route
 from perfcalc.models.llm.batch import Point
 from perfcalc.models.llm.costs import Cost
 from perfcalc.models.llm.steady import Steady
+from perfcalc.models.llm.training import Run
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.parts.attention import Heads
+from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.ops.collectives import Collective
 
 _SAME_BYTES = 0.03
@@ -44,6 +46,23 @@ def unvalidated(unchecked: dict[str, object]) -> Iterator[str]:
 def crosses_nodes(chip: Chip, costs: Iterable[Cost]) -> bool:
     ops = (c.call.op for c in costs if c.call and isinstance(c.call.op, Collective))
     return any(route(chip, op.gpus, op.nodes).nodes > 1 for op in ops)
+
+
+def of_runs(runs: list[Run]) -> Iterator[str]:
+    micro, weights = runs[0].micro, runs[0].micro.weights
+    decoder = weights.decoder
+    yield from of_the_model(decoder, max(run.micro.step.sequences[0].length for run in runs))
+    yield from weights.remarks
+    yield from of_the_chips((run.chip, run.costs) for run in runs)
+    yield from unvalidated(
+        {
+            "--tp in training": any(run.split.tp > 1 for run in runs),
+            "pipelines": any(run.split.pp > 1 for run in runs),
+            "experts in training": decoder.usual(Experts),
+            "recurrent layers": decoder.state_elements,
+            "--lora": micro.lora_rank,
+        }
+    )
 
 
 def of_points(points: list[Point]) -> Iterator[str]:

@@ -17,6 +17,8 @@ from perfcalc.models.predict.estimate import estimate
 from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
+from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.readers.source import read_workload
 from perfcalc.workloads.workload import OpCall, Workload
 
@@ -86,7 +88,7 @@ def predict(
         list(rows),
         view.verdict(runs, summary),
         View(
-            f"{subject}: PyTorch's time in {kinds}",
+            f"{subject}: {_library(calls)}'s time in {kinds}",
             summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
             columns=[*labels, "estimate_s", *shown, *counts],
             labels=len(labels),
@@ -112,6 +114,12 @@ def _as_run(listed: Workload) -> list[str]:
     return [
         f"As profiled on {listed.chip or 'its own GPU'}, these took {display.seconds(took_s)}."
     ] * bool(took_s)
+
+
+def _library(calls: list[OpCall]) -> str:
+    if all(isinstance(call.op, Collective) for call in calls):
+        return "NCCL"
+    return "a server" if all(isinstance(c.op, Moe | QuantizedLinear) for c in calls) else "PyTorch"
 
 
 def _kind(call: OpCall) -> str:

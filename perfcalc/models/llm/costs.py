@@ -1,17 +1,21 @@
 """What the ops of a pass take when they follow one another, with no rest between passes."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
+from perfcalc.dtypes import DTYPES
 from perfcalc.hardware.borrowing import Calibration
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimate import Estimate, estimate
 from perfcalc.workloads.llm.ops import unavoidable_work
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
+from perfcalc.workloads.weight_formats import parse_weight_format
 from perfcalc.workloads.workload import OpCall
 
+FP8 = DTYPES["fp8"]
 WARM_SHARE = 0.7
 """Of its time from cold caches, what an op on activations takes when they are still in the L2."""
 SUSTAINED_LOSS = 0.17
@@ -45,8 +49,8 @@ class Cost(NamedTuple):
 
     def repeated(self, passes: int, in_turn: float) -> "Cost":
         """In so many passes, which overlap so far as to take the time of `in_turn`."""
-        times_s = in_turn * self.estimate_s, in_turn * self.bound_s
-        return Cost(self.name, passes * self.calls, *times_s, *self[4:])
+        estimate_s, bound_s = in_turn * self.estimate_s, in_turn * self.bound_s
+        return self._replace(calls=passes * self.calls, estimate_s=estimate_s, bound_s=bound_s)
 
 
 def total_s(costs: Iterable[Cost]) -> float:
@@ -58,6 +62,13 @@ def range_s(costs: Iterable[Cost]) -> tuple[float, float]:
     return sum(lows_s), sum(highs_s)
 
 
+def _with_block_scales(call: OpCall) -> OpCall | None:
+    """That kernel can run any fp8 experts, and on Hopper is several times as fast as their own."""
+    if isinstance(op := call.op, Moe) and call.dtype == FP8 == op.stored(FP8).dtype:
+        return call._replace(op=replace(op, weight_dtype=parse_weight_format("fp8-block")))
+    return None
+
+
 class PassTimer:
     """For one chip. A search meets the same ops again and again, so each is estimated once."""
 
@@ -67,10 +78,8 @@ class PassTimer:
         self._known: dict[object, Estimate] = {}
 
     def costs(self, calls: Sequence[OpCall]) -> list[Cost]:
-        new = {call[:2]: call for call in calls if call[:2] not in self._known}
-        found = estimate(list(new.values()), self._chip, self._calibration)
-        self._known.update(zip(new, found, strict=True))
-        costs = [self._cost(call, self._known[call[:2]]) for call in calls]
+        self._learn([*calls, *filter(None, map(_with_block_scales, calls))])
+        costs = [self._cost(call, self._best_of(call)) for call in calls]
         # `predict` is about bursts, in which a card does not get to its power limit.
         hot_share = sum(cost.full_power_s for cost in costs) / (total_s(costs) or 1)
         loss = SUSTAINED_LOSS * min(1, hot_share / HOT_SHARE) ** 2
@@ -78,6 +87,15 @@ class PassTimer:
             c._replace(estimate_s=c.estimate_s + loss * c.full_power_s * self._is_cool(c))
             for c in costs
         ]
+
+    def _learn(self, calls: Sequence[OpCall]) -> None:
+        new = {call[:2]: call for call in calls if call[:2] not in self._known}
+        found = estimate(list(new.values()), self._chip, self._calibration)
+        self._known.update(zip(new, found, strict=True))
+
+    def _best_of(self, call: OpCall) -> Estimate:
+        ways = filter(None, (call, _with_block_scales(call)))
+        return min((self._known[way[:2]] for way in ways), key=lambda found: found.estimate_s)
 
     def _is_cool(self, cost: Cost) -> bool:
         """Published times were taken with no rest, and have that loss in them already."""

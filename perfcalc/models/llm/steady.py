@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.costs import Cost, range_s, total_s
+from perfcalc.models.llm.costs import FP8, Cost, range_s, total_s
 from perfcalc.workloads.llm.parts.base import Sequences
+from perfcalc.workloads.ops.quantized import Moe
 
 USUAL_CHUNK = 8192
 """vLLM's and TensorRT-LLM's default."""
@@ -21,19 +22,21 @@ _ROUNDS = 30
 class ServerConstants(NamedTuple):
     """Fitted to published runs by `benchmarks/served.py`."""
 
-    kernel_share: float = 0.95
-    """A kernel's time in a server, over its time alone."""
-    blackwell_share: float = 0.93
-    """A further factor on chips with tensor memory."""
-    block_scaled_share: float = 1.15
-    """And one on products with fp8 blocks."""
-    sequence_s: float = 18e-6
+    blackwell_share: float = 0.92
+    """On chips with tensor memory, a kernel's time in a server over its time alone."""
+    block_scaled_share: float = 1.29
+    """The same for products with fp8 blocks."""
+    dealt_out_share: float = 0.75
+    """The same for experts under `ep`, whose busiest card is less so than `ROUTING` makes it."""
+    mxfp4_share: float = 0.57
+    """The same for mxfp4 experts with fp8 inputs, over the nvfp4 kernel that stands in for them."""
+    sequence_s: float = 18.6e-6
     """Scheduling and sampling, for each sequence in a step."""
-    prefill_layer_s: float = 0.6e-3
+    prefill_layer_s: float = 0.62e-3
     """The least that a layer takes in a prefill, whose kernels the host launches one by one."""
-    steps_waited: float = 5
+    steps_waited: float = 5.9
     """By a new request: it is tokenized, scheduled behind the steps in flight, and streamed."""
-    arriving_together: float = 0.13
+    arriving_together: float = 0.127
     """Of the running requests, the share that come at once, as at a benchmark's start."""
 
 
@@ -81,14 +84,22 @@ class Steady(Point):
         wanted = math.ceil(self.micro_batch * self.chunks / self.generate)
         return max(1, min(wanted, self.micro_batch, self.chunk // self.prompt))
 
+    def _share(self, cost: Cost) -> float:
+        assert cost.call and cost.alone
+        c, op = self.constants, cost.call.op
+        applies = (
+            (c.blackwell_share, self.server.chip.get("sm.tensor_memory")),
+            (c.block_scaled_share, cost.alone.kernel.endswith("_blocks")),
+            (c.dealt_out_share, isinstance(op, Moe) and op.ep > 1),
+            (c.mxfp4_share, cost.alone.kernel == "moe_fp4" and cost.call.dtype == FP8),
+        )
+        return math.prod(share for share, is_so in applies if is_so)
+
     def _step(self, *prefilling: Sequences) -> list[Cost]:
-        c, chip = self.constants, self.server.chip
+        c = self.constants
         decoding = Sequences(self.micro_batch, 1, self.prompt + math.ceil(self.generate / 2))
-        share = c.kernel_share * (c.blackwell_share if chip.get("sm.tensor_memory") else 1)
-        costs = [
-            cost.times(share * (c.block_scaled_share if _is_block_scaled(cost) else 1))
-            for cost in self.server.costs(self.split, *prefilling, decoding, routing=ROUTING)
-        ]
+        bare = self.server.costs(self.split, *prefilling, decoding, routing=ROUTING)
+        costs = [cost.times(self._share(cost)) for cost in bare]
         return [*costs, _overhead("scheduling", c.sequence_s * self.micro_batch, "host")]
 
     @cached_property
@@ -175,10 +186,6 @@ class Steady(Point):
 
 def _overhead(name: str, time_s: float, limit: str) -> Cost:
     return Cost(name, 1, time_s, 0, limit)
-
-
-def _is_block_scaled(cost: Cost) -> bool:
-    return bool(cost.alone and cost.alone.kernel.endswith("_blocks"))
 
 
 def _ranged(costs: list[Cost], served: tuple[float, float]) -> tuple[float, float]:

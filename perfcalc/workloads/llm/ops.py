@@ -50,7 +50,7 @@ class Scan(Custom):
     """A recurrent mixer's update of its state."""
 
     state_bytes: int
-    unit: str = "vector"
+    unit: str = "vector"  # type: ignore[misc]
     called: str = "scan"
 
 

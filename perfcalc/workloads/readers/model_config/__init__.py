@@ -14,7 +14,7 @@ from perfcalc.workloads.readers.model_config.checkpoint import stored_bytes
 from perfcalc.workloads.readers.model_config.families import Family, UnknownFamilyError, find_family
 from perfcalc.workloads.readers.model_config.hub import fetched, is_a_name
 from perfcalc.workloads.readers.model_config.layers import read_layers
-from perfcalc.workloads.readers.model_config.parts import Builder
+from perfcalc.workloads.readers.model_config.parts.extras import ExtrasBuilder
 from perfcalc.workloads.readers.model_config.quantization import read_quantization
 from perfcalc.workloads.readers.model_config.sections import Section, read_config
 from perfcalc.workloads.readers.model_config.unread import unread_keys
@@ -66,7 +66,7 @@ def _holder(outer: Section, config: Section, key: str) -> Section:
 
 
 def _of_a_family(outer: Section, config: Section, family: Family) -> Decoder:
-    layers, builder = read_layers(config, family), Builder(config, family)
+    layers, builder = read_layers(config, family), ExtrasBuilder(config, family)
     for key in ("add_cross_attention", "use_bidirectional_attention"):
         if config.get(key) not in (None, False, "vision"):
             raise config.error(key, "is set, and only causal decoders are modelled")

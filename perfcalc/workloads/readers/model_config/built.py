@@ -7,6 +7,7 @@ that is of no known kind counts as its matrices alone.
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -35,9 +36,7 @@ def built_by_transformers(config: Section, unknown: str) -> Decoder:
             f"{unknown}; with `pip install transformers torch`, any family that it has is read. "
             f"Known without it are {', '.join(families())}"
         )
-    import torch
-    import transformers
-
+    torch, transformers = import_module("torch"), import_module("transformers")
     values, version = dict(config.values), f"transformers {transformers.__version__}"
     if (name := str(values.pop("model_type", ""))) not in transformers.CONFIG_MAPPING:
         raise InputError(f"{unknown}, which {version} lacks too; its own code is never run")
@@ -78,7 +77,7 @@ def _decoder(model: Any, config: Any, caches: list[Any]) -> Decoder:
     vocabulary, hidden = table.shape
     layers = []
     for index, block in enumerate(stack):
-        cache = caches[index] if index < len(caches) else None
+        cache: Any = caches[index] if index < len(caches) else None
         window = cache.sliding_window if getattr(cache, "is_sliding", False) else None
         parts = tuple(_parts("", block, config, window, hidden))
         norms = sum("norm" in type(each).__name__.lower() for each in block.children())

@@ -8,7 +8,11 @@ from perfcalc.errors import quoted
 from perfcalc.workloads.llm.decoder import Layer
 from perfcalc.workloads.llm.parts.base import Part
 from perfcalc.workloads.readers.model_config.families import Family
-from perfcalc.workloads.readers.model_config.parts import Builder
+from perfcalc.workloads.readers.model_config.parts.attention import AttentionBuilder
+from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.extras import ExtrasBuilder
+from perfcalc.workloads.readers.model_config.parts.feed_forward import FeedForwardBuilder
+from perfcalc.workloads.readers.model_config.parts.recurrent import RecurrentBuilder
 from perfcalc.workloads.readers.model_config.sections import Section
 
 MAX_LAYERS = 10_000
@@ -29,7 +33,7 @@ def read_layers(config: Section, family: Family) -> tuple[Layer, ...]:
 
     @cache
     def layer(kind: str, is_sparse: bool, has_indexer: bool, has_own_cache: bool) -> Layer:
-        builder = Builder(_for_kind(config, family, kind, kinds.index(kind)), family)
+        builder = ExtrasBuilder(_for_kind(config, family, kind, kinds.index(kind)), family)
         if kind in ("mlp", "moe"):
             return Layer(tuple(_feed_forward(builder, kind == "moe", False)), 1, 1)
         parts = [_mixer(builder, kind, has_indexer, has_own_cache)]
@@ -50,20 +54,22 @@ def read_layers(config: Section, family: Family) -> tuple[Layer, ...]:
 
 def _mixer(builder: Builder, kind: str, has_indexer: bool, has_own_cache: bool) -> Part:
     family, config = builder.family, builder.config
+    attention, recurrent = AttentionBuilder(config, family), RecurrentBuilder(config, family)
     if kind == _LINEAR:
-        return builder.mamba2() if family.recurrent == "mamba2" else builder.delta()
+        return recurrent.mamba2() if family.recurrent == "mamba2" else recurrent.delta()
     if family.attention != "heads":
         is_latent = family.attention == "latent"
-        return builder.latent(has_indexer) if is_latent else builder.compressed(kind)
+        return attention.latent(has_indexer) if is_latent else attention.compressed(kind)
     is_off = "use_sliding_window" in family.defaults and not config.flag("use_sliding_window")
     window = (
         config.optional_size(_WINDOW_KEYS[kind]) if kind in _WINDOW_KEYS and not is_off else None
     )
-    return builder.heads(kind, window, has_own_cache)
+    return attention.heads(kind, window, has_own_cache)
 
 
 def _feed_forward(builder: Builder, is_sparse: bool, shares_a_cache: bool) -> list[Part]:
     config, family = builder.config, builder.family
+    builder = FeedForwardBuilder(config, family)
     experts = builder.experts() if is_sparse else []
     if experts and not family.mlp_beside_experts:
         config.spelling(family.mlp)  # so that it counts as known

@@ -30,7 +30,7 @@ class ModuleList:
         self.unfollowed: list[str] = []
         self._names: set[str] = set()
         self._expressions: list[re.Pattern[str]] = []
-        globs = []
+        globs: list[str] = []
         for pattern in patterns:
             is_glob = not pattern.startswith("re:") and any(sign in pattern for sign in "*?[")
             if not (is_glob or pattern.startswith("re:")):

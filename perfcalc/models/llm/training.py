@@ -1,0 +1,229 @@
+"""A training run on some cards: the time of a step, and the memory of each card."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from perfcalc.hardware.chip import Chip
+from perfcalc.models.links import node_gpus
+from perfcalc.models.llm.costs import Cost, PassTimer, range_s, total_s
+from perfcalc.workloads.llm.passes import exchanges_of
+from perfcalc.workloads.llm.split import Split
+from perfcalc.workloads.llm.training import Held, MicroBatch
+from perfcalc.workloads.ops.attention import Attention
+from perfcalc.workloads.ops.base import Differentiable
+from perfcalc.workloads.ops.collectives import AllGather, AllReduce, Collective, ReduceScatter
+from perfcalc.workloads.ops.custom import Streaming
+from perfcalc.workloads.workload import OpCall
+
+MFU_CONVENTION = "PaLM: 6N + 12 × layers × width × sequence FLOPs a token, over the dense peak"
+OLDER_ATTENTION = "flash"
+_MOMENT_BYTES, _MASTER_BYTES = 8, 4  # AdamW's two moments and its copy of a weight, in fp32
+
+
+class TrainingConstants(NamedTuple):
+    """Fitted to published runs by `benchmarks/training.py`. Matmuls need no factor."""
+
+    attention: float = 1.09
+    """Its time in those runs, over that of FlashAttention 2 in today's PyTorch."""
+    hopper_attention: float = 1.62
+    """A further factor from Hopper on, which their kernel was not written for."""
+    small_ops: float = 1.77
+    """The same for norms, activations and the loss, with the copies that lie between them."""
+    contention: float = 0.84
+    """Of communication that runs beside a pass, what still shows, as it takes SMs and bandwidth."""
+    between_steps_s: float = 0.044
+    """Clipping, logging, and waiting for the slowest of eight cards or more."""
+
+
+STEP_RANGE = (0.92, 1.12)
+"""The 5th and 95th percentiles of measured over estimated, on models that a fit left out."""
+
+
+class Memory(NamedTuple):
+    weight_bytes_per_chip: float
+    gradient_bytes: float
+    optimizer_bytes: float
+    activation_bytes: float
+
+
+@dataclass(frozen=True)
+class Run:
+    chip: Chip
+    timer: PassTimer
+    micro: MicroBatch
+    gpus: int
+    accumulate: int
+    recompute: bool
+    zero: int
+    memory_fraction: float
+    constants: TrainingConstants = TrainingConstants()  # noqa: RUF009 (a tuple)
+
+    @property
+    def split(self) -> Split:
+        return self.micro.step.split
+
+    @property
+    def data_ways(self) -> int:
+        """The batches that run side by side."""
+        return self.gpus // (self.split.tp * self.split.pp)
+
+    @property
+    def tokens(self) -> int:
+        """In one optimizer step."""
+        return self.micro.step.tokens * self.accumulate * self.data_ways
+
+    @property
+    def _layers(self) -> int:
+        return len(self.micro.weights.decoder.layers)
+
+    @property
+    def _stage_share(self) -> float:
+        return self.split.stage_share(self._layers)
+
+    def _ways(self, held: Held) -> int:
+        """The cards that hold the same parameters."""
+        return self.gpus // (held.stride * self.split.pp)
+
+    def _sharded(self, held: Held, from_stage: int) -> float:
+        return 1 / self._ways(held) if self.zero >= from_stage else 1
+
+    @property
+    def _owned(self) -> float:
+        """The parameters that a card's optimizer updates."""
+        return sum(held.trained * self._sharded(held, 1) for held in self.micro.held)
+
+    @property
+    def _state_bytes(self) -> int:
+        return _MOMENT_BYTES + _MASTER_BYTES * (self.micro.step.types.activations.bits < 32)
+
+    @cached_property
+    def memory(self) -> Memory:
+        """A sharded layer is whole while it runs, and so are the weights of the next."""
+        micro, layer = self.micro, 1 / (self._layers * self._stage_share)
+        size = micro.step.types.activations.size_bytes
+        weights = (x.weight_bytes * min(1, self._sharded(x, 3) + 2 * layer) for x in micro.held)
+        gradients = (x.trained * size * min(1, self._sharded(x, 2) + layer) for x in micro.held)
+        saved_bytes, rerun_bytes = float(micro.layers_saved_bytes), 0.0
+        if self.recompute:
+            saved_bytes, rerun_bytes = self._layers * micro.stream_bytes, saved_bytes / self._layers
+        in_flight = min(self.split.pp, self.accumulate)  # in the first stage
+        working_bytes = max(rerun_bytes, micro.loss_bytes)
+        activation_bytes = saved_bytes * self._stage_share * in_flight + working_bytes
+        return Memory(
+            sum(weights), sum(gradients), self._owned * self._state_bytes, activation_bytes
+        )
+
+    @property
+    def room_bytes(self) -> float:
+        return self.memory_fraction * float(self.chip.need("memory.size"))
+
+    @property
+    def fits(self) -> bool:
+        return sum(self.memory) <= self.room_bytes
+
+    @property
+    def max_batch(self) -> int:
+        *fixed_bytes, activation_bytes = self.memory
+        each_bytes = activation_bytes / self.micro.step.sequences[0].batch
+        return max(0, int((self.room_bytes - sum(fixed_bytes)) / each_bytes))
+
+    def _factor(self, cost: Cost) -> float:
+        assert cost.call
+        op, c = cost.call.op, self.constants
+        if isinstance(op, Attention):
+            older = c.attention * (c.hopper_attention if self.chip.at_least(9.0) else 1)
+            return older if op.library == OLDER_ATTENTION else 1
+        return c.small_ops if op.unit == "vector" and isinstance(op, Differentiable) else 1
+
+    def _pass(self, calls: Sequence[OpCall]) -> list[Cost]:
+        """In the longest stage, for every micro-batch. A split's exchanges are not hidden."""
+        decoder, step = self.micro.weights.decoder, self.micro.step
+        exchanges = exchanges_of(decoder, step, node_gpus(self.chip))
+        return [
+            cost.times(self._factor(cost)).repeated(
+                self.accumulate, self.accumulate * self._stage_share
+            )
+            for cost in self.timer.costs([*calls, *exchanges])
+        ]
+
+    def _sharing(self) -> Iterator[OpCall]:
+        """What data parallelism sends, a layer at a time."""
+        dtype, layers = self.micro.step.types.activations, round(self._layers * self._stage_share)
+        for held in (held for held in self.micro.held if self._ways(held) > 1):
+            ways, trained_bytes = self._ways(held), held.trained * dtype.size_bytes
+            nodes = max(1, math.ceil(ways / max(1, node_gpus(self.chip) / held.stride)))
+            sent: list[tuple[type[Collective], float, int]] = [(AllReduce, trained_bytes, 1)]
+            if self.zero:
+                sums = ReduceScatter, trained_bytes, self.accumulate if self.zero > 1 else 1
+                gathered = (held.weight_bytes, 2 * self.accumulate)
+                sent = [sums, (AllGather, *(gathered if self.zero == 3 else (trained_bytes, 1)))]
+            for kind, whole_bytes, times in (each for each in sent if each[1]):
+                op = kind(bytes=math.ceil(whole_bytes / layers), gpus=ways, nodes=nodes)
+                yield OpCall(op, dtype, times * layers, kind.name.replace("_", "-"))
+
+    @cached_property
+    def sharing(self) -> list[Cost]:
+        """Whole, as if nothing hid it."""
+        return self.timer.costs(list(self._sharing()))
+
+    def _optimizer(self) -> list[Cost]:
+        dtype, owned = self.micro.step.types.activations, math.ceil(self._owned)
+        moved = owned * 2 * self._state_bytes + dtype.bytes_of(2 * owned)
+        op = Streaming(called="adamw", pattern="optimizer", elements=owned, bytes=moved)
+        # Assumed: fewer cards wait less, and one waits for none.
+        waited_s = self.constants.between_steps_s * min(1, math.log2(self.gpus) / 3)
+        waits = [Cost("between steps", 1, waited_s, 0, "host")] * (self.gpus > 1)
+        return [*self.timer.costs([OpCall(op, dtype, 1, "AdamW")]), *waits]
+
+    @cached_property
+    def phases(self) -> dict[str, list[Cost]]:
+        phases = {"forward": self._pass(self.micro.forward)}
+        if self.recompute:
+            phases["recompute"] = self._pass(self.micro.layers_forward)
+        phases["backward"] = self._pass(self.micro.backward)
+        passes_s = sum(map(total_s, phases.values()))
+        # Unsharded gradients are only sent once the last micro-batch has added to them.
+        cover_s = passes_s if self.zero > 1 else total_s(phases["backward"]) / self.accumulate
+        if sharing_s := total_s(self.sharing):
+            shown = 1 - (1 - min(1, self.constants.contention)) * min(1, cover_s / sharing_s)
+            phases["communication"] = [cost.times(shown) for cost in self.sharing]
+        if idle_s := passes_s * (self.split.pp - 1) / self.accumulate:
+            phases["pipeline"] = [Cost("bubble", 1, idle_s, 0, "idle")]
+        return phases | {"optimizer": self._optimizer()}
+
+    @property
+    def costs(self) -> list[Cost]:
+        return [cost for costs in self.phases.values() for cost in costs]
+
+    @property
+    def step_s(self) -> float:
+        return total_s(self.costs)
+
+    @property
+    def step_range_s(self) -> tuple[float, float]:
+        """That of real runs, or that of its ops where those are less sure."""
+        low_s, high_s = range_s(self.costs)
+        bound_s = sum(cost.bound_s for cost in self.costs)
+        low_s = max(bound_s, min(low_s, STEP_RANGE[0] * self.step_s))
+        return low_s, max(high_s, STEP_RANGE[1] * self.step_s)
+
+    @property
+    def exposed_communication_s(self) -> float:
+        return total_s(cost for cost in self.costs if cost.limit == "link")
+
+    @property
+    def communication_s(self) -> float:
+        hidden_s = total_s(self.sharing) - total_s(self.phases.get("communication", ()))
+        return self.exposed_communication_s + hidden_s
+
+    @property
+    def tokens_per_s(self) -> float:
+        return self.tokens / self.step_s
+
+    @property
+    def mfu(self) -> float:
+        peak = self.gpus * self.chip.peak(self.micro.matmul).flops_per_s
+        return self.micro.model_flops_per_token * self.tokens_per_s / peak

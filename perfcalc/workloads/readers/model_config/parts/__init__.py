@@ -1,0 +1,1 @@
+"""Builds each kind of part from a config's keys."""

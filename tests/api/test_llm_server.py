@@ -1,0 +1,213 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import perfcalc
+from perfcalc.hardware.catalogue import calibration_of, load_chip
+from perfcalc.models.llm.costs import total_s
+from perfcalc.models.llm.server import Server
+from perfcalc.models.llm.steady import ServerConstants, Steady
+from perfcalc.workloads.llm.parts.base import Types
+from perfcalc.workloads.llm.split import Split
+from perfcalc.workloads.llm.weights import Weights
+from perfcalc.workloads.readers.model_config import read_decoder
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SMALL, LARGE = EXAMPLES / "llama-8b.json", EXAMPLES / "llama-70b.json"
+
+
+@pytest.fixture
+def mixtral(write):
+    return write("mixtral.json", json.dumps({"model_type": "mixtral"}))
+
+
+def row(path=SMALL, chip="h100", **options):
+    return perfcalc.llm(path, chip=chip, **options).rows[0]
+
+
+@pytest.mark.parametrize(("requests", "prompt", "answer"), [(8, 512, 200), (48, 4000, 300)])
+def test_the_steady_state_is_that_of_a_simulation_of_its_steps(requests, prompt, answer):
+    chip = load_chip("h100")
+    weights, types = Weights(read_decoder(SMALL), chip.dtype()), Types(*[chip.dtype()] * 3)
+    server = Server(chip, calibration_of(chip), weights, types, prompt + answer, 0.9)
+    no_waits = ServerConstants(prefill_layer_s=0, steps_waited=0, arriving_together=0)
+    load = {"concurrency": requests, "generate": answer, "chunk": 2048, "constants": no_waits}
+    point = Steady(server, Split(), requests, prompt, **load)
+    steps_s = total_s(point.decode_step), total_s(point.mixed_step)
+    left = [1 + index * answer // requests for index in range(requests)]
+    queue, time_s, done = [], 0, 0  # for each waiting prompt, the chunks that it has left
+    while done < 20 * requests:
+        time_s += steps_s[bool(queue)]
+        left = [tokens - 1 for tokens in left]
+        if queue:
+            queue[0] -= 1
+            left += [answer - 1 for _ in queue[:1] if not queue[0]]
+            queue = list(filter(None, queue))
+        done += left.count(0)
+        queue, left = queue + [point.chunks] * left.count(0), list(filter(None, left))
+    assert point.requests_per_s == pytest.approx(done / time_s, rel=0.03)
+
+
+@settings(max_examples=25)
+@given(
+    st.sampled_from(["h100", "b200", "mi300x", "l40s", "tpuv5p"]),
+    st.sampled_from([1, 3, 100, 5000]),
+    st.sampled_from([1, 100, 30_000]),
+    st.sampled_from([1, 2, 700]),
+    st.sampled_from([{}, {"tp": 2}, {"pp": 3}]),
+)
+def test_a_server_keeps_littles_law_and_the_chips_peak(chip, size, prompt, answer, split):
+    found = row(chip=chip, concurrency=size, prompt=prompt, generate=answer, **split)
+    stay_s = found["ttft_s"] + (answer - 1) * found["tpot_s"]
+    assert found["requests_per_s"] * stay_s == pytest.approx(size)
+    assert found["tokens_per_s"] == pytest.approx(answer * found["requests_per_s"])
+    assert found["batch"] + found["waiting"] == size and found["batch"] <= found["max_batch"]
+    for key in ("ttft", "tpot"):
+        times_s = [found[f"{key}{end}_s"] for end in ("_bound", "_low", "", "_high")]
+        assert times_s == sorted(times_s)
+    card, flops = load_chip(chip), 2 * 6.9e9 * (prompt + answer - 1)
+    assert flops * found["requests_per_s"] < found["gpus"] * card.peak(card.dtype()).flops_per_s
+
+
+def test_past_a_full_cache_requests_only_wait():
+    room = row(concurrency=1, prompt=8000, generate=1000)["max_batch"]
+    sizes = [room, 2 * room, 4 * room]
+    full, twice, more = perfcalc.llm(
+        SMALL, chip="h100", concurrency=sizes, prompt=8000, generate=1000
+    ).rows
+    assert full["tpot_s"] == more["tpot_s"] and twice["waiting"] == room
+    assert more["tokens_per_s"] == pytest.approx(full["tokens_per_s"], rel=0.1)
+    assert more["ttft_s"] / twice["ttft_s"] == pytest.approx(3, rel=0.05)
+
+
+def test_longer_prompts_slow_the_decoding_of_others():
+    alone, short, long = (
+        row(concurrency=size, prompt=prompt, generate=100)["tpot_s"]
+        for size, prompt in ((1, 8000), (32, 100), (32, 8000))
+    )
+    assert long > 5 * max(alone, short)
+
+
+def test_the_ops_add_up_to_the_times():
+    options = {"chip": "h100", "concurrency": 900, "prompt": 20_000, "tp": 2}
+    rows, whole = perfcalc.llm(SMALL, by="op", **options).rows, row(**options)
+    for phase, key in (("prefill", "ttft_s"), ("decode", "tpot_s")):
+        assert sum(r["estimate_s"] for r in rows if r["phase"] == phase) == pytest.approx(
+            whole[key]
+        )
+    assert {"a full cache", "others' prefills", "all-reduce"} < {r["name"] for r in rows}
+
+
+def test_the_best_concurrency_is_that_of_a_search_through_all():
+    options = {"chip": "h100", "max_tpot": "9ms", "max_ttft": "1s", "generate": 500}
+    every = perfcalc.llm(SMALL, concurrency=range(1, 50), **options).rows
+    allowed = [each for each in every if each["meets_limits"]]
+    assert 1 < len(allowed) < len(every)
+    assert row(**options) == max(allowed, key=lambda each: each["tokens_per_s"])
+
+
+def test_a_batch_that_a_ttft_limit_holds_back_points_to_a_server():
+    held = perfcalc.llm(SMALL, chip="h100", max_ttft="500ms")
+    assert "--concurrency" in held.verdict
+    assert row(max_ttft="500ms", generate=1024)["concurrency"] > 5 * held.rows[0]["batch"]
+    free = perfcalc.llm(SMALL, chip="h100", max_ttft="100s", max_tpot="9ms")
+    assert "--concurrency" not in free.verdict
+
+
+def test_sixteen_cards_cross_the_network():
+    def summing_s(**flags):
+        rows = perfcalc.llm(LARGE, chip="h100", tp=16, batch=8, by="op", **flags).rows
+        return sum(r["estimate_s"] for r in rows if r["name"] == "all-reduce")
+
+    assert summing_s(link_gpus=16) < summing_s() < summing_s(network="5GB/s") / 5
+
+
+def test_experts_are_dealt_out_over_the_same_cards(mixtral):
+    sliced, dealt, apart = (
+        row(mixtral, **split) for split in ({"tp": 8}, {"tp": 8, "ep": 8}, {"ep": 8})
+    )
+    assert sliced["gpus"] == dealt["gpus"] == apart["gpus"] == 8
+    assert sliced["bytes_per_chip"] == pytest.approx(dealt["bytes_per_chip"])
+    experts = 32 * 8 * 3 * 4096 * 14336 * 2
+    held = apart["weight_bytes"] - experts + experts / 8 + apart["kv_bytes"]
+    assert apart["bytes_per_chip"] == pytest.approx(held)
+    names = {r["name"] for r in perfcalc.llm(mixtral, chip="h100", ep=8, by="op").rows}
+    assert "all-to-all" in names and "all-reduce" not in names
+
+
+def test_a_pipeline_shares_the_memory_and_not_the_latency():
+    one, three = (row(pp=stages) for stages in (1, 3))
+    assert three["bytes_per_chip"] == pytest.approx(one["bytes_per_chip"] * 11 / 32)
+    assert 1 < three["tpot_s"] / one["tpot_s"] < 1.1
+
+
+def test_splits_are_tried_and_ranked(mixtral):
+    report = perfcalc.llm(mixtral, chip="h100", gpus=4, concurrency=64)
+    splits = [(r["tp"], r["ep"], r["pp"]) for r in report.rows]
+    assert {(2, 1, 1), (4, 1, 1), (4, 4, 1), (1, 4, 1), (2, 2, 2), (1, 1, 4)} < set(splits)
+    assert (1, 1, 1) not in splits  # it does not fit
+    rates = [r["tokens_per_s"] for r in report.rows]
+    assert rates == sorted(rates, reverse=True) and {r["gpus"] for r in report.rows} == {4}
+    assert tuple(report.summary[f"best_{key}"] for key in ("tp", "ep", "pp")) == splits[0]
+    pair = row(mixtral, tp=2, concurrency=32)["tokens_per_s"]
+    assert rates[splits.index((2, 1, 1))] == pytest.approx(2 * pair)
+
+
+def test_the_users_prices_decide():
+    for price, winner in (("h100=2.50,B200=$50", "h100"), ({"h100": 50, "b200": 5}, "b200")):
+        report = perfcalc.llm(SMALL, price=price, concurrency=64)
+        assert report.rows[0]["chip"] == report.summary["best_chip"] == winner
+    found = row(price=2.5, tp=2, concurrency=64)
+    assert found["cost_per_million_tokens"] == pytest.approx(5 / 3600 / found["tokens_per_s"] * 1e6)
+
+
+def test_a_load_needs_whole_copies():
+    found = row(LARGE, tp=4, rate="1200/min", max_tpot="40ms", price=2)
+    copies = found["gpus_needed"] / 4
+    assert (copies - 1) * found["requests_per_s"] < 20 <= copies * found["requests_per_s"]
+    assert found["cost_per_million_tokens"] == pytest.approx(8 * copies / (20 * 1024 * 3600e-6))
+
+
+def test_narrow_matmuls_get_a_narrow_cache_in_a_server_and_it_says_so():
+    report = perfcalc.llm(SMALL, chip="h100", dtype="fp8", concurrency=8)
+    assert report.summary["kv_dtype"] == "fp8" and "--kv-dtype bf16" in report.warnings[0]
+    assert row(dtype="fp8", concurrency=8, kv_dtype="bf16")["kv_dtype"] == "bf16"
+    assert row(dtype="fp8", batch=8)["kv_dtype"] == "bf16"
+
+
+def test_fp8_experts_are_faster_than_16_bit_ones_on_hopper(mixtral):
+    narrow, plain = (
+        row(mixtral, tp=2, batch=16, dtype=dtype)["tpot_s"] for dtype in ("fp8", "bf16")
+    )
+    assert narrow < 0.8 * plain
+
+
+@pytest.mark.parametrize("flags", ["--concurrency 1,64,999", "--gpus 2 --price 2 --rate 9"])
+def test_tables_and_plots(cli, tmp_path, flags):
+    result = cli(f"llm {SMALL} --chip h100 {flags} --explain --plot {tmp_path / 'a.svg'}")
+    assert result.status == 0 and max(map(len, result.out.splitlines())) <= 80
+    assert "TTFT, ms" in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--batch 4 --concurrency 4", "drop one"),
+        ("--prompt 10 --generate 10 --context 30", "give two"),
+        ("--concurrency 4 --prompt 10 --context 10", "no room"),
+        ("--ep 2", "no experts"),
+        ("--pp 33", "32 layers"),
+        ("--gpus 6 --tp 4", "multiple"),
+        ("--price b200=5", "h100 has none"),
+        ("--price h100=2,50", "dot"),
+        ("--price h100=free", "h100=2.50"),
+        ("--rate fast", "600/min"),
+        ("--zero 3", "--train"),
+        ("--train --concurrency 4", "serving"),
+    ],
+)
+def test_a_mistake_is_named(refused, flags, cause):
+    refused(f"llm {SMALL} --chip h100 {flags}", cause)

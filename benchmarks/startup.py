@@ -16,7 +16,10 @@ import perfcalc
 ROUNDS = 21
 PYTHON = shlex.quote(sys.executable)
 PERFCALC = f"{PYTHON} -m perfcalc"
-ALEXNET = shlex.quote(str(Path(__file__).parents[1] / "examples" / "alexnet.csv"))
+ALEXNET, LLAMA = (
+    shlex.quote(str(Path(__file__).parents[1] / "examples" / name))
+    for name in ("alexnet.csv", "llama-70b.json")
+)
 
 # A command, its yardstick, and the factor and the seconds that it is allowed on top.
 LIMITS = [
@@ -33,6 +36,8 @@ LIMITS = [
         0.5,
     ),
     (f"{PERFCALC} systolic --array 32x32 --ops {ALEXNET}", f"{PERFCALC} peak h100", 1.5, 0),
+    (f"{PERFCALC} llm {LLAMA} --chip h100 --tp 4", f"{PYTHON} -c 'import numpy'", 0, 0.5),
+    (f"{PERFCALC} llm {LLAMA} --chip b200 --concurrency 64", f"{PYTHON} -c 'import numpy'", 0, 0.5),
 ]
 
 

@@ -114,7 +114,7 @@ def _digest(rows: list[Row]) -> Iterator[Record]:
 
     def section(row: Row) -> str:
         first, *inner = str(row["key"]).split(".")
-        if first in ("calibration", "sm"):
+        if first in ("calibration", "sm", "link"):
             return first
         return str(row["key"].rpartition(".")[0] if len(inner) > 1 else row["key"])
 

@@ -121,11 +121,9 @@ def test_a_chip_with_no_calibration_says_so_and_has_a_wider_range():
     widths = [row["high_s"] / row["estimate_s"] for row in report.rows]
     assert widths == sorted(set(widths))
     assert [row["calibrated"] for row in report.rows] == [True, False, False, False]
-    assert [text.split(" has no calibration")[0] for text in report.warnings] == [
-        "gh200",
-        "a10g",
-        "tpuv4",
-    ]
+    borrowed, crude = report.warnings
+    assert borrowed.startswith("gh200 and a10g have no calibration")
+    assert crude.startswith("tpuv4 has no calibration, and no SMs")
 
 
 @pytest.mark.parametrize(("chip", "dtype"), [("a100", "tf32"), ("h100", "fp64"), ("l4", "fp8")])

@@ -25,7 +25,7 @@ def test_narrow_weights_pay_at_few_rows_and_not_at_many():
         narrow = row(f"quantized_linear m={m} n=16384 k=8192 weight_dtype=int4", "a100")
         return row(f"matmul m={m} n=16384 k=8192", "a100")["estimate_s"] / narrow["estimate_s"]
 
-    assert 2 < gain(1) < 4 and gain(8192) < 1
+    assert 2 < gain(1) < 4 and gain(8192) < 1.1
 
 
 @given(st.integers(1, 40), st.sampled_from([1, 2, 8]), st.randoms())

@@ -31,8 +31,9 @@ def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]
         for card, credit in bases_of(estimates):
             credits[card] += re.split(r"(?<=runs) and ", credit)
         named = (f"the {x} ({display.listing(dict.fromkeys(own))})" for x, own in credits.items())
-        names[display.listing(named)].append(chip.name)
-    for cards, own in (each for each in names.items() if each[0]):
+        if credits:
+            names[display.listing(named)].append(chip.name)
+    for cards, own in names.items():
         yield f"Estimates for {display.listing(own)} rest on times from {cards}."
 
 

@@ -40,7 +40,7 @@ class ServerConstants(NamedTuple):
     """Of the running requests, the share that come at once, as at a benchmark's start."""
 
 
-TPOT_RANGE, TTFT_RANGE = (0.75, 1.4), (0.6, 3.0)
+TPOT_RANGE, TTFT_RANGE = (0.73, 1.32), (0.61, 3.31)
 """The 5th and 95th percentiles of measured over estimated, on models that a fit left out."""
 
 

@@ -75,7 +75,7 @@ class AllToAll(Collective):
 @dataclass(frozen=True, kw_only=True)
 class SendRecv(Collective):
     name = "send_recv"
-    example = "bytes=64MiB nodes=2"
+    example = "bytes=64MiB"
 
     gpus: int = field(default=2, metadata={"minimum": 2})
 

@@ -179,7 +179,7 @@ def relatives(folder):
         chip, calls = uncalibrated(load_chip(name)), timed_on(folder, name)
         kept = {key: f for key, f in chip.figures.items() if not key.startswith("measured.")}
         chip, others = replace(chip, figures=kept), [without(c, name) for c in measured_chips()]
-        calibration = replace(calibration_of(chip), measured_chips=others.copy)
+        calibration = replace(calibration_of(chip), measured_chips=lambda *_, own=others: own)
         large = [call for call in calls if call.bytes > LARGE_BYTES]
         scores.append(scored(large, chip, calibration))
         lender = calibration.basis(model_of(large[0].op, large[0].dtype).name).card

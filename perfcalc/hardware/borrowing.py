@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -43,24 +43,29 @@ class Calibration:
     chip: Chip
     reference: Chip
     """The one that has constants for most kernels, and stands in for a chip with no SMs."""
-    measured_chips: Callable[[], Sequence[Chip]]
-    """Read only when something has to be borrowed."""
+    measured_chips: Callable[..., Sequence[Chip]]
+    """Those with constants under any of some names. Read only when those have to be borrowed."""
 
     @cached_property
-    def _relatives(self) -> list[Chip]:
+    def _relatives(self) -> Callable[..., list[Chip]]:
         like = self.chip if _has_sms(self.chip) else self.reference
-        return sorted(self.measured_chips(), key=lambda other: _distance(like, other))
+        return cache(
+            lambda *names: sorted(self.measured_chips(*names), key=partial(_distance, like))
+        )
 
-    def _nearest_first(self) -> Iterator[Chip]:
+    def _nearest_first(self, *names: str) -> Iterator[Chip]:
         yield self.chip
-        yield from self._relatives
+        yield from self._relatives(*names)
         yield self.reference
 
     def _lender(self, kernel: str) -> tuple[Chip, str]:
         """With the kernel that it lends: a near card's base says more than a far one's variant."""
         kinds = [kind for kind in (kernel, KERNELS[kernel].base) if kind]
         return next(
-            (chip, kind) for chip in self._nearest_first() for kind in kinds if _figures(chip, kind)
+            (chip, kind)
+            for chip in self._nearest_first(*kinds)
+            for kind in kinds
+            if _figures(chip, kind)
         )
 
     def _constants_of(self, chip: Chip, kernel: str) -> dict[str, float]:
@@ -97,7 +102,7 @@ class Calibration:
 
     def _share(self, name: str) -> float:
         key = f"calibration.rates.{name}"
-        lender = next(chip for chip in self._nearest_first() if key in chip.figures)
+        lender = next(chip for chip in self._nearest_first(name) if key in chip.figures)
         share, dtype = float(lender.get(key)), "fp32" if name == "fp32_share" else "fp16"
         own, lent = (_watts_per_flop(chip, dtype) for chip in (self.chip, lender))
         if name == "copy_share" or not (own and lent and _has_sms(self.chip)):
@@ -115,7 +120,7 @@ class Calibration:
         # Constants pass to a spec that extends another, but a range stays with the timed card.
         timed = (
             chip
-            for chip in chain([self.reference], islice(self._nearest_first(), 1, None))
+            for chip in chain([self.reference], islice(self._nearest_first(kind), 1, None))
             if _has_range(chip, kind) and _figures(chip, kind) == figures
         )
         figure = max(figures.values(), key=lambda each: each.mark != "derived")
@@ -125,7 +130,7 @@ class Calibration:
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """For short ops and long ones. With no type, for work unlike any that was fitted."""
         _, kind = self._lender(kernel)
-        timed = next(chip for chip in self._nearest_first() if _has_range(chip, kind))
+        timed = next(chip for chip in self._nearest_first(kind) if _has_range(chip, kind))
         is_known = has_model and dtype_name in KERNELS[kernel].dtypes
         is_calibrated = is_known and timed is self.chip and kind == kernel
         is_alike = has_model and _is_same_vendor(self.chip, timed)

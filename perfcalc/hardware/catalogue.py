@@ -87,10 +87,22 @@ def calibration_of(chip: Chip) -> "Calibration":
 
 
 @cache
-def measured_chips() -> list[Chip]:
-    """Those with constants of their own. Looking at the text spares parsing the others."""
+def measured_chips(*names: str) -> list[Chip]:
+    """Those with constants of their own, under any of these names if some are given.
+
+    Looking at the text spares parsing the others.
+    """
+    return [
+        _read_spec(path, ())
+        for path, text in _calibration_texts().items()
+        if text and (not names or any(f"{name}:" in text for name in names))
+    ]
+
+
+@cache
+def _calibration_texts() -> dict[Path, str]:
     paths = _shipped_paths().values()
-    return [_read_spec(path, ()) for path in paths if b"\ncalibration:" in path.read_bytes()]
+    return {path: path.read_text("utf-8").partition("\ncalibration:")[2] for path in paths}
 
 
 def shipped_chips() -> list[Chip]:

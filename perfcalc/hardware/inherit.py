@@ -38,7 +38,12 @@ def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
 
 def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:
     """`own` over `parent`, without the inherited figures that `own` makes untrue."""
-    kept = {k: f for k, f in still_measured(parent, own).items() if not _is_outdated(k, own)}
+    nulls = tuple(f"{key}." for key, figure in own.items() if figure.value is None)
+    kept = {
+        key: figure
+        for key, figure in still_measured(parent, own).items()
+        if not f"{key}.".startswith(nulls) and not _is_outdated(key, own)
+    }
     for key in kept:
         if ".peak." in key and key not in own and (part := _changed_part(key, own, parent)):
             raise InputError(
@@ -49,8 +54,6 @@ def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:
 
 
 def _is_outdated(key: str, own: Figures) -> bool:
-    if any(figure.value is None and f"{key}.".startswith(f"{k}.") for k, figure in own.items()):
-        return True
     if key in CLOCK_KEYS:
         return "clock" in own  # as with --clock, one clock then drives every unit
     unit, _, rest = key.partition(".")

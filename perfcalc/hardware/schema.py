@@ -16,6 +16,7 @@ SPEC_SCHEMA = 1
 LOADED_PER_IDLE = 2
 """Assumed, where a spec has only one of the two: latency under load over latency with none."""
 UNITS = ("matrix", "vector")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,6})?")
 LINK_KINDS = ("switch", "mesh", "bridge", "pcie")
 CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
 
@@ -48,7 +49,14 @@ def _count(meaning: str) -> Field:
 
 @cache
 def _number(meaning: str) -> Field:
-    return quantity(meaning, units.NUMBER, display.number)
+    checked = quantity(meaning, units.NUMBER, display.number)
+
+    def read(raw: object, where: str) -> float:
+        # A calibrated spec holds over a thousand of these, and every start reads one.
+        is_plain = isinstance(raw, str) and _PLAIN_NUMBER.fullmatch(raw)
+        return (is_plain and float(str(raw))) or float(checked.read(raw, where))
+
+    return checked._replace(read=read)
 
 
 def _capacity(meaning: str) -> Field:

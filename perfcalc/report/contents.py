@@ -1,6 +1,6 @@
 """What a report holds. The formats read this, and `Report` adds the methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,6 +21,8 @@ class View(NamedTuple):
     """Leading columns that name a row, repeated when a table is too wide and is split."""
     notes: Sequence[str] = ()
     chart: Chart | None = None
+    later_chart: Callable[[], Chart] | None = None
+    """In its place, where it takes long to work out."""
     lead: Sequence[str] = ()
     """Lines that are shown as they are, above the table."""
     drawing: Sequence[str] = ()

@@ -43,11 +43,11 @@ class Report(Contents):
         """Writes the chart as PNG, SVG or PDF."""
         from perfcalc.report.plot import draw
 
-        if self.view.chart is None:
+        if (chart := self.view.drawn_chart()) is None:
             raise InputError(
                 f"--plot: this {self.command} report has no curve to draw; drop --plot"
             )
-        write_atomically(path, draw(self.view.title, self.view.chart, path))
+        write_atomically(path, draw(self.view.title, chart, path))
 
     def __repr__(self) -> str:
         return self.render()

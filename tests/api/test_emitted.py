@@ -35,6 +35,8 @@ CASES = [
     *("predict --chip h100 --ops layer-ops.csv", "predict --chip h100,a100 --ops layer-ops.csv"),
     *("predict --chip h100 --ops timed.csv", "predict --chip h100,a100 --ops timed.csv"),
     *("llm llama-8b.json --chip h100", "llm llama-8b.json --chip h100 --tp 2 --by op"),
+    "llm llama-8b.json --price h100=2 --gpus 2 --rate 10 --max-tpot 20ms",
+    "llm llama-8b.json --price h100=2 --train --gpus 8 --zero 3 --tokens 1B",
     "llm llama-70b.json --chip h100,h200 --tp 2,4 --max-tpot 30ms",
     "probe --calibrate timed.csv --chip h200 --quiet --save fitted.yaml",
     f"probe dram launch --chip h100 {ON_CPU}",

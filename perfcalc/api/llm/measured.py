@@ -77,7 +77,7 @@ def with_measurements(report: Report, points: list[Point]) -> Report:
         raise UnavailableError(f"--measure: nothing ran. {' '.join(notes)}")
     errors = error_summary({"error": r[f"{key}_error"]} for r in rows for key in _PHASES.values())
     timed = [(r["batch"] / s, s * 1e3) for r in rows if (s := r["measured_tpot_s"])]
-    chart = report.view.chart
+    chart = report.view.drawn_chart()
     assert chart
     return replace(
         measured_on(runner.device, server.chip, report, samples),

@@ -1,5 +1,7 @@
 """The report of `llm` for inference."""
 
+from functools import partial
+
 from perfcalc import display
 from perfcalc.api.common import trust
 from perfcalc.api.llm.charts import latency_chart, ops_chart
@@ -60,7 +62,8 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
             columns=[*labels, *(BY_OP if by_op else shown)],
             labels=len(labels) + 2 * by_op,
             notes=[*trust.credits_of(used[name] for name in sorted(used)), *[_SERVED] * is_steady],
-            chart=ops_chart(list(op_rows(first))) if by_op else latency_chart(points, goal.limits),
+            chart=ops_chart(list(op_rows(first))) if by_op else None,
+            later_chart=partial(latency_chart, points, goal.limits),
         ),
         warnings=list(dict.fromkeys(warnings)),
         explanation=list(working(points, rows)),

@@ -30,6 +30,9 @@ class View(NamedTuple):
     digest: Sequence[Record] | None = None
     """What a table shows in place of rows that are too many to read."""
 
+    def drawn_chart(self) -> Chart | None:
+        return self.chart or (self.later_chart() if self.later_chart else None)
+
 
 @dataclass(frozen=True, repr=False)
 class Contents:
@@ -48,6 +51,12 @@ class Contents:
     environment: dict[str, Any] | None = None
     samples: list[dict[str, Any]] | None = None
     filtered: bool = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A chart can be pickled, and the models that would work it out cannot."""
+        view = self.view._replace(chart=self.view.drawn_chart(), later_chart=None)
+        return vars(self) | {"view": view}
+
     advice: list[Record] | None = None
     """What to change, the largest gain first."""
 

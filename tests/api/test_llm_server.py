@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -211,3 +212,9 @@ def test_tables_and_plots(cli, tmp_path, flags):
 )
 def test_a_mistake_is_named(refused, flags, cause):
     refused(f"llm {SMALL} --chip h100 {flags}", cause)
+
+
+def test_a_report_can_be_sent_to_another_process():
+    report = perfcalc.llm(SMALL, chip="h100", concurrency=4)
+    sent = pickle.loads(pickle.dumps(report))
+    assert sent.rows == report.rows and sent.view.chart == report.view.drawn_chart()

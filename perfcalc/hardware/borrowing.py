@@ -118,9 +118,10 @@ class Calibration:
         lender, kind = self._lender(kernel)
         figures = _figures(lender, kind)
         # Constants pass to a spec that extends another, but a range stays with the timed card.
+        shipped = [self.reference, *[lender] * lender.was_timed]
         timed = (
             chip
-            for chip in chain([self.reference], islice(self._nearest_first(kind), 1, None))
+            for chip in chain(shipped, islice(self._nearest_first(kind), 1, None))
             if _has_range(chip, kind) and _figures(chip, kind) == figures
         )
         figure = max(figures.values(), key=lambda each: each.mark != "derived")

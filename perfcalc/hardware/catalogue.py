@@ -207,7 +207,9 @@ def _parsed(path: Path, children: tuple[Path, ...]) -> Chip:
     name = text("name") or path.stem
     aliases = _aliases(header["aliases"], path)
     own_keys = None if path in _shipped_paths().values() else frozenset(own)
-    return Chip(name, text("title") or name, aliases, MappingProxyType(figures), own_keys)
+    was_timed = own_keys is None and "calibration" in tree
+    title = text("title") or name
+    return Chip(name, title, aliases, MappingProxyType(figures), own_keys, was_timed)
 
 
 def _parent(name: str, path: Path, children: tuple[Path, ...]) -> Chip:

@@ -56,6 +56,8 @@ class Chip:
     figures: Mapping[str, Figure]
     own_keys: frozenset[str] | None = field(default=None, compare=False)
     """For a user's file: the figures that it sets itself."""
+    was_timed: bool = field(default=False, compare=False)
+    """It is shipped with constants of its own."""
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.title}>"

@@ -300,6 +300,7 @@ families:
 
   mimo_v2_flash:
     class: MiMoV2Flash
+    ignores: [attention_chunk_size]
     sinks: [sliding_attention]
     biases: {attention_bias: [qkv]}
     layers: {start: [full_attention], cycle: [sliding_attention], full_every: 6,
@@ -318,6 +319,7 @@ families:
 
   nemotron_h:
     class: NemotronH
+    ignores: [n_shared_experts]
     one_part: true
     recurrent: mamba2
     rotary: false

@@ -29,7 +29,7 @@ def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]
     for chip, estimates in runs:
         credits = defaultdict[str, list[str]](list)
         for card, credit in bases_of(estimates):
-            credits[card] += re.split(r"(?<=runs) and ", credit)
+            credits[card] += re.split(r"(?<=runs) and ", credit.replace("assumed", "assumptions"))
         named = (f"the {x} ({display.listing(dict.fromkeys(own))})" for x, own in credits.items())
         if credits:
             names[display.listing(named)].append(chip.name)

@@ -10,6 +10,7 @@ from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import quoted
 from perfcalc.files import FilePath
 from perfcalc.workloads.llm.decoder import Decoder
+from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.readers.model_config.checkpoint import stored_bytes
 from perfcalc.workloads.readers.model_config.families import Family, UnknownFamilyError, find_family
 from perfcalc.workloads.readers.model_config.hub import fetched, is_a_name
@@ -22,8 +23,8 @@ from perfcalc.workloads.readers.model_config.unread import unread_keys
 _MAIN_SIZES = (
     *("vocab_size", "hidden_size", "intermediate_size", "num_hidden_layers"),
     *("num_attention_heads", "num_key_value_heads", "kv_lora_rank"),
-    *("num_experts", "num_experts_per_tok", "moe_intermediate_size"),
 )
+_EXPERT_SIZES = ("num_experts", "num_experts_per_tok", "moe_intermediate_size")
 _EXTRA_LAYERS = (
     "num_nextn_predict_layers",
     "num_mtp_layers",
@@ -82,7 +83,8 @@ def _of_a_family(outer: Section, config: Section, family: Family) -> Decoder:
         tied=_holder(outer, config, "tie_word_embeddings").flag("tie_word_embeddings"),
     )
     remarks = []
-    if omitted := [key for key in _MAIN_SIZES if family.defaults.get(key) and not config.has(key)]:
+    needed = _MAIN_SIZES + _EXPERT_SIZES * bool(decoder.usual(Experts))
+    if omitted := [key for key in needed if family.defaults.get(key) and not config.has(key)]:
         taken = ", ".join(f"{config.spelling(key)} {config.get(key)}" for key in omitted)
         remarks.append(f"omitted, so taken from the defaults of {family.name}: {taken}")
     if outer.get("auto_map") and not family.experts and not family.one_part:
@@ -93,6 +95,7 @@ def _of_a_family(outer: Section, config: Section, family: Family) -> Decoder:
     config.asked.update(
         ("dtype", "torch_dtype", "quantization_config", "expert_dtype", *_EXTRA_LAYERS)
     )
+    config.asked.update(family.ignores)
     config.asked.update(("architectures", "compression_config", "quantization", *family.biases))
     return replace(decoder, remarks=(*remarks, *unread_keys(config)))
 

@@ -24,6 +24,7 @@ class Family:
     layers: dict[str, Any] = field(default_factory=dict)
     own_keys: dict[str, dict[str, str]] = field(default_factory=dict)
     more_kv_heads: dict[str, int] = field(default_factory=dict)
+    ignores: list[str] = field(default_factory=list)  # in its real configs, with no effect
     one_part: bool = False  # a layer is a mixer or a feed-forward, and not both
     attention: str = "heads"  # or latent, or compressed
     recurrent: str = "delta"  # or mamba2

@@ -18,6 +18,8 @@ _ABOUT_SIZE = re.compile(
 _NO_COST = re.compile(
     r"^_|eps|drop|token_id|rope|rotary|init|loss|scal|cap|^output_|^original_|^problem"
     r"|^(ep_size|layer_types|hidden_act|experts_per_token|qk_head_dim|sliding_window_size)$"
+    r"|^(chunk_size|mamba_hidden_act|time_step_rank|attention_head_dim|num_hash_layers)$"
+    r"|^(moe_router_dtype|use_routing_bias|mtp_transformer_layers|add_\w+_sink_bias)$"
 )
 """With those that real configs hold beside the key that does count."""
 

@@ -34,8 +34,10 @@ def llm(
     concurrency: Annotated[
         Texts, _serving("--concurrency", "N,...", "Requests in flight in a server.")
     ] = None,
-    prompt: Annotated[Text, _serving("--prompt", "N", "Its tokens. Default: 1024.")] = None,
-    generate: Annotated[Text, _serving("--generate", "N", "An answer's. Default: 1024.")] = None,
+    prompt: Annotated[Text, _serving("--prompt", "N", "Tokens in a prompt. Default: 1024.")] = None,
+    generate: Annotated[
+        Text, _serving("--generate", "N", "Tokens in an answer. Default: 1024.")
+    ] = None,
     context: Annotated[Text, _serving("--context", "N", "Those of both together.")] = None,
     max_ttft: Annotated[
         Text,

@@ -46,7 +46,9 @@ def built_by_transformers(config: Section, unknown: str) -> Decoder:
     try:
         with warnings.catch_warnings(action="ignore"), torch.device("meta"):
             text = transformers.CONFIG_MAPPING[name](**values).get_text_config()
-            if text.is_encoder_decoder or not 0 < text.num_hidden_layers <= MAX_LAYERS:
+            if text.is_encoder_decoder:
+                raise ValueError("it has an encoder, and only decoders are modelled")
+            if not 0 < text.num_hidden_layers <= MAX_LAYERS:
                 raise ValueError(f"only decoders of up to {MAX_LAYERS:,} layers are modelled")
             model = transformers.AutoModelForCausalLM.from_config(
                 text, trust_remote_code=False, attn_implementation="eager"

@@ -41,26 +41,21 @@ calibration:
     dram_sharpness: 2.65, crowd_kib: 464, fill_latencies: 8.54, crowd_latencies: 3.04,
     sum_bytes_per_clock: 15, merge_launches: 0.628, short_low: 0.912, short_high: 1.33,
     long_low: 0.906, long_high: 1.14}
-  moe: {compute_share: 0.515, dram_share: 1.16, dram_sharpness: 0.821, ends_depth: 29.4,
-    padding_rows: 36.6, padding_power: 0.0919, serial_clocks: 4.74, serial_power: 6.39,
-    busiest_deviations: 1.37, width_passes: 0.537, inner_passes: 1.29, own_launches: 10.8,
-    every_width_passes: 0.0932, every_inner_passes: 0.311, expert_clocks: 3.46, short_low: 0.723,
-    short_high: 1.7, long_low: 0.723, long_high: 1.7}
-  moe_fp8: {compute_share: 2.25, dram_share: 1.05, dram_sharpness: 1.78, ends_depth: 725,
-    padding_rows: 110, padding_power: 0.0353, serial_clocks: 1.37, serial_power: 0.0375,
-    busiest_deviations: 1.02, width_passes: 0.436, inner_passes: 35.9, own_launches: 6.04,
-    every_width_passes: 0.0671, every_inner_passes: 0.399, expert_clocks: 1.44, short_low: 0.793,
-    short_high: 1.86, long_low: 0.793, long_high: 1.87}
-  moe_blocks: {compute_share: 0.399, dram_share: 1.23, dram_sharpness: 1.05, ends_depth: 163,
-    padding_rows: 41.1, padding_power: 0.0983, serial_clocks: 2.97, serial_power: 0.0339,
-    busiest_deviations: 0.888, width_passes: 0.321, inner_passes: 8.13, own_launches: 12,
-    every_width_passes: 0.484, every_inner_passes: 9.24, expert_clocks: 2.37, short_low: 0.827,
-    short_high: 1.33, long_low: 0.827, long_high: 1.33}
-  moe_fp4: {compute_share: 0.689, dram_share: 1.06, dram_sharpness: 0.7, ends_depth: 449,
-    padding_rows: 72.2, padding_power: 0.152, serial_clocks: 0.277, serial_power: 1.46,
-    busiest_deviations: 0.879, width_passes: 0.803, inner_passes: 5.63, own_launches: 7.76,
-    every_width_passes: 0.132, every_inner_passes: 0.789, expert_clocks: 1.77, short_low: 0.823,
-    short_high: 1.42, long_low: 0.822, long_high: 1.42}
+  all_gather: {start_us: 6.89, hop_us: 1.34, quick_share: 0.353, bulk_us: 9.69, bulk_hop_us: 4.62,
+    share_of_2: 0.502, share_of_4: 0.675, share_of_8: 0.8, short_low: 0.93, short_high: 1.2,
+    long_low: 0.918, long_high: 1.27}
+  all_reduce: {start_us: 8.65, hop_us: 2.55, quick_share: 0.427, bulk_us: 15, bulk_hop_us: 5.37,
+    share_of_2: 0.622, share_of_4: 0.726, share_of_8: 0.824, short_low: 0.864, short_high: 1.25,
+    long_low: 0.861, long_high: 1.34}
+  all_reduce_server: {start_us: 3.83, hop_us: 0.26, quick_share: 0.476, bulk_us: 21, bulk_hop_us: 2,
+    share_of_2: 0.614, share_of_4: 0.711, share_of_8: 0.767, short_low: 0.715, short_high: 1.61,
+    long_low: 0.56, long_high: 1.34}
+  all_to_all: {start_us: 7.58, hop_us: 0.357, quick_share: 0.0634, bulk_us: 5.87,
+    bulk_hop_us: 0.112, share_of_2: 0.367, share_of_4: 0.545, share_of_8: 0.646, short_low: 0.886,
+    short_high: 1.39, long_low: 0.802, long_high: 1.13}
+  reduce_scatter: {start_us: 7.09, hop_us: 1.29, quick_share: 0.389, bulk_us: 8.97,
+    bulk_hop_us: 5.44, share_of_2: 0.468, share_of_4: 0.678, share_of_8: 0.799, short_low: 0.894,
+    short_high: 1.21, long_low: 0.893, long_high: 1.32}
   linear_fp8: {compute_share: 0.887, load_bytes_per_clock: 84.1, sharpness: 7.94, step_clocks: 12.8,
     block_clocks: 506, store_bytes_per_clock: 15.8, evened_share: 6.15, dram_share: 0.924,
     dram_sharpness: 1.93, crowd_kib: 588, fill_latencies: 6.24, crowd_latencies: 2.36,
@@ -79,21 +74,21 @@ calibration:
     sum_bytes_per_clock: 2.14, merge_launches: 0.488, serial_clocks: 1.2, serial_power: 5.5,
     narrowing_passes: 1.08, row_clocks: 0.239, short_low: 0.864, short_high: 1.4, long_low: 0.835,
     long_high: 1.29}
-  all_gather: {start_us: 6.89, hop_us: 1.34, quick_share: 0.353, bulk_us: 9.69, bulk_hop_us: 4.62,
-    share_of_2: 0.502, share_of_4: 0.675, share_of_8: 0.8, short_low: 0.93, short_high: 1.2,
-    long_low: 0.918, long_high: 1.27}
-  all_reduce: {start_us: 8.65, hop_us: 2.55, quick_share: 0.427, bulk_us: 15, bulk_hop_us: 5.37,
-    share_of_2: 0.622, share_of_4: 0.726, share_of_8: 0.824, short_low: 0.864, short_high: 1.25,
-    long_low: 0.861, long_high: 1.34}
-  all_reduce_server: {start_us: 3.83, hop_us: 0.26, quick_share: 0.476, bulk_us: 21, bulk_hop_us: 2,
-    share_of_2: 0.614, share_of_4: 0.711, share_of_8: 0.767, short_low: 0.715, short_high: 1.61,
-    long_low: 0.56, long_high: 1.34}
-  all_to_all: {start_us: 7.58, hop_us: 0.357, quick_share: 0.0634, bulk_us: 5.87,
-    bulk_hop_us: 0.112, share_of_2: 0.367, share_of_4: 0.545, share_of_8: 0.646, short_low: 0.886,
-    short_high: 1.39, long_low: 0.802, long_high: 1.13}
-  reduce_scatter: {start_us: 7.09, hop_us: 1.29, quick_share: 0.389, bulk_us: 8.97,
-    bulk_hop_us: 5.44, share_of_2: 0.468, share_of_4: 0.678, share_of_8: 0.799, short_low: 0.894,
-    short_high: 1.21, long_low: 0.893, long_high: 1.32}
+  moe: {compute_share: 0.515, dram_share: 1.16, dram_sharpness: 0.821, ends_depth: 29.4,
+    padding_rows: 36.6, padding_power: 0.0919, serial_clocks: 4.74, serial_power: 6.39,
+    busiest_deviations: 1.37, width_passes: 0.537, inner_passes: 1.29, own_launches: 10.8,
+    every_width_passes: 0.0932, every_inner_passes: 0.311, expert_clocks: 3.46, short_low: 0.723,
+    short_high: 1.7, long_low: 0.723, long_high: 1.7}
+  moe_fp8: {compute_share: 2.25, dram_share: 1.05, dram_sharpness: 1.78, ends_depth: 725,
+    padding_rows: 110, padding_power: 0.0353, serial_clocks: 1.37, serial_power: 0.0375,
+    busiest_deviations: 1.02, width_passes: 0.436, inner_passes: 35.9, own_launches: 6.04,
+    every_width_passes: 0.0671, every_inner_passes: 0.399, expert_clocks: 1.44, short_low: 0.793,
+    short_high: 1.86, long_low: 0.793, long_high: 1.87}
+  moe_blocks: {compute_share: 0.399, dram_share: 1.23, dram_sharpness: 1.05, ends_depth: 163,
+    padding_rows: 41.1, padding_power: 0.0983, serial_clocks: 2.97, serial_power: 0.0339,
+    busiest_deviations: 0.888, width_passes: 0.321, inner_passes: 8.13, own_launches: 12,
+    every_width_passes: 0.484, every_inner_passes: 9.24, expert_clocks: 2.37, short_low: 0.827,
+    short_high: 1.33, long_low: 0.827, long_high: 1.33}
   moe_unpacking4: {compute_share: 0.224, dram_share: 1.47, dram_sharpness: 0.889, ends_depth: 29.5,
     padding_rows: 21.8, padding_power: 0.277, serial_clocks: 4.44, serial_power: 6.37,
     busiest_deviations: 1.54, width_passes: 0.535, inner_passes: 1.29, every_width_passes: 0.0936,
@@ -104,3 +99,8 @@ calibration:
     busiest_deviations: 1.04, width_passes: 0.521, inner_passes: 1.3, every_width_passes: 0.0931,
     every_inner_passes: 0.316, own_launches: 9.9, expert_clocks: 3.46, short_low: 0.762,
     short_high: 1.51, long_low: 0.762, long_high: 1.51}
+  moe_fp4: {compute_share: 0.689, dram_share: 1.06, dram_sharpness: 0.7, ends_depth: 449,
+    padding_rows: 72.2, padding_power: 0.152, serial_clocks: 0.277, serial_power: 1.46,
+    busiest_deviations: 0.879, width_passes: 0.803, inner_passes: 5.63, own_launches: 7.76,
+    every_width_passes: 0.132, every_inner_passes: 0.789, expert_clocks: 1.77, short_low: 0.823,
+    short_high: 1.42, long_low: 0.822, long_high: 1.42}

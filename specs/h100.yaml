@@ -471,33 +471,6 @@ calibration:
   step_vector: {
     step_share: 0.996, warm_gain: 0.827, warm_l2_share: 0.608, start_launches: 0.76,
     short_low: 0.75, short_high: 2.41, long_low: 0.892, long_high: 2.09}
-  moe: {source: aiconfigurator, mark: derived, compute_share: 0.94, dram_share: 1.05,
-    dram_sharpness: 1.55, ends_depth: 94.8, padding_rows: 93.2, padding_power: 0.0795,
-    serial_clocks: 3.59, serial_power: 0.123, busiest_deviations: 1.01, width_passes: 0.433,
-    inner_passes: 1.2, own_launches: 16.1, every_width_passes: 1.34, every_inner_passes: 7.95,
-    expert_clocks: 8.73, short_low: 0.863, short_high: 1.21, long_low: 0.863, long_high: 1.21}
-  moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.233, dram_share: 0.188,
-    dram_sharpness: 6.73, ends_depth: 220, padding_rows: 156, padding_power: 0.00672,
-    serial_clocks: 2.18, serial_power: 1.48, busiest_deviations: 0.977, width_passes: 0.894,
-    inner_passes: 1.73, own_launches: 21.4, every_width_passes: 0.389, every_inner_passes: 0.38,
-    expert_clocks: 10.7, short_low: 0.75, short_high: 1.24, long_low: 0.75, long_high: 1.24}
-  moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.617, dram_share: 0.964,
-    dram_sharpness: 1.99, ends_depth: 231, padding_rows: 43.1, padding_power: 0.0847,
-    serial_clocks: 4.02, serial_power: 6.46, busiest_deviations: 0.585, width_passes: 0.776,
-    inner_passes: 5.24, own_launches: 22.3, every_width_passes: 2.08, every_inner_passes: 0.298,
-    expert_clocks: 7.93, short_low: 0.842, short_high: 1.24, long_low: 0.842, long_high: 1.24}
-  linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.38, load_bytes_per_clock: 29,
-    sharpness: 8.55, step_clocks: 12.1, block_clocks: 602, store_bytes_per_clock: 17.9,
-    evened_share: 6.61, dram_share: 0.976, dram_sharpness: 1.99, crowd_kib: 3.79e+03,
-    fill_latencies: 7.02, crowd_latencies: 7.39, sum_bytes_per_clock: 9.91, merge_launches: 1.34,
-    serial_clocks: 1.22, serial_power: 1.83, narrowing_passes: 2.27, row_clocks: 0.0772,
-    short_low: 0.782, short_high: 1.65, long_low: 0.809, long_high: 1.61}
-  linear_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.938,
-    load_bytes_per_clock: 41, sharpness: 11.8, step_clocks: 14, block_clocks: 256,
-    store_bytes_per_clock: 34.1, evened_share: 0.311, dram_share: 0.982, dram_sharpness: 1.31,
-    crowd_kib: 6.39e+03, fill_latencies: 4.84, crowd_latencies: 7.71, sum_bytes_per_clock: 1.22,
-    merge_launches: 0.589, serial_clocks: 2.11, serial_power: 4.26, narrowing_passes: 1.08,
-    row_clocks: 0.0747, short_low: 0.859, short_high: 1.31, long_low: 0.854, long_high: 1.42}
   all_gather: {source: aiconfigurator, mark: derived, start_us: 4.28, hop_us: 0.844,
     quick_share: 0.416, bulk_us: 16.7, bulk_hop_us: 0.186, share_of_2: 0.552, share_of_4: 0.689,
     share_of_8: 0.788, short_low: 0.882, short_high: 1.19, long_low: 0.88, long_high: 1.09}
@@ -513,6 +486,33 @@ calibration:
   reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.32, hop_us: 0.771,
     quick_share: 0.523, bulk_us: 8.43, bulk_hop_us: 0.735, share_of_2: 0.505, share_of_4: 0.645,
     share_of_8: 0.745, short_low: 0.891, short_high: 1.09, long_low: 0.853, long_high: 1.26}
+  linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.38, load_bytes_per_clock: 29,
+    sharpness: 8.55, step_clocks: 12.1, block_clocks: 602, store_bytes_per_clock: 17.9,
+    evened_share: 6.61, dram_share: 0.976, dram_sharpness: 1.99, crowd_kib: 3.79e+03,
+    fill_latencies: 7.02, crowd_latencies: 7.39, sum_bytes_per_clock: 9.91, merge_launches: 1.34,
+    serial_clocks: 1.22, serial_power: 1.83, narrowing_passes: 2.27, row_clocks: 0.0772,
+    short_low: 0.782, short_high: 1.65, long_low: 0.809, long_high: 1.61}
+  linear_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.938,
+    load_bytes_per_clock: 41, sharpness: 11.8, step_clocks: 14, block_clocks: 256,
+    store_bytes_per_clock: 34.1, evened_share: 0.311, dram_share: 0.982, dram_sharpness: 1.31,
+    crowd_kib: 6.39e+03, fill_latencies: 4.84, crowd_latencies: 7.71, sum_bytes_per_clock: 1.22,
+    merge_launches: 0.589, serial_clocks: 2.11, serial_power: 4.26, narrowing_passes: 1.08,
+    row_clocks: 0.0747, short_low: 0.859, short_high: 1.31, long_low: 0.854, long_high: 1.42}
+  moe: {source: aiconfigurator, mark: derived, compute_share: 0.94, dram_share: 1.05,
+    dram_sharpness: 1.55, ends_depth: 94.8, padding_rows: 93.2, padding_power: 0.0795,
+    serial_clocks: 3.59, serial_power: 0.123, busiest_deviations: 1.01, width_passes: 0.433,
+    inner_passes: 1.2, own_launches: 16.1, every_width_passes: 1.34, every_inner_passes: 7.95,
+    expert_clocks: 8.73, short_low: 0.863, short_high: 1.21, long_low: 0.863, long_high: 1.21}
+  moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.233, dram_share: 0.188,
+    dram_sharpness: 6.73, ends_depth: 220, padding_rows: 156, padding_power: 0.00672,
+    serial_clocks: 2.18, serial_power: 1.48, busiest_deviations: 0.977, width_passes: 0.894,
+    inner_passes: 1.73, own_launches: 21.4, every_width_passes: 0.389, every_inner_passes: 0.38,
+    expert_clocks: 10.7, short_low: 0.75, short_high: 1.24, long_low: 0.75, long_high: 1.24}
+  moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.617, dram_share: 0.964,
+    dram_sharpness: 1.99, ends_depth: 231, padding_rows: 43.1, padding_power: 0.0847,
+    serial_clocks: 4.02, serial_power: 6.46, busiest_deviations: 0.585, width_passes: 0.776,
+    inner_passes: 5.24, own_launches: 22.3, every_width_passes: 2.08, every_inner_passes: 0.298,
+    expert_clocks: 7.93, short_low: 0.842, short_high: 1.24, long_low: 0.842, long_high: 1.24}
   moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.616, dram_share: 1.53,
     dram_sharpness: 1.75, ends_depth: 109, padding_rows: 35.9, padding_power: 0.0905,
     serial_clocks: 3.75, serial_power: 0.126, busiest_deviations: 0.533, width_passes: 0.429,

@@ -47,27 +47,6 @@ calibration:
     dram_sharpness: 0.742, fill_latencies: 20.8, crowd_latencies: 3.03, sum_bytes_per_clock: 11.5,
     merge_launches: 0.544, crowd_kib: 474, short_low: 0.907, short_high: 1.11, long_low: 0.907,
     long_high: 1.11}
-  moe: {compute_share: 1.39, dram_share: 0.979, dram_sharpness: 0.893, ends_depth: 11.7,
-    padding_rows: 111, padding_power: 0.111, serial_clocks: 3.67, serial_power: 0.779,
-    busiest_deviations: 0.806, width_passes: 0.186, inner_passes: 0.452, own_launches: 0.962,
-    every_width_passes: 2.12, every_inner_passes: 5.78, expert_clocks: 6.05, short_low: 0.886,
-    short_high: 1.21, long_low: 0.886, long_high: 1.21}
-  moe_fp8: {compute_share: 1.41, dram_share: 0.917, dram_sharpness: 0.468, ends_depth: 31.1,
-    padding_rows: 14.5, padding_power: 0.203, serial_clocks: 7.58, serial_power: 0.297,
-    busiest_deviations: 0.759, width_passes: 0.149, inner_passes: 0.388, own_launches: 0.628,
-    every_width_passes: 2.41, every_inner_passes: 7.68, expert_clocks: 3.21, short_low: 0.776,
-    short_high: 1.23, long_low: 0.776, long_high: 1.23}
-  moe_blocks: {compute_share: 1.08, dram_share: 0.917, dram_sharpness: 1.35, ends_depth: 31.1,
-    padding_rows: 14.9, padding_power: 0.15, serial_clocks: 5.35, serial_power: 0.336,
-    busiest_deviations: 0.928, width_passes: 0.2, inner_passes: 0.479, own_launches: 1.42,
-    every_width_passes: 2.72, every_inner_passes: 5.73, expert_clocks: 3.81, short_low: 0.787,
-    short_high: 1.16, long_low: 0.787, long_high: 1.16}
-  linear_fp8: {compute_share: 0.685, load_bytes_per_clock: 58.1, sharpness: 7.86, step_clocks: 21.1,
-    block_clocks: 291, store_bytes_per_clock: 93.1, evened_share: 13.4, dram_share: 0.895,
-    dram_sharpness: 4.57, crowd_kib: 484, fill_latencies: 3.51, crowd_latencies: 0.113,
-    sum_bytes_per_clock: 10.4, merge_launches: 0.385, serial_clocks: 3.14, serial_power: 0.831,
-    narrowing_passes: 1.7, row_clocks: 0.0898, short_low: 0.59, short_high: 1.5, long_low: 0.693,
-    long_high: 1.8}
   all_gather_pcie: {start_us: 4.92, hop_us: 0.928, quick_share: 0.699, bulk_us: 8.32,
     bulk_hop_us: 1.99, share_of_2: 0.626, share_of_4: 0.157, share_of_8: 0.0391, short_low: 0.693,
     short_high: 1.31, long_low: 0.64, long_high: 1.36}
@@ -83,6 +62,27 @@ calibration:
   reduce_scatter_pcie: {start_us: 4.07, hop_us: 1.12, quick_share: 0.516, bulk_us: 13,
     bulk_hop_us: 12.4, share_of_2: 0.609, share_of_4: 0.162, share_of_8: 0.0519, short_low: 0.776,
     short_high: 1.28, long_low: 0.748, long_high: 1.27}
+  linear_fp8: {compute_share: 0.685, load_bytes_per_clock: 58.1, sharpness: 7.86, step_clocks: 21.1,
+    block_clocks: 291, store_bytes_per_clock: 93.1, evened_share: 13.4, dram_share: 0.895,
+    dram_sharpness: 4.57, crowd_kib: 484, fill_latencies: 3.51, crowd_latencies: 0.113,
+    sum_bytes_per_clock: 10.4, merge_launches: 0.385, serial_clocks: 3.14, serial_power: 0.831,
+    narrowing_passes: 1.7, row_clocks: 0.0898, short_low: 0.59, short_high: 1.5, long_low: 0.693,
+    long_high: 1.8}
+  moe: {compute_share: 1.39, dram_share: 0.979, dram_sharpness: 0.893, ends_depth: 11.7,
+    padding_rows: 111, padding_power: 0.111, serial_clocks: 3.67, serial_power: 0.779,
+    busiest_deviations: 0.806, width_passes: 0.186, inner_passes: 0.452, own_launches: 0.962,
+    every_width_passes: 2.12, every_inner_passes: 5.78, expert_clocks: 6.05, short_low: 0.886,
+    short_high: 1.21, long_low: 0.886, long_high: 1.21}
+  moe_fp8: {compute_share: 1.41, dram_share: 0.917, dram_sharpness: 0.468, ends_depth: 31.1,
+    padding_rows: 14.5, padding_power: 0.203, serial_clocks: 7.58, serial_power: 0.297,
+    busiest_deviations: 0.759, width_passes: 0.149, inner_passes: 0.388, own_launches: 0.628,
+    every_width_passes: 2.41, every_inner_passes: 7.68, expert_clocks: 3.21, short_low: 0.776,
+    short_high: 1.23, long_low: 0.776, long_high: 1.23}
+  moe_blocks: {compute_share: 1.08, dram_share: 0.917, dram_sharpness: 1.35, ends_depth: 31.1,
+    padding_rows: 14.9, padding_power: 0.15, serial_clocks: 5.35, serial_power: 0.336,
+    busiest_deviations: 0.928, width_passes: 0.2, inner_passes: 0.479, own_launches: 1.42,
+    every_width_passes: 2.72, every_inner_passes: 5.73, expert_clocks: 3.81, short_low: 0.787,
+    short_high: 1.16, long_low: 0.787, long_high: 1.16}
   moe_unpacking4: {compute_share: 1.51, dram_share: 0.947, dram_sharpness: 1.52, ends_depth: 11.6,
     padding_rows: 34.9, padding_power: 0.102, serial_clocks: 3.56, serial_power: 0.828,
     busiest_deviations: 0.451, width_passes: 0.182, inner_passes: 0.451, every_width_passes: 1.92,

@@ -62,7 +62,8 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
         figure.suptitle(heading, x=0.02, ha="left", fontweight="bold")
         panels = figure.subfigures(rows, columns, squeeze=False).flat
         drawn = [
-            (_draw_panel(panel, each), each) for panel, each in zip(panels, charts, strict=False)
+            (_draw_panel(panel, each, columns > 1), each)
+            for panel, each in zip(panels, charts, strict=False)
         ]
         figure.draw_without_rendering()
         for axes, each in drawn:
@@ -71,14 +72,14 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
     return picture.getvalue()
 
 
-def _draw_panel(panel: "SubFigure", chart: Chart) -> "Axes":
+def _draw_panel(panel: "SubFigure", chart: Chart, is_shared: bool) -> "Axes":
     axes = panel.subplots()
     stacked: dict[float, float] = defaultdict(float)
     looks = _looks(chart.series)
     handles = [_draw_series(axes, *each, stacked) for each in zip(chart.series, looks, strict=True)]
     _label_axes(axes, chart)
     labels = [textwrap.fill(display.printable(series.label), 40) for series in chart.series]
-    columns = min(len(labels), 4 if max(map(len, labels)) < 22 else 3)
+    columns = min(len(labels), 4 if max(map(len, labels)) < 22 else 3, 2 if is_shared else 4)
     panel.legend(handles, labels, loc="outside lower center", ncols=columns, frameon=False)
     return axes
 

@@ -74,6 +74,49 @@ def test_an_index_alone_will_do_and_a_damaged_one_is_named(folder):
     assert "a.safetensors cannot be read" in " ".join(perfcalc.llm(path, chip="h100").warnings)
 
 
+@pytest.mark.parametrize(
+    ("skipped", "experts"),
+    [
+        (["model.layers.1.mlp.experts.0"], 1),
+        ([f"model.layers.2.mlp.experts.{index}" for index in range(1, 12)], 11),
+        ([r"re:.*\.experts\.(1|10)\..*"], 2 * 4),
+        ([r"re:.*layers\.3\.mlp\.experts\.\d+\..*"], 12),
+        (["model.layers.0.mlp.experts.1*"], 3),
+    ],
+)
+def test_experts_are_skipped_one_by_one(folder, skipped, experts):
+    def size(names):
+        sparse = {"model_type": "qwen3_moe", "num_experts": 12, "moe_intermediate_size": 256}
+        scheme = {"quant_method": "fp8", "ignored_layers": names}
+        path = folder(LLAMA | sparse | {"quantization_config": scheme})
+        return perfcalc.llm(path, chip="h100").summary["weight_bytes"]
+
+    assert size(skipped) - size([]) == pytest.approx(experts * 3 * 256 * 512, rel=1e-4)
+
+
+def test_a_quantized_head_and_a_group_size_are_followed(folder):
+    def size(config=LLAMA, **files):
+        return perfcalc.llm(folder(config, **files), chip="h100").summary["weight_bytes"]
+
+    plain, narrow = (
+        size(LLAMA | {"quantization_config": {"quant_method": "gptq", "lm_head": flag}})
+        for flag in (False, True)
+    )
+    assert plain - narrow == pytest.approx(1000 * 512 * 1.5, rel=0.02)
+    wide, fine = (
+        size(hf_quant_config={"quant_algo": "W4A16_AWQ", "group_size": n}) for n in (128, 32)
+    )
+    assert fine - wide == pytest.approx(IN_LAYERS * 2.5 * (1 / 32 - 1 / 128))
+
+
+def test_shards_need_no_index_once_all_are_there(folder):
+    for number, expected in ((1, None), (2, 14)):
+        header = json.dumps({f"x{number}": {"data_offsets": [0, 7]}}).encode()
+        shard = folder() / f"model-0000{number}-of-00002.safetensors"
+        shard.write_bytes(len(header).to_bytes(8, "little") + header)
+        assert perfcalc.llm(folder(), chip="h100").summary["checkpoint_bytes"] == expected
+
+
 def test_the_architecture_names_the_family(folder):
     path = folder(LLAMA | {"model_type": "own", "architectures": ["MistralForCausalLM"]})
     assert perfcalc.llm(path, chip="h100").summary["family"] == "mistral"
@@ -88,7 +131,7 @@ def hub(tmp_path):
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             asked.append(self.path)
-            fault = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound")}
+            fault = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound"), "no": (403, "")}
             status, code = fault.get(self.path.split("/")[2], (200, ""))
             self.send_response(status)
             headers = {"X-Error-Code": code, "X-Repo-Commit": "a" * 40, "ETag": '"b"'}
@@ -137,6 +180,7 @@ def test_a_gated_or_missing_model_is_said_to_be_and_a_path_wins(hub, tmp_path):
     gated, absent = run("owner/gated"), run("owner/absent")
     assert (gated.returncode, absent.returncode) == (3, 2)
     assert "accept its terms" in gated.stderr and "nor such a model" in absent.stderr
+    assert "answered 403" in run("owner/no").stderr
     (tmp_path / "owner/local").mkdir(parents=True)
     (tmp_path / "owner/local/config.json").write_text(json.dumps(LLAMA))
     assert run("owner/local").returncode == 0 and not any("local" in path for path in asked)

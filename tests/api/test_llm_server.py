@@ -136,13 +136,35 @@ def test_experts_are_dealt_out_over_the_same_cards(mixtral):
     held = apart["weight_bytes"] - experts + experts / 8 + apart["kv_bytes"]
     assert apart["bytes_per_chip"] == pytest.approx(held)
     names = {r["name"] for r in perfcalc.llm(mixtral, chip="h100", ep=8, by="op").rows}
-    assert "all-to-all" in names and "all-reduce" not in names
+    assert "all-to-all to experts" in names and "all-reduce" not in names
 
 
 def test_a_pipeline_shares_the_memory_and_not_the_latency():
     one, three = (row(pp=stages) for stages in (1, 3))
-    assert three["bytes_per_chip"] == pytest.approx(one["bytes_per_chip"] * 11 / 32)
-    assert 1 < three["tpot_s"] / one["tpot_s"] < 1.1
+    head = 2 * 128256 * 4096
+    held = (one["bytes_per_chip"] - 2 * head) * 11 / 32 + head
+    assert three["bytes_per_chip"] == pytest.approx(held)
+    assert 1 < three["tpot_s"] / one["tpot_s"] < 1.2
+
+
+def test_a_lone_prompt_is_no_more_work_for_experts_that_many_groups_share(mixtral):
+    def experts_flops(**split):
+        rows = perfcalc.llm(mixtral, chip="h100", concurrency=1, by="op", **split).rows
+        return [r["flops"] for r in rows if r["name"] == "experts"]
+
+    assert experts_flops(ep=8) == experts_flops(tp=8, ep=8)
+
+
+def test_a_batchs_cost_includes_its_prefill():
+    found = row(batch=8, prompt=8000, generate=100, price=3.6)
+    taken_s = found["ttft_s"] + 99 * found["tpot_s"]
+    assert found["cost_per_million_tokens"] == pytest.approx(taken_s / 1000 / 800 * 1e6)
+
+
+def test_a_small_chunk_is_named():
+    options = {"chip": "h100", "concurrency": 32, "prompt": 8000, "generate": 200}
+    assert "--chunk" in perfcalc.llm(SMALL, chunk=256, **options).verdict
+    assert "--chunk" not in perfcalc.llm(SMALL, **options).verdict
 
 
 def test_splits_are_tried_and_ranked(mixtral):
@@ -168,7 +190,10 @@ def test_the_users_prices_decide():
 def test_a_load_needs_whole_copies():
     found = row(LARGE, tp=4, rate="1200/min", max_tpot="40ms", price=2)
     copies = found["gpus_needed"] / 4
-    assert (copies - 1) * found["requests_per_s"] < 20 <= copies * found["requests_per_s"]
+    most = row(LARGE, tp=4, generate=1024, max_tpot="40ms")["requests_per_s"]
+    assert (copies - 1) * most < 20 <= copies * most
+    assert 20 <= found["requests_per_s"] < 20.2 and found["meets_limits"]
+    assert row(tp=1, rate=0.1)["tpot_s"] == row(concurrency=1)["tpot_s"]
     assert found["cost_per_million_tokens"] == pytest.approx(8 * copies / (20 * 1024 * 3600e-6))
 
 

@@ -119,6 +119,21 @@ def test_a_pipeline_idles_while_it_fills():
     assert bubble["estimate_s"] == pytest.approx(passes_s * 3 / 6)
 
 
+def test_the_last_stage_has_the_whole_head():
+    layer, head = 218_112_000, 128256 * 4096
+    assert row(pp=8)["weight_bytes_per_chip"] == pytest.approx(2 * (4 * layer + head), rel=1e-4)
+
+
+def test_a_cards_experts_take_as_long_however_many_cards_share_them(write):
+    path = write("config.json", json.dumps({"model_type": "qwen3_moe"}))
+
+    def experts_s(ep):
+        rows = perfcalc.llm(path, chip="h100", train=True, gpus=32, ep=ep, batch=4, by="op").rows
+        return sum(r["estimate_s"] for r in rows if r["name"] == "experts")
+
+    assert experts_s(32) == pytest.approx(experts_s(1), rel=0.3)
+
+
 def test_days_and_cost():
     found = row(gpus=512, zero=3, batch=4, tokens="15T", price="h100=2.50")
     assert found["days"] == pytest.approx(15e12 / found["tokens_per_s"] / 86400)

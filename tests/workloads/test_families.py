@@ -177,6 +177,36 @@ def test_a_family_with_no_entry_is_read_from_its_modules(tmp_path, family):
     assert row["tpot_bound_s"] < row["tpot_s"]
 
 
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (
+            {"model_type": "dbrx", "d_model": 6144, "n_heads": 48, "n_layers": 40}
+            | {"vocab_size": 100352, "attn_config": {"kv_n_heads": 8, "rope_theta": 5e5}}
+            | {"ffn_config": {"ffn_hidden_size": 10752, "moe_num_experts": 16, "moe_top_k": 4}},
+            {"parameters": 132e9, "active_parameters": 36e9},  # as Databricks gives them
+        ),
+        (
+            {"model_type": "qwen2_5_vl", "hidden_size": 3584, "intermediate_size": 18944}
+            | {"num_hidden_layers": 28, "num_attention_heads": 28, "num_key_value_heads": 4},
+            {"parameters": 7_615_616_512, "kv_elements_per_token": 28 * 2 * 4 * 128},
+        ),
+        (
+            {"model_type": "minimax"},
+            {"kv_elements_per_token": 16 * 2 * 8 * 128, "state_elements": 16 * 32 * 128 * 128},
+        ),
+        ({"model_type": "kimi_linear"}, {"state_elements": 12_042_240}),
+        (
+            {"model_type": "mamba2", "time_step_limit": [0.0, {"__float__": "Infinity"}]},
+            {"state_elements": 64 * (8192 * 128 + 4 * (8192 + 2 * 8 * 128))},
+        ),
+    ],
+)
+def test_strangers_that_are_built_in_ways_of_their_own(tmp_path, values, expected):
+    decoder = read(tmp_path, values)
+    assert {key: getattr(decoder, key) for key in expected} == pytest.approx(expected, rel=0.015)
+
+
 def test_a_models_own_code_is_never_run(tmp_path):
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     code = {"auto_map": {"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"}}

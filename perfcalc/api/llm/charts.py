@@ -9,7 +9,7 @@ from perfcalc.models.llm.steady import Steady
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 
-_MOST_CURVES, _LARGEST_DRAWN = 7, 4096
+_MOST_SERVERS, _MOST_NAMED, _LARGEST_DRAWN = 7, 4, 4096
 
 
 def _curves(points: list[Point]) -> list[list[Point]]:
@@ -18,7 +18,7 @@ def _curves(points: list[Point]) -> list[list[Point]]:
     for point in points:
         ways.setdefault((point.server, point.split, point.replicas), []).append(point)
     curves = []
-    for own in list(ways.values())[:_MOST_CURVES]:
+    for own in list(ways.values())[: _MOST_SERVERS if isinstance(points[0], Steady) else None]:
         if len(own) == 1:
             most = min(own[0].largest_size, _LARGEST_DRAWN)
             sizes = {own[0].size, most, *(2**power for power in range(most.bit_length()))} - {0}
@@ -35,7 +35,10 @@ def latency_chart(points: list[Point], limits: Limits) -> Chart:
         for colour, own in enumerate(curves):
             places = [(p.tokens_per_s_per_chip, getattr(p, f"{key}_s") * 1e3) for p in own]
             label = place_of(labels_of(own[0])) + ("" if own[0].fits else ", does not fit")
-            series.append(Series(label, places, "curve", [str(p.size) for p in own], colour))
+            is_named = not (colour and is_steady and len(curves) > _MOST_NAMED)
+            series.append(
+                Series(label, places, "curve", [str(p.size) for p in own] * is_named, colour)
+            )
         if limit_s := getattr(limits, f"{key}_s"):
             rates = [x for each in series for x, _ in each.points]
             line = [(x, limit_s * 1e3) for x in (min(rates), max(rates))]

@@ -1,5 +1,6 @@
 """The report of `llm` for inference."""
 
+from dataclasses import replace
 from functools import partial
 
 from perfcalc import display
@@ -36,7 +37,9 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
     is_steady = isinstance(first, Steady)
     size = "concurrency" if is_steady else "batch"
     varying = [k for k in ("chip", "tp", "ep", "pp", "gpus", size) if len({r[k] for r in rows}) > 1]
-    if len({row["gpus"] for row in rows if row["replicas"] > 1}) < 2 and "gpus" in varying:
+    if (
+        goal.is_sized or len({row["gpus"] for row in rows if row["replicas"] > 1}) < 2
+    ) and "gpus" in varying:
         varying.remove("gpus")
     splits = [key for key in ("tp", "ep", "pp") if any(row[key] > 1 for row in rows)]
     labels = varying if by_op else ["chip", *["gpus"] * ("gpus" in varying), *splits, size]
@@ -63,7 +66,13 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
             labels=len(labels) + 2 * by_op,
             notes=[*trust.credits_of(used[name] for name in sorted(used)), *[_SERVED] * is_steady],
             chart=ops_chart(list(op_rows(first))) if by_op else None,
-            later_chart=partial(latency_chart, points, goal.limits),
+            later_chart=partial(
+                latency_chart,
+                [replace(p, replicas=1).resized(p.batch) for p in points]
+                if goal.is_sized
+                else points,
+                goal.limits,
+            ),
         ),
         warnings=list(dict.fromkeys(warnings)),
         explanation=list(working(points, rows)),

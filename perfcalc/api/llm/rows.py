@@ -1,6 +1,5 @@
 """The rows of `llm`: one for each chip, split and batch, or one for each op of those."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -19,6 +18,8 @@ class Goal(NamedTuple):
     prices: dict[str, float]
     requests_per_s: float | None
     is_ranked: bool
+    is_sized: bool
+    """Each row is at that load, on just the cards that it needs."""
 
 
 def labels_of(point: Point) -> Row:
@@ -33,11 +34,11 @@ def place_of(row: Row) -> str:
 
 
 def _load_and_cost(point: Point, goal: Goal) -> Row:
-    row, gpus, tokens_per_s = Row(), point.gpus, point.tokens_per_s
+    row, gpus, tokens_per_s = Row(), point.gpus, point.delivered_tokens_per_s
     if isinstance(point, Steady):
         row |= {"waiting": point.waiting, "requests_per_s": point.requests_per_s}
         if goal.requests_per_s:  # whole copies are paid for, however full they are
-            copies = math.ceil(goal.requests_per_s * point.replicas / point.requests_per_s)
+            copies = point.replicas if goal.is_sized else point.copies_for(goal.requests_per_s)
             gpus, tokens_per_s = copies * point.split.gpus, goal.requests_per_s * point.generate
             row["gpus_needed"] = gpus
     if price := goal.prices.get(point.server.chip.name):

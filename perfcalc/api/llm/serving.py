@@ -26,7 +26,7 @@ _RATE = units.Dimension(
 )
 _ROOMIER, _MOST_GPUS_A_COPY, _MOST_SEARCHES = 4, 64, 400
 """A search takes copies of up to four times the fewest cards, or of up to a node."""
-_NODE_GPUS = 8
+_NODE_GPUS, _MOST_REQUESTS_PER_S = 8, 10**7
 
 
 def serving(
@@ -57,11 +57,19 @@ def serving(
         sizes = arguments.counts(concurrency, flag := "--concurrency", MOST_SEQUENCES)
     prompt, context = _lengths(decoder, prompt, context, generate)
     if is_steady and prompt == context:
-        raise InputError("--context: the prompt fills it, and leaves no room for an answer")
+        raise InputError(
+            f"--prompt: it fills the context of {context:,}, and leaves no room for an answer; "
+            "shorten it, or pass --generate"
+        )
     limits = Limits(_limit(max_ttft, "--max-ttft"), _limit(max_tpot, "--max-tpot"))
     rate = None if rate is None else units.parse_quantity(rate, _RATE, "--rate")
+    if rate and rate > _MOST_REQUESTS_PER_S:
+        raise InputError(f"--rate: past the limit of {_MOST_REQUESTS_PER_S:,} requests a second")
     chunk = inputs.optional_count(chunk, "--chunk", MOST_TOKENS) or USUAL_CHUNK
-    goal = Goal(limits, cluster.prices, rate, bool(rate or cluster.gpus or cluster.prices))
+    is_sized = bool(rate) and not (sizes or cluster.gpus)
+    goal = Goal(
+        limits, cluster.prices, rate, bool(rate or cluster.gpus or cluster.prices), is_sized
+    )
 
     def like(server: Server, split: Split, replicas: int) -> Point:
         if not is_steady:
@@ -80,6 +88,8 @@ def serving(
         points = [best_within(way, limits) for way in ways]
     else:
         points = [way.resized(size) for way, size in product(ways, sizes or [1])]
+    if rate and is_sized:
+        points = [point.for_load(rate) for point in points if isinstance(point, Steady)]
     report = build_report(points, goal, by_op, [*cluster.warnings, *warnings.of_points(points)])
     if measure:
         from perfcalc.api.llm.measured import with_measurements

@@ -138,6 +138,9 @@ def _to_fit(run: Run) -> str:
                 return f"with {' '.join(flags)} it would"
     if size := replace(run, recompute=True, zero=3).max_batch:
         return f"with --zero 3 --recompute, a batch of {size:,} would"
+    each_bytes = replace(run, recompute=True).memory.activation_bytes / _labels(run)["batch"]
+    if each_bytes > run.room_bytes:
+        return "one sequence's activations are too large, so shorten it or raise --tp"
     return "it needs more cards, a split or " + (
         "narrower weights" if run.micro.lora_rank else "--lora"
     )
@@ -146,11 +149,9 @@ def _to_fit(run: Run) -> str:
 def _remedy(run: Run) -> str:
     is_older = run.micro.attention_library
     attention = (c for c in run.costs if c.call and isinstance(c.call.op, Attention) and is_older)
+    cure = "a smaller split would cut" if run.split.gpus > 1 else "a larger --batch would dilute"
     waits_s = {
-        "waits for communication, which a larger --batch would hide": run.exposed_communication_s
-        * (run.split.gpus == 1),
-        "waits for communication, which a smaller split would cut": run.exposed_communication_s
-        * (run.split.gpus > 1),
+        f"waits for communication, which {cure}": run.exposed_communication_s,
         "is the pipeline's bubble, which more --accumulate would cut": total_s(
             run.phases.get("pipeline", ())
         ),

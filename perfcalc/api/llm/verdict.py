@@ -33,7 +33,7 @@ _REMEDIES = {
 def demerit(row: Row) -> tuple[float, ...]:
     """What rows are ranked by: the cost, else the cards that a load needs, else the rate."""
     known = (row[key] for key in ("cost_per_million_tokens", "gpus_needed") if key in row)
-    return *known, 1 / row["tokens_per_s_per_chip"]
+    return *known, row["tpot_s"] if "gpus_needed" in row else 1 / row["tokens_per_s_per_chip"]
 
 
 def verdict(pairs: list[Pair], goal: Goal) -> str:
@@ -123,6 +123,8 @@ def _ranking(point: Point, best: Row, rows: list[Row], goal: Goal) -> str:
         text = (
             f"{display.number(goal.requests_per_s, 3)} requests/s need "
             f"{best['gpus_needed']:,} of {place_of(best)}, with {_latencies(best)}"
+            + f" when {point.gpus:,} of them serve {size}"
+            * (not goal.is_sized)
         )
     if goal.prices:
         text += f", for {display.money(best['cost_per_million_tokens'])} a million tokens"
@@ -144,6 +146,8 @@ def _of_a_server(point: Steady, row: Row) -> str:
             f"{text}, but its cache holds only {point.batch * point.replicas:,} requests, and the "
             "others wait; more cards or a narrower cache would end that"
         )
+    if any(cost.name == "a full chunk" for cost in point.prefill):
+        return f"{text}, but prompts queue for the steps' chunks; a larger --chunk would cut that"
     return f"{text}, with {_why(point)}"
 
 

@@ -32,9 +32,9 @@ def _of_a_server(point: Steady, row: Row) -> Iterator[str]:
     )
     if "gpus_needed" in row:
         yield (
-            f"a copy on {display.counted(point.split.gpus, 'card')} takes "
-            f"{display.number(point.requests_per_s / point.replicas)} requests/s, so the load "
-            f"needs {display.counted(row['gpus_needed'], 'card')}"
+            f"at this concurrency, a copy on {display.counted(point.split.gpus, 'card')} takes "
+            f"{display.number(point.requests_per_s / point.replicas)} requests/s; the load needs "
+            f"{display.counted(row['gpus_needed'], 'card')}"
         )
 
 

@@ -20,6 +20,7 @@ from perfcalc.report.report import Report, View
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.readers.source import read_workload
+from perfcalc.workloads.readers.words import find_op
 from perfcalc.workloads.workload import OpCall, Workload
 
 _MOST_EXPLAINED = 50
@@ -56,7 +57,10 @@ def predict(
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
         warnings += [*inputs.too_large(own, each), *link_warnings(each, own)]
     warnings += _calibration_warnings(runs)
-    if general := {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}:
+    general = {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}
+    if general := general - {
+        c.op.label for c in calls if find_op(c.op.label) not in (None, type(c.op))
+    }:
         warnings.append(
             f"There is no model of {display.listing(sorted(general))}; a general one, from FLOPs "
             "and bytes alone, stands in, with a wider range."

@@ -102,7 +102,7 @@ def roofline(
             columns=_columns(placed, labels, len(layers)),
             labels=1 + len(labels),
             notes=[_describe(*each) for each in totals.items() if len(totals) > 1],
-            chart=chart(mains, levels, placed),
+            chart=chart(mains, levels, placed) if any(p.limit != "link" for p in placed) else None,
         ),
         warnings=list(dict.fromkeys(warnings + workload.warnings)),
         explanation=[ridge_working(main) for main in mains]

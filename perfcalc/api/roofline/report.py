@@ -62,14 +62,14 @@ def verdict(placed: list[Placed], totals: dict[str, Total]) -> str:
         )
     if totals:
         ((total_s, average_s),) = totals.values()
-        starved_s = sum(
-            each.calls * (each.bound_s or 0) for each in placed if each.limit == "memory"
-        )
-        return (
+        limit = "link" if any(each.limit == "link" for each in placed) else "memory"
+        held_s = sum(each.calls * (each.bound_s or 0) for each in placed if each.limit == limit)
+        text = (
             f"Run one after another these take at least {display.seconds(total_s)}, "
-            f"{display.percent(starved_s / total_s)} of it memory-bound, where their "
-            f"average intensity would promise {display.seconds(average_s)}."
+            f"{display.percent(held_s / total_s)} of it {limit}-bound"
         )
+        promise = f", where their average intensity would promise {display.seconds(average_s)}"
+        return f"{text}{promise * (limit == 'memory')}."
     if len(placed) > 1 and len({each.name for each in placed}) == 1:
         placed = sorted(placed, key=lambda each: each.gpu.chip.name)
         top = max(placed, key=lambda each: each.bound_flops_per_s)

@@ -38,18 +38,22 @@ class Point:
         """The sequences of one pass: stages and groups each work on their own."""
         return math.ceil(self.batch / self.split.groups / self.split.pp)
 
+    def sequences(self, new: int, length: int) -> Sequences:
+        groups = min(self.split.groups, math.ceil(self.batch / self.split.pp))
+        return Sequences(self.micro_batch, new, length, groups)
+
     @cached_property
     def prefill(self) -> list[Cost]:
         """Each micro-batch after the first comes out one stage's time later."""
         size, split = self.micro_batch, self.split
         later = math.ceil(self.batch / split.groups / size) - 1
-        costs = self.server.costs(split, Sequences(size, self.prompt, self.prompt))
+        costs = self.server.costs(split, self.sequences(self.prompt, self.prompt))
         return [cost.times(1 + later / split.pp) for cost in costs]
 
     @cached_property
     def decode(self) -> list[Cost]:
         """The last token's step, with the cache full."""
-        return self.server.costs(self.split, Sequences(self.micro_batch, 1, self.server.context))
+        return self.server.costs(self.split, self.sequences(1, self.server.context))
 
     @property
     def ttft_s(self) -> float:
@@ -97,6 +101,12 @@ class Point:
     @property
     def tokens_per_s(self) -> float:
         return self.replicas * self.batch / self.tpot_s
+
+    @property
+    def delivered_tokens_per_s(self) -> float:
+        """With the time of the prefill, as whole answers take it."""
+        answer = max(1, self.server.context - self.prompt)
+        return self.replicas * self.batch * answer / (self.ttft_s + (answer - 1) * self.tpot_s)
 
     @property
     def tokens_per_s_per_chip(self) -> float:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from perfcalc.hardware.borrowing import Calibration
 from perfcalc.hardware.chip import Chip
@@ -82,4 +82,7 @@ class Server:
         split = step.split
         exchanges = passes.exchanges_of(self.weights.decoder, step, node_gpus(self.chip))
         costs = self.timer.costs([*passes.calls_of(self.weights, step), *exchanges])
-        return [cost.times(split.pp * self.stage_share(split)) for cost in costs]
+        share_of = partial(
+            passes.share_in_the_longest_stage, decoder=self.weights.decoder, split=split
+        )
+        return [cost.times(split.pp * share_of(cost.name)) for cost in costs]

@@ -1,6 +1,7 @@
 """A server with a steady number of requests in flight, whose prefills interrupt its decoding."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -66,6 +67,17 @@ class Steady(Point):
     def largest_size(self) -> int:
         return self.replicas * min(super().largest_size, _MOST_RUNNING * self._lanes)
 
+    def for_load(self, requests_per_s: float) -> "Steady":
+        """On the fewest copies that serve so many, none of them fuller than this one."""
+        copies = self.copies_for(requests_per_s)
+        like = replace(self, replicas=copies)
+        sizes = range(1, copies * self.batch)
+        enough = bisect_left(sizes, requests_per_s, key=lambda n: like.resized(n).requests_per_s)
+        return like.resized(enough + 1)
+
+    def copies_for(self, requests_per_s: float) -> int:
+        return math.ceil(requests_per_s * self.replicas / self.requests_per_s)
+
     @property
     def waiting(self) -> int:
         return max(0, self.concurrency - self.replicas * self.batch)
@@ -97,7 +109,7 @@ class Steady(Point):
 
     def _step(self, *prefilling: Sequences) -> list[Cost]:
         c = self.constants
-        decoding = Sequences(self.micro_batch, 1, self.prompt + math.ceil(self.generate / 2))
+        decoding = self.sequences(1, self.prompt + math.ceil(self.generate / 2))
         bare = self.server.costs(self.split, *prefilling, decoding, routing=ROUTING)
         costs = [cost.times(self._share(cost)) for cost in bare]
         return [*costs, _overhead("scheduling", c.sequence_s * self.micro_batch, "host")]
@@ -111,7 +123,11 @@ class Steady(Point):
     def mixed_step(self) -> list[Cost]:
         """The same, with a prompt's average chunk beside it."""
         new = math.ceil(self.prompt / self.chunks)
-        return self._step(Sequences(self._prompts_in_a_step, new, (self.prompt + new) // 2))
+        prompts, groups = self._prompts_in_a_step, self.split.groups
+        # Where one group has a chunk, each of the others may have one too.
+        chance = min(1, self.batch / self._lanes * self.chunks / prompts / self.generate)
+        busy = max(1, round(groups * chance / (1 - (1 - chance) ** groups)))
+        return self._step(Sequences(prompts, new, (self.prompt + new) // 2, min(busy, self.batch)))
 
     @cached_property
     def _entry(self) -> list[Cost]:
@@ -178,6 +194,10 @@ class Steady(Point):
     @property
     def tokens_per_s(self) -> float:
         return self.requests_per_s * self.generate
+
+    @property
+    def delivered_tokens_per_s(self) -> float:
+        return self.tokens_per_s
 
     @property
     def prompt_tokens_per_s_per_chip(self) -> float:

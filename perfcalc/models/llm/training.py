@@ -9,7 +9,7 @@ from typing import NamedTuple
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.links import node_gpus
 from perfcalc.models.llm.costs import Cost, PassTimer, range_s, total_s
-from perfcalc.workloads.llm.passes import exchanges_of
+from perfcalc.workloads.llm.passes import exchanges_of, share_in_the_longest_stage
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import Held, MicroBatch
 from perfcalc.workloads.ops.attention import Attention
@@ -143,10 +143,9 @@ class Run:
         decoder, step = self.micro.weights.decoder, self.micro.step
         exchanges = exchanges_of(decoder, step, node_gpus(self.chip))
         return [
-            cost.times(self._factor(cost)).repeated(
-                self.accumulate, self.accumulate * self._stage_share
-            )
+            cost.times(self._factor(cost)).repeated(self.accumulate, self.accumulate * share)
             for cost in self.timer.costs([*calls, *exchanges])
+            for share in [share_in_the_longest_stage(cost.name, decoder, step.split)]
         ]
 
     def _sharing(self) -> Iterator[OpCall]:

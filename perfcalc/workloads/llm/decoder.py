@@ -39,6 +39,8 @@ class Quantization(NamedTuple):
     kv_dtype: DType | None = None
     remarks: tuple[str, ...] = ()
     refusal: str = ""
+    spared: Mapping[tuple[int, Module], int] = {}
+    """Of a quantized module's copies, the experts that are skipped."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -10,7 +10,7 @@ from perfcalc.dtypes import DType
 from perfcalc.workloads.llm.ops import Linear, Scan
 from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.parts.base import Step
-from perfcalc.workloads.llm.passes import calls_of
+from perfcalc.workloads.llm.passes import OUTSIDE_LAYERS, calls_of
 from perfcalc.workloads.llm.weights import QUANTIZED_KINDS, Weights
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Differentiable
@@ -19,7 +19,6 @@ from perfcalc.workloads.ops.gather import CrossEntropy
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall
 
-_OUTSIDE_LAYERS = ("embedding", "final norm", "head", "loss")
 _ADAPTED_KINDS = ("attention", "mlp", "shared")
 _LOGIT_COPIES = 3  # the logits, their log-softmax and its gradient
 _CAST_BYTES = 4  # 16 bits are read, and 8 written both ways round
@@ -101,7 +100,7 @@ class MicroBatch:
 
     @property
     def layers_forward(self) -> list[OpCall]:
-        return [call for call in self.forward if call.name not in _OUTSIDE_LAYERS]
+        return [call for call in self.forward if call.name not in OUTSIDE_LAYERS]
 
     @cached_property
     def backward(self) -> list[OpCall]:
@@ -115,7 +114,7 @@ class MicroBatch:
     @property
     def layers_saved_bytes(self) -> int:
         """What the backward pass reads again. Adapters read what their matrix does."""
-        inside = (call for call in self._main_calls if call.name not in _OUTSIDE_LAYERS)
+        inside = (call for call in self._main_calls if call.name not in OUTSIDE_LAYERS)
         return sum(call.calls * _saved_bytes(call, self._dtype) for call in inside)
 
     @property

@@ -47,11 +47,15 @@ class Weights:
         """Modules in different formats cannot be fused."""
         usual = Scheme(self.given if self.given and matrix.kind in QUANTIZED_KINDS else self.rest)
 
-        def scheme_of(module: Module) -> Scheme:
-            return self._own.schemes.get((layer, module), usual)
+        def way_of(module: Module) -> tuple[Scheme, int]:
+            place = layer, module
+            return self._own.schemes.get(place, usual), self._own.spared.get(place, 0)
 
-        for scheme, modules in groupby(matrix.modules, scheme_of):
-            yield Stored(matrix._replace(modules=tuple(modules)), *scheme)
+        for (scheme, spared), modules in groupby(matrix.modules, way_of):
+            own = matrix._replace(modules=tuple(modules))
+            yield Stored(own._replace(copies=own.copies - spared), *scheme)
+            if spared:
+                yield Stored(own._replace(copies=spared), *usual)
 
     @cached_property
     def matrices(self) -> Counter[Stored]:
@@ -94,4 +98,10 @@ class Weights:
             count * stored.bytes * (stored.matrix.share_on_a_chip(split) - 1 / split.tp)
             for stored, count in self.matrices.items()
         )
-        return (self.bytes / split.tp + more_bytes) * split.stage_share(len(self.decoder.layers))
+        decoder, whole_bytes = self.decoder, self.bytes / split.tp + more_bytes
+        if split.pp == 1:
+            return whole_bytes
+        # A pipeline's first stage has the embedding, and its last the head.
+        end_bytes = self.rest.dtype.bytes_of(decoder.vocabulary * decoder.hidden) / split.tp
+        layers_bytes = max(0, whole_bytes - end_bytes * (2 - decoder.tied))
+        return layers_bytes * split.stage_share(len(decoder.layers)) + end_bytes

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError, quoted
-from perfcalc.workloads.ops.base import Op, Tensor, Tensors
+from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
 from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format
 
 _STORED = {"read": parse_weight_format}
@@ -81,11 +81,13 @@ class Moe(Op):
     routing: str = field(default="uniform", metadata={"read": _routing})
     weight_dtype: WeightFormat | None = field(default=None, metadata=_STORED)
     gated: bool = True
+    is_dispatched: bool = hint(False)
+    """An all-to-all brings each GPU its own tokens, and it never sees the others."""
 
     def __post_init__(self) -> None:
         for size in ("chosen", "ep"):
             if getattr(self, size) > self.experts:
-                raise InputError(f"moe: {size} is more than the {self.experts} experts")
+                raise InputError(f"{size} is more than the {self.experts} experts")
 
     @property
     def inner(self) -> int:

@@ -113,9 +113,8 @@ def experts(ops: list[Moe], gpu: Gpu, c: Constants) -> Walk:
     filled_s = joined(fed_s, serial_s, power=c.serial_power)
     passed = c.width_passes * rows * width + c.inner_passes * rows * inner
     # Some kernels sort, scale and sum every token's choices, whichever GPU serves them.
-    passed = passed + tokens * chosen * (
-        c.every_width_passes * width + c.every_inner_passes * inner
-    )
+    seen = np.where(columns(ops, "is_dispatched")[0], rows, tokens * chosen)
+    passed = passed + seen * (c.every_width_passes * width + c.every_inner_passes * inner)
     around_s = passed * _HALF_BYTES / gpu.reachable.bytes_per_s
     around_s = around_s + c.own_launches * gpu.launch_s + count * c.expert_clocks * clock_s
     times_s = {

@@ -115,6 +115,8 @@ class Sequences(NamedTuple):
     """Tokens that each adds: its prompt, a chunk of that, or one."""
     length: int
     """Of each, with those."""
+    groups: int = 0
+    """Those that have such sequences, if not all do."""
 
 
 class Step(NamedTuple):
@@ -134,6 +136,11 @@ class Step(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(each.batch * each.new for each in self.sequences)
+
+    @property
+    def routed_tokens(self) -> int:
+        """Of all the groups that share the experts."""
+        return sum(x.batch * x.new * (x.groups or self.split.groups) for x in self.sequences)
 
     @property
     def predicted(self) -> int:

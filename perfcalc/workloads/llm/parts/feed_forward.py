@@ -48,13 +48,14 @@ class Experts(Part):
         yield from (step.product(stored) for stored in weights if stored not in routed)
         largest = max(routed, key=lambda stored: stored.bytes)
         op = Moe(
-            tokens=step.tokens * step.split.groups,
+            tokens=step.routed_tokens,
             width=self.width,
             expert_width=self.inner,
             experts=self.count,
             chosen=self.chosen,
             tp=step.split.stage_gpus // step.split.ep,
             ep=step.split.ep,
+            is_dispatched=step.split.groups > 1,
             routing=step.routing,
             weight_dtype=largest.format,
             gated=self.gated,

@@ -39,7 +39,8 @@ class Recurrent(Part):
     def inner_calls(self, step: Step) -> Iterator[OpCall]:
         dtype = step.types.activations
         channels, width = (math.ceil(size / step.tp) for size in (self.channels, self.width))
-        yield OpCall(Silu(m=step.tokens, n=channels), dtype, 1, "convolution")
+        if channels:
+            yield OpCall(Silu(m=step.tokens, n=channels), dtype, 1, "convolution")
         # A prompt starts from no state, so it only writes one.
         states = sum(each.batch * (1 + (each.length > each.new)) for each in step.sequences)
         state_bytes = states * self.state_bytes(dtype) // step.tp

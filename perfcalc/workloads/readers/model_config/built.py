@@ -5,13 +5,13 @@ that is of no known kind counts as its matrices alone.
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from perfcalc.errors import InputError, first_line
+from perfcalc.errors import InputError, quoted
 from perfcalc.workloads.llm.decoder import Decoder, Layer
 from perfcalc.workloads.llm.parts.attention import Heads, Indexer
 from perfcalc.workloads.llm.parts.base import Matrix, Module, Part
@@ -27,6 +27,8 @@ _CLOSING = (
     *("o_proj", "out_proj", "dense", "c_proj", "wo", "down_proj", "w2", "fc2", "fc_out"),
     *("dense_4h_to_h", "output_linear"),
 )
+_RUNS_CODE = ("auto_map", "quantization_config", "_attn_implementation", "attn_implementation")
+_MOST_UNREAD = 0.1
 _CHOSEN = ("num_experts_per_tok", "top_k_experts", "moe_topk", "moe_top_k", "moe_k", "top_k")
 
 
@@ -37,51 +39,76 @@ def built_by_transformers(config: Section, unknown: str) -> Decoder:
             f"Known without it are {', '.join(families())}"
         )
     torch, transformers = import_module("torch"), import_module("transformers")
-    values, version = dict(config.values), f"transformers {transformers.__version__}"
+    values, version = _plain_values(config.values), f"transformers {transformers.__version__}"
     if (name := str(values.pop("model_type", ""))) not in transformers.CONFIG_MAPPING:
-        raise InputError(f"{unknown}, which {version} lacks too; its own code is never run")
+        around = f", in a {quoted(name)}" * bool(name and quoted(name) not in unknown)
+        raise InputError(f"{unknown}{around}, which {version} lacks too; its own code is never run")
     transformers.logging.set_verbosity_error()
-    for key in ("auto_map", "quantization_config", "_attn_implementation", "attn_implementation"):
-        values.pop(key, None)  # each can make transformers fetch or run other code
+    stage = f"which {version} could not build"
     try:
         with warnings.catch_warnings(action="ignore"), torch.device("meta"):
-            text = transformers.CONFIG_MAPPING[name](**values).get_text_config()
-            if text.is_encoder_decoder:
-                raise ValueError("it has an encoder, and only decoders are modelled")
-            if not 0 < text.num_hidden_layers <= MAX_LAYERS:
-                raise ValueError(f"only decoders of up to {MAX_LAYERS:,} layers are modelled")
-            model = transformers.AutoModelForCausalLM.from_config(
-                text, trust_remote_code=False, attn_implementation="eager"
-            )
-            decoder = _decoder(model, text, transformers.DynamicCache(config=text).layers)
+            whole = transformers.CONFIG_MAPPING[name](**values)
+            model, body = _built(transformers, whole, text := whole.get_text_config())
+            stage = f"whose layers {version} built, but perfcalc could not read"
+            decoder = _decoder(model, body, text, transformers.DynamicCache(config=text).layers)
     except Exception as error:  # each family fails in its own way
-        raise InputError(
-            f"{unknown}, which {version} could not build ({first_line(error)[:200]})"
-        ) from None
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+        raise InputError(f"{unknown}, {stage} ({cause})") from None
     if not (decoder.caches or decoder.state_elements):
         raise InputError(f"{unknown}; {version} built it, but its cache was not recognized")
     remark = (
         f"{text.model_type} has no entry in perfcalc, so {version} built it with no weights, and "
         "its parts and cache were read from the modules"
     )
-    return replace(decoder, remarks=(remark,))
+    unread = decoder.outer.vectors / decoder.parameters
+    doubt = f"{unread:.0%} of its parameters are in no known part, and its times leave them out"
+    return replace(decoder, remarks=(remark, *[doubt] * (unread > _MOST_UNREAD)))
+
+
+def _plain_values(values: Mapping[str, Any]) -> Any:
+    """Without the keys that can make transformers fetch or run other code."""
+    if set(values) == {"__float__"}:  # how it saves an infinity
+        return float(values["__float__"])
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(plain, value))
+        return _plain_values(value) if isinstance(value, dict) else value
+
+    return {key: plain(value) for key, value in values.items() if key not in _RUNS_CODE}
+
+
+def _built(transformers: Any, whole: Any, text: Any) -> tuple[Any, Any]:
+    """A model with a head, and its stack of decoder layers with no tower for images."""
+    if text.is_encoder_decoder:
+        raise ValueError("it has an encoder, and only decoders are modelled")
+    if not 0 < text.num_hidden_layers <= MAX_LAYERS:
+        raise ValueError(f"only decoders of up to {MAX_LAYERS:,} layers are modelled")
+    safely = {"trust_remote_code": False, "attn_implementation": "eager"}
+    if type(text) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        model = transformers.AutoModelForCausalLM.from_config(text, **safely)
+        return model, model
+    model = transformers.AutoModelForImageTextToText.from_config(whole, **safely)
+    return model, model.get_decoder()
 
 
 def _count(module: Any) -> int:
     return sum(weight.numel() for weight in module.parameters())
 
 
-def _decoder(model: Any, config: Any, caches: list[Any]) -> Decoder:
+def _decoder(model: Any, body: Any, config: Any, caches: list[Any]) -> Decoder:
     stack = max(
-        (each for each in model.modules() if type(each).__name__ == "ModuleList"), key=_count
+        (each for each in body.modules() if type(each).__name__ == "ModuleList"), key=_count
     )
     table, head = model.get_input_embeddings().weight, model.get_output_embeddings()
     vocabulary, hidden = table.shape
-    layers = []
+    layers, kinds = [], list(getattr(config, "layer_types", None) or ())
     for index, block in enumerate(stack):
         cache: Any = caches[index] if index < len(caches) else None
         window = cache.sliding_window if getattr(cache, "is_sliding", False) else None
         parts = tuple(_parts("", block, config, window, hidden))
+        if kinds[index : index + 1] == ["linear_attention"]:
+            parts = tuple(map(_as_linear_attention, parts))
         norms = sum("norm" in type(each).__name__.lower() for each in block.children())
         layers.append(Layer(parts, norms, min(2, len(parts))))
     decoder = Decoder(
@@ -94,11 +121,27 @@ def _decoder(model: Any, config: Any, caches: list[Any]) -> Decoder:
         tied=head is None or head.weight is table,
     )
     # Whatever is left over: gains, biases, tables, and weights that layers share.
-    return replace(decoder, outer=Part(vectors=_count(model) - decoder.parameters))
+    weights = {id(x): x.numel() for each in (body, head) if each for x in each.parameters()}
+    return replace(decoder, outer=Part(vectors=sum(weights.values()) - decoder.parameters))
+
+
+def _as_linear_attention(part: Part) -> Part:
+    """With the usual projections, each head keeps a matrix of its key's size by its value's."""
+    if not isinstance(part, Heads):
+        return part
+    return Recurrent(
+        matrices=part.matrices,
+        heads=part.heads,
+        channels=0,
+        taps=0,
+        width=part.heads * part.v_dim,
+        state_size=part.head_dim,
+    )
 
 
 def _first(owner: Any, names: tuple[str, ...]) -> int | None:
-    values = (getattr(owner, name, None) for name in names)
+    found = (getattr(owner, name, None) for name in names)
+    values = (max(value) if isinstance(value, list) and value else value for value in found)
     return next((value for value in values if type(value) is int and value > 0), None)
 
 
@@ -120,11 +163,12 @@ def _parts(path: str, module: Any, config: Any, window: int | None, hidden: int)
     children = dict(module.named_children())
     stacked = [x for x in module.parameters(recurse=False) if x.ndim == 3]
     convolution = next((x for x in children.values() if type(x).__name__ == "Conv1d"), None)
-    if path.endswith("experts") and "shared" not in path and (stacked or "0" in children):
+    is_whole = stacked or "0" in children or not any(_matrices(path, module, ""))
+    if path.endswith("experts") and "shared" not in path and is_whole:
         yield _experts(path, module, stacked, config, hidden)
     elif convolution is not None:
         yield _recurrent(path, module, convolution, config)
-    elif children.keys() & {*_KEYS, *_QKV, "kv_a_proj_with_mqa"}:
+    elif "cross_attn" not in path and children.keys() & {*_KEYS, *_QKV, "kv_a_proj_with_mqa"}:
         yield _heads(path, module, config, window)
     elif path and any(hasattr(x, "weight") and name in _CLOSING for name, x in children.items()):
         matrices = tuple(_matrices(path, module, "shared" if "shared" in path else "mlp"))
@@ -160,7 +204,7 @@ def _heads(path: str, module: Any, config: Any, window: int | None) -> Heads:
         return replace(
             found,
             latent_width=width,
-            latent_v_dim=config.kv_lora_rank,
+            latent_v_dim=_first(module, ("kv_lora_rank",)) or config.kv_lora_rank,
             indexer=indexer,
             top_k=top_k,
         )
@@ -183,6 +227,7 @@ def _heads(path: str, module: Any, config: Any, window: int | None) -> Heads:
 def _recurrent(path: str, module: Any, convolution: Any, config: Any) -> Recurrent:
     matrices = tuple(_matrices(path, module, "attention"))
     convolutions = [x for x in module.children() if type(x) is type(convolution)]
+    has_state = any(name.endswith("A_log") for name, _ in module.named_parameters())
     sizes = ("ssm_state_size", "state_size", "head_k_dim", "head_dim")
     return Recurrent(
         matrices=matrices,
@@ -190,16 +235,21 @@ def _recurrent(path: str, module: Any, convolution: Any, config: Any) -> Recurre
         channels=sum(x.out_channels for x in convolutions),
         taps=convolution.kernel_size[0],
         width=next((m.k for m in matrices if m.split == "k"), config.hidden_size),
-        state_size=(hasattr(module, "A_log") and _first(module, sizes)) or 0,
+        state_size=(has_state and _first(module, sizes)) or 0,
     )
 
 
 def _experts(path: str, module: Any, stacked: list[Any], config: Any, hidden: int) -> Experts:
-    weights = stacked or [x for x in module[0].parameters() if x.ndim == 2]
-    count = len(stacked[0]) if stacked else len(module)
-    widths = sorted(x.shape[-2:].numel() // hidden for x in weights)
+    settings = getattr(config, "ffn_config", config)
+    if stacked or next(module.named_children())[0] == "0":
+        weights = stacked or [x for x in module[0].parameters() if x.ndim == 2]
+        count = len(stacked[0]) if stacked else len(module)
+        widths = sorted(x.shape[-2:].numel() // hidden for x in weights)
+    else:  # each matrix has all the experts' rows, one under another
+        count = module.num_experts
+        widths = sorted(x.numel() // (count * hidden) for x in module.parameters())
     inner, ups = widths[0], sum(widths[1:])
-    if not (chosen := _first(config, _CHOSEN)):
+    if not (chosen := _first(settings, _CHOSEN)):
         raise ValueError("it does not say how many experts a token chooses")
     up = Matrix("expert up", (Module((f"{path}.up_proj",), ups),), hidden, "expert", "n", count)
     down = Matrix(

@@ -11,7 +11,16 @@ from perfcalc.workloads.llm.decoder import Decoder
 MAX_HEADER_BYTES = 100_000_000  # the format's own limit
 _ELSEWHERE = re.compile(r"vis(ion|ual)|audio|multi_modal|projector|\bmtp\b|\.(masked_)?attn\.bias$")
 _LAYER = re.compile(r"\blayers\.([0-9]{1,9})\.")
-_MALFORMED = (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError, InputError)
+_MALFORMED = (
+    OSError,
+    ValueError,
+    OverflowError,
+    KeyError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+    InputError,
+)
 
 
 def stored_bytes(config: FilePath, decoder: Decoder) -> tuple[int | None, list[str]]:
@@ -20,7 +29,7 @@ def stored_bytes(config: FilePath, decoder: Decoder) -> tuple[int | None, list[s
         return None, []
     read, shards = (
         file.with_name("model.safetensors.index.json"),
-        [file.with_name("model.safetensors")],
+        _whole_set(file.parent),
     )
     try:
         if read.is_file():
@@ -34,6 +43,13 @@ def stored_bytes(config: FilePath, decoder: Decoder) -> tuple[int | None, list[s
     except _MALFORMED:
         return None, [f"{read.name} cannot be read, so the weights' bytes are not checked"]
     return sum(size for name, size in sizes.items() if _is_counted(name, decoder)) or None, []
+
+
+def _whole_set(folder: Path) -> list[Path]:
+    """With no index: the one file, or all the shards that their names count."""
+    shards = sorted(folder.glob("model-*-of-*.safetensors"))
+    is_whole = shards and shards[0].stem.rpartition("-")[2].lstrip("0") == str(len(shards))
+    return shards if is_whole else [folder / "model.safetensors"]
 
 
 def _by_the_index(

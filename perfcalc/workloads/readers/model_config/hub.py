@@ -36,7 +36,12 @@ def fetched(name: str) -> str:
             f"{name}: there is no such file, nor such a model on the Hub; check the spelling, and "
             "set HF_TOKEN for a private one"
         ) from None
-    except errors.LocalEntryNotFoundError:
+    except errors.LocalEntryNotFoundError as error:
+        if isinstance(error.__cause__, errors.HfHubHTTPError):
+            raise UnavailableError(
+                f"{name}: the Hub answered {error.__cause__.response.status_code}; check HF_TOKEN, "
+                "or give the path of its config.json"
+            ) from None
         cause = "HF_HUB_OFFLINE is set" if constants.HF_HUB_OFFLINE else "the Hub cannot be reached"
         raise UnavailableError(
             f"{name}: there is no such file, it is not in the cache, and {cause}; give the path of "

@@ -15,6 +15,8 @@ _STACKS = (
 )
 _OUTSIDE = re.compile(r"^(?:(?:model|language_model|backbone|transformer)\.)*(h\b)?")
 _EXPERT = re.compile(r"\bexperts\.")
+_ONE_EXPERT = re.compile(r"\bexperts\.([0-9]{1,9})\b")
+_SOME_EXPERTS = re.compile(r"experts\\?\.(?!\[0-9\][+*])[(\[0-9]")
 
 
 def _is_quick(expression: str) -> bool:
@@ -29,20 +31,31 @@ class ModuleList:
     def __init__(self, patterns: Iterable[str]) -> None:
         self.unfollowed: list[str] = []
         self._names: set[str] = set()
+        self._experts: dict[str, set[int]] = {}
+        """Those that plain names pick out, under the name that expert 0 would have."""
+        self._picks_experts = False
         self._expressions: list[re.Pattern[str]] = []
         globs: list[str] = []
         for pattern in patterns:
             is_glob = not pattern.startswith("re:") and any(sign in pattern for sign in "*?[")
             if not (is_glob or pattern.startswith("re:")):
-                self._names.add(_plain(pattern))
+                self._add_name(_plain(pattern))
             elif len(globs) + len(self._expressions) >= MAX_PATTERNS or len(pattern) > 2000:
                 self.unfollowed.append(pattern)
             elif is_glob:
                 globs += [fnmatch.translate(pattern + tail) for tail in ("", ".*")]
             else:
                 self._add(pattern)
+            is_plain = not (is_glob or pattern.startswith("re:"))
+            self._picks_experts |= not is_plain and bool(_SOME_EXPERTS.search(pattern))
         if globs:
             self._expressions.append(re.compile("|".join(globs)))
+
+    def _add_name(self, name: str) -> None:
+        if one := _ONE_EXPERT.search(name):
+            self._experts.setdefault(_ONE_EXPERT.sub("experts.0", name), set()).add(int(one[1]))
+        else:
+            self._names.add(name)
 
     def _add(self, pattern: str) -> None:
         try:
@@ -53,19 +66,33 @@ class ModuleList:
             pass
         self.unfollowed.append(pattern)
 
-    def holds(self, layer: int, module: Module) -> bool:
-        """A plain name may be any run of a module's dotted words. Expert 0 stands for all."""
-        if not (self._names or self._expressions):
-            return False
-        names = {each for name in module.names for each in (name, _EXPERT.sub("experts.0.", name))}
-        for name in names:
-            words = (name if layer == HEAD_LAYER else f"layers.{layer}.{name}").split(".")
-            runs = (words[i:j] for i in range(len(words)) for j in range(i + 1, len(words) + 1))
-            if any(".".join(run) in self._names for run in runs):
-                return True
+    def count(self, layer: int, module: Module, copies: int = 1) -> int:
+        """How many of a module's copies it holds. A plain name may be any run of dotted words."""
+        if not (self._names or self._experts or self._expressions):
+            return 0
+        held, prefix = set[int](), "" if layer == HEAD_LAYER else f"layers.{layer}."
+        for words in ((prefix + name).split(".") for name in _spellings(module, 0)):
+            ends = range(1, len(words) + 1)
+            for run in (".".join(words[start:end]) for end in ends for start in range(end)):
+                if run in self._names:
+                    return copies
+                held |= self._experts.get(run, set())
+        if not self._picks_experts and self._matches(layer, module, 0):
+            return copies
+        return sum(
+            index in held or (self._picks_experts and self._matches(layer, module, index))
+            for index in range(copies if held or self._picks_experts else 0)
+        )
+
+    def _matches(self, layer: int, module: Module, expert: int) -> bool:
         stacks = [""] if layer == HEAD_LAYER else [f"{stack}.{layer}." for stack in _STACKS]
-        wholes = [stack + name for stack in stacks for name in names]
+        wholes = [stack + name for stack in stacks for name in _spellings(module, expert)]
         return any(each.match(whole) for each in self._expressions for whole in wholes)
+
+
+def _spellings(module: Module, expert: int) -> set[str]:
+    """Experts are stored stacked, or each under its number."""
+    return {*module.names, *(_EXPERT.sub(f"experts.{expert}.", name) for name in module.names)}
 
 
 def _plain(name: str) -> str:

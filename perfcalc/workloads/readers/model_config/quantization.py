@@ -74,14 +74,15 @@ def _read(scheme: Section, method: str, config: Section, decoder: Decoder) -> Qu
     names = [name for key in _SKIP_KEYS for name in scheme.items(key, str)]
     if len(names) > MAX_SKIPPED:
         raise InputError(f"{where} skips more than the limit of {MAX_SKIPPED:,} modules")
-    skipped, schemes = ModuleList(names), {}
+    skipped, schemes, spared = ModuleList(names), {}, {}
     for layer, part in decoder.placed_parts:
-        for kind, module in ((m.kind, each) for m in part.matrices for each in m.modules):
+        for matrix, module in ((m, each) for m in part.matrices for each in m.modules):
+            place = layer, module, matrix.copies
             fitting = (
-                r for r in rules if (r.named.holds(layer, module) if r.named else kind in r.kinds)
+                r for r in rules if (r.named.count(*place) if r.named else matrix.kind in r.kinds)
             )
-            if (rule := next(fitting, None)) and not skipped.holds(layer, module):
-                schemes[layer, module] = rule.scheme
+            if (rule := next(fitting, None)) and (left := skipped.count(*place)) < matrix.copies:
+                schemes[layer, module], spared[layer, module] = rule.scheme, left
     kv_dtype = _kv_dtype(scheme)
     if not schemes and (rules or not kv_dtype):
         raise InputError(f"{where} leaves no matrix quantized")
@@ -90,7 +91,9 @@ def _read(scheme: Section, method: str, config: Section, decoder: Decoder) -> Qu
         f"names {quoted(x.unfollowed[0])}, which is not followed" for x in lists if x.unfollowed
     ]
     remarks += [f"has {key}, which is not followed" for key in _UNFOLLOWED_KEYS if scheme.get(key)]
-    return Quantization(schemes, kv_dtype, tuple(f"{where} {remark}." for remark in remarks))
+    return Quantization(
+        schemes, kv_dtype, tuple(f"{where} {remark}." for remark in remarks), spared=spared
+    )
 
 
 def _kv_dtype(scheme: Section) -> DType | None:
@@ -133,6 +136,11 @@ def _integers(scheme: Section) -> WeightFormat:
         raise scheme.wrong("bits", "4 or 8")
     group = None if scheme.get("group_size") == -1 else scheme.size("group_size")
     return grouped(scheme.text("quant_method").lower(), f"int{scheme.size('bits')}", group)
+
+
+def _awq_or_gptq(scheme: Section) -> list[Rule]:
+    kinds = (*QUANTIZED_KINDS, *["head"] * scheme.flag("lm_head"))
+    return [Rule(Scheme(_integers(scheme)), kinds=kinds)]
 
 
 def _bitsandbytes(scheme: Section) -> WeightFormat:
@@ -182,7 +190,10 @@ def _modelopt(scheme: Section) -> list[Rule]:
     def algorithm(section: Section) -> Scheme:
         if (name := section.text("quant_algo").upper()) not in _MODELOPT:
             raise section.wrong("quant_algo", f"one of {', '.join(_MODELOPT)}")
-        return _MODELOPT[name]
+        found, group = _MODELOPT[name], section.optional_size("group_size")
+        if group and found.format == FORMATS["awq"]:
+            return found._replace(format=grouped("awq", "int4", group))
+        return found
 
     if (listed := scheme.section("quantized_layers")).values:
         modules = defaultdict(list)
@@ -198,7 +209,7 @@ _READERS: dict[str, Callable[[Section], list[Rule]]] = {
     "fp8": lambda scheme: [Rule(Scheme(_fp8(scheme), _FP8))],
     "fbgemm_fp8": lambda _: [Rule(Scheme(FORMATS["fp8"], _FP8))],
     "mxfp4": lambda _: [Rule(Scheme(FORMATS["mxfp4"]), kinds=("expert",))],
-    **dict.fromkeys(("awq", "gptq"), lambda scheme: [Rule(Scheme(_integers(scheme)))]),
+    **dict.fromkeys(("awq", "gptq"), _awq_or_gptq),
     "bitsandbytes": lambda scheme: [Rule(Scheme(_bitsandbytes(scheme)))],
     "compressed-tensors": _compressed_tensors,
     "modelopt": _modelopt,

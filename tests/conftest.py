@@ -17,7 +17,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the slowest kernel tests")
+
+
+def pytest_collection_modifyitems(items):
+    """The kernels' tests take longest, so they start first and the workers end together."""
+    items.sort(key=lambda item: item.path.parent.name != "kernels")
+
+
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("thorough") and not (HAS_GPU or item.config.option.thorough):
+        pytest.skip("needs --thorough")
     if item.get_closest_marker("gpu") and not HAS_GPU:
         pytest.skip("needs a CUDA GPU")
 

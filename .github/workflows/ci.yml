@@ -21,3 +21,4 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: bash .ci/run
+      - run: scripts/test --thorough -m thorough

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 pytest.importorskip("triton")
+thorough = pytest.mark.thorough
 ROOT = Path(__file__).parents[2]
 
 
@@ -19,7 +20,7 @@ def compiled_by(script, capability, *cases):
     return json.loads(done.stdout)
 
 
-# A sample for Blackwell, to keep the tests quick. tf32 is not in it: on sm_100 it spills too much.
+# A sample for Blackwell. tf32 is not in it: on sm_100 it spills too much.
 OF_MATRICES = [
     "bf16 matmul m=4096 n=4096 k=4096",
     "fp8 matmul m=4096 n=4096 k=4096",
@@ -32,7 +33,13 @@ OF_MATRICES = [
 
 @pytest.mark.parametrize(
     ("capability", "cases", "count"),
-    [(80, [], 32), (89, [], 33), (90, [], 33), (100, OF_MATRICES, 6), (120, OF_MATRICES, 6)],
+    [
+        (80, [OF_MATRICES[0], OF_MATRICES[4], "bf16 rmsnorm m=4 n=32768"], 3),
+        (90, [*OF_MATRICES, "bf16 softmax m=4 n=131072", "bf16 gelu n=4097"], 8),
+        *((target, OF_MATRICES[1:2], 1) for target in (89, 100, 120)),
+        *(pytest.param(target, [], 33 - (target == 80), marks=thorough) for target in (80, 89, 90)),
+        *(pytest.param(target, OF_MATRICES, 6, marks=thorough) for target in (100, 120)),
+    ],
 )
 def test_every_kernel_compiles_within_the_gpus_limits(capability, cases, count):
     kernels = compiled_by("compile_for.py", capability, *cases)
@@ -56,7 +63,8 @@ OF_ROWS = ["fp16 softmax m=9999 n=16384", "fp16 layernorm m=9999 n=16384 backwar
     ("target", "cases", "count"),
     [
         (75, [*OF_ROWS, *OF_MATRICES, "fp32 matmul m=4096 n=4096 k=4096"], 3),
-        (942, [*OF_ROWS, *OF_MATRICES[1:4]], 5),
+        (942, [OF_ROWS[0], OF_MATRICES[2]], 2),
+        pytest.param(942, [*OF_ROWS, *OF_MATRICES[1:4]], 5, marks=thorough),
     ],
 )
 def test_on_a_t4_and_an_mi300x_a_kernel_fits_or_is_skipped(target, cases, count):
@@ -73,6 +81,7 @@ def test_on_a_v100_a_probe_is_right_or_says_why_it_is_skipped():
     assert found["exp"] == "MUFU.EX2" or "cannot read its SASS" in found["exp"]
 
 
+@thorough
 @pytest.mark.parametrize("capability", [80, 90])
 def test_every_probe_holds_the_instruction_that_it_claims(capability):
     found = compiled_by("compile_probes.py", capability)

@@ -25,7 +25,7 @@ from perfcalc.workloads.ops.matmul import Gemm
 from perfcalc.workloads.readers.words import parse_ops
 
 ROW_OPS = ("softmax", "layernorm", "rmsnorm")
-gpu = pytest.mark.gpu
+gpu, thorough = pytest.mark.gpu, pytest.mark.thorough
 
 
 @pytest.fixture
@@ -56,12 +56,16 @@ def test_elementwise(check, op):
 
 
 @pytest.mark.parametrize("op", ROW_OPS)
-@pytest.mark.parametrize("dtype", ["fp16", "fp32", pytest.param("bf16", marks=gpu)])
+@pytest.mark.parametrize(
+    "dtype", ["fp16", pytest.param("fp32", marks=thorough), pytest.param("bf16", marks=gpu)]
+)
 def test_rows(check, op, dtype):
     check(f"{op} m=5 n=1,127,1024,1025 {op} m=2 n=4097,32776", dtype)
 
 
-@pytest.mark.parametrize("op", [*ROW_OPS, "cross_entropy"])
+@pytest.mark.parametrize(
+    "op", [*(pytest.param(op, marks=thorough) for op in ROW_OPS), "cross_entropy"]
+)
 def test_rows_in_many_parts(check, monkeypatch, op):
     monkeypatch.setattr(rows, "config_for", lambda *_: rows.Config(1, 1, 32, lag_bytes=1))
     monkeypatch.setattr(rows, "_MERGED_AT_ONCE", 4)

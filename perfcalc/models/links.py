@@ -26,12 +26,15 @@ class Route(NamedTuple):
     pooled_gpus: int = 1
     """Those under one bridge, which could share out their traffic over PCIe."""
 
+    def adds(self, op: Collective) -> bool:
+        return self.sums and op.passes > 1
+
     def narrowest(self, op: Collective) -> tuple[float, float]:
         """The bytes that must leave a card or a node, and the rate of all the links that do."""
         edges = [(self.pooled_gpus, self.bytes_per_s + self.network_bytes_per_s)]
         edges += [(self.local_gpus, self.network_bytes_per_s)] * (self.nodes > 1)
         # A switch that adds takes each card's buffer once, and returns the sum.
-        most_bytes = op.bytes if self.sums and op.passes > 1 else math.inf
+        most_bytes = op.bytes if self.adds(op) else math.inf
         cuts = ((min(op.crossing_bytes(n), most_bytes), n * rate) for n, rate in edges)
         return max(cuts, key=lambda cut: cut[0] / cut[1])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from perfcalc import display
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure
-from perfcalc.models.links import node_gpus, route
+from perfcalc.models.links import Route, node_gpus, route
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
@@ -47,16 +47,20 @@ def described(chip: Chip, op: Collective) -> str:
     parts = [f"{way.local_gpus} cards on {_LINKS[way.kind]}"] * (way.local_gpus > 1)
     parts += [f"{way.nodes:,} nodes"] * (way.nodes > 1)
     sent_bytes, bytes_per_s = way.narrowest(op)
-    adds = ", which adds" * (way.sums and op.passes > 1 and way.nodes == 1)
+    adds = ", which adds" * (way.adds(op) and way.nodes == 1)
     return (
         f"{' in each of '.join(parts)}{adds}: "
         f"{display.size(sent_bytes)} / {display.bandwidth(bytes_per_s)}"
     )
 
 
-def link_warnings(chip: Chip, calls: Iterable[OpCall]) -> Iterator[str]:
+def routes_of(chip: Chip, calls: Iterable[OpCall]) -> set[Route]:
     ops = {call.op for call in calls if isinstance(call.op, Collective)}
-    routes = {route(chip, op.gpus, op.nodes) for op in ops}
+    return {route(chip, op.gpus, op.nodes) for op in ops}
+
+
+def link_warnings(chip: Chip, calls: Iterable[OpCall]) -> Iterator[str]:
+    routes = routes_of(chip, calls)
     if routes:
         yield from chip.caveats(["link_bandwidth"])
     if any(way.nodes > 1 for way in routes):

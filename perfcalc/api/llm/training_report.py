@@ -6,6 +6,7 @@ from dataclasses import replace
 from perfcalc import display
 from perfcalc.api.common import trust
 from perfcalc.api.llm.charts import ops_chart
+from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.report import BY_OP
 from perfcalc.api.llm.rows import cost_rows, place_of
 from perfcalc.api.llm.working import MOST_EXPLAINED, summed
@@ -183,14 +184,9 @@ def _verdict(pairs: list[tuple[Run, Row]], varying: list[str], tokens: float | N
         text += f" and a cost of {display.money(best['cost'])}" if best["cost"] else ""
     if len(fitting) == 1:
         return f"{text}{_remedy(run)}."
-
-    def ranked(row: Row) -> trust.Ranked:
-        ends = (row[f"step{end}_s"] / row["step_s"] for end in ("", "_low", "_high"))
-        return trust.Ranked(_name(row, varying), *(_demerit(row) * end for end in ends))
-
-    doubt = trust.too_close(ranked(best), list(map(ranked, fitting)))
+    unsure = doubt(best, fitting, "step", lambda row: _name(row, varying), _demerit)
     kind = "cheapest" if best["cost_per_million_tokens"] else "fastest"
-    return f"{text}; that is the {kind} that fits" + f", but {doubt}" * bool(doubt) + "."
+    return f"{text}; that is the {kind} that fits{unsure}."
 
 
 def _working(run: Run, varying: list[str]) -> Iterator[str]:

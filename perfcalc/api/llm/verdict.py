@@ -3,7 +3,7 @@
 from collections import Counter
 
 from perfcalc import display
-from perfcalc.api.common import trust
+from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.rows import Goal, place_of
 from perfcalc.models.llm.batch import Limits, Point
 from perfcalc.models.llm.costs import Cost
@@ -92,12 +92,10 @@ def _held_by_ttft(point: Point, limits: Limits) -> str:
 
 
 def _doubt(best: Row, rows: list[Row], time: str) -> str:
-    def ranked(row: Row) -> trust.Ranked:
-        times_s = (row[f"{time}{end}_s"] for end in ("", "_low", "_high"))
-        return trust.Ranked(row["chip"], *(s * row["gpus"] / row["batch"] for s in times_s))
+    def chip_s(row: Row) -> float:
+        return float(row[f"{time}_s"] * row["gpus"] / row["batch"])
 
-    doubt = trust.too_close(ranked(best), list(map(ranked, rows)))
-    return f", but {doubt}" * bool(doubt)
+    return doubt(best, rows, time, lambda row: str(row["chip"]), chip_s)
 
 
 def _by_phase(decode: Row, rows: list[Row]) -> str:
@@ -113,10 +111,6 @@ def _by_phase(decode: Row, rows: list[Row]) -> str:
 
 
 def _ranking(point: Point, best: Row, rows: list[Row], goal: Goal) -> str:
-    def ranked(row: Row) -> trust.Ranked:
-        ends = (row[f"tpot{end}_s"] / row["tpot_s"] for end in ("", "_low", "_high"))
-        return trust.Ranked(place_of(row), *(demerit(row)[0] * end for end in ends))
-
     size = f"{'concurrency' if isinstance(point, Steady) else 'batch'} {point.size:,}"
     text = f"{place_of(best)} gives {_rate(best)} at {size}"
     if goal.requests_per_s:
@@ -130,8 +124,7 @@ def _ranking(point: Point, best: Row, rows: list[Row], goal: Goal) -> str:
         text += f", for {display.money(best['cost_per_million_tokens'])} a million tokens"
     if len(set(map(place_of, rows))) > 1:
         text += f"; that is the {'cheapest' if goal.prices else 'best'}"
-        doubt = trust.too_close(ranked(best), list(map(ranked, rows)))
-        text += f", but {doubt}" * bool(doubt)
+        text += doubt(best, rows, "tpot", place_of, lambda row: demerit(row)[0])
     is_free = isinstance(point, Steady) and not any(goal.limits)
     return text + ". --max-ttft and --max-tpot would limit the latencies" * is_free
 

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from perfcalc import display
-from perfcalc.api.common.links import link_warnings
+from perfcalc.api.common.links import link_warnings, routes_of
 from perfcalc.api.common.trust import uncalibrated
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.links import route
 from perfcalc.models.llm.batch import Point
 from perfcalc.models.llm.costs import Cost
 from perfcalc.models.llm.steady import Steady
@@ -15,7 +14,6 @@ from perfcalc.models.llm.training import Run
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.parts.feed_forward import Experts
-from perfcalc.workloads.ops.collectives import Collective
 
 _SAME_BYTES = 0.03
 
@@ -44,8 +42,7 @@ def unvalidated(unchecked: dict[str, object]) -> Iterator[str]:
 
 
 def crosses_nodes(chip: Chip, costs: Iterable[Cost]) -> bool:
-    ops = (c.call.op for c in costs if c.call and isinstance(c.call.op, Collective))
-    return any(route(chip, op.gpus, op.nodes).nodes > 1 for op in ops)
+    return any(way.nodes > 1 for way in routes_of(chip, (c.call for c in costs if c.call)))
 
 
 def of_runs(runs: list[Run]) -> Iterator[str]:

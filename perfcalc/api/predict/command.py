@@ -57,10 +57,9 @@ def predict(
         runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
         warnings += [*inputs.too_large(own, each), *link_warnings(each, own)]
     warnings += _calibration_warnings(runs)
-    general = {_kind(c) for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general}
-    if general := general - {
-        c.op.label for c in calls if find_op(c.op.label) not in (None, type(c.op))
-    }:
+    loose = (c for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general)
+    # Work that is counted by hand under the name of one of our ops has a warning of its own.
+    if general := {_kind(c) for c in loose if find_op(c.op.label) in (None, type(c.op))}:
         warnings.append(
             f"There is no model of {display.listing(sorted(general))}; a general one, from FLOPs "
             "and bytes alone, stands in, with a wider range."

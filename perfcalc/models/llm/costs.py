@@ -8,7 +8,8 @@ from typing import NamedTuple
 from perfcalc.dtypes import DTYPES
 from perfcalc.hardware.borrowing import Calibration
 from perfcalc.models.gpu import Gpu
-from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.predict.cache import EstimateCache
+from perfcalc.models.predict.estimate import Estimate
 from perfcalc.workloads.llm.ops import unavoidable_work
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
@@ -62,24 +63,27 @@ def range_s(costs: Iterable[Cost]) -> tuple[float, float]:
     return sum(lows_s), sum(highs_s)
 
 
-def _with_block_scales(call: OpCall) -> OpCall | None:
+def _with_block_scales(call: OpCall) -> OpCall:
     """That kernel can run any fp8 experts, and on Hopper is several times as fast as their own."""
     if isinstance(op := call.op, Moe) and call.dtype == FP8 == op.stored(FP8).dtype:
         return call._replace(op=replace(op, weight_dtype=parse_weight_format("fp8-block")))
-    return None
+    return call
 
 
 class PassTimer:
-    """For one chip. A search meets the same ops again and again, so each is estimated once."""
+    """For one chip."""
 
     def __init__(self, calibration: Calibration) -> None:
-        self._calibration, self._chip = calibration, calibration.chip
-        self._gpu = cache(partial(Gpu, self._chip, shares=calibration.shares))
-        self._known: dict[object, Estimate] = {}
+        self._calibration, chip = calibration, calibration.chip
+        self._gpu = cache(partial(Gpu, chip, shares=calibration.shares))
+        self._estimates = EstimateCache(chip, calibration).estimates
 
     def costs(self, calls: Sequence[OpCall]) -> list[Cost]:
-        self._learn([*calls, *filter(None, map(_with_block_scales, calls))])
-        costs = [self._cost(call, self._best_of(call)) for call in calls]
+        found = map(self._estimates, (calls, list(map(_with_block_scales, calls))))
+        costs = [
+            self._cost(call, min(ways, key=lambda way: way.estimate_s))
+            for call, *ways in zip(calls, *found, strict=True)
+        ]
         # `predict` is about bursts, in which a card does not get to its power limit.
         hot_share = sum(cost.full_power_s for cost in costs) / (total_s(costs) or 1)
         loss = SUSTAINED_LOSS * min(1, hot_share / HOT_SHARE) ** 2
@@ -87,15 +91,6 @@ class PassTimer:
             c._replace(estimate_s=c.estimate_s + loss * c.full_power_s * self._is_cool(c))
             for c in costs
         ]
-
-    def _learn(self, calls: Sequence[OpCall]) -> None:
-        new = {call[:2]: call for call in calls if call[:2] not in self._known}
-        found = estimate(list(new.values()), self._chip, self._calibration)
-        self._known.update(zip(new, found, strict=True))
-
-    def _best_of(self, call: OpCall) -> Estimate:
-        ways = filter(None, (call, _with_block_scales(call)))
-        return min((self._known[way[:2]] for way in ways), key=lambda found: found.estimate_s)
 
     def _is_cool(self, cost: Cost) -> bool:
         """Published times were taken with no rest, and have that loss in them already."""

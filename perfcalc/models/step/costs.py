@@ -8,7 +8,8 @@ from typing import NamedTuple
 from perfcalc.hardware.borrowing import Calibration
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
-from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.predict.cache import EstimateCache
+from perfcalc.models.predict.estimate import Estimate
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.step import Entry
 from perfcalc.workloads.workload import OpCall
@@ -30,21 +31,15 @@ class Cost(NamedTuple):
 
 
 class Pricer:
-    """Estimates ops inside a step on one chip. A step repeats few ops, so each is done once."""
+    """Estimates ops inside a step on one chip."""
 
     def __init__(self, chip: Chip, calibration: Calibration) -> None:
-        self.chip, self._calibration = chip, calibration
-        self._known: dict[object, Estimate] = {}
+        self.chip = chip
         self.gpu = cache(partial(Gpu, chip, shares=calibration.shares))
+        self.estimates = EstimateCache(chip, calibration, self._in_a_step).estimates
 
-    def estimates(self, calls: Sequence[OpCall]) -> list[Estimate]:
-        new = {call[:2]: call for call in calls if call[:2] not in self._known}
-        runnable = [
-            OpCall(call.op, self.chip.nearest_dtype(call.dtype), in_step=True)
-            for call in new.values()
-        ]
-        self._known.update(zip(new, estimate(runnable, self.chip, self._calibration), strict=True))
-        return [self._known[call[:2]] for call in calls]
+    def _in_a_step(self, call: OpCall) -> OpCall:
+        return OpCall(call.op, self.chip.nearest_dtype(call.dtype), in_step=True)
 
     def total_s(self, calls: Sequence[OpCall]) -> float:
         return sum(each.estimate_s for each in self.estimates(calls))

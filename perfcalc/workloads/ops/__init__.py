@@ -1,15 +1,12 @@
 """The catalogue of ops. A new op is one class, in any of these files."""
 
-from importlib import import_module
-
-for _module in (
-    "attention",
-    "collectives",
-    "conv",
-    "custom",
-    "gather",
-    "matmul",
-    "quantized",
-    "rows",
-):
-    import_module(f"{__name__}.{_module}")  # it fills OPS
+from perfcalc.workloads.ops import (  # noqa: F401 (they fill OPS)
+    attention,
+    collectives,
+    conv,
+    custom,
+    gather,
+    matmul,
+    quantized,
+    rows,
+)

@@ -45,7 +45,7 @@ def _sizes(op: Collective, chip: Chip) -> tuple[float, ...]:
     if way.nodes > 1:
         outer_s = op.crossing_bytes(local) / (local * way.network_bytes_per_s)
     hops = op.passes * np.ceil(np.log2(way.nodes))
-    is_summed = way.sums and op.passes > 1 and way.nodes == 1
+    is_summed = way.adds(op) and way.nodes == 1
     return (
         local,
         inner_s,

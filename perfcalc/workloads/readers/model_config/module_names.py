@@ -40,14 +40,14 @@ class ModuleList:
             is_glob = not pattern.startswith("re:") and any(sign in pattern for sign in "*?[")
             if not (is_glob or pattern.startswith("re:")):
                 self._add_name(_plain(pattern))
-            elif len(globs) + len(self._expressions) >= MAX_PATTERNS or len(pattern) > 2000:
+                continue
+            self._picks_experts |= bool(_SOME_EXPERTS.search(pattern))
+            if len(globs) + len(self._expressions) >= MAX_PATTERNS or len(pattern) > 2000:
                 self.unfollowed.append(pattern)
             elif is_glob:
                 globs += [fnmatch.translate(pattern + tail) for tail in ("", ".*")]
             else:
                 self._add(pattern)
-            is_plain = not (is_glob or pattern.startswith("re:"))
-            self._picks_experts |= not is_plain and bool(_SOME_EXPERTS.search(pattern))
         if globs:
             self._expressions.append(re.compile("|".join(globs)))
 

@@ -1,0 +1,23 @@
+"""Whether the best row of `llm` can be told from the others."""
+
+from collections.abc import Callable
+
+from perfcalc.api.common import trust
+from perfcalc.report.columns import Row
+
+
+def doubt(
+    best: Row,
+    rows: list[Row],
+    time: str,
+    name_of: Callable[[Row], str],
+    score: Callable[[Row], float],
+) -> str:
+    """A clause, if it cannot. The lowest score wins, and each is as unsure as the row's `time`."""
+
+    def ranked(row: Row) -> trust.Ranked:
+        ends = (row[f"{time}{end}_s"] / row[f"{time}_s"] for end in ("", "_low", "_high"))
+        return trust.Ranked(name_of(row), *(score(row) * end for end in ends))
+
+    rivals = trust.too_close(ranked(best), list(map(ranked, rows)))
+    return f", but {rivals}" * bool(rivals)

@@ -13,11 +13,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.held_out import fitted, left_out
-from perfcalc.api.llm.arguments import as_served, stored_and_run
 from perfcalc.hardware.catalogue import calibration_of, load_chip
-from perfcalc.models.llm.server import Server
-from perfcalc.models.llm.steady import USUAL_CHUNK, ServerConstants, Steady
+from perfcalc.hardware.fitted import ServerConstants
+from perfcalc.models.llm.server import Server, as_served
+from perfcalc.models.llm.steady import USUAL_CHUNK, Steady
+from perfcalc.models.step.costs import Pricer
 from perfcalc.workloads.llm.split import Split
+from perfcalc.workloads.llm.weights import stored_and_run
 from perfcalc.workloads.readers.model_config import read_decoder
 from perfcalc.workloads.weight_formats import parse_weight_format
 
@@ -28,12 +30,17 @@ TTFT_WEIGHT = 0.15
 
 
 @cache
+def pricer_of(name):
+    return Pricer(calibration_of(load_chip(name)))
+
+
+@cache
 def server_of(config, name, stored, dtype, context):
     chip, decoder = load_chip(name), read_decoder(config)
     given = parse_weight_format(stored)
-    weights, types = stored_and_run(decoder, chip, chip.dtype(dtype), given, None)
+    weights, types = stored_and_run(decoder, chip.dtype(), chip.dtypes, chip.dtype(dtype), given)
     types = as_served(weights, types, chip, None)
-    return Server(chip, calibration_of(chip), weights, types, context, 0.9)
+    return Server(pricer_of(name), weights, types, context, 0.9)
 
 
 def point_of(folder, row):

@@ -18,7 +18,7 @@ from benchmarks.held_out import fitted, left_out
 from perfcalc.hardware.catalogue import calibration_of, load_chip
 from perfcalc.models.llm.costs import PassTimer
 from perfcalc.models.llm.training import OLDER_ATTENTION, Run, TrainingConstants
-from perfcalc.workloads.llm.parts.base import Sequences, Step, Types
+from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.llm.weights import Weights
@@ -42,7 +42,7 @@ def run_of(row):
         decoder = read_decoder(folder)
     chip, length = load_chip(row["chip"]), int(row["seq_len"])
     sequences = (Sequences(int(row["micro_batch"]), length, length),)
-    step = Step(Types(*[chip.dtype()] * 3), Split(), sequences, is_training=True)
+    step = Pass(Types(*[chip.dtype()] * 3), Split(), sequences, is_training=True)
     weights, matmul = Weights(decoder, chip.dtype()), chip.dtype(row["precision"])
     micro = MicroBatch(weights, step, matmul, 0, OLDER_ATTENTION)
     gpus, batches, recompute = (

@@ -8,6 +8,9 @@ from perfcalc.cli.registry import call, command
 from perfcalc.report.report import Report
 
 GROUP = "Predict"
+Sustained = Annotated[
+    bool, switch("--sustained", "Repeat the work with no rest, at the card's power limit.")
+]
 
 
 @command(GROUP, "predict --chip h100,h200 matmul m=4096 n=4096 k=4096", plots=True)
@@ -21,6 +24,7 @@ def predict(
     link_gpus: shared.LinkGpus = None,
     link_bandwidth: shared.LinkBandwidth = None,
     network: shared.Network = None,
+    sustained: Sustained = False,
 ) -> Report:
     """The time that an op will really take, beside its bound."""
     return call("predict", locals())
@@ -40,6 +44,7 @@ def model(
     autocast: Annotated[Text, flag("--autocast", "bf16|fp16", "Run it under autocast.")] = None,
     by: Annotated[Text, flag("--by", "shape|op|module|phase", "Break the step down.")] = None,
     measure: shared.Measure = False,
+    sustained: Sustained = False,
 ) -> Report:
     """Time and memory of a PyTorch module, with no GPU."""
     return call("model", locals())

@@ -11,7 +11,7 @@ from perfcalc.dtypes import DTYPES
 from perfcalc.hardware.calibration import KERNELS, RATES, Shares
 from perfcalc.hardware.chip import Chip
 from perfcalc.hardware.figures import Figure
-from perfcalc.hardware.sources import citation
+from perfcalc.hardware.sources import Source, sources
 
 # What borrowing constants adds to a range, as a factor either way. The first two are checked on
 # matmuls, by predicting each card from the others. The last, for another vendor, is assumed.
@@ -32,10 +32,12 @@ class Basis(NamedTuple):
     """The times behind some constants: the card that they were taken on, and by whom."""
 
     card: str
-    credit: str
+    credits: tuple[str, ...]
+    is_sustained: bool
+    """The times include the card's throttling, or its matmul rate does."""
 
     def __str__(self) -> str:
-        return f"{self.card} ({self.credit})"
+        return f"{self.card} ({' and '.join(self.credits)})"
 
 
 @dataclass(frozen=True)
@@ -109,11 +111,6 @@ class Calibration:
             return share
         return float(min(max(share, _UNTHROTTLED_SHARE), share * (own / lent) ** _POWER_EXPONENT))
 
-    @cached_property
-    def is_from_bursts(self) -> bool:
-        """Its matmuls' times are perfcalc's own, with rests between them. Others' have none."""
-        return "perfcalc" in self.basis("matmul").credit
-
     def basis(self, kernel: str) -> Basis:
         lender, kind = self._lender(kernel)
         figures = _figures(lender, kind)
@@ -125,8 +122,11 @@ class Calibration:
             if _has_range(chip, kind) and _figures(chip, kind) == figures
         )
         figure = max(figures.values(), key=lambda each: each.mark != "derived")
-        credit = (citation(figure) or "assumed").partition(": ")[0]
-        return Basis(next(timed, lender).name, credit)
+        source = sources().get(figure.source or "") or Source(figure.source or "assumed")
+        is_sustained = source.sustained or (
+            kernel != "matmul" and self.basis("matmul").is_sustained
+        )
+        return Basis(next(timed, lender).name, tuple(source.credits) or source[:1], is_sustained)
 
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """For short ops and long ones. With no type, for work unlike any that was fitted."""

@@ -3,23 +3,29 @@
 from functools import cache
 from typing import NamedTuple
 
+import yaml
+
 from perfcalc.files import data_path
-from perfcalc.hardware.figures import Figure, text_of
-from perfcalc.hardware.yaml_tree import read_tree
+from perfcalc.hardware.figures import Figure
+from perfcalc.hardware.yaml_tree import SafeLoader
 
 
 class Source(NamedTuple):
     citation: str
-    second_hand: bool
+    second_hand: bool = False
+    credits: tuple[str, ...] = ()
+    """Whose times it holds, as a report names them."""
+    sustained: bool = False
+    """Its times were taken with no rest between them, so they include any throttling."""
 
 
 @cache
 def sources() -> dict[str, Source]:
-    found = {}
-    for key, node in read_tree(data_path("reference", "sources.yaml")).items():
-        cited = node.value["second_hand"] if isinstance(node.value, dict) else node
-        found[key.replace("_", "-")] = Source(text_of(cited, key), cited is not node)
-    return found
+    entries = yaml.load(data_path("reference", "sources.yaml").read_text("utf-8"), SafeLoader)
+    return {
+        key: Source(entry) if isinstance(entry, str) else Source(**entry)
+        for key, entry in entries.items()
+    }
 
 
 def citation(figure: Figure) -> str | None:

@@ -18,7 +18,7 @@ MAX_DEPTH = 8
 MAX_VALUES = 10_000
 
 _NULLS = ("", "~", "null", "Null", "NULL")
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+SafeLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Node(NamedTuple):
@@ -34,7 +34,7 @@ def read_tree(path: FilePath) -> dict[str, Node]:
     """The file's top-level mapping. Keys are lower case, with `_` for spaces and hyphens."""
     try:
         text = read_text(path, MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")  # from web pages
-        events = iter(yaml.parse(text, Loader=_Parser))
+        events = iter(yaml.parse(text, Loader=SafeLoader))
         builder = _Builder(path, events)
         documents = [
             builder.node(next(events), depth=0)

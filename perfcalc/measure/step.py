@@ -13,13 +13,13 @@ import torch
 
 from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
 from perfcalc.workloads.readers.trace import read_trace
-from perfcalc.workloads.step import Entry
+from perfcalc.workloads.workload import OpCall
 
 _WARM_STEPS, _TIMED_STEPS = 3, 5
 
 
 class MeasuredStep(NamedTuple):
-    entries: list[Entry]
+    calls: list[OpCall]
     wall_s: float
     """Without the profiler, which slows the host."""
     peak_memory_bytes: int
@@ -66,4 +66,4 @@ def measure_step(
         step()
     with tempfile.TemporaryDirectory() as folder:
         profile.export_chrome_trace(path := str(Path(folder) / "step.json"))
-        return MeasuredStep(read_trace(path).entries, statistics.median(walls_s), peak_bytes)
+        return MeasuredStep(read_trace(path).calls, statistics.median(walls_s), peak_bytes)

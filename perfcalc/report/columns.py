@@ -54,6 +54,7 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "reason": ("reason", TEXT),
     "limit": ("limit", TEXT),
     "fits": ("fits", YES_NO),
+    "what_if": ("cannot happen", TEXT),
     "flops": ("work", FLOPS),
     "bytes": ("traffic", BYTES),
     "macs": ("multiply-adds", NUMBER),

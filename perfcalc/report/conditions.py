@@ -21,7 +21,7 @@ _ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
 _SYNTAX = re.compile(r"\s*(\w+)\s*(>=|<=|==|!=|>|<|=)\s*([^\s<>=].*?)\s*", re.DOTALL)
 _LABELS = ("chip", "name", "op", "impl", "dtype", "shape", "block", "array", "access", "stages")
 _MOST_FAILURES = 10
-_MODEL_SPEED = re.compile("ttft|tpot|tokens_per_s|^(estimate|bound)_s$")
+DOES_NOT_FIT = "the model does not fit"
 
 
 class Condition(NamedTuple):
@@ -35,10 +35,6 @@ class Condition(NamedTuple):
         """`error<=10%` is not met by an error of −88%."""
         is_upper = self.comparison in ("<", "<=") and float(self.wanted or 0) > 0
         return COLUMNS[self.key].unit is ERROR and is_upper
-
-    def is_a_what_if(self, record: Record) -> bool:
-        """It asks about the speed of a model that does not fit, and so cannot run at all."""
-        return record.get("fits") is False and bool(_MODEL_SPEED.search(self.key))
 
     def holds(self, record: Record) -> bool:
         value = record.get(self.key)
@@ -97,12 +93,10 @@ def broken_requirements(report: Contents, conditions: Sequence[str]) -> list[str
         # With several chips, the summary leaves out what differs between them.
         on_rows |= report.summary.get(condition.key) is None and condition.key in _keys(report.rows)
         records = report.rows if on_rows else [report.summary]
-        broken = [
-            record
-            for record in records
-            if condition.is_a_what_if(record) or not condition.holds(record)
-        ]
-        failures += [_failure(condition, record) for record in broken[:_MOST_FAILURES]]
+        is_fact = condition.key in report.facts
+        causes = [(record, None if is_fact else record.get("what_if")) for record in records]
+        broken = [(record, why) for record, why in causes if why or not condition.holds(record)]
+        failures += [_failure(condition, *each) for each in broken[:_MOST_FAILURES]]
         if len(broken) > _MOST_FAILURES:
             failures.append(f"{text} fails in {len(broken) - _MOST_FAILURES:,} more rows")
     return failures
@@ -131,13 +125,9 @@ def _plain(key: str, text: str) -> str:
     return (SIZES.show(text) if COLUMNS[key].unit is SIZES else text).casefold()
 
 
-def _failure(condition: Condition, record: Record) -> str:
+def _failure(condition: Condition, record: Record, what_if: Value) -> str:
     value = record.get(condition.key)
     shown = "null" if value is None else f"{value:.6g}" if isinstance(value, float) else value
     labels = " ".join(cell(key, record) for key in _LABELS if record.get(key) is not None)
-    cause = (
-        "the model does not fit"
-        if condition.is_a_what_if(record)
-        else f"{condition.key} is {shown}"
-    )
+    cause = what_if or f"{condition.key} is {shown}"
     return f"{condition.text} fails: {cause}{f' for {labels}' if labels else ''}"

@@ -1,6 +1,6 @@
 """What a report holds. The formats read this, and `Report` adds the methods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -51,14 +51,15 @@ class Contents:
     environment: dict[str, Any] | None = None
     samples: list[dict[str, Any]] | None = None
     filtered: bool = False
+    advice: list[Record] | None = None
+    """What to change, the largest gain first."""
+    facts: Collection[str] = ()
+    """The keys that stay true of a row whose `what_if` says why its run cannot happen."""
 
     def __getstate__(self) -> dict[str, Any]:
         """A chart can be pickled, and the models that would work it out cannot."""
         view = self.view._replace(chart=self.view.drawn_chart(), later_chart=None)
         return vars(self) | {"view": view}
-
-    advice: list[Record] | None = None
-    """What to change, the largest gain first."""
 
     @property
     def shown_rows(self) -> Sequence[Record]:

@@ -1,43 +1,94 @@
 """The one record of work: every reader gives it, and every command takes it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from perfcalc.dtypes import DType
+from perfcalc.hardware.chip import Chip
 from perfcalc.workloads.ops.base import Op
+from perfcalc.workloads.ops.custom import Uncounted
+from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 
 OPTIONS = ("bias", "layout")
 
 
+class Role(IntEnum):
+    """The part of a model that an op belongs to, in the order that a token meets them."""
+
+    EMBEDDING = 0
+    LAYER = 1
+    HEAD = 2
+    LOSS = 3
+    EXCHANGE = 4
+
+
+class KernelRun(NamedTuple):
+    """One kernel, copy or fill that a profiler saw on a device."""
+
+    start_us: float
+    duration_us: float
+    name: str
+    blocks: int = 1
+    bytes: int | None = None
+    """The size of a copy or a fill."""
+    message: Mapping[str, Any] | None = None
+    """What the profiler recorded about a collective."""
+
+
 class OpCall(NamedTuple):
+    """An op with a data type and a number of calls. A step is a list of these, in running order."""
+
     op: Op
     dtype: DType | None = None
-    """None leaves it to `--dtype` or the chip."""
+    """None leaves the type to `--dtype` or the chip."""
     calls: int = 1
     name: str | None = None
     phase: str | None = None
     time_s: float | None = None
-    """Measured, for one call."""
+    """The measured time of one call."""
     origin: str = "op"
-    """Where an error about it points: a file and line."""
+    """The file and line that an error about this op points to."""
     module: str | None = None
     in_step: bool = False
-    """It runs straight after the op that made its inputs, and its time leaves out the launch."""
+    """The op runs straight after the one that made its inputs, so the L2 is warm."""
+    role: Role = Role.LAYER
+    kernels: tuple[KernelRun, ...] = ()
 
     @property
     def label(self) -> str:
         return self.name or str(self.op)
 
     @property
+    def is_counted(self) -> bool:
+        return not isinstance(self.op, Uncounted)
+
+    @property
     def bytes(self) -> int:
         assert self.dtype
         return self.op.bytes_moved(self.dtype)
 
+    def dtype_on(self, chip: Chip) -> DType:
+        """The type that a chip runs it in. Weights too narrow for its units are unpacked."""
+        is_unpacked = isinstance(self.op, QuantizedLinear | Moe) and self.dtype not in chip.dtypes
+        return chip.dtype() if is_unpacked else chip.nearest_dtype(self.dtype)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Calls that share an identity are one row of a report."""
+        return self.op, self.dtype, self.phase
+
+    @property
+    def main_kernel(self) -> KernelRun | None:
+        return max(self.kernels, key=lambda kernel: kernel.duration_us, default=None)
+
     @property
     def record(self) -> dict[str, Any]:
-        """The keys that name it in a report's row."""
+        """The keys that name this call in a report's row."""
         op, dtype = self.op, self.dtype and self.dtype.name
-        record = {"name": self.label, "op": op.label, "shape": op.shape, "dtype": dtype}
+        shape = op.shape if self.is_counted else None
+        record = {"name": self.label, "op": op.label, "shape": shape, "dtype": dtype}
         options = {key: getattr(op, key) if key in op.options else None for key in OPTIONS}
         return record | options | {"phase": self.phase, "calls": self.calls}
 
@@ -47,6 +98,6 @@ class Workload:
     calls: list[OpCall] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     chip: str | None = None
-    """The one that its times were measured on."""
+    """The chip that the times were measured on."""
     is_cold: bool = True
-    """Its times are of bursts from cold caches, as estimates are."""
+    """The times are of bursts from cold caches, as estimates are."""

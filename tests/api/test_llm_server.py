@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import perfcalc
+from perfcalc.hardware import fitted
 from perfcalc.hardware.catalogue import calibration_of, load_chip
-from perfcalc.models.llm.costs import total_s
 from perfcalc.models.llm.server import Server
-from perfcalc.models.llm.steady import ServerConstants, Steady
+from perfcalc.models.llm.steady import Steady
+from perfcalc.models.step.costs import Pricer, total_s
 from perfcalc.workloads.llm.parts.base import Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.weights import Weights
@@ -33,8 +34,8 @@ def row(path=SMALL, chip="h100", **options):
 def test_the_steady_state_is_that_of_a_simulation_of_its_steps(requests, prompt, answer):
     chip = load_chip("h100")
     weights, types = Weights(read_decoder(SMALL), chip.dtype()), Types(*[chip.dtype()] * 3)
-    server = Server(chip, calibration_of(chip), weights, types, prompt + answer, 0.9)
-    no_waits = ServerConstants(prefill_layer_s=0, steps_waited=0, arriving_together=0)
+    server = Server(Pricer(calibration_of(chip)), weights, types, prompt + answer, 0.9)
+    no_waits = fitted.serving()._replace(prefill_layer_s=0, steps_waited=0, arriving_together=0)
     load = {"concurrency": requests, "generate": answer, "chunk": 2048, "constants": no_waits}
     point = Steady(server, Split(), requests, prompt, **load)
     steps_s = total_s(point.decode_step), total_s(point.mixed_step)

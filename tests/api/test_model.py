@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from perfcalc.api.model.source import sources
 from pytest import approx
 from torch import nn
 from torch.nn import functional
@@ -13,7 +14,6 @@ import perfcalc
 from examples.gpt import gpt
 from perfcalc.api.model.measured import beside
 from perfcalc.api.model.runs import predicted_runs
-from perfcalc.api.model.source import sources
 from perfcalc.measure.step import MeasuredStep
 from perfcalc.workloads.readers.module.step import Mode
 from perfcalc.workloads.readers.trace import read_trace

@@ -88,7 +88,7 @@ def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[Op
 
     def runnable(call: "OpCall") -> DType:
         if call.in_step:
-            return chip.nearest_dtype(call.dtype)
+            return call.dtype_on(chip)
         return chip.dtype(call.dtype or usual, call.origin)
 
     return [c if c.dtype in known else c._replace(dtype=runnable(c)) for c in calls]
@@ -96,9 +96,8 @@ def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[Op
 
 def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
     return [
-        f"{chip.name} has no {dtype.name} rate; "
-        f"those ops are taken in {chip.nearest_dtype(dtype).name}."
-        for dtype in dict.fromkeys(call.dtype for call in calls if call.in_step)
+        f"{chip.name} has no {dtype.name} rate; those ops are taken in {call.dtype_on(chip).name}."
+        for dtype, call in {call.dtype: call for call in calls if call.in_step}.items()
         if dtype and dtype not in chip.dtypes
     ]
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from perfcalc import display
@@ -10,26 +11,29 @@ from perfcalc.api.common import trust
 from perfcalc.api.common.charts import roofline_chart
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.advice import Advice
-from perfcalc.models.step.costs import Cost, Pricer
+from perfcalc.models.step.costs import Cost, Pricer, unpriced
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record, Row
+from perfcalc.workloads.ops.custom import Uncounted
+from perfcalc.workloads.workload import OpCall
 
 SHOWN_ROWS = 12
 _LONGEST_NAME, _NAMED_POINTS, _MOST_POINTS = 56, 6, 300
 _PACKAGING = re.compile(r"^void |\(anonymous namespace\)::|\b(at|native|c10|std)::")
 
 
-def _gathered(costs: Iterable[Cost], key: Callable[[Cost], Any]) -> dict[Any, list[Cost]]:
+def _gathered(costs: Iterable[Cost], key: Callable[[OpCall], Any]) -> dict[Any, list[Cost]]:
     groups = defaultdict(list)
     for cost in costs:
-        groups[key(cost)].append(cost)
+        assert cost.call
+        groups[key(cost.call)].append(cost)
     return groups
 
 
 def op_rows(costs: Sequence[Cost]) -> list[Row]:
     """A row for each op and shape, the worst first."""
     total_s = sum(cost.spent_s for cost in costs)
-    rows = [_op_row(own, total_s) for own in _gathered(costs, lambda c: c.entry.identity).values()]
+    rows = [_op_row(own, total_s) for own in _gathered(costs, attrgetter("identity")).values()]
     # All the time of an op with no bound may be lost.
     return sorted(
         rows, key=lambda row: -(row["share"] * total_s if row["lost_s"] is None else row["lost_s"])
@@ -37,14 +41,15 @@ def op_rows(costs: Sequence[Cost]) -> list[Row]:
 
 
 def _op_row(own: list[Cost], total_s: float) -> Row:
-    (entry, found), spent_s = own[0], sum(cost.spent_s for cost in own)
-    call, kernel = entry.call, entry.main_kernel
+    call, found, spent_s = own[0].call, own[0].each, sum(cost.spent_s for cost in own)
+    assert call
+    kernel = call.main_kernel
     return {
-        **entry.record,
+        **call.record,
         "calls": len(own),
         "time_s": spent_s / len(own) if kernel else None,
-        "flops": call and call.op.flops,
-        "bytes": call and call.bytes,
+        "flops": call.op.flops if call.is_counted else None,
+        "bytes": call.bytes if call.is_counted else None,
         **{key: found and getattr(found, key) for key in ("bound_s", "estimate_s", "limit")},
         "share": spent_s / total_s if total_s else 0.0,
         "lost_s": found and max(0.0, spent_s - len(own) * found.bound_s),
@@ -55,39 +60,38 @@ def _op_row(own: list[Cost], total_s: float) -> Row:
 def group_rows(costs: Sequence[Cost], by: str) -> list[Row]:
     """The largest first. Bounds and estimates are of the counted ops, whose share is given."""
     total_s = sum(cost.spent_s for cost in costs)
-    field = "label" if by in ("op", "kernel") else by
-    pieces = _by_kernel(costs) if by == "kernel" else costs
+    key = attrgetter({"op": "op.label", "kernel": "name"}.get(by, by))
     rows = [
         {by: name, "calls": len(own), **totals(own)}
         | {"share": sum(cost.spent_s for cost in own) / total_s if total_s else 0.0}
-        for name, own in _gathered(pieces, lambda cost: getattr(cost.entry, field)).items()
+        for name, own in _gathered(_by_kernel(costs) if by == "kernel" else costs, key).items()
     ]
     return sorted(rows, key=lambda row: -row["share"])
 
 
 def _by_kernel(costs: Iterable[Cost]) -> Iterator[Cost]:
     """An op's work is put down to its longest kernel."""
-    for entry, found in costs:
-        main = entry.main_kernel
-        for kernel in entry.kernels:
-            own = entry._replace(label=kernel.name, time_s=kernel.duration_us / 1e6)
-            yield Cost(own, found) if kernel is main else Cost(own._replace(call=None), None)
+    for cost, call in ((cost, cost.call) for cost in costs if cost.call):
+        main = call.main_kernel
+        for kernel in call.kernels:
+            own = call._replace(name=kernel.name, time_s=kernel.duration_us / 1e6)
+            is_main = kernel is main
+            yield cost._replace(call=own) if is_main else unpriced(own._replace(op=Uncounted("")))
 
 
 def totals(costs: Sequence[Cost]) -> Row:
-    calls = [cost.entry.call for cost in costs if cost.entry.call]
-    found = [cost.estimate for cost in costs if cost.estimate]
+    counted = [(cost, cost.call) for cost in costs if cost.call and cost.call.is_counted]
     spent_s = sum(cost.spent_s for cost in costs)
-    counted_s = sum(cost.spent_s for cost in costs if cost.entry.call)
-    bound_s = sum(each.bound_s for each in found) if found else None
+    counted_s = sum(cost.spent_s for cost, _ in counted)
+    bound_s = sum(cost.bound_s for cost in costs) if any(cost.each for cost in costs) else None
     return {
-        "total_time_s": spent_s if any(cost.entry.kernels for cost in costs) else None,
-        "total_flops": sum(call.op.flops for call in calls) if calls else None,
-        "total_bytes": sum(call.bytes for call in calls) if calls else None,
+        "total_time_s": spent_s if any(cost.call and cost.call.kernels for cost in costs) else None,
+        "total_flops": sum(call.op.flops for _, call in counted) if counted else None,
+        "total_bytes": sum(call.bytes for _, call in counted) if counted else None,
         "total_bound_s": bound_s,
-        "total_estimate_s": sum(each.estimate_s for each in found) if found else None,
+        "total_estimate_s": None if bound_s is None else sum(cost.estimate_s for cost in costs),
         "lost_s": None if bound_s is None else max(0.0, counted_s - bound_s),
-        "counted_share": counted_s / spent_s if spent_s else float(len(calls) == len(costs)),
+        "counted_share": counted_s / spent_s if spent_s else float(len(counted) == len(costs)),
     }
 
 
@@ -143,7 +147,7 @@ def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
     )
     if not (rows := rows[:_MOST_POINTS]):
         return None
-    dtypes = {call.dtype for entry, _ in costs if (call := entry.call) and call.op.unit == "matrix"}
+    dtypes = {cost.call.dtype for cost in costs if cost.call and cost.call.op.unit == "matrix"}
     gpus = [pricer.gpu(d) for d in dict.fromkeys(map(pricer.chip.nearest_dtype, dtypes or [None]))]
     marks = [
         Series(
@@ -164,4 +168,4 @@ def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
 
 
 def credit(chip: Chip | None, costs: Sequence[Cost]) -> list[str]:
-    return list(trust.credit(chip, (c.estimate for c in costs if c.estimate))) if chip else []
+    return list(trust.credit(chip, (c.each for c in costs if c.each))) if chip else []

@@ -1,6 +1,5 @@
 """How far estimates can be trusted: whose times stand behind them, and what they can rank."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -28,8 +27,8 @@ def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]
     names = defaultdict(list)
     for chip, estimates in runs:
         credits = defaultdict[str, list[str]](list)
-        for card, credit in bases_of(estimates):
-            credits[card] += re.split(r"(?<=runs) and ", credit.replace("assumed", "assumptions"))
+        for card, whose, _ in bases_of(estimates):
+            credits[card] += ["assumptions" if each == "assumed" else each for each in whose]
         named = (f"the {x} ({display.listing(dict.fromkeys(own))})" for x, own in credits.items())
         if credits:
             names[display.listing(named)].append(chip.name)

@@ -69,7 +69,7 @@ def compare_traces(
 
 def _times(profile: Trace) -> Times:
     times, names = defaultdict(list), dict[object, tuple[object, ...]]()
-    for entry in profile.entries:
+    for entry in profile.calls:
         if entry.identity not in names:
             record = entry.record
             names[entry.identity] = tuple(record[key] for key in _NAMING)

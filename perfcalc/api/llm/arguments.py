@@ -7,16 +7,13 @@ from typing import NamedTuple
 
 from perfcalc import units
 from perfcalc.api.common import inputs
-from perfcalc.dtypes import DTYPES, DType, parse_dtype
+from perfcalc.dtypes import DType
 from perfcalc.errors import InputError, quoted
 from perfcalc.hardware.chip import Chip
 from perfcalc.workloads.llm.decoder import MOST_CHIPS, Decoder
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import Types
-from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.llm.split import Split
-from perfcalc.workloads.llm.weights import Weights
-from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format
+from perfcalc.workloads.weight_formats import WeightFormat
 
 Counts = int | str | Iterable[int] | None
 Prices = str | float | Iterable[str] | dict[str, float] | None
@@ -26,7 +23,7 @@ _PRICE = units.NUMBER._replace(name="price", example="h100=2.50,b200=5")
 
 
 class Cluster(NamedTuple):
-    """The cards that were asked about."""
+    """The cards that were asked about, with the flags that serving and training share."""
 
     chips: list[tuple[Chip, DType | None]]
     """Each with the type that was asked for."""
@@ -35,6 +32,9 @@ class Cluster(NamedTuple):
     prices: dict[str, float]
     memory_fraction: float | None
     warnings: list[str]
+    stored: WeightFormat | None
+    """The format that `--weight-dtype` gives the weights."""
+    by_op: bool
 
     def can_join(self, chip: Chip, gpus: int) -> bool:
         """Among several chips, one with no link is left out. Alone, it cannot be split."""
@@ -62,10 +62,6 @@ def memory_share(value: units.Quantity) -> float:
     return share
 
 
-def expert_count(decoder: Decoder) -> int:
-    return min((part.count for part in decoder.parts if isinstance(part, Experts)), default=0)
-
-
 def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[Split]:
     """Every combination of those that were named. With none named, there are none."""
     flags = {"--tp": tp, "--ep": ep, "--pp": pp}
@@ -77,7 +73,7 @@ def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[S
             f"--tp: {uneven} chips cannot share {heads} evenly; choose from "
             f"{', '.join(map(str, decoder.even_splits))}"
         )
-    if max(eps, default=1) > max(1, experts := expert_count(decoder)):
+    if max(eps, default=1) > max(1, experts := decoder.expert_count):
         raise InputError(f"--ep: {decoder.name} has {experts or 'no'} experts to deal out")
     if max(pps, default=1) > len(decoder.layers):
         raise InputError(f"--pp: {decoder.name} has only {len(decoder.layers)} layers to share")
@@ -121,35 +117,3 @@ def prices_of(chips: list[Chip], named: list[tuple[str, float]]) -> dict[str, fl
     if named and (missing := next((name for name in names if name not in prices), None)):
         raise InputError(f"--price: {missing} has none; add {missing}=PRICE, for a card and hour")
     return prices
-
-
-def stored_and_run(
-    decoder: Decoder, chip: Chip, dtype: DType | None, given: WeightFormat | None, kv: str | None
-) -> tuple[Weights, Types]:
-    """A narrow type is for the matmuls alone: what lies between them stays in 16 bits."""
-    activations, own = dtype if dtype and dtype.bits >= 16 else chip.dtype(), decoder.quantization
-    matmul = dtype or activations
-    if not given and matmul.bits < 16 and not (own and own.schemes):
-        given = parse_weight_format(matmul)
-    weights = Weights(decoder, activations, given)
-    if matmul != activations and not weights.format.is_quantized:
-        raise InputError(
-            f"--weight-dtype: {matmul.name} matmuls need narrow weights; drop one of the two"
-        )
-    cached = parse_dtype(kv, "--kv-dtype") if kv is not None else own and own.kv_dtype
-    types = Types(matmul, activations, cached or activations)
-    if dtype or activations.bits < 16:
-        return weights, types
-    as_stored = frozenset(chip.dtypes)
-    inputs = weights.scheme.inputs
-    return weights, types._replace(
-        matmul=inputs if inputs in as_stored else matmul, as_stored=as_stored
-    )
-
-
-def as_served(weights: Weights, types: Types, chip: Chip, kv: str | None) -> Types:
-    """Servers that multiply in 8 bits or fewer mostly keep their cache in fp8 too."""
-    own, fp8 = weights.decoder.quantization, DTYPES["fp8"]
-    if kv is None and not (own and own.kv_dtype) and types.matmul.name in ("fp8", "fp4"):
-        types = types._replace(kv=fp8)
-    return types._replace(mxfp4_experts=fp8 if DTYPES["fp4"] in chip.dtypes else None)

@@ -6,13 +6,15 @@ from perfcalc.api.common.inputs import Chips
 from perfcalc.api.common.links import LinkFlags
 from perfcalc.api.llm import arguments
 from perfcalc.api.llm.arguments import Cluster, Counts, Prices
-from perfcalc.api.llm.serving import serving
+from perfcalc.api.llm.serving import ServingOptions, serving
+from perfcalc.api.llm.training import TrainingOptions, training
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.report.report import Report
 from perfcalc.units import Quantity
 from perfcalc.workloads.ops.collectives import MOST_GPUS
 from perfcalc.workloads.readers.model_config import read_decoder
+from perfcalc.workloads.weight_formats import parse_weight_format
 
 
 def llm(
@@ -70,22 +72,19 @@ def llm(
         arguments.prices_of([each for each, _ in chosen], named),
         None if memory_fraction is None else arguments.memory_share(memory_fraction),
         warnings,
+        None if weight_dtype is None else parse_weight_format(weight_dtype),
+        by_op,
     )
-    for_serving = {
-        **{"prompt": prompt, "context": context, "generate": generate, "chunk": chunk},
-        **{"concurrency": concurrency, "rate": rate, "max_tpot": max_tpot, "max_ttft": max_ttft},
-        **{"kv_dtype": kv_dtype, "measure": measure},
-    }
-    for_training = {
-        **{"sequence": sequence, "accumulate": accumulate, "recompute": recompute, "zero": zero},
-        **{"lora": lora, "tokens": tokens, "fast_attention": fast_attention},
-    }
+    for_serving = ServingOptions(
+        prompt, context, generate, chunk, concurrency, rate, max_tpot, max_ttft, kv_dtype, measure
+    )
+    for_training = TrainingOptions(
+        sequence, accumulate, recompute, zero, lora, tokens, fast_attention
+    )
     if measure and by_op:
         raise InputError("--measure: it times whole passes; drop --by")
     if train:
-        from perfcalc.api.llm.training import training
-
-        inputs.refuse_unused("it is for serving, and not for --train", **for_serving)
-        return training(decoder, cluster, batch, weight_dtype, by_op, **for_training)  # type: ignore[arg-type]
-    inputs.refuse_unused("it is for training; add --train", **for_training)
-    return serving(decoder, cluster, batch, weight_dtype, by_op, **for_serving)  # type: ignore[arg-type]
+        inputs.refuse_unused("it is for serving, and not for --train", **for_serving._asdict())
+        return training(decoder, cluster, batch, for_training)
+    inputs.refuse_unused("it is for training; add --train", **for_training._asdict())
+    return serving(decoder, cluster, batch, for_serving)

@@ -6,7 +6,7 @@ from functools import partial
 from perfcalc import display
 from perfcalc.api.common import trust
 from perfcalc.api.llm.charts import latency_chart, ops_chart
-from perfcalc.api.llm.rows import Goal, op_rows, point_row
+from perfcalc.api.llm.rows import OP_FACTS, Goal, fact_row, op_rows, point_row
 from perfcalc.api.llm.verdict import demerit, verdict
 from perfcalc.api.llm.working import working
 from perfcalc.models.llm.batch import Point
@@ -52,7 +52,7 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
     return Report(
         "llm",
         summary,
-        [row for point in points for row in op_rows(point)] if by_op else list(rows),
+        [row for point in points for row in op_rows(point, goal)] if by_op else list(rows),
         verdict(by_name, goal),
         View(
             f"{summary['model']} ({summary['family']}) in {dtypes}: prompts of "
@@ -65,7 +65,7 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
             columns=[*labels, *(BY_OP if by_op else shown)],
             labels=len(labels) + 2 * by_op,
             notes=[*trust.credits_of(used[name] for name in sorted(used)), *[_SERVED] * is_steady],
-            chart=ops_chart(list(op_rows(first))) if by_op else None,
+            chart=ops_chart(list(op_rows(first, goal))) if by_op else None,
             later_chart=partial(
                 latency_chart,
                 [replace(p, replicas=1).resized(p.batch) for p in points]
@@ -76,6 +76,7 @@ def build_report(points: list[Point], goal: Goal, by_op: bool, warnings: list[st
         ),
         warnings=list(dict.fromkeys(warnings)),
         explanation=list(working(points, rows)),
+        facts={*fact_row(first, goal), *OP_FACTS},
     )
 
 

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perfcalc.models.llm.batch import Limits, Point
-from perfcalc.models.llm.costs import Cost, total_s
 from perfcalc.models.llm.price import cost_per_million
 from perfcalc.models.llm.steady import Steady
+from perfcalc.models.step.costs import Cost, total_s
 from perfcalc.report.columns import Row
+from perfcalc.report.conditions import DOES_NOT_FIT
 from perfcalc.workloads.llm.ops import unavoidable_work
 from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.llm.split import Split
+
+OP_FACTS = ("phase", "name", "op", "shape", "calls", "flops", "bytes", "limit")
 
 
 class Goal(NamedTuple):
@@ -47,10 +50,17 @@ def _load_and_cost(point: Point, goal: Goal) -> Row:
     return row
 
 
-def point_row(point: Point, goal: Goal) -> Row:
+def _what_if(point: Point, goal: Goal) -> str | None:
+    if not point.fits:
+        return DOES_NOT_FIT
+    is_missed = goal.requests_per_s and not point.meets(goal.limits)
+    return "the load cannot be served within the limits" if is_missed else None
+
+
+def fact_row(point: Point, goal: Goal) -> Row:
+    """The keys that hold whether or not the run can happen."""
     server, batch = point.server, point.batch
     experts = server.weights.decoder.usual(Experts)
-    tpot_bound_s = sum(cost.bound_s for cost in point.decode)
     return {
         **labels_of(point),
         "replicas": point.replicas,
@@ -68,6 +78,14 @@ def point_row(point: Point, goal: Goal) -> Row:
         "state_bytes": batch * server.state_bytes,
         "bytes_per_chip": server.bytes_per_chip(point.split, batch),
         "experts_read": experts and experts.read_by(batch),
+        "meets_limits": point.meets(goal.limits) if any(goal.limits) else None,
+        "what_if": _what_if(point, goal),
+    }
+
+
+def point_row(point: Point, goal: Goal) -> Row:
+    tpot_bound_s = sum(cost.bound_s for cost in point.decode)
+    return fact_row(point, goal) | {
         "ttft_s": point.ttft_s,
         **dict(zip(("ttft_low_s", "ttft_high_s"), point.ttft_range_s, strict=True)),
         "ttft_bound_s": sum(cost.bound_s for cost in point.prefill),
@@ -75,10 +93,9 @@ def point_row(point: Point, goal: Goal) -> Row:
         **dict(zip(("tpot_low_s", "tpot_high_s"), point.tpot_range_s, strict=True)),
         "tpot_bound_s": tpot_bound_s,
         "tokens_per_s": point.tokens_per_s,
-        "bound_tokens_per_s": point.replicas * batch / tpot_bound_s,
+        "bound_tokens_per_s": point.replicas * point.batch / tpot_bound_s,
         "tokens_per_s_per_chip": point.tokens_per_s_per_chip,
         "prompt_tokens_per_s_per_chip": point.prompt_tokens_per_s_per_chip,
-        "meets_limits": point.meets(goal.limits) if any(goal.limits) else None,
         **_load_and_cost(point, goal),
     }
 
@@ -93,7 +110,7 @@ def cost_rows(phase: str, costs: list[Cost], whole_s: float) -> Iterator[Row]:
         yield row | {"share": estimate_s / whole_s, "limit": limit}
 
 
-def op_rows(point: Point) -> Iterator[Row]:
+def op_rows(point: Point, goal: Goal) -> Iterator[Row]:
     for phase, costs in (("prefill", point.prefill), ("decode", point.decode)):
         for row in cost_rows(phase, costs, total_s(costs)):
-            yield labels_of(point) | row | {"fits": point.fits}
+            yield labels_of(point) | row | {"fits": point.fits, "what_if": _what_if(point, goal)}

@@ -1,25 +1,25 @@
 """`llm --train`: which runs get a row."""
 
 from itertools import product
+from typing import NamedTuple
 
 from perfcalc import units
 from perfcalc.api.common import inputs
 from perfcalc.api.llm import arguments, warnings
 from perfcalc.api.llm.arguments import MOST_SEQUENCES, MOST_TOKENS, Cluster, Counts
-from perfcalc.api.llm.training_report import build_report
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.llm.costs import PassTimer
-from perfcalc.models.llm.training import OLDER_ATTENTION, Run
+from perfcalc.models.llm.training import OLDER_ATTENTION, TrainingRun
+from perfcalc.models.step.costs import Pricer
 from perfcalc.report.report import Report
 from perfcalc.workloads.llm.decoder import Decoder
-from perfcalc.workloads.llm.parts.base import Sequences, Step, Types
+from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.llm.weights import Weights
-from perfcalc.workloads.weight_formats import parse_weight_format, plain
+from perfcalc.workloads.weight_formats import WeightFormat, plain
 
 _USUAL_SEQUENCE, _USUAL_MEMORY_FRACTION, _HIGHEST_RANK = 2048, 0.98, 4096
 _TOKENS = units.Dimension(
@@ -27,21 +27,20 @@ _TOKENS = units.Dimension(
 )
 
 
-def training(
-    decoder: Decoder,
-    cluster: Cluster,
-    batch: Counts,
-    weight_dtype: str | None,
-    by_op: bool,
-    *,
-    sequence: Counts,
-    accumulate: Counts,
-    recompute: bool,
-    zero: Counts,
-    lora: int | str | None,
-    tokens: units.Quantity | None,
-    fast_attention: bool,
-) -> Report:
+class TrainingOptions(NamedTuple):
+    """The flags that only training takes, as they were given."""
+
+    sequence: Counts
+    accumulate: Counts
+    recompute: bool
+    zero: Counts
+    lora: int | str | None
+    tokens: units.Quantity | None
+    fast_attention: bool
+
+
+def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: TrainingOptions) -> Report:
+    sequence, accumulate, recompute, zero, lora, tokens, fast_attention = options
     usual_length = min(_USUAL_SEQUENCE, decoder.max_context or _USUAL_SEQUENCE)
     lengths = [
         units.parse_count(each, "--sequence", minimum=2, maximum=MOST_TOKENS)
@@ -60,20 +59,22 @@ def training(
     total = None if tokens is None else units.parse_quantity(tokens, _TOKENS, "--tokens")
     fraction, runs = cluster.memory_fraction or _USUAL_MEMORY_FRACTION, []
     for chip, dtype in cluster.chips:
-        weights, matmul = _stored_and_run(decoder, chip, dtype, weight_dtype, rank)
-        types, timer = (
+        weights, matmul = _stored_and_run(decoder, chip, dtype, cluster.stored, rank)
+        types, pricer = (
             Types(weights.dtype, weights.dtype, weights.dtype),
-            PassTimer(calibration_of(chip)),
+            Pricer(calibration_of(chip)),
         )
         for (gpus, split), length, size, batches, stage in product(*sweeps):
-            step = Step(types, split, (Sequences(size, length, length),), is_training=True)
+            step = Pass(types, split, (Sequences(size, length, length),), is_training=True)
             micro = MicroBatch(weights, step, matmul, rank, OLDER_ATTENTION * (not fast_attention))
             if cluster.can_join(chip, gpus):
-                runs.append(Run(chip, timer, micro, gpus, batches, recompute, stage, fraction))
+                runs.append(TrainingRun(pricer, micro, gpus, batches, recompute, stage, fraction))
     if not runs:
         cluster.chips[0][0].need("link_bandwidth", "--link-bandwidth")
+    from perfcalc.api.llm.training_report import build_report  # serving starts without it
+
     found = [*cluster.warnings, *warnings.of_runs(runs)]
-    return build_report(runs, cluster.prices, total, by_op, found)
+    return build_report(runs, cluster.prices, total, cluster.by_op, found)
 
 
 def _ways(cluster: Cluster) -> list[tuple[int, Split]]:
@@ -83,13 +84,12 @@ def _ways(cluster: Cluster) -> list[tuple[int, Split]]:
 
 
 def _stored_and_run(
-    decoder: Decoder, chip: Chip, dtype: DType | None, stored: str | None, rank: int
+    decoder: Decoder, chip: Chip, dtype: DType | None, given: WeightFormat | None, rank: int
 ) -> tuple[Weights, DType]:
     """Only frozen weights stay as narrow as their checkpoint has them."""
     if dtype and dtype.name.startswith("int"):
         raise InputError(f"--dtype: training needs a floating-point type, and not {dtype.name}")
     activations = dtype if dtype and dtype.bits >= 16 else chip.dtype()
-    given = None if stored is None else parse_weight_format(stored)
     if not rank and given not in (None, plain(activations)):
         raise InputError("--weight-dtype: only frozen weights take it; add --lora, or use --dtype")
     return Weights(

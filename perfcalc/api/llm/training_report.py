@@ -8,13 +8,14 @@ from perfcalc.api.common import trust
 from perfcalc.api.llm.charts import ops_chart
 from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.report import BY_OP
-from perfcalc.api.llm.rows import cost_rows, place_of
+from perfcalc.api.llm.rows import OP_FACTS, cost_rows, place_of
 from perfcalc.api.llm.working import MOST_EXPLAINED, summed
-from perfcalc.models.llm.costs import total_s
 from perfcalc.models.llm.price import SECONDS_PER_HOUR, cost_per_million
-from perfcalc.models.llm.training import MFU_CONVENTION, Memory, Run
+from perfcalc.models.llm.training import MFU_CONVENTION, Memory, TrainingRun
+from perfcalc.models.step.costs import total_s
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
+from perfcalc.report.conditions import DOES_NOT_FIT
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.ops.attention import Attention
 
@@ -25,7 +26,7 @@ _CREDIT = "The constants of training rest on MosaicML's runs of 2023, with PyTor
 
 
 def build_report(
-    runs: list[Run],
+    runs: list[TrainingRun],
     prices: dict[str, float],
     tokens: float | None,
     by_op: bool,
@@ -57,7 +58,7 @@ def build_report(
     shown += ["step_s", "exposed_communication_s", "tokens_per_s", "mfu"]
     shown += ["", *totals] if len(totals) > 1 else totals
     dtypes = display.listing(dict.fromkeys(row["dtype"] for row in rows))
-    used = {run.chip.name: (run.chip, [c.alone for c in run.costs if c.alone]) for run in runs}
+    used = {run.chip.name: (run.chip, [c.each for c in run.costs if c.each]) for run in runs}
     return Report(
         "llm",
         summary | same | (rows[0] if len(rows) == 1 else {}),
@@ -77,28 +78,36 @@ def build_report(
         ),
         warnings=list(dict.fromkeys(warnings)),
         explanation=[line for run in runs[:MOST_EXPLAINED] for line in _working(run, varying)],
+        facts={*summary, *_fact_row(runs[0]), *OP_FACTS},
     )
 
 
-def _labels(run: Run) -> Row:
+def _labels(run: TrainingRun) -> Row:
     (own,) = run.micro.step.sequences
     labels: Row = {"chip": run.chip.name, "gpus": run.gpus, **run.split._asdict()}
     sizes = {"sequence": own.length, "batch": own.batch, "accumulate": run.accumulate}
     return labels | sizes | {"zero": run.zero}
 
 
-def _row(run: Run, price: float | None, tokens: float | None) -> Row:
-    hourly, whole_s = price and price * run.gpus, tokens and tokens / run.tokens_per_s
+def _fact_row(run: TrainingRun) -> Row:
+    """The keys that hold whether or not the run can happen."""
     return {
         **_labels(run),
         "recompute": run.recompute,
         "dtype": run.micro.matmul.name,
-        "dp": run.data_ways,
+        "dp": run.data_parallel_size,
         "global_batch": run.tokens // run.micro.step.sequences[0].length,
         **run.memory._asdict(),
         "bytes_per_chip": sum(run.memory),
         "fits": run.fits,
         "max_batch": run.max_batch,
+        "what_if": None if run.fits else DOES_NOT_FIT,
+    }
+
+
+def _row(run: TrainingRun, price: float | None, tokens: float | None) -> Row:
+    hourly, whole_s = price and price * run.gpus, tokens and tokens / run.tokens_per_s
+    return _fact_row(run) | {
         "step_s": run.step_s,
         **dict(zip(("step_low_s", "step_high_s"), run.step_range_s, strict=True)),
         "bound_s": sum(cost.bound_s for cost in run.costs),
@@ -113,10 +122,14 @@ def _row(run: Run, price: float | None, tokens: float | None) -> Row:
     }
 
 
-def _op_rows(run: Run) -> Iterator[Row]:
+def _op_rows(run: TrainingRun) -> Iterator[Row]:
     for phase, costs in run.phases.items():
         for row in cost_rows(phase, costs, run.step_s):
-            yield _labels(run) | row | {"fits": run.fits}
+            yield (
+                _labels(run)
+                | row
+                | {"fits": run.fits, "what_if": None if run.fits else DOES_NOT_FIT}
+            )
 
 
 def _demerit(row: Row) -> float:
@@ -129,7 +142,7 @@ def _name(row: Row, varying: list[str]) -> str:
     return f"{cards}{place_of(row)}" + f" ({' '.join(sizes)})" * bool(sizes)
 
 
-def _to_fit(run: Run) -> str:
+def _to_fit(run: TrainingRun) -> str:
     """The least change, of those that leave the batch as it is."""
     for recompute in dict.fromkeys((run.recompute, True)):
         for zero in range(run.zero, 4):
@@ -147,7 +160,7 @@ def _to_fit(run: Run) -> str:
     )
 
 
-def _remedy(run: Run) -> str:
+def _remedy(run: TrainingRun) -> str:
     is_older = run.micro.attention_library
     attention = (c for c in run.costs if c.call and isinstance(c.call.op, Attention) and is_older)
     cure = "a smaller split would cut" if run.split.gpus > 1 else "a larger --batch would dilute"
@@ -167,7 +180,7 @@ def _remedy(run: Run) -> str:
     return f"; {display.percent(share)} of a step {text}" * (share > _WORTH_NAMING)
 
 
-def _verdict(pairs: list[tuple[Run, Row]], varying: list[str], tokens: float | None) -> str:
+def _verdict(pairs: list[tuple[TrainingRun, Row]], varying: list[str], tokens: float | None) -> str:
     (run, best), fitting = pairs[0], [row for run, row in pairs if run.fits]
     if not fitting:
         run = min((run for run, _ in pairs), key=lambda run: sum(run.memory) / run.room_bytes)
@@ -189,7 +202,7 @@ def _verdict(pairs: list[tuple[Run, Row]], varying: list[str], tokens: float | N
     return f"{text}; that is the {kind} that fits{unsure}."
 
 
-def _working(run: Run, varying: list[str]) -> Iterator[str]:
+def _working(run: TrainingRun, varying: list[str]) -> Iterator[str]:
     held = (
         f"{display.size(size)} of {kind}" for size, kind in zip(run.memory, _KINDS, strict=True)
     )
@@ -199,7 +212,7 @@ def _working(run: Run, varying: list[str]) -> Iterator[str]:
     yield from (f"{phase} = {summed(costs)}" for phase, costs in run.phases.items())
     yield (
         f"tokens/s = {run.micro.step.tokens:,} tokens × {run.accumulate:,} in turn × "
-        f"{run.data_ways:,} side by side / {display.seconds(run.step_s)} = "
+        f"{run.data_parallel_size:,} side by side / {display.seconds(run.step_s)} = "
         f"{display.number(run.tokens_per_s)}"
     )
     yield (
@@ -208,7 +221,7 @@ def _working(run: Run, varying: list[str]) -> Iterator[str]:
     )
 
 
-def _phases_chart(run: Run) -> Chart:
+def _phases_chart(run: TrainingRun) -> Chart:
     """Both passes have the same ops, so they are drawn as one."""
     rows: dict[str, Row] = {}
     for row in _op_rows(run):

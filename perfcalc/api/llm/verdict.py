@@ -6,8 +6,8 @@ from perfcalc import display
 from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.rows import Goal, place_of
 from perfcalc.models.llm.batch import Limits, Point
-from perfcalc.models.llm.costs import Cost
 from perfcalc.models.llm.steady import Steady
+from perfcalc.models.step.costs import Cost
 from perfcalc.report.columns import Row
 from perfcalc.workloads.llm.ops import Scan
 from perfcalc.workloads.ops.attention import Attention
@@ -139,14 +139,14 @@ def _of_a_server(point: Steady, row: Row) -> str:
             f"{text}, but its cache holds only {point.batch * point.replicas:,} requests, and the "
             "others wait; more cards or a narrower cache would end that"
         )
-    if any(cost.name == "a full chunk" for cost in point.prefill):
+    if point.queues_for_chunks:
         return f"{text}, but prompts queue for the steps' chunks; a larger --chunk would cut that"
     return f"{text}, with {_why(point)}"
 
 
 def _cause(cost: Cost) -> str:
     op = cost.call and cost.call.op
-    if cost.limit in _CAUSES and (cost.bound_s or cost.limit != "compute"):
+    if cost.limit and cost.limit in _CAUSES and (cost.bound_s or cost.limit != "compute"):
         return _CAUSES[cost.limit]
     if isinstance(op, Attention | Scan):
         return "the KV cache" if isinstance(op, Attention) else "the recurrent state"

@@ -8,9 +8,9 @@ from perfcalc.api.common.links import link_warnings, routes_of
 from perfcalc.api.common.trust import uncalibrated
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.costs import Cost
 from perfcalc.models.llm.steady import Steady
-from perfcalc.models.llm.training import Run
+from perfcalc.models.llm.training import TrainingRun
+from perfcalc.models.step.costs import Cost
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.parts.feed_forward import Experts
@@ -29,7 +29,7 @@ def of_the_chips(runs: Iterable[tuple[Chip, Sequence[Cost]]]) -> Iterator[str]:
     for chip, costs in runs:
         chips[chip.name] = chip
         own.setdefault(chip.name, []).extend(costs)
-    known = {name for name in own if any(c.alone and c.alone.is_calibrated for c in own[name])}
+    known = {name for name in own if any(c.each and c.each.is_calibrated for c in own[name])}
     yield from uncalibrated(*(chip for name, chip in chips.items() if name not in known))
     for name, chip in chips.items():
         yield from chip.caveats(["memory.size", "memory.bandwidth"])
@@ -45,7 +45,7 @@ def crosses_nodes(chip: Chip, costs: Iterable[Cost]) -> bool:
     return any(way.nodes > 1 for way in routes_of(chip, (c.call for c in costs if c.call)))
 
 
-def of_runs(runs: list[Run]) -> Iterator[str]:
+def of_runs(runs: list[TrainingRun]) -> Iterator[str]:
     micro, weights = runs[0].micro, runs[0].micro.weights
     decoder = weights.decoder
     yield from of_the_model(decoder, max(run.micro.step.sequences[0].length for run in runs))

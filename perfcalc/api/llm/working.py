@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from perfcalc import display
 from perfcalc.api.llm.rows import labels_of, place_of
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.costs import Cost, total_s
 from perfcalc.models.llm.steady import Steady
+from perfcalc.models.step.costs import Cost, total_s
 from perfcalc.report.columns import Row
 
 MOST_EXPLAINED = 4

@@ -28,6 +28,7 @@ def model(
     autocast: str | None = None,
     by: str | None = None,
     measure: bool = False,
+    sustained: bool = False,
 ) -> Report:
     """A row per chip and size: the GPU's time for one step, and its peak memory.
 
@@ -44,14 +45,15 @@ def model(
 
     from perfcalc.api.model.report import build_report
     from perfcalc.api.model.runs import predicted_runs
-    from perfcalc.api.model.source import sources
+    from perfcalc.workloads.readers.module.builder import builders
     from perfcalc.workloads.readers.module.step import Mode
 
     mode = Mode(train, getattr(torch, str(narrow.torch_name)) if narrow else None)
     given = sizes if inputs is None else (inputs, *sizes)
     with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the report
         if measure:
+            arguments.refuse_unused("--measure runs a few steps only", sustained=sustained)
             from perfcalc.api.model.measured import measured_report
 
-            return measured_report(sources(module, given), arguments.one_chip(chips), mode, by)
-        return build_report(predicted_runs(sources(module, given), chips, mode), by)
+            return measured_report(builders(module, given), arguments.one_chip(chips), mode, by)
+        return build_report(predicted_runs(builders(module, given), chips, mode, sustained), by)

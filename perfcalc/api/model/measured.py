@@ -8,35 +8,35 @@ from perfcalc import display
 from perfcalc.api.common import step_view
 from perfcalc.api.common.device_checks import measured_on, present_gpu
 from perfcalc.api.model.report import breakdown, build_report, labels_of
-from perfcalc.api.model.runs import Run, predicted_runs
-from perfcalc.api.model.source import Source
+from perfcalc.api.model.runs import ModelRun, predicted_runs
 from perfcalc.errors import InputError, UnavailableError
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.step import MeasuredStep, measure_step
 from perfcalc.models.accuracy import error_of, error_summary
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
+from perfcalc.workloads.readers.module.builder import Builder
 from perfcalc.workloads.readers.module.errors import users_errors
 from perfcalc.workloads.readers.module.step import Mode
 
 
-def measured_report(sources: Sequence[Source], chip: Chip, mode: Mode, by: str | None) -> Report:
+def measured_report(builders: Sequence[Builder], chip: Chip, mode: Mode, by: str | None) -> Report:
     """One size is shown op by op; a sweep has a row for each size, unless `by` is given."""
     if (device := present_gpu("--measure")).kind != "cuda":
         raise UnavailableError(f"--measure: torch's profiler cannot time kernels on {device.name}")
-    runs = predicted_runs(sources, [chip], mode)
+    runs = predicted_runs(builders, [chip], mode)
     if large := next((run for run in runs if run.fits is False), None):
         needed = display.size(max(large.step.held_bytes))
-        raise InputError(f"--measure: {large.source.name} needs {needed}; choose smaller sizes")
+        raise InputError(f"--measure: {large.builder.name} needs {needed}; choose smaller sizes")
     with users_errors():
         steps = [
             measure_step(s.build, mode, is_lent=s.is_lent, with_modules=by == "module")
-            for s in sources
+            for s in builders
         ]
     return measured_on(device, chip, beside(runs, steps, by), [])
 
 
-def beside(runs: list[Run], steps: list[MeasuredStep], by: str | None) -> Report:
+def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> Report:
     by = by or ("shape" if len(runs) == 1 else None)
     totals = [_totals(run, step) for run, step in zip(runs, steps, strict=True)]
     report, sizes = build_report(runs, by), ["sizes"] * (len(runs) > 1)
@@ -69,8 +69,8 @@ def beside(runs: list[Run], steps: list[MeasuredStep], by: str | None) -> Report
     )
 
 
-def _totals(run: Run, step: MeasuredStep) -> Row:
-    time_s = sum(entry.time_s or 0 for entry in step.entries)
+def _totals(run: ModelRun, step: MeasuredStep) -> Row:
+    time_s = sum(entry.time_s or 0 for entry in step.calls)
     return {
         "time_s": time_s,
         "error": error_of(run.estimate_s, time_s),
@@ -80,9 +80,9 @@ def _totals(run: Run, step: MeasuredStep) -> Row:
     }
 
 
-def _matched(run: Run, step: MeasuredStep, by: str) -> list[Row]:
+def _matched(run: ModelRun, step: MeasuredStep, by: str) -> list[Row]:
     """An op that only one side has keeps its row, with a blank. Shares are of measured time."""
-    costs, is_shape = run.pricer.costs(step.entries), by == "shape"
+    costs, is_shape = run.pricer.costs(step.calls), by == "shape"
     keys = ("name", "dtype", "phase", "bytes") if is_shape else (by,)
     time_key, estimate_key = (
         ("time_s", "estimate_s") if is_shape else ("total_time_s", "total_estimate_s")

@@ -1,63 +1,72 @@
 """The rows, the verdict and the chart of `model`."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from perfcalc import display
 from perfcalc.api.common import inputs, step_view, trust
 from perfcalc.api.common.charts import bound_bars
-from perfcalc.api.model.runs import Run
+from perfcalc.api.model.runs import ModelRun
 from perfcalc.models.step.capacity import USABLE_SHARE
-from perfcalc.models.step.costs import matrix_flops, step_range, unmasked_flops
+from perfcalc.models.step.costs import matrix_flops, range_s
 from perfcalc.report.chart import Chart
 from perfcalc.report.columns import Row
+from perfcalc.report.conditions import DOES_NOT_FIT
 from perfcalc.report.report import Report, View
 
+_FACTS = (
+    *("model", "train", "parameters", "ops", "flops", "unmasked_flops", "bytes", "what_if"),
+    *("peak_memory_bytes", "fits", "max_batch", "calls", "total_flops", "total_bytes"),
+)
 _RANGE = ("estimate_s", "low_s", "high_s")
 _TIMES = ("estimate_s", "low_s", "high_s", "bound_s", "mfu")
 _MEMORY = ("peak_memory_bytes", "fits", "max_batch", "host_keeps_up")
 
 
-def labels_of(run: Run) -> Row:
-    return {"chip": run.chip.name, "sizes": run.source.label, "batch": run.batch}
+def labels_of(run: ModelRun) -> Row:
+    return {"chip": run.chip.name, "sizes": run.builder.label, "batch": run.batch}
 
 
-def run_row(run: Run) -> Row:
-    entries, totals = run.step.entries, step_view.totals(run.costs)
-    low_s, high_s = step_range(run.costs)
+def _what_if(run: ModelRun) -> Row:
+    return {"what_if": DOES_NOT_FIT if run.fits is False else None}
+
+
+def run_row(run: ModelRun) -> Row:
+    entries, totals = run.step.calls, step_view.totals(run.costs)
+    low_s, high_s = range_s(run.costs)
     return {
         **labels_of(run),
         "parameters": run.step.parameters,
         "ops": len(entries),
         "flops": matrix_flops(entries),
-        "unmasked_flops": unmasked_flops(entries),
+        "unmasked_flops": matrix_flops(entries, unmasked=True),
         "bytes": totals["total_bytes"],
         "bound_s": totals["total_bound_s"],
         **{"estimate_s": run.estimate_s, "low_s": low_s, "high_s": high_s},
         "mfu": run.pricer.at_peak_s(entries) / run.estimate_s,
         "peak_memory_bytes": max(run.step.held_bytes),
         "fits": run.fits,
+        **_what_if(run),
         "max_batch": run.max_batch,
         "host_s": run.host.host_s,
         "host_keeps_up": run.host.keeps_up,
     }
 
 
-def breakdown(run: Run, by: str) -> list[Row]:
+def breakdown(run: ModelRun, by: str) -> list[Row]:
     rows = step_view.op_rows(run.costs) if by == "shape" else step_view.group_rows(run.costs, by)
-    return [labels_of(run) | row for row in rows]
+    return [labels_of(run) | row | _what_if(run) for row in rows]
 
 
-def build_report(runs: list[Run], by: str | None) -> Report:
+def build_report(runs: list[ModelRun], by: str | None) -> Report:
     first, rows = runs[0], [run_row(run) for run in runs]
     varying = [key for key in ("chip", "sizes") if len({row[key] for row in rows}) > 1]
-    summary: Row = {"model": first.source.name, "train": first.dry_runs.mode.train}
+    summary: Row = {"model": first.builder.name, "train": first.dry_runs.mode.train}
     summary |= rows[0] if len(runs) == 1 else {"parameters": rows[0]["parameters"]}
     if len({row["parameters"] for row in rows}) > 1:
         summary["parameters"] = None
     step = "a training step" if summary["train"] else "a forward pass"
     subject = " ".join(
-        filter(None, [first.source.name, first.source.all_sizes * ("sizes" not in varying)])
+        filter(None, [first.builder.name, first.builder.all_sizes * ("sizes" not in varying)])
     )
     where = (
         display.listing(dict.fromkeys(r.chip.name for r in runs))
@@ -100,45 +109,41 @@ def build_report(runs: list[Run], by: str | None) -> Report:
             for run in runs
             for record in step_view.advice_records(run.advice, run.wall_s, **labels_of(run))
         ],
+        facts={*labels_of(first), *_FACTS},
     )
 
 
-def _chart(runs: list[Run], rows: list[Row], varying: list[str]) -> Chart | None:
+def _chart(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> Chart | None:
     if len(runs) == 1:
         return step_view.under_the_roof(runs[0].costs, runs[0].pricer)
     return Chart("", "ms", bound_bars(rows, [" ".join(r[k] for k in varying) for r in rows], 1e3))
 
 
-def _warnings(run: Run) -> Iterator[str]:
+def _warnings(run: ModelRun) -> Iterator[str]:
     yield from run.step.warnings
-    yield from inputs.stand_in_warnings((e.call for e in run.step.entries if e.call), run.chip)
-    if not any(cost.estimate.is_calibrated for cost in run.costs if cost.estimate):
+    yield from inputs.stand_in_warnings(run.step.calls, run.chip)
+    if not any(cost.each.is_calibrated for cost in run.costs if cost.each):
         yield from trust.uncalibrated(run.chip)
-    if unknown := Counter(entry.label for entry in run.step.entries if not entry.call):
-        named = display.listing(
-            f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items()
-        )
-        yield f"The estimate leaves out {named}, whose FLOPs and bytes are not known."
 
 
-def _working(run: Run) -> Iterator[str]:
+def _working(run: ModelRun) -> Iterator[str]:
     step, peak_bytes = run.step, max(run.step.held_bytes)
     phases = step_view.group_rows(run.costs, "phase")
     parts = (f"{display.seconds(row['total_estimate_s'] or 0)} {row['phase']}" for row in phases)
-    yield f"{run.source.name} {run.source.label}".strip() + f" on {run.chip.name}"
+    yield f"{run.builder.name} {run.builder.label}".strip() + f" on {run.chip.name}"
     yield f"    time: {' + '.join(parts)} = {display.seconds(run.estimate_s)}"
-    at = step.entries[step.held_bytes.index(peak_bytes)]
+    at = step.calls[step.held_bytes.index(peak_bytes)]
     yield (
         f"    memory: {display.size(step.weight_bytes)} of weights and optimizer state + "
-        f"{display.size(peak_bytes - step.weight_bytes)} at {at.label} in the {at.phase} pass; "
+        f"{display.size(peak_bytes - step.weight_bytes)} at {at.op.label} in the {at.phase} pass; "
         f"the room is {display.percent(USABLE_SHARE)} of the card's, {display.size(run.room_bytes)}"
     )
-    each, total = (display.seconds(run.host.host_s / n) for n in (len(step.entries), 1))
-    yield f"    host: {len(step.entries):,} ops × {each} = {total}"
+    each, total = (display.seconds(run.host.host_s / n) for n in (len(step.calls), 1))
+    yield f"    host: {len(step.calls):,} ops × {each} = {total}"
     yield from (f"    {line}" for line in step_view.advice_working(run.advice))
 
 
-def _verdict(runs: list[Run], rows: list[Row]) -> str:
+def _verdict(runs: list[ModelRun], rows: list[Row]) -> str:
     def named(row: Row) -> str:
         return " at ".join(
             filter(None, (row["chip"], row["sizes"] * (len({r["sizes"] for r in rows}) > 1)))

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from perfcalc.api.model.source import Source
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
@@ -15,6 +14,7 @@ from perfcalc.models.step.capacity import USABLE_SHARE, largest_batch
 from perfcalc.models.step.costs import Cost, Pricer
 from perfcalc.models.step.host import Host
 from perfcalc.workloads.readers.module import DryRun, dry_run
+from perfcalc.workloads.readers.module.builder import Builder
 from perfcalc.workloads.readers.module.step import Mode
 
 
@@ -24,17 +24,18 @@ class DryRuns:
     def __init__(self, mode: Mode) -> None:
         self.mode, self._known = mode, dict[object, DryRun]()
 
-    def of(self, source: Source) -> DryRun:
-        if (key := (source.all_sizes, source.resized_to)) not in self._known:
-            self._known[key] = dry_run(source.build, self.mode)
+    def of(self, builder: Builder) -> DryRun:
+        if (key := (builder.all_sizes, builder.resized_to)) not in self._known:
+            self._known[key] = dry_run(builder.build, self.mode)
         return self._known[key]
 
 
 @dataclass
-class Run:
-    source: Source
+class ModelRun:
+    builder: Builder
     pricer: Pricer
     dry_runs: DryRuns
+    sustained: bool
 
     @property
     def chip(self) -> Chip:
@@ -42,11 +43,11 @@ class Run:
 
     @property
     def step(self) -> DryRun:
-        return self.dry_runs.of(self.source)
+        return self.dry_runs.of(self.builder)
 
     @cached_property
     def costs(self) -> list[Cost]:
-        return self.pricer.costs(self.step.entries)
+        return self.pricer.costs(self.step.calls, sustained=self.sustained)
 
     @cached_property
     def estimate_s(self) -> float:
@@ -54,12 +55,12 @@ class Run:
 
     @property
     def host(self) -> Host:
-        return Host.of(self.step.entries, self.estimate_s)
+        return Host.of(self.step.calls, self.estimate_s)
 
     @property
     def batch(self) -> int | None:
-        key = self.source.batch_key
-        return self.source.sizes[key] if key else self.step.leading_size
+        key = self.builder.batch_key
+        return self.builder.sizes[key] if key else self.step.leading_size
 
     @property
     def room_bytes(self) -> float:
@@ -75,8 +76,8 @@ class Run:
             return 0
 
         def held_at(batch: int) -> list[int]:
-            source = self.source if batch == self.batch else self.source.with_batch(batch)
-            return self.dry_runs.of(source).held_bytes
+            builder = self.builder if batch == self.batch else self.builder.with_batch(batch)
+            return self.dry_runs.of(builder).held_bytes
 
         if self.room_bytes and self.batch:
             with suppress(InputError):  # the module takes no other batch
@@ -94,9 +95,13 @@ class Run:
         return advisor.worth_giving(found, self.wall_s)
 
 
-def predicted_runs(sources: Sequence[Source], chips: Sequence[Chip], mode: Mode) -> list[Run]:
-    pricers, dry_runs = [Pricer(chip, calibration_of(chip)) for chip in chips], DryRuns(mode)
-    runs = [Run(source, pricer, dry_runs) for source in sources for pricer in pricers]
+def predicted_runs(
+    builders: Sequence[Builder], chips: Sequence[Chip], mode: Mode, sustained: bool = False
+) -> list[ModelRun]:
+    pricers, dry_runs = [Pricer(calibration_of(chip)) for chip in chips], DryRuns(mode)
+    runs = [
+        ModelRun(builder, pricer, dry_runs, sustained) for builder in builders for pricer in pricers
+    ]
     if idle := next((run for run in runs if not run.estimate_s), None):
-        raise InputError(f"{idle.source.name}: its step runs no op that perfcalc can count")
+        raise InputError(f"{idle.builder.name}: its step runs no op that perfcalc can count")
     return runs

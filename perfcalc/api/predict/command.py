@@ -13,7 +13,7 @@ from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.models.accuracy import error_of, error_summary
-from perfcalc.models.predict.estimate import estimate
+from perfcalc.models.step.costs import Pricer
 from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -36,12 +36,14 @@ def predict(
     link_gpus: int | str | None = None,
     link_bandwidth: units.Quantity | None = None,
     network: units.Quantity | None = None,
+    sustained: bool = False,
 ) -> Report:
     """A row per op and chip, in the order given: what PyTorch's library kernel takes.
 
-    `ops` is a CSV, a profiler trace or a `bench` result. Its times are only compared with.
+    `ops` is a CSV, a profiler trace, a `bench` result, a `config.json` or `FILE.py:NAME`. Any times
+    in it are only compared with. `sustained` prices the ops at the card's power limit.
     """
-    listed = read_workload(op, ops)
+    listed = read_workload(op, ops, dtype)
     if not (calls := listed.calls):
         raise InputError("op: name one, like matmul m=4096 n=4096 k=4096, or a list with --ops")
     joined = LinkFlags(link, link_gpus, link_bandwidth, network).applied
@@ -54,7 +56,8 @@ def predict(
     for each, usual in chosen:
         own = inputs.with_dtypes(calls, each, usual)
         warnings += inputs.stand_in_warnings(calls, each)
-        runs.append(view.Run(each, own, estimate(own, each, calibration_of(each))))
+        costs = Pricer(calibration_of(each)).costs(own, sustained=sustained)
+        runs.append(view.ChipEstimates(each, own, [cost.each for cost in costs if cost.each]))
         warnings += [*inputs.too_large(own, each), *link_warnings(each, own)]
     warnings += _calibration_warnings(runs)
     loose = (c for c, e in zip(calls, runs[0].estimates, strict=True) if e.is_general)
@@ -129,7 +132,7 @@ def _kind(call: OpCall) -> str:
     return call.op.label + " backward" * call.op.is_backward
 
 
-def _calibration_warnings(runs: list[view.Run]) -> Iterator[str]:
+def _calibration_warnings(runs: list[view.ChipEstimates]) -> Iterator[str]:
     by_scope = defaultdict(list)
     for chip, calls, estimates in runs:
         has_some = any(key.endswith("_high") for key in chip.figures)
@@ -145,7 +148,7 @@ def _calibration_warnings(runs: list[view.Run]) -> Iterator[str]:
         yield from trust.uncalibrated(*chips, scope=scope)
 
 
-def _row(run: view.Run, index: int, is_timed: bool) -> Row:
+def _row(run: view.ChipEstimates, index: int, is_timed: bool) -> Row:
     call, found = run.calls[index], run.estimates[index]
     row: Row = {
         "chip": run.chip.name,

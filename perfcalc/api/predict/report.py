@@ -38,11 +38,12 @@ _REMEDIES = {
     "changing layout": "channels-last tensors need none of that",
     "the link": "only a faster link, or fewer bytes, would cut that",
     "latency": "only fewer and larger messages would cut that",
+    "the power limit": "a narrower type, or a card with more power, would cut that",
     "launch": "only fusing it with its neighbours saves that",
 }
 
 
-class Run(NamedTuple):
+class ChipEstimates(NamedTuple):
     chip: Chip
     calls: list[OpCall]
     estimates: list[Estimate]
@@ -65,7 +66,7 @@ def _named(cause: str, found: Estimate) -> str:
     return f"reachable {rate}" if cause == "reachable rates" else cause
 
 
-def working(run: Run, index: int) -> Iterator[str]:
+def working(run: ChipEstimates, index: int) -> Iterator[str]:
     call, found = run.calls[index], run.estimates[index]
     facts, about = found.facts, [found.kernel.replace("_", " ")]
     if isinstance(call.op, Collective):
@@ -86,7 +87,7 @@ def working(run: Run, index: int) -> Iterator[str]:
     yield f"  = {display.seconds(found.estimate_s):>10}  estimate"
 
 
-def _ranking(runs: list[Run]) -> str:
+def _ranking(runs: list[ChipEstimates]) -> str:
     ranked = [Ranked(r.chip.name, r.total_s, *map(r.total_of, ("low_s", "high_s"))) for r in runs]
     best, second, *_ = sorted(ranked, key=lambda each: (each.estimate_s, each.name))
     took, ratio = (
@@ -98,7 +99,7 @@ def _ranking(runs: list[Run]) -> str:
     return f"{best.name} is fastest, with {took}; {second.name} takes {ratio} as long."
 
 
-def verdict(runs: list[Run], summary: Row) -> str:
+def verdict(runs: list[ChipEstimates], summary: Row) -> str:
     if len(runs) > 1:
         return _ranking(runs)
     if summary.get("mean_error") is not None:
@@ -125,7 +126,7 @@ def verdict(runs: list[Run], summary: Row) -> str:
     )
 
 
-def chart(runs: list[Run], rows: list[Row]) -> Chart:
+def chart(runs: list[ChipEstimates], rows: list[Row]) -> Chart:
     if size := _swept_size(runs[0].calls):
         return _sweep_chart(runs, rows, size)
     if any(row.get("time_s") for row in rows):
@@ -171,7 +172,7 @@ def _between(calls: list[OpCall], size: str) -> list[OpCall]:
     return between
 
 
-def _sweep_chart(runs: list[Run], rows: list[Row], size: str) -> Chart:
+def _sweep_chart(runs: list[ChipEstimates], rows: list[Row], size: str) -> Chart:
     series, given = [], [getattr(op, size) for op, *_ in runs[0].calls]
     for colour, run in enumerate(runs):
         calls = _between(run.calls, size)

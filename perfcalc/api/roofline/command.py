@@ -58,7 +58,7 @@ def roofline(
     levels = list(
         dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level) or ["dram"])
     )
-    workload = read_workload(op, ops)
+    workload = read_workload(op, ops, dtype)
     layers = workload.calls
     inputs.check_row_count(len(layers) * len(chosen) * len(levels), "chips or levels")
     mains = [Gpu(each, kind) for each, kind in chosen]

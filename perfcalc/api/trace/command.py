@@ -12,7 +12,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.step import advice as advisor
 from perfcalc.models.step.activity import Activity, activity_of
 from perfcalc.models.step.advice import Advice
-from perfcalc.models.step.costs import Cost, Pricer
+from perfcalc.models.step.costs import Cost, Pricer, unpriced
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.trace import Trace, read_trace
@@ -32,9 +32,9 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
     named = inputs.one_chip(chip) if chip else None
     profile = read_trace(file)
     spec = named or profile.chip
-    pricer = Pricer(spec, calibration_of(spec)) if spec else None
-    entries, activity = profile.entries, activity_of(profile.entries)
-    costs = pricer.costs(entries) if pricer else [Cost(entry, None) for entry in entries]
+    pricer = Pricer(calibration_of(spec)) if spec else None
+    entries, activity = profile.calls, activity_of(profile.calls)
+    costs = pricer.costs(entries) if pricer else list(map(unpriced, entries))
     advice = advisor.worth_giving(list(_advice(costs, pricer, activity)), activity.span_s)
     summary: Row = {"chip": spec and spec.name, "device": profile.device}
     summary |= {"steps": profile.steps or None, **step_view.totals(costs), **activity._asdict()}
@@ -47,7 +47,7 @@ def trace(file: FilePath, *, chip: Chips = None, by: str | None = None) -> Repor
         rows, label = step_view.group_rows(costs, by), by
         figures = ["calls", "total_time_s", "total_bound_s", "share", "lost_s"]
     warnings = [*_chip_warnings(profile, named), *profile.warnings]
-    warnings += inputs.stand_in_warnings((e.call for e in entries if e.call), spec) if spec else []
+    warnings += inputs.stand_in_warnings(entries, spec) if spec else []
     if by == "module" and not any(entry.module for entry in entries):
         warnings.append(f"{file} names no module; profile again with with_stack=True.")
     return Report(

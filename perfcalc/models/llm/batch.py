@@ -1,14 +1,13 @@
 """One chip, split and batch of `llm`, and the search for the best batch."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
-from perfcalc.models.llm.costs import Cost, range_s, total_s
 from perfcalc.models.llm.server import Server
 from perfcalc.models.predict.estimate import Estimate
+from perfcalc.models.step.costs import Cost, range_s, total_s
 from perfcalc.workloads.llm.parts.base import Sequences
 from perfcalc.workloads.llm.split import Split
 
@@ -73,7 +72,7 @@ class Point:
 
     @property
     def estimates(self) -> list[Estimate]:
-        return [cost.alone for cost in self.prefill + self.decode if cost.alone]
+        return [cost.each for cost in self.prefill + self.decode if cost.each]
 
     @property
     def fits(self) -> bool:
@@ -115,13 +114,3 @@ class Point:
     @property
     def prompt_tokens_per_s_per_chip(self) -> float:
         return self.batch * self.prompt / self.ttft_s / self.split.gpus
-
-
-def best_within(like: Point, limits: Limits) -> Point:
-    """The size with the most tokens a second within the limits; one, if none keeps them."""
-    at, sizes = cache(like.resized), range(1, like.largest_size + 1)
-    largest = bisect_left(sizes, True, key=lambda size: not at(size).meets(limits))
-    # One more sequence can start another tile or wave, so a rounder batch may do better.
-    nearby = {*range(largest - 3, largest + 1), *(largest // n * n for n in (8, 16, 32, 64, 128))}
-    allowed = (at(size) for size in sorted(nearby) if size > 0 and at(size).meets(limits))
-    return max(allowed, key=lambda point: point.tokens_per_s, default=at(1))

@@ -3,30 +3,29 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 
-from perfcalc.hardware.borrowing import Calibration
+from perfcalc.dtypes import DTYPES, DType
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.links import node_gpus
-from perfcalc.models.llm.costs import Cost, PassTimer
+from perfcalc.models.llm.costs import longest_stage_costs
+from perfcalc.models.step.costs import FP8, Cost, Pricer
 from perfcalc.workloads.llm import passes
-from perfcalc.workloads.llm.parts.base import Sequences, Step, Types
+from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.weights import Weights
 
 
 @dataclass(frozen=True, eq=False)
 class Server:
-    chip: Chip
-    calibration: Calibration
+    pricer: Pricer
     weights: Weights
     types: Types
     context: int
     memory_fraction: float
 
-    @cached_property
-    def timer(self) -> PassTimer:
-        return PassTimer(self.calibration)
+    @property
+    def chip(self) -> Chip:
+        return self.pricer.chip
 
     @property
     def room_bytes(self) -> float:
@@ -72,17 +71,21 @@ class Server:
 
     def costs(self, split: Split, *sequences: Sequences, routing: str = "uniform") -> list[Cost]:
         """Of one group's pass through every stage. Each stage keeps the pace of the longest."""
-        return self._costs(Step(self.types, split, sequences, routing=routing))
+        return self._costs(Pass(self.types, split, sequences, routing=routing))
 
     @cached_property
-    def _costs(self) -> Callable[[Step], list[Cost]]:
+    def _costs(self) -> Callable[[Pass], list[Cost]]:
         return cache(self._costs_of)
 
-    def _costs_of(self, step: Step) -> list[Cost]:
-        split = step.split
-        exchanges = passes.exchanges_of(self.weights.decoder, step, node_gpus(self.chip))
-        costs = self.timer.costs([*passes.calls_of(self.weights, step), *exchanges])
-        share_of = partial(
-            passes.share_in_the_longest_stage, decoder=self.weights.decoder, split=split
-        )
-        return [cost.times(split.pp * share_of(cost.name)) for cost in costs]
+    def _costs_of(self, step: Pass) -> list[Cost]:
+        calls, decoder = passes.calls_of(self.weights, step), self.weights.decoder
+        found = longest_stage_costs(self.pricer, decoder, step, calls)
+        return [cost.times(step.split.pp * share) for cost, share in found]
+
+
+def as_served(weights: Weights, types: Types, chip: Chip, kv: DType | None) -> Types:
+    """Servers that multiply in 8 bits or fewer mostly keep their cache in fp8 too."""
+    own = weights.decoder.quantization
+    if kv is None and not (own and own.kv_dtype) and types.matmul.name in ("fp8", "fp4"):
+        types = types._replace(kv=FP8)
+    return types._replace(mxfp4_experts=FP8 if DTYPES["fp4"] in chip.dtypes else None)

@@ -2,12 +2,13 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
+from perfcalc.hardware import fitted
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.costs import FP8, Cost, range_s, total_s
+from perfcalc.models.llm.costs import widened_range_s
+from perfcalc.models.step.costs import FP8, Cost, total_s
 from perfcalc.workloads.llm.parts.base import Sequences
 from perfcalc.workloads.ops.quantized import Moe
 
@@ -20,31 +21,6 @@ _MOST_RUNNING = 1024
 _ROUNDS = 30
 
 
-class ServerConstants(NamedTuple):
-    """Fitted to published runs by `benchmarks/served.py`."""
-
-    blackwell_share: float = 0.92
-    """On chips with tensor memory, a kernel's time in a server over its time alone."""
-    block_scaled_share: float = 1.29
-    """The same for products with fp8 blocks."""
-    dealt_out_share: float = 0.75
-    """The same for experts under `ep`, whose busiest card is less so than `ROUTING` makes it."""
-    mxfp4_share: float = 0.57
-    """The same for mxfp4 experts with fp8 inputs, over the nvfp4 kernel that stands in for them."""
-    sequence_s: float = 18.6e-6
-    """Scheduling and sampling, for each sequence in a step."""
-    prefill_layer_s: float = 0.62e-3
-    """The least that a layer takes in a prefill, whose kernels the host launches one by one."""
-    steps_waited: float = 5.9
-    """By a new request: it is tokenized, scheduled behind the steps in flight, and streamed."""
-    arriving_together: float = 0.127
-    """Of the running requests, the share that come at once, as at a benchmark's start."""
-
-
-TPOT_RANGE, TTFT_RANGE = (0.73, 1.32), (0.61, 3.31)
-"""The 5th and 95th percentiles of measured over estimated, on models that a fit left out."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Steady(Point):
     """`batch` is the requests that one copy runs at once. Any others wait for room in its cache."""
@@ -53,7 +29,7 @@ class Steady(Point):
     """Over all copies."""
     generate: int
     chunk: int
-    constants: ServerConstants = ServerConstants()  # noqa: RUF009 (a tuple)
+    constants: fitted.ServerConstants = field(default_factory=fitted.serving)
 
     def resized(self, size: int) -> "Steady":
         room = self.server.max_batch(self.split) or size  # if none fits, it is a what-if
@@ -96,22 +72,22 @@ class Steady(Point):
         wanted = math.ceil(self.micro_batch * self.chunks / self.generate)
         return max(1, min(wanted, self.micro_batch, self.chunk // self.prompt))
 
-    def _share(self, cost: Cost) -> float:
-        assert cost.call and cost.alone
+    def _factor(self, cost: Cost) -> float:
+        assert cost.call and cost.each
         c, op = self.constants, cost.call.op
         applies = (
-            (c.blackwell_share, self.server.chip.get("sm.tensor_memory")),
-            (c.block_scaled_share, cost.alone.kernel.endswith("_blocks")),
-            (c.dealt_out_share, isinstance(op, Moe) and op.ep > 1),
-            (c.mxfp4_share, cost.alone.kernel == "moe_fp4" and cost.call.dtype == FP8),
+            (c.blackwell_factor, self.server.chip.get("sm.tensor_memory")),
+            (c.block_scaled_factor, cost.each.kernel.endswith("_blocks")),
+            (c.expert_parallel_factor, isinstance(op, Moe) and op.ep > 1),
+            (c.mxfp4_factor, cost.each.kernel == "moe_fp4" and cost.call.dtype == FP8),
         )
-        return math.prod(share for share, is_so in applies if is_so)
+        return math.prod(factor for factor, is_so in applies if is_so)
 
     def _step(self, *prefilling: Sequences) -> list[Cost]:
         c = self.constants
         decoding = self.sequences(1, self.prompt + math.ceil(self.generate / 2))
         bare = self.server.costs(self.split, *prefilling, decoding, routing=ROUTING)
-        costs = [cost.times(self._share(cost)) for cost in bare]
+        costs = [cost.times(self._factor(cost)) for cost in bare]
         return [*costs, _overhead("scheduling", c.sequence_s * self.micro_batch, "host")]
 
     @cached_property
@@ -167,25 +143,40 @@ class Steady(Point):
         return [*self.decode_step, _overhead("others' prefills", interrupted_s, "prefill")]
 
     @cached_property
+    def _unqueued(self) -> list[Cost]:
+        waited_s = self.constants.steps_waited * self.tpot_s
+        return [*self._entry, _overhead("steps in flight", waited_s, "queue")]
+
+    @cached_property
+    def _queued_s(self) -> tuple[float, float]:
+        """By Little's law, what a request waits for room in the cache, and for a step's chunk."""
+        answer_s = (self.generate - 1) * self.tpot_s
+        requests, chunks_s = (
+            self.concurrency / self.replicas,
+            self.chunks * total_s(self.mixed_step),
+        )
+        by_cache_s = requests / self.batch * (chunks_s + answer_s) * bool(self.waiting)
+        by_chunks_s = requests * chunks_s / (self._lanes * self._prompts_in_a_step)
+        stay_s = answer_s + total_s(self._unqueued)
+        return by_cache_s - stay_s, by_chunks_s - stay_s
+
+    @property
+    def queues_for_chunks(self) -> bool:
+        return self._queued_s[1] > max(0, self._queued_s[0])
+
+    @cached_property
     def prefill(self) -> list[Cost]:
-        """By Little's law, requests that cannot be served any faster wait that much longer."""
-        steps = _overhead("steps in flight", self.constants.steps_waited * self.tpot_s, "queue")
-        answer_s, mixed_s = (self.generate - 1) * self.tpot_s, total_s(self.mixed_step)
-        requests, free_s = self.concurrency / self.replicas, total_s([*self._entry, steps])
-        by_cache_s = requests / self.batch * (self.chunks * mixed_s + answer_s) * bool(self.waiting)
-        by_chunks_s = requests * self.chunks * mixed_s / (self._lanes * self._prompts_in_a_step)
-        name = "a full cache" if by_cache_s > by_chunks_s else "a full chunk"
-        queued_s = max(by_cache_s, by_chunks_s) - answer_s - free_s
-        costs = [*self._entry, steps, _overhead(name, queued_s, "queue")]
+        name = "a full chunk" if self.queues_for_chunks else "a full cache"
+        costs = [*self._unqueued, _overhead(name, max(self._queued_s), "queue")]
         return [cost for cost in costs if cost.estimate_s > 0]
 
     @property
     def ttft_range_s(self) -> tuple[float, float]:
-        return _ranged(self.prefill, TTFT_RANGE)
+        return widened_range_s(self.prefill, self.constants.ttft_low, self.constants.ttft_high)
 
     @property
     def tpot_range_s(self) -> tuple[float, float]:
-        return _ranged(self.decode, TPOT_RANGE)
+        return widened_range_s(self.decode, self.constants.tpot_low, self.constants.tpot_high)
 
     @property
     def requests_per_s(self) -> float:
@@ -206,11 +197,3 @@ class Steady(Point):
 
 def _overhead(name: str, time_s: float, limit: str) -> Cost:
     return Cost(name, 1, time_s, 0, limit)
-
-
-def _ranged(costs: list[Cost], served: tuple[float, float]) -> tuple[float, float]:
-    """That of real servers, or that of its ops where those are less sure."""
-    ops = [cost for cost in costs if cost.call]
-    low, high = (end_s / total_s(ops) for end_s in range_s(ops))
-    time_s, bound_s = total_s(costs), sum(cost.bound_s for cost in ops)
-    return max(bound_s, min(low, served[0]) * time_s), max(high, served[1]) * time_s

@@ -2,44 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from perfcalc.hardware import fitted
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.links import node_gpus
-from perfcalc.models.llm.costs import Cost, PassTimer, range_s, total_s
-from perfcalc.workloads.llm.passes import exchanges_of, share_in_the_longest_stage
+from perfcalc.models.llm.costs import longest_stage_costs, pass_costs, widened_range_s
+from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import Held, MicroBatch
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Differentiable
 from perfcalc.workloads.ops.collectives import AllGather, AllReduce, Collective, ReduceScatter
 from perfcalc.workloads.ops.custom import Streaming
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import OpCall, Role
 
 MFU_CONVENTION = "PaLM: 6N + 12 × layers × width × sequence FLOPs a token, over the dense peak"
 OLDER_ATTENTION = "flash"
 _MOMENT_BYTES, _MASTER_BYTES = 8, 4  # AdamW's two moments and its copy of a weight, in fp32
-
-
-class TrainingConstants(NamedTuple):
-    """Fitted to published runs by `benchmarks/training.py`. Matmuls need no factor."""
-
-    attention: float = 1.09
-    """Its time in those runs, over that of FlashAttention 2 in today's PyTorch."""
-    hopper_attention: float = 1.62
-    """A further factor from Hopper on, which their kernel was not written for."""
-    small_ops: float = 1.77
-    """The same for norms, activations and the loss, with the copies that lie between them."""
-    contention: float = 0.84
-    """Of communication that runs beside a pass, what still shows, as it takes SMs and bandwidth."""
-    between_steps_s: float = 0.044
-    """Clipping, logging, and waiting for the slowest of eight cards or more."""
-
-
-STEP_RANGE = (0.92, 1.12)
-"""The 5th and 95th percentiles of measured over estimated, on models that a fit left out."""
 
 
 class Memory(NamedTuple):
@@ -50,30 +32,33 @@ class Memory(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
-    chip: Chip
-    timer: PassTimer
+class TrainingRun:
+    pricer: Pricer
     micro: MicroBatch
     gpus: int
     accumulate: int
     recompute: bool
     zero: int
     memory_fraction: float
-    constants: TrainingConstants = TrainingConstants()  # noqa: RUF009 (a tuple)
+    constants: fitted.TrainingConstants = field(default_factory=fitted.training)
+
+    @property
+    def chip(self) -> Chip:
+        return self.pricer.chip
 
     @property
     def split(self) -> Split:
         return self.micro.step.split
 
     @property
-    def data_ways(self) -> int:
+    def data_parallel_size(self) -> int:
         """The batches that run side by side."""
         return self.gpus // (self.split.tp * self.split.pp)
 
     @property
     def tokens(self) -> int:
         """In one optimizer step."""
-        return self.micro.step.tokens * self.accumulate * self.data_ways
+        return self.micro.step.tokens * self.accumulate * self.data_parallel_size
 
     @property
     def _layers(self) -> int:
@@ -134,21 +119,21 @@ class Run:
         assert cost.call
         op, c = cost.call.op, self.constants
         if isinstance(op, Attention):
-            older = c.attention * (c.hopper_attention if self.chip.at_least(9.0) else 1)
+            older = c.attention_factor * (
+                c.hopper_attention_factor if self.chip.at_least(9.0) else 1
+            )
             return older if op.library == OLDER_ATTENTION else 1
-        return c.small_ops if op.unit == "vector" and isinstance(op, Differentiable) else 1
+        return c.small_ops_factor if op.unit == "vector" and isinstance(op, Differentiable) else 1
 
     def _pass(self, calls: Sequence[OpCall]) -> list[Cost]:
         """In the longest stage, for every micro-batch. A split's exchanges are not hidden."""
-        decoder, step = self.micro.weights.decoder, self.micro.step
-        exchanges = exchanges_of(decoder, step, node_gpus(self.chip))
+        found = longest_stage_costs(self.pricer, self.micro.weights.decoder, self.micro.step, calls)
         return [
             cost.times(self._factor(cost)).repeated(self.accumulate, self.accumulate * share)
-            for cost in self.timer.costs([*calls, *exchanges])
-            for share in [share_in_the_longest_stage(cost.name, decoder, step.split)]
+            for cost, share in found
         ]
 
-    def _sharing(self) -> Iterator[OpCall]:
+    def _gradient_sync_calls(self) -> Iterator[OpCall]:
         """What data parallelism sends, a layer at a time."""
         dtype, layers = self.micro.step.types.activations, round(self._layers * self._stage_share)
         for held in (held for held in self.micro.held if self._ways(held) > 1):
@@ -161,12 +146,14 @@ class Run:
                 sent = [sums, (AllGather, *(gathered if self.zero == 3 else (trained_bytes, 1)))]
             for kind, whole_bytes, times in (each for each in sent if each[1]):
                 op = kind(bytes=math.ceil(whole_bytes / layers), gpus=ways, nodes=nodes)
-                yield OpCall(op, dtype, times * layers, kind.name.replace("_", "-"))
+                yield OpCall(
+                    op, dtype, times * layers, kind.name.replace("_", "-"), role=Role.EXCHANGE
+                )
 
     @cached_property
-    def sharing(self) -> list[Cost]:
+    def gradient_sync(self) -> list[Cost]:
         """Whole, as if nothing hid it."""
-        return self.timer.costs(list(self._sharing()))
+        return pass_costs(self.pricer, list(self._gradient_sync_calls()))
 
     def _optimizer(self) -> list[Cost]:
         dtype, owned = self.micro.step.types.activations, math.ceil(self._owned)
@@ -175,7 +162,7 @@ class Run:
         # Assumed: fewer cards wait less, and one waits for none.
         waited_s = self.constants.between_steps_s * min(1, math.log2(self.gpus) / 3)
         waits = [Cost("between steps", 1, waited_s, 0, "host")] * (self.gpus > 1)
-        return [*self.timer.costs([OpCall(op, dtype, 1, "AdamW")]), *waits]
+        return [*pass_costs(self.pricer, [OpCall(op, dtype, 1, "AdamW")]), *waits]
 
     @cached_property
     def phases(self) -> dict[str, list[Cost]]:
@@ -186,9 +173,9 @@ class Run:
         passes_s = sum(map(total_s, phases.values()))
         # Unsharded gradients are only sent once the last micro-batch has added to them.
         cover_s = passes_s if self.zero > 1 else total_s(phases["backward"]) / self.accumulate
-        if sharing_s := total_s(self.sharing):
-            shown = 1 - (1 - min(1, self.constants.contention)) * min(1, cover_s / sharing_s)
-            phases["communication"] = [cost.times(shown) for cost in self.sharing]
+        if sync_s := total_s(self.gradient_sync):
+            shown = 1 - (1 - min(1, self.constants.contention_share)) * min(1, cover_s / sync_s)
+            phases["communication"] = [cost.times(shown) for cost in self.gradient_sync]
         if idle_s := passes_s * (self.split.pp - 1) / self.accumulate:
             phases["pipeline"] = [Cost("bubble", 1, idle_s, 0, "idle")]
         return phases | {"optimizer": self._optimizer()}
@@ -203,11 +190,7 @@ class Run:
 
     @property
     def step_range_s(self) -> tuple[float, float]:
-        """That of real runs, or that of its ops where those are less sure."""
-        low_s, high_s = range_s(self.costs)
-        bound_s = sum(cost.bound_s for cost in self.costs)
-        low_s = max(bound_s, min(low_s, STEP_RANGE[0] * self.step_s))
-        return low_s, max(high_s, STEP_RANGE[1] * self.step_s)
+        return widened_range_s(self.costs, self.constants.step_low, self.constants.step_high)
 
     @property
     def exposed_communication_s(self) -> float:
@@ -215,7 +198,7 @@ class Run:
 
     @property
     def communication_s(self) -> float:
-        hidden_s = total_s(self.sharing) - total_s(self.phases.get("communication", ()))
+        hidden_s = total_s(self.gradient_sync) - total_s(self.phases.get("communication", ()))
         return self.exposed_communication_s + hidden_s
 
     @property

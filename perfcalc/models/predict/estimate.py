@@ -56,6 +56,21 @@ class Estimate(NamedTuple):
     high_s: float
     is_calibrated: bool
     pieces: tuple[Piece, ...]
+    matrix_s: float = 0
+    """The time for which the tensor cores are busy."""
+    throttling_s: float = 0
+
+    def throttled(self, added_share: float) -> "Estimate":
+        """Slows the tensor cores' time, unless the constants rest on times that were throttled."""
+        if not self.matrix_s or any(piece.basis.is_sustained for piece in self.pieces):
+            return self
+        added_s = added_share * self.matrix_s
+        estimate_s, low_s, high_s = (
+            s + added_s for s in (self.estimate_s, self.low_s, self.high_s)
+        )
+        return self._replace(
+            estimate_s=estimate_s, low_s=low_s, high_s=high_s, throttling_s=added_s
+        )
 
     @property
     def steps_s(self) -> dict[str, float]:
@@ -66,7 +81,7 @@ class Estimate(NamedTuple):
         for piece in self.pieces:
             for cause, step_s in piece.steps_s.items():
                 steps_s[cause] += step_s
-        return steps_s
+        return steps_s | {"the power limit": self.throttling_s}
 
     @property
     def summed_range(self) -> tuple[float, float]:
@@ -114,7 +129,7 @@ def walk_of(
     best_flops_per_s = min(gpu.peak.flops_per_s, _PAST_THE_PROBE * reachable.flops_per_s)
     busy_s = np.maximum(busy_s, flops / best_flops_per_s)
     final_s = busy_s + gpu.launch_s
-    if in_step:
+    if in_step and model.walk is not collectives.walk:
         final_s = in_a_step_s(busy_s, moved, gpu, SimpleNamespace(**constants))
     return walk._replace(times_s={**walk.times_s, last: busy_s, "launch": final_s})
 
@@ -164,6 +179,7 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
         sum(part.high_s for part in parts),
         all(part.is_calibrated for part in parts),
         tuple(piece for part in parts for piece in part.pieces),
+        sum(part.matrix_s for part in parts),
     )
 
 
@@ -215,5 +231,6 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
                 high_s,
                 spread.is_calibrated,
                 (Piece(bound_s, walk, index, basis),),
+                flops / gpu.reachable.flops_per_s * (op.unit == "matrix"),
             )
     return found

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from perfcalc.workloads.step import Entry
+from perfcalc.workloads.workload import OpCall, Role
 
 
 class Activity(NamedTuple):
@@ -21,7 +21,7 @@ class Activity(NamedTuple):
         return self.busy_s + self.idle_s
 
 
-def _covered_s(entries: Iterable[Entry]) -> tuple[float, float]:
+def _covered_s(entries: Iterable[OpCall]) -> tuple[float, float]:
     """The time that at least one kernel runs, and the gaps between."""
     spans = sorted(kernel[:2] for entry in entries for kernel in entry.kernels)
     covered_us, gaps_us, reached_us = 0.0, 0.0, -math.inf
@@ -33,10 +33,10 @@ def _covered_s(entries: Iterable[Entry]) -> tuple[float, float]:
     return covered_us / 1e6, gaps_us / 1e6
 
 
-def activity_of(entries: Sequence[Entry]) -> Activity:
+def activity_of(entries: Sequence[OpCall]) -> Activity:
     busy_s, idle_s = _covered_s(entries)
-    sending_s, _ = _covered_s(entry for entry in entries if entry.phase == "communication")
-    others = (entry for entry in entries if entry.phase != "communication")
+    sending_s, _ = _covered_s(entry for entry in entries if entry.role == Role.EXCHANGE)
+    others = (entry for entry in entries if entry.role != Role.EXCHANGE)
     return Activity(
         sum(len(entry.kernels) for entry in entries),
         math.fsum(entry.time_s or 0 for entry in entries),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from perfcalc import display
 from perfcalc.models.gpu import USUAL_LAUNCH_S
 from perfcalc.models.step.activity import Activity
-from perfcalc.models.step.costs import Cost, Pricer
+from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.models.step.rewrites import REWRITES
 
 _LEAST_SHARE = 0.01
@@ -29,11 +29,11 @@ class Advice(NamedTuple):
 
 def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
     """Each gain is the time of the ops that go, less the estimate of those that come."""
-    calls = {place: cost.entry.call for place, cost in enumerate(costs) if cost.entry.call}
+    calls = {place: cost.call for place, cost in enumerate(costs) if cost.call and cost.each}
     least_s = _LEAST_SHARE * sum(cost.spent_s for cost in costs)
     for find in REWRITES:
         for kind, text, places, instead in list(find(calls, pricer.chip)):
-            own, after_s = [costs[place] for place in places], pricer.total_s(instead)
+            own, after_s = [costs[place] for place in places], total_s(pricer.costs(instead))
             found = Advice(kind, text, sum(cost.spent_s for cost in own), after_s)
             is_sure = sum(cost.estimate_s for cost in own) > _LEAST_SPEEDUP * after_s
             if is_sure and found.gain_s > least_s and all(place in calls for place in places):
@@ -44,7 +44,7 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
 
 def on_waiting(idle_s: float, span_s: float, kernels: int, pricer: Pricer | None) -> Advice:
     """In a graph, only a launch's gap is left between two kernels."""
-    gap_s = pricer.graph_gap_s if pricer else USUAL_LAUNCH_S
+    gap_s = pricer.gpu(pricer.chip.dtype()).launch_s if pricer else USUAL_LAUNCH_S
     text = (
         "Replay the step as a CUDA graph, or raise the batch: the GPU waits for the host "
         f"{display.percent(idle_s / span_s)} of the time"

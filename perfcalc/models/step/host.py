@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from perfcalc.workloads.step import Entry
+from perfcalc.workloads.workload import OpCall
 
 FORWARD_OP_S, TRAINING_OP_S = 33e-6, 50e-6
 """The host's time for each op, with the Python around it, on the host of one H100."""
@@ -16,7 +16,7 @@ class Host(NamedTuple):
     gpu_s: float
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], gpu_s: float) -> "Host":
+    def of(cls, entries: Sequence[OpCall], gpu_s: float) -> "Host":
         is_training = any(entry.phase == "backward" for entry in entries)
         return cls(len(entries) * (TRAINING_OP_S if is_training else FORWARD_OP_S), gpu_s)
 

@@ -15,10 +15,9 @@ from perfcalc.models.predict.estimators.matmul import is_aligned, row_lengths
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.conv import Conv2d
-from perfcalc.workloads.ops.custom import Streaming
+from perfcalc.workloads.ops.custom import Streaming, list_update
 from perfcalc.workloads.ops.matmul import Bmm, Matmul
 from perfcalc.workloads.ops.rows import RowWise, Softmax
-from perfcalc.workloads.readers.aten import streams
 from perfcalc.workloads.workload import OpCall
 
 Calls = dict[int, OpCall]
@@ -45,9 +44,11 @@ def _extent(op: Op) -> tuple[int, int]:
     return (op.elements, op.n) if isinstance(op, RowWise) else (0, 0)
 
 
-@lru_cache(4096)  # a long trace repeats few ops
+_resized = lru_cache(4096)(replace)  # a long trace repeats few ops
+
+
 def _with(call: OpCall, **sizes: Any) -> OpCall:
-    return call._replace(op=replace(call.op, **sizes))
+    return call._replace(op=_resized(call.op, **sizes))
 
 
 def fused_attention(calls: Calls, _: Chip) -> Iterator[Rewrite]:
@@ -177,9 +178,7 @@ def fused_optimizer(calls: Calls, _: Chip) -> Iterator[Rewrite]:
             weights[call.dtype] += _extent(call.op)[0]
     if weights:
         text = f"Pass fused=True to the optimizer: its update takes {len(own):,} ops"
-        fused = [
-            OpCall(*streams.update("adam", count, dtype, 0)) for dtype, count in weights.items()
-        ]
+        fused = [OpCall(list_update("adam", n, x), x, in_step=True) for x, n in weights.items()]
         yield Rewrite("optimizer", text, list(own), fused)
 
 

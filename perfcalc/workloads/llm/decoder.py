@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from perfcalc.dtypes import DType
 from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.parts.base import Cache, Matrix, Module, Part
+from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.weight_formats import WeightFormat
 
 Kind = TypeVar("Kind", bound=Part)
@@ -80,6 +81,10 @@ class Decoder:
     def usual(self, kind: type[Kind]) -> Kind | None:
         """The commonest part of that kind."""
         return next((part for part, _ in self.parts.most_common() if isinstance(part, kind)), None)
+
+    @property
+    def expert_count(self) -> int:
+        return min((part.count for part in self.parts if isinstance(part, Experts)), default=0)
 
     @cached_property
     def parameters(self) -> int:

@@ -20,6 +20,8 @@ class Linear(Matmul):
 
     stored: DType
     padded_to: int = _ALIGNMENT
+    may_narrow: bool = False
+    """Training in a narrow type uses it for this matmul. The head and routers stay wide."""
 
     @property
     def gemm(self) -> Gemm:
@@ -38,7 +40,8 @@ class CachedAttention(Attention):
 
     stored: DType
     cached_width: int
-    """Elements that each KV head keeps of a token."""
+    """The elements that each KV head keeps of a token."""
+    has_gradient: bool = True
 
     def inputs(self, dtype: DType) -> Tensors:
         shape = (self.batch, self.kv_heads, self.kv_len, self.cached_width)

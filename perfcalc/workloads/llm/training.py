@@ -7,17 +7,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
-from perfcalc.workloads.llm.ops import Linear, Scan
+from perfcalc.workloads.llm.ops import CachedAttention, Linear, Scan
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import Step
-from perfcalc.workloads.llm.passes import OUTSIDE_LAYERS, calls_of
-from perfcalc.workloads.llm.weights import QUANTIZED_KINDS, Weights
+from perfcalc.workloads.llm.parts.base import Pass
+from perfcalc.workloads.llm.passes import calls_of
+from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Differentiable
 from perfcalc.workloads.ops.custom import Streaming
 from perfcalc.workloads.ops.gather import CrossEntropy
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import OpCall, Role
 
 _ADAPTED_KINDS = ("attention", "mlp", "shared")
 _LOGIT_COPIES = 3  # the logits, their log-softmax and its gradient
@@ -37,7 +37,7 @@ class MicroBatch:
     """Through all layers, on one of the cards that share each."""
 
     weights: Weights
-    step: Step
+    step: Pass
     matmul: DType
     lora_rank: int
     attention_library: str
@@ -49,13 +49,14 @@ class MicroBatch:
     @cached_property
     def _main_calls(self) -> list[OpCall]:
         logits = math.ceil(self.weights.decoder.vocabulary / self.step.tp)
-        loss = OpCall(CrossEntropy(m=self.step.tokens, n=logits), self._dtype, 1, "loss")
+        op = CrossEntropy(m=self.step.tokens, n=logits)
+        loss = OpCall(op, self._dtype, 1, "loss", role=Role.LOSS)
         return [*map(self._as_trained, calls_of(self.weights, self.step)), loss]
 
     def _as_trained(self, call: OpCall) -> OpCall:
         if type(op := call.op) is Attention:
             return call._replace(op=replace(op, library=self.attention_library))
-        if self.matmul.bits < 16 and call.name in self._narrowed and isinstance(op, Linear):
+        if self.matmul.bits < 16 and isinstance(op, Linear) and op.may_narrow:
             return call._replace(op=replace(op, stored=self.matmul), dtype=self.matmul)
         if (
             self.matmul.bits < 16
@@ -64,10 +65,6 @@ class MicroBatch:
         ):
             return call._replace(op=replace(op, weight_dtype=None), dtype=self.matmul)
         return call
-
-    @cached_property
-    def _narrowed(self) -> set[str]:
-        return {s.matrix.name for s in self.weights.matrices if s.matrix.kind in QUANTIZED_KINDS}
 
     def _adapters(self) -> Iterator[OpCall]:
         for stored, count in self.weights.matrices.items():
@@ -100,7 +97,7 @@ class MicroBatch:
 
     @property
     def layers_forward(self) -> list[OpCall]:
-        return [call for call in self.forward if call.name not in OUTSIDE_LAYERS]
+        return [call for call in self.forward if call.role == Role.LAYER]
 
     @cached_property
     def backward(self) -> list[OpCall]:
@@ -114,7 +111,7 @@ class MicroBatch:
     @property
     def layers_saved_bytes(self) -> int:
         """What the backward pass reads again. Adapters read what their matrix does."""
-        inside = (call for call in self._main_calls if call.name not in OUTSIDE_LAYERS)
+        inside = (call for call in self._main_calls if call.role == Role.LAYER)
         return sum(call.calls * _saved_bytes(call, self._dtype) for call in inside)
 
     @property
@@ -173,7 +170,9 @@ def _gradients(calls: Iterable[OpCall], is_frozen: bool) -> Iterator[OpCall]:
     """A frozen weight needs none, but passes its input's on."""
     for call in calls:
         op = call.op
-        if call.name == "indexer" or (is_frozen and call.name == "embedding"):
+        if isinstance(op, CachedAttention) and not op.has_gradient:
+            continue
+        if is_frozen and call.role == Role.EMBEDDING:
             continue
         if isinstance(op, QuantizedLinear) or (is_frozen and isinstance(op, Linear)):
             yield call._replace(op=replace(op, n=op.k, k=op.n))

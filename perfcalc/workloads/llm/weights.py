@@ -1,7 +1,7 @@
 """The bytes that a decoder's weights take, in its checkpoint's formats or in a given one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -9,11 +9,9 @@ from itertools import groupby
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
-from perfcalc.workloads.llm.parts.base import Matrix, Module, Part, Stored
+from perfcalc.workloads.llm.parts.base import QUANTIZED_KINDS, Matrix, Module, Part, Stored, Types
 from perfcalc.workloads.llm.split import Split
-from perfcalc.workloads.weight_formats import WeightFormat, plain
-
-QUANTIZED_KINDS = ("attention", "mlp", "expert", "shared")
+from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format, plain
 
 
 @dataclass(frozen=True)
@@ -105,3 +103,32 @@ class Weights:
         end_bytes = self.rest.dtype.bytes_of(decoder.vocabulary * decoder.hidden) / split.tp
         layers_bytes = max(0, whole_bytes - end_bytes * (2 - decoder.tied))
         return layers_bytes * split.stage_share(len(decoder.layers)) + end_bytes
+
+
+def stored_and_run(
+    decoder: Decoder,
+    usual: DType,
+    supported: Iterable[DType],
+    dtype: DType | None = None,
+    given: WeightFormat | None = None,
+    kv: DType | None = None,
+) -> tuple[Weights, Types]:
+    """How a model is stored and multiplied on a chip whose own 16-bit type is `usual`.
+
+    A narrow `dtype` is for the matmuls alone: what lies between them stays in 16 bits.
+    """
+    activations, own = dtype if dtype and dtype.bits >= 16 else usual, decoder.quantization
+    matmul = dtype or activations
+    if not given and matmul.bits < 16 and not (own and own.schemes):
+        given = parse_weight_format(matmul)
+    weights = Weights(decoder, activations, given)
+    if matmul != activations and not weights.format.is_quantized:
+        raise InputError(
+            f"--weight-dtype: {matmul.name} matmuls need narrow weights; drop one of the two"
+        )
+    types = Types(matmul, activations, kv or (own and own.kv_dtype) or activations)
+    if dtype or activations.bits < 16:
+        return weights, types
+    as_stored, inputs = frozenset(supported), weights.scheme.inputs
+    matmul = inputs if inputs in as_stored else matmul
+    return weights, types._replace(matmul=matmul, as_stored=as_stored)

@@ -11,6 +11,8 @@ from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
 
 BYTE = DType("byte", 8)
+_UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
+"""A fused optimizer reads the gradient, and reads and writes the weight and its state."""
 
 
 def _whole(dimension: units.Dimension, *, allow_zero: bool) -> Callable[[object, str], int]:
@@ -59,3 +61,31 @@ class Streaming(Custom):
 
     def __str__(self) -> str:
         return f"{self.called} {self.shape}"
+
+
+@dataclass(frozen=True)
+class Uncounted(Op):
+    """An op or a kernel whose FLOPs and bytes are not known."""
+
+    called: str
+
+    @property
+    def label(self) -> str:
+        return self.called
+
+    def __str__(self) -> str:
+        return self.called
+
+
+def list_update(name: str, elements: int, dtype: DType, lists: int = 0) -> Streaming:
+    """An op on `lists` lists of tensors, as optimizers use. Each list holds so many elements."""
+    fused = next((n for key, n in _UPDATE_PASSES.items() if key in name), None)
+    passes = fused or lists + (not name.endswith(("norm", "zero", "copy")))
+    return Streaming(
+        called=name.removeprefix("fused_"),
+        flops=elements,
+        bytes=max(1, passes * dtype.bytes_of(elements)),
+        pattern="optimizer" if fused else "foreach",
+        elements=elements,
+        shapes=((elements,),),
+    )

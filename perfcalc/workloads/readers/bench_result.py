@@ -1,16 +1,22 @@
 """Reads a result of `bench` as ops, each with the time of its fastest library kernel."""
 
+import re
 from typing import Any
 
 from perfcalc import display
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError
-from perfcalc.files import FilePath
-from perfcalc.report.saved import LIBRARY_KERNELS, read_result
+from perfcalc.files import FilePath, read_text
+from perfcalc.report.saved import LIBRARY_KERNELS, MAX_BYTES, read_result
 from perfcalc.units import parse_count
 from perfcalc.workloads.ops.base import OPS
 from perfcalc.workloads.readers.words import parse_ops
 from perfcalc.workloads.workload import OpCall, Workload
+
+
+def is_result(path: FilePath) -> bool:
+    """Whether a JSON file is taken for a result of ours, and not for a model's config."""
+    return not re.search(r'"(model_type|architectures|hidden_size)"', read_text(path, MAX_BYTES))
 
 
 def read_bench_result(path: FilePath) -> Workload:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from perfcalc import units
 from perfcalc.dtypes import parse_dtype
-from perfcalc.errors import InputError
+from perfcalc.errors import InputError, quoted
 from perfcalc.files import FilePath
 from perfcalc.units import parse_count
 from perfcalc.workloads.ops.base import OPS, Op, sizes_of
@@ -120,8 +120,9 @@ class _Reader:
         where, remarks = f"{origin}: ", list[str]()
         cells = self._cells(row, where)
         name, is_topology = cells.pop("name", None), "op" not in keys
+        unknown = {key: cell for key, cell in cells.items() if cell.lower() in _NO_VALUE}
         if not is_topology:
-            cells = {key: cell for key, cell in cells.items() if cell.lower() not in _NO_VALUE}
+            cells = {key: cell for key, cell in cells.items() if key not in unknown}
         elif missing := [key for key in keys if key in CONV_COLUMNS[1:] and key not in cells]:
             raise InputError(f"{where}no value for {missing[0]}; fill it in")
         own = {key: cells.pop(key, "") for key in _NOT_SIZES}
@@ -129,6 +130,17 @@ class _Reader:
         if is_topology:
             own["op"] = "conv2d" if is_convolution(keys) else "matmul"
         op = _op(own["op"], own["shape"], sizes, where, remarks, is_topology)
+        given = {op.aliases.get(key, key) for key in sizes}
+        given |= set(re.findall(r"(\w+)\s*=", f"{own['op']} {own['shape']}".lower()))
+        for key, cell in unknown.items():  # its default would stand in, and nobody would know
+            if (size := op.aliases.get(key, key)) in (
+                *sizes_of(op.name),
+                "calls",
+            ) and size not in given:
+                raise InputError(
+                    f"{where}{key} is {quoted(cell)}, but {op.label} needs it; give a value, or "
+                    "leave the cell empty for the default"
+                )
         if len(set(own["sparsity"].split(":"))) > 1:
             remarks.append("sparsity is not modelled, so counted as dense")
         elif is_topology and isinstance(op, Conv2d) and "DP" in (name or "") and op.groups == 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perfcalc.workloads.llm.ops import CachedAttention
-from perfcalc.workloads.llm.parts.base import Cache, Part, Sequences, Step
+from perfcalc.workloads.llm.parts.base import Cache, Part, Pass, Sequences
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.rows import Copy, RmsNorm, Rope
 from perfcalc.workloads.workload import OpCall
@@ -72,7 +72,7 @@ class Heads(Part):
         far = length // self.compression if self.compression else 0
         return near + min(far, self.top_k or far)
 
-    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
         cached = self.cached_width * max(1, self.cache_heads // step.tp) * self.has_own_cache
         width = self.heads // step.tp * self.head_dim + cached
         # One kernel turns the queries and keys, and puts the keys and values in the cache.
@@ -87,7 +87,7 @@ class Heads(Part):
             for op, name in self._attending(step, each):
                 yield OpCall(op, step.types.activations, 1, prefix + name)
 
-    def _attending(self, step: Step, own: Sequences) -> Iterator[tuple[Attention, str]]:
+    def _attending(self, step: Pass, own: Sequences) -> Iterator[tuple[Attention, str]]:
         reach, entries = self.reach(own.length), own.length // (self.compression or 1)
         if self.indexer and entries > (self.top_k or entries):
             yield self._indexing(step, own, self.indexer), "indexer"
@@ -96,7 +96,7 @@ class Heads(Part):
         attend = self._prompt_attention if own.new > 1 else self._token_attention
         yield attend(step, own, reach), f"{kind} " * (reach != own.length) + "attention"
 
-    def _indexing(self, step: Step, own: Sequences, indexer: Indexer) -> Attention:
+    def _indexing(self, step: Pass, own: Sequences, indexer: Indexer) -> Attention:
         """It has scores and no values, so it costs what heads of half the size would. Every chip
         runs it, and a new token sees half of the other new ones on average."""
         return CachedAttention(
@@ -108,9 +108,10 @@ class Heads(Part):
             head_dim=max(1, indexer.head_dim // 2),
             stored=step.types.kv,
             cached_width=indexer.head_dim,
+            has_gradient=False,  # it only chooses entries
         )
 
-    def _prompt_attention(self, step: Step, own: Sequences, reach: int) -> Attention:
+    def _prompt_attention(self, step: Pass, own: Sequences, reach: int) -> Attention:
         chunks = math.ceil(own.new / reach) if self.is_chunked else 1
         kv_len = own.new // chunks if chunks > 1 else own.length
         return Attention(
@@ -124,7 +125,7 @@ class Heads(Part):
             window=reach if reach < kv_len else 0,
         )
 
-    def _token_attention(self, step: Step, own: Sequences, reach: int) -> Attention:
+    def _token_attention(self, step: Pass, own: Sequences, reach: int) -> Attention:
         """With a latent cache, the queries are taken into its space, and attend there."""
         return CachedAttention(
             batch=own.batch,

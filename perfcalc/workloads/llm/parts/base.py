@@ -8,11 +8,13 @@ from typing import Literal, NamedTuple
 from perfcalc.dtypes import DType
 from perfcalc.workloads.llm.ops import Linear
 from perfcalc.workloads.llm.split import Split
+from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.quantized import QuantizedLinear
 from perfcalc.workloads.weight_formats import WeightFormat
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import OpCall, Role
 
 Axis = Literal["n", "k", None]
+QUANTIZED_KINDS = ("attention", "mlp", "expert", "shared")
 VOCABULARY_UNIT = 64
 """Servers pad the head to a multiple of this."""
 
@@ -119,7 +121,7 @@ class Sequences(NamedTuple):
     """Those that have such sequences, if not all do."""
 
 
-class Step(NamedTuple):
+class Pass(NamedTuple):
     """One pass, on one of the chips that share each layer."""
 
     types: Types
@@ -150,13 +152,13 @@ class Step(NamedTuple):
     def product(self, stored: Stored) -> OpCall:
         matrix, dtype = stored.matrix, self.types.of(stored)
         n, k = map(math.ceil, matrix.on_a_chip(self.tp))
-        m, unit = (self.predicted, VOCABULARY_UNIT) if matrix.kind == "head" else (self.tokens, 16)
+        is_head = matrix.kind == "head"
+        m, unit = (self.predicted, VOCABULARY_UNIT) if is_head else (self.tokens, 16)
+        may_narrow = matrix.kind in QUANTIZED_KINDS
+        op: Op = Linear(m, n, k, stored=stored.format.dtype, padded_to=unit, may_narrow=may_narrow)
         if stored.format.is_quantized:
-            return OpCall(
-                QuantizedLinear(m, n, k, weight_dtype=stored.format), dtype, 1, matrix.name
-            )
-        op = Linear(m, n, k, stored=stored.format.dtype, padded_to=unit)
-        return OpCall(op, dtype, 1, matrix.name)
+            op = QuantizedLinear(m, n, k, weight_dtype=stored.format)
+        return OpCall(op, dtype, 1, matrix.name, role=Role.HEAD if is_head else Role.LAYER)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,7 +193,7 @@ class Part:
     def splits_evenly(self, tp: int) -> bool:
         return True
 
-    def calls(self, step: Step, weights: Sequence[Stored]) -> Iterator[OpCall]:
+    def calls(self, step: Pass, weights: Sequence[Stored]) -> Iterator[OpCall]:
         inner = self.inner_calls(step)
         for stored in weights:
             if stored.matrix.split == "k":
@@ -199,6 +201,6 @@ class Part:
             yield step.product(stored)
         yield from inner
 
-    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
         """Those before the matrix that closes it."""
         return iter(())

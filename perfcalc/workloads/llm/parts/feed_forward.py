@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from perfcalc.workloads.llm.parts.base import Part, Step, Stored
+from perfcalc.workloads.llm.parts.base import Part, Pass, Stored
 from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.ops.rows import Gelu, Silu, SwiGlu
 from perfcalc.workloads.workload import OpCall
@@ -17,7 +17,7 @@ class Mlp(Part):
     activation: str = "silu"
     label: str = "activation"
 
-    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
         """A gated GELU moves the same bytes as SwiGLU, and a squared ReLU as SiLU."""
         kind = SwiGlu if self.gated else Gelu if self.activation == "gelu" else Silu
         op = kind(m=step.tokens, n=math.ceil(self.inner / step.tp))
@@ -42,7 +42,7 @@ class Experts(Part):
         """How many are chosen by at least one token, if all are equally liked."""
         return self.count * (1 - (1 - self.chosen / self.count) ** tokens)
 
-    def calls(self, step: Step, weights: Sequence[Stored]) -> Iterator[OpCall]:
+    def calls(self, step: Pass, weights: Sequence[Stored]) -> Iterator[OpCall]:
         """One fused op runs them all, in the format of the largest."""
         routed = [stored for stored in weights if stored.matrix.kind == "expert"]
         yield from (step.product(stored) for stored in weights if stored not in routed)

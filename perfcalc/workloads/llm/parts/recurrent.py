@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.llm.ops import Scan
-from perfcalc.workloads.llm.parts.base import Part, Step
+from perfcalc.workloads.llm.parts.base import Part, Pass
 from perfcalc.workloads.ops.rows import Silu, SwiGlu
 from perfcalc.workloads.workload import OpCall
 
@@ -36,7 +36,7 @@ class Recurrent(Part):
     def splits_evenly(self, tp: int) -> bool:
         return self.heads % tp == 0
 
-    def inner_calls(self, step: Step) -> Iterator[OpCall]:
+    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
         dtype = step.types.activations
         channels, width = (math.ceil(size / step.tp) for size in (self.channels, self.width))
         if channels:

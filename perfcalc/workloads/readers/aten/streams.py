@@ -27,8 +27,6 @@ _ONLY_WRITE = ("fill", "zero", "arange", "uniform", "normal", "random", "bernoul
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
 _WARP = 32
 _FLAG = DType("bool", 8)
-_UPDATE_PASSES = {"adam": 7, "sgd": 5, "adagrad": 5}
-"""A fused optimizer reads the gradient, and reads and writes the weight and its state."""
 
 
 def _pattern(operands: list[Operand], elements: int) -> str:
@@ -175,14 +173,3 @@ def _scatter(name: str, arguments: Arguments) -> Counted:
 @rule("local_scalar_dense item")
 def _to_host(name: str, arguments: Arguments) -> Counted:
     return streaming("item", "strided", arguments[:1], arguments[0].bytes, 1)
-
-
-def update(name: str, elements: int, dtype: DType, lists: int) -> Counted:
-    """An op on lists of tensors, as optimizers use. Each list holds this many elements."""
-    fused = next((n for key, n in _UPDATE_PASSES.items() if key in name), None)
-    passes = fused or lists + (not name.endswith(("norm", "zero", "copy")))
-    shown = [Operand((elements,), (1,), dtype)]
-    pattern = "optimizer" if fused else "foreach"
-    return streaming(
-        name.removeprefix("fused_"), pattern, shown, passes * dtype.bytes_of(elements), elements
-    )

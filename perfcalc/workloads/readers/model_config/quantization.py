@@ -9,7 +9,7 @@ from typing import NamedTuple
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError, quoted
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
-from perfcalc.workloads.llm.weights import QUANTIZED_KINDS
+from perfcalc.workloads.llm.parts.base import QUANTIZED_KINDS
 from perfcalc.workloads.readers.model_config.module_names import ModuleList
 from perfcalc.workloads.readers.model_config.sections import Section, read_config
 from perfcalc.workloads.weight_formats import FORMATS, WeightFormat, codebook, grouped, scaled

@@ -1,13 +1,16 @@
 """Reads a PyTorch module into ops, by a dry run on tensors that have shapes and no memory."""
 
 import copy
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import torch
 from torch import nn
 
+from perfcalc import display
 from perfcalc.errors import InputError
+from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.module.errors import depends_on_data, users_errors
 from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu, seeing_inner_calls
 from perfcalc.workloads.readers.module.memory import rounded
@@ -21,14 +24,14 @@ from perfcalc.workloads.readers.module.step import (
     moved_inputs,
 )
 from perfcalc.workloads.readers.module.values import Values
-from perfcalc.workloads.step import Entry
+from perfcalc.workloads.workload import OpCall
 
 _WORKSPACE_BYTES = 33 * 2**20
 """What cuBLAS and cuBLASLt hold on Hopper for each thread that multiplies. Backward has its own."""
 
 
 class DryRun(NamedTuple):
-    entries: list[Entry]
+    calls: list[OpCall]
     held_bytes: list[int]
     """Allocated as each op ends."""
     weight_bytes: int
@@ -43,7 +46,7 @@ def dry_run(build: Callable[[], Built], mode: Mode) -> DryRun:
     values = Values(guess=1)
     try:
         found = _run(build, mode, values)
-        if not values.guessed_at or _run(build, mode, Values(guess=2)).entries == found.entries:
+        if not values.guessed_at or _run(build, mode, Values(guess=2)).calls == found.calls:
             return found
     except InputError:
         if not values.guessed_at:
@@ -74,15 +77,15 @@ def _run(build: Callable[[], Built], mode: Mode, values: Values) -> DryRun:
     # AdamW keeps two moments and a count of steps for each weight.
     fixed_bytes = sum(2 * rounded(weight.nbytes) + rounded(4) for weight in updated)
     weight_bytes = fixed_bytes + sum(weight.nbytes for weight in module.parameters())
-    if any(entry.label in ("matmul", "bmm") for entry in recorder.entries):
+    if any(isinstance(call.op, Matmul) for call in recorder.calls):
         fixed_bytes += _WORKSPACE_BYTES * (1 + mode.train)
     return DryRun(
-        recorder.entries,
+        recorder.calls,
         [held + fixed_bytes for held in recorder.held_bytes],
         weight_bytes,
         sum(weight.numel() for weight in module.parameters()),
         leading_size(inputs),
-        [*_warnings(module, values)],
+        [*_warnings(module, values, recorder.calls)],
     )
 
 
@@ -104,8 +107,11 @@ def _name_modules(root: nn.Module, recorder: Recorder) -> None:
             module.register_forward_hook(recorder.leave, always_call=True)
 
 
-def _warnings(module: nn.Module, values: Values) -> Iterator[str]:
+def _warnings(module: nn.Module, values: Values, calls: list[OpCall]) -> Iterator[str]:
     for place, taken in values.branches.items():
         yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."
+    if unknown := Counter(call.label for call in calls if not call.is_counted):
+        named = (f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items())
+        yield f"This leaves out {display.listing(named)}, whose FLOPs and bytes are not known."
     if any(isinstance(each, nn.RNNBase) for each in module.modules()):
         yield "Recurrent layers are counted a time step at a time; cuDNN's own kernels are faster."

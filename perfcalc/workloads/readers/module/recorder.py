@@ -11,13 +11,14 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from perfcalc.dtypes import DTYPES, DType
-from perfcalc.workloads.readers.aten import count_op, plain_name, streams
+from perfcalc.workloads.ops.custom import Uncounted, list_update
+from perfcalc.workloads.readers.aten import count_op, plain_name
 from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand
 from perfcalc.workloads.readers.module.errors import depends_on_data, users_line
 from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
 from perfcalc.workloads.readers.module.memory import Allocations
 from perfcalc.workloads.readers.module.values import Values
-from perfcalc.workloads.step import Entry, module_label
+from perfcalc.workloads.step import module_label
 from perfcalc.workloads.workload import OpCall
 
 aten = torch.ops.aten
@@ -65,7 +66,7 @@ def _on_tensor_cores(counted: Counted | None) -> Counted | None:
 class Recorder(TorchDispatchMode):
     def __init__(self, values: Values) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.entries: list[Entry] = []
+        self.calls: list[OpCall] = []
         self.held_bytes: list[int] = []
         self.phase: str | None = None
         """None while the module is built."""
@@ -90,7 +91,7 @@ class Recorder(TorchDispatchMode):
         for weight in weights:
             elements[_dtype(weight.dtype)] += weight.numel()
         for dtype, count in elements.items():
-            self._add("adamw", streams.update("fused_adamw", count, dtype, 0), None)
+            self._add("adamw", (list_update("adamw", count, dtype), dtype), None)
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, values = kwargs or {}, self._values
@@ -156,6 +157,6 @@ class Recorder(TorchDispatchMode):
         return self._made_in.get(node._sequence_nr()) if node else None
 
     def _add(self, label: str, counted: Counted | None, module: str | None) -> None:
-        call = counted and OpCall(*counted, phase=self.phase, module=module, in_step=True)
-        self.entries.append(Entry(call.op.label if call else label, call, self.phase, module))
+        op, dtype = counted or (Uncounted(label), None)
+        self.calls.append(OpCall(op, dtype, phase=self.phase, module=module, in_step=True))
         self.held_bytes.append(self._memory.held_bytes)

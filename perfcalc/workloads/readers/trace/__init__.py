@@ -8,17 +8,17 @@ from perfcalc.errors import InputError, first_line
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import find_chip
 from perfcalc.hardware.chip import Chip
-from perfcalc.workloads.readers.trace.counting import entries_of
+from perfcalc.workloads.readers.trace.counting import calls_of
 from perfcalc.workloads.readers.trace.events import RECORD_ONE, is_trace, open_trace
 from perfcalc.workloads.readers.trace.timeline import Launch, Timeline
-from perfcalc.workloads.step import Entry, merged_calls
-from perfcalc.workloads.workload import Workload
+from perfcalc.workloads.step import merged_calls
+from perfcalc.workloads.workload import OpCall, Workload
 
 __all__ = ["Trace", "is_trace", "read_trace", "read_trace_ops"]
 
 
 class Trace(NamedTuple):
-    entries: list[Entry]
+    calls: list[OpCall]
     device: str | None
     chip: Chip | None
     size: tuple[int, float]
@@ -51,20 +51,20 @@ def read_trace(path: FilePath) -> Trace:
             f"{path}: the trace holds no GPU work; run the model on a GPU, with "
             "ProfilerActivity.CUDA among the profiler's activities"
         )
-    entries = list(entries_of(launches, str(path), card.get("computeMajor") in range(9, 99)))
+    step = list(calls_of(launches, str(path), card.get("computeMajor") in range(9, 99)))
     warnings = [f"{path}: {text}." for text in _gaps(timeline, launches)]
-    return Trace(entries, device, find_chip(device or ""), size, timeline.steps, warnings)
+    return Trace(step, device, find_chip(device or ""), size, timeline.steps, warnings)
 
 
 def read_trace_ops(path: FilePath) -> Workload:
     """Its counted ops, the longest in all first."""
-    entries, _, chip, *_, warnings = read_trace(path)
-    if not (calls := merged_calls(entries)):
+    step, _, chip, *_, warnings = read_trace(path)
+    if not (calls := merged_calls(step)):
         cause = warnings[-1].rstrip(".") if warnings else f"{path}: it has only custom kernels"
         raise InputError(f"no op can be counted in {cause}")
     calls.sort(key=lambda call: -call.calls * (call.time_s or 0))
-    left_s = sum(entry.time_s or 0 for entry in entries if not entry.call)
-    if share := left_s / sum(entry.time_s or 0 for entry in entries):
+    left_s = sum(entry.time_s or 0 for entry in step if not entry.is_counted)
+    if share := left_s / sum(entry.time_s or 0 for entry in step):
         warnings.append(
             f"{path}: kernels with no known op are left out; they take {display.percent(share)} "
             f"of its time, {display.seconds(left_s)}."

@@ -10,13 +10,13 @@ from typing import Any
 
 from perfcalc.dtypes import DTYPES, INDEX, DType
 from perfcalc.workloads.ops.collectives import Communication, collective_like
+from perfcalc.workloads.ops.custom import Uncounted, list_update
 from perfcalc.workloads.ops.matmul import Matmul
-from perfcalc.workloads.readers.aten import count_op, plain_name, streams
+from perfcalc.workloads.readers.aten import count_op, plain_name
 from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
 from perfcalc.workloads.readers.trace.arguments import dtype_in, read_arguments
 from perfcalc.workloads.readers.trace.timeline import Launch
-from perfcalc.workloads.step import Entry, Kernel
-from perfcalc.workloads.workload import OpCall
+from perfcalc.workloads.workload import KernelRun, OpCall, Role
 
 _COMMUNICATION = re.compile(
     r"[nr]ccl|all_?reduce|all_?gather|reduce_?scatter|all_?to_?all|cross_device", re.I
@@ -34,7 +34,7 @@ def _is_communication(kernel_name: str) -> bool:
     return bool(_COMMUNICATION.search(kernel_name))
 
 
-def entries_of(launches: Iterable[Launch], origin: str, is_past_ampere: bool) -> Iterator[Entry]:
+def calls_of(launches: Iterable[Launch], origin: str, is_past_ampere: bool) -> Iterator[OpCall]:
     counted: dict[object, Counted | None] = {}
     for launch in launches:
         kernels, op, phase, module, gradients = launch
@@ -48,18 +48,14 @@ def entries_of(launches: Iterable[Launch], origin: str, is_past_ampere: bool) ->
             with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # odd arguments
                 found = _count(launch, main, phase)
                 counted[key] = found and _as_it_ran(found, kernels, is_past_ampere)
-        call, label = (
-            None,
-            plain_name(op.name) if op and op.name.startswith("aten::") else main.name,
-        )
-        if found := counted[key]:
-            call = OpCall(*found, phase=phase, origin=origin, module=module, in_step=True)
-            label = call.op.label
+        label = plain_name(op.name) if op and op.name.startswith("aten::") else main.name
+        work, dtype = counted[key] or (Uncounted(label), None)
         time_s = sum(kernel.duration_us for kernel in kernels) / 1e6
-        yield Entry(label, call, phase, module, tuple(kernels), time_s)
+        role = Role.EXCHANGE if _is_communication(main.name) else Role.LAYER
+        yield OpCall(work, dtype, 1, None, phase, time_s, origin, module, True, role, (*kernels,))
 
 
-def _as_it_ran(counted: Counted, kernels: list[Kernel], is_past_ampere: bool) -> Counted:
+def _as_it_ran(counted: Counted, kernels: list[KernelRun], is_past_ampere: bool) -> Counted:
     """What only the kernels' names tell."""
     (op, dtype), names = counted, " ".join(kernel.name for kernel in kernels)
     if op.unit == "matrix" and dtype.name == "fp32" and _TF32.search(names):
@@ -69,7 +65,7 @@ def _as_it_ran(counted: Counted, kernels: list[Kernel], is_past_ampere: bool) ->
     return counted
 
 
-def _count(launch: Launch, main: Kernel, phase: str | None) -> Counted | None:
+def _count(launch: Launch, main: KernelRun, phase: str | None) -> Counted | None:
     if message := main.message:
         listed = DTYPES[_SENT_AS.get(message["dtype"], "bf16")]
         return _collective("", message, Operand((message["In msg nelems"],), (1,), listed))
@@ -93,7 +89,7 @@ def _count(launch: Launch, main: Kernel, phase: str | None) -> Counted | None:
         )
         if lists == 1 and "foreach_add" in name and arguments[1] == 1:  # the counts of steps
             elements = sum(kernel.blocks for kernel in launch.kernels) or 1
-        return streams.update(plain_name(name), int(elements), dtype, lists)
+        return list_update(plain_name(name), int(elements), dtype, lists), rated(dtype)
     return count_op(name, arguments)
 
 
@@ -105,7 +101,7 @@ def _listed_dtype(kernel_name: str) -> DType:
     )
 
 
-def _transfer(main: Kernel, recorded: Mapping[str, Any]) -> Counted:
+def _transfer(main: KernelRun, recorded: Mapping[str, Any]) -> Counted:
     x = read_arguments(recorded, DTYPES["fp32"])[0]
     return streaming("host_copy", "transfer", [x], main.bytes or x.bytes, main.bytes or x.bytes)
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from perfcalc.workloads.readers.trace.arguments import RECORDED
 from perfcalc.workloads.readers.trace.events import Event
-from perfcalc.workloads.step import Kernel, module_label
+from perfcalc.workloads.step import module_label
+from perfcalc.workloads.workload import KernelRun
 
 _GPU = {"kernel", "gpu_memcpy", "gpu_memset", "memcpy", "memset"}
 _LAUNCHES = {"cuda_runtime", "cuda_driver", "runtime", "xpu_runtime"}
@@ -37,7 +38,7 @@ class Span(NamedTuple):
 class Launch(NamedTuple):
     """One host op's kernels; or one kernel whose op is not known."""
 
-    kernels: list[Kernel]
+    kernels: list[KernelRun]
     op: Span | None = None
     phase: str | None = None
     module: str | None = None
@@ -48,7 +49,7 @@ class Launch(NamedTuple):
 class Timeline:
     def __init__(self, events: Iterable[Event]) -> None:
         self.steps, self.devices, self.has_graphs = 0, set[object](), False
-        self._kernels: dict[object, list[Kernel]] = defaultdict(list)
+        self._kernels: dict[object, list[KernelRun]] = defaultdict(list)
         self._spans: dict[object, list[Span]] = defaultdict(list)
         self._calls: dict[object, tuple[object, float]] = {}
         self._recorded: dict[bytes, Mapping[str, Any]] = {}
@@ -63,7 +64,7 @@ class Timeline:
             if not (0 <= duration_us < 1e15 and math.isfinite(start_us)):
                 raise ValueError(f"a kernel starts at {start_us} and lasts {duration_us}")
             self.devices.add(args.get("device", thread[0]))
-            kernel = Kernel(
+            kernel = KernelRun(
                 start_us,
                 duration_us,
                 name,

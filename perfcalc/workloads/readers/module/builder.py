@@ -1,4 +1,4 @@
-"""What `model` was given, as a way to build the module for each choice of sizes."""
+"""Turns a module, a function or `FILE.py:NAME` into a builder for each choice of sizes."""
 
 import inspect
 import re
@@ -26,7 +26,7 @@ _MOST_RUNS = 256
 
 
 @dataclass(frozen=True)
-class Source:
+class Builder:
     name: str
     function: Callable[..., object]
     sizes: dict[str, Any] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Source:
             (k for k, v in self.sizes.items() if _BATCH.fullmatch(k) and type(v) is int), None
         )
 
-    def with_batch(self, batch: int) -> "Source":
+    def with_batch(self, batch: int) -> "Builder":
         if key := self.batch_key:
             return replace(self, sizes=self.sizes | {key: batch})
         return replace(self, resized_to=batch)
@@ -78,11 +78,11 @@ def _resized(old: int, new: int, x: Tensor) -> Tensor:
     return resized.copy_(x[:1].detach()).requires_grad_(x.requires_grad)
 
 
-def sources(module: object, given: tuple[object, ...]) -> list[Source]:
+def builders(module: object, given: tuple[object, ...]) -> list[Builder]:
     if isinstance(module, nn.Module):
         inputs = given[0] if len(given) == 1 else given
         built = checked((module, inputs), "inputs")
-        return [Source(type(built[0]).__name__, lambda: built, is_lent=True)]
+        return [Builder(type(built[0]).__name__, lambda: built, is_lent=True)]
     name, function = _function(module)
     groups = split_ops([str(word) for word in given])
     if stray := next((word for word, _ in groups if word), None):
@@ -99,7 +99,7 @@ def sources(module: object, given: tuple[object, ...]) -> list[Source]:
         raise InputError(
             f"{name}: {len(choices):,} combinations are past the limit of {_MOST_RUNS}"
         )
-    return [Source(name, function, each, tuple(sizes)) for each in choices]
+    return [Builder(name, function, each, tuple(sizes)) for each in choices]
 
 
 def _function(target: object) -> tuple[str, Callable[..., object]]:

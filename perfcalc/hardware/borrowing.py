@@ -104,7 +104,7 @@ class Calibration:
 
     def _share(self, name: str) -> float:
         key = f"calibration.rates.{name}"
-        lender = next(chip for chip in self._nearest_first(name) if key in chip.figures)
+        lender = next(chip for chip in self._nearest_first("rates") if key in chip.figures)
         share, dtype = float(lender.get(key)), "fp32" if name == "fp32_share" else "fp16"
         own, lent = (_watts_per_flop(chip, dtype) for chip in (self.chip, lender))
         if name == "copy_share" or not (own and lent and _has_sms(self.chip)):

@@ -27,7 +27,7 @@ MEANINGS = {
     "tanh_clocks": "an SM's work for each element, in the tanh form",
     "erf_clocks": "the same in the erf form",
     "exposed_stores": "the share of a store that the next tile does not hide",
-    "tail_share": "blocks that an SM still runs when others are done, under a mask",
+    "tail_blocks": "blocks that an SM still runs when others are done, under a mask",
     "off_sector_loads": "more loading when rows start off a 32-byte boundary",
     "off_sector_stores": "more storing in that case",
     "off_fetch_l2": "more L2 traffic when rows start off a 64-byte boundary",
@@ -53,7 +53,7 @@ MEANINGS = {
     "l2_edge": "how sharply they start to",
     "sharpness": "how little two limits add to each other: the power of their norm, less 1",
     "dram_sharpness": "the same for the SMs and the memory",
-    "evened_share": "the odds that another tile size evens out a last wave",
+    "evened_odds": "the odds that another tile size evens out a last wave",
     "reread_share": "of the weights that each wave would read again, what a better order leaves",
     "kept_share": "of the L2, the weights at which half of those reads miss",
     "tiles_per_sm": "tiles that share one such read, for each SM",
@@ -102,6 +102,18 @@ MEANINGS = {
     "long_high": "the 95th",
 }
 
+RENAMED = {"evened_share": "evened_odds", "tail_share": "tail_blocks"}
+"""Specs that were saved with the former names still open."""
+HIGHEST = {
+    # A probed ceiling is 0.8 or more of a matmul's peak, and 0.9 or more of the memory's.
+    **{"compute_share": 1.25, "split_share": 1.25, "dram_share": 1.1},
+    # A cool SM runs at its boost clock, up to a tenth over the one that the peak is quoted at.
+    **{"cool_share": 1.1, "matmul_share": 1.25 * 1.1},
+    **dict.fromkeys(("heat_share", "exposed_stores", "warm_share", "reread_share"), 1.0),
+    **dict.fromkeys(("l2_share", "kept_share", "warm_l2_share", "quick_share"), 1.0),
+}
+"""A fit keeps each share within what its meaning allows."""
+
 
 class Shares(NamedTuple):
     """Of its peaks, what a chip with no probes reaches. In a spec, `calibration.rates`."""
@@ -140,7 +152,7 @@ _MATMUL = (
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
     *("off_sector_l2", "off_line_loads", "off_line_dram", "off_sector_dram"),
-    *("reread_share", "kept_share", "tiles_per_sm", "evened_share"),
+    *("reread_share", "kept_share", "tiles_per_sm", "evened_odds"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (
@@ -151,7 +163,7 @@ _GENERAL = ("compute_share", "dram_share", "fill_latencies")
 _REREAD = (*_ROWS, "l2_share", "l2_edge")
 _TILED = (
     *("compute_share", "load_bytes_per_clock", "sharpness", "step_clocks", "block_clocks"),
-    *("store_bytes_per_clock", "evened_share", "dram_share", "dram_sharpness", "crowd_kib"),
+    *("store_bytes_per_clock", "evened_odds", "dram_share", "dram_sharpness", "crowd_kib"),
     *("fill_latencies", "crowd_latencies", "sum_bytes_per_clock", "merge_launches"),
 )
 _CONV = (*_TILED, "stride_cost", "turn_launches", "turn_passes")
@@ -161,7 +173,13 @@ _DEPTHWISE = (
 )
 _ATTENTION = ("matmul_share", "softmax_clocks", "dram_share", "dram_sharpness", "fill_latencies")
 _CHUNK = (*_ATTENTION, "block_clocks", "split_share", "split_clocks", "merge_launches")
-_BLOCKWISE = (*_ATTENTION, "mask_clocks", "dropout_clocks", "block_clocks_per_column", "tail_share")
+_BLOCKWISE = (
+    *_ATTENTION,
+    "mask_clocks",
+    "dropout_clocks",
+    "block_clocks_per_column",
+    "tail_blocks",
+)
 _STREAM = ("dram_share", "element_clocks", "sharpness", "fill_latencies")
 _SERIAL = ("row_clocks", "rows_per_sm", "serial_clocks", "serial_power")
 _STEP = ("step_share", "warm_gain", "warm_l2_share", "start_launches")
@@ -199,7 +217,7 @@ KERNELS = {
     "matmul_unaligned": Kernel((*_VARIED, "width_gain"), _HALVES, "matmul"),
     "attention_prefill": Kernel(
         (
-            *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_share"),
+            *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_blocks"),
             *("dram_queue", "fill_latencies"),
         ),
         _HALVES,

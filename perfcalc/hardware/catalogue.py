@@ -88,21 +88,19 @@ def calibration_of(chip: Chip) -> "Calibration":
 
 @cache
 def measured_chips(*names: str) -> list[Chip]:
-    """Those with constants of their own, under any of these names if some are given.
-
-    Looking at the text spares parsing the others.
-    """
+    """The chips with constants of their own, for any of these kernels if some are given."""
     return [
-        _read_spec(path, ())
-        for path, text in _calibration_texts().items()
-        if text and (not names or any(f"{name}:" in text for name in names))
+        _read_spec(data_path(path.name), ())
+        for path in sorted(data_path("calibration").glob("*.yaml"))
+        if not names or _constants(path.stem).keys() & {*names}
     ]
 
 
 @cache
-def _calibration_texts() -> dict[Path, str]:
-    paths = _shipped_paths().values()
-    return {path: path.read_text("utf-8").partition("\ncalibration:")[2] for path in paths}
+def _constants(shipped_name: str) -> dict[str, Node]:
+    """A shipped chip's `calibration` is written by the refit, and so has a file of its own."""
+    path = data_path("calibration", f"{shipped_name}.yaml")
+    return read_tree(path) if path.exists() else {}
 
 
 def shipped_chips() -> list[Chip]:
@@ -198,6 +196,8 @@ def _parsed(path: Path, children: tuple[Path, ...]) -> Chip:
         return text_of(node, f"{path}, line {node.line}: {key}")
 
     check_schema(header["schema"], path)
+    if path in _shipped_paths().values() and _constants(path.stem):
+        tree["calibration"] = Node(_constants(path.stem), 1)
     own = read_figures(tree, FIELDS, path)
     figures = dict(_parent(base, path, children).figures) if (base := text("extends")) else {}
     if capability := own.get("compute_capability"):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from perfcalc.dtypes import parse_dtype
 from perfcalc.errors import InputError, choose, quoted, suggest
 from perfcalc.files import FilePath
+from perfcalc.hardware.calibration import RENAMED
 from perfcalc.hardware.yaml_tree import Node
 
 MARKS = ("derived", "second-hand", "unverified", "assumed", "measured", "nominal")
@@ -110,7 +111,7 @@ def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str)
     """The dotted key for `name` under `section`. `name` may itself be dotted."""
     if f"{section}.{name}" in fields:
         return f"{section}.{name}"
-    for part in name.split("."):
+    for part in (RENAMED.get(part, part) for part in name.split(".")):
         prefix = f"{section}." if section else ""
         known = _names_under(section, fields)
         if ANY_DTYPE in known:

@@ -58,6 +58,48 @@ class TrainingConstants(NamedTuple):
     step_high: float = 1
 
 
+class CublasChoice(NamedTuple):
+    """The rough time by which cuBLAS is taken to choose a tile. `MEANINGS` explains the names."""
+
+    outputs_per_clock: float
+    load_bytes_per_clock: float
+    l2_bytes_per_clock: float
+    store_bytes_per_clock: float
+    sum_bytes_per_clock: float
+    load_queue: float
+    l2_queue: float
+    exposed_stores: float
+    start_clocks: float
+    merge_clocks: float
+    no_cluster_cost: float
+    slabs_along_m_cost: float
+
+
+class TritonBlock(NamedTuple):
+    """A plain Triton matmul's costs. Being in clocks and shares, they carry over to other GPUs."""
+
+    setup_clocks: float
+    """A block's start and its address arithmetic, before its loop."""
+    barrier_clocks: float
+    """In each step, all of a block's warps meet twice."""
+    load_issue_clocks: float
+    """The cost of each 16-byte load that a thread issues."""
+    queued_instructions: float
+    """Asynchronous matrix instructions that still run when their warps go on to issue loads."""
+    arrival_clocks: float
+    """The time from the L2's answer to a tile that is ready in shared memory."""
+    store_bytes_per_clock: float
+    """The rate of a block's outputs, through shared memory to the L2."""
+    unpipelined_passes: float
+    """With one stage a tile goes through registers, and so more often through shared memory."""
+    half_line_cost: float
+    """The factor on loads whose rows are shorter than a cache line."""
+    crowding_bytes: float
+    """The bytes in flight from each SM at which the L2 serves blocks at its stated rate."""
+    old_mma_share: float
+    """The share of the peak that tiles too short for the warpgroup instruction reach."""
+
+
 @cache
 def constants_in(file: str, group: str) -> dict[str, Any]:
     text = data_path("fitted", f"{file}.yaml").read_text("utf-8")
@@ -75,3 +117,12 @@ def serving() -> ServerConstants:
 
 def training() -> TrainingConstants:
     return TrainingConstants(**constants_in("llm", "training"))
+
+
+def cublas_choice() -> CublasChoice:
+    return CublasChoice(**constants_in("tiles", "cublas_choice"))
+
+
+@cache
+def triton_block() -> TritonBlock:
+    return TritonBlock(**constants_in("tiles", "triton_block"))

@@ -61,7 +61,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
             rows.append(row | {"reason": f"needs {fewest} times"})
             continue
         progress_printer(quiet)(kernel, f"fitting {len(own):,} times")
-        fitted = fit_kernel(kernel, own, device, calibration_of(device))
+        fitted = fit_kernel(kernel, own, calibration_of(device))
         for name, value in (fitted.constants | fitted.ranges).items():
             figures[f"calibration.{kernel}.{name}"] = Figure(value, source, "derived")
         before, unseen = (
@@ -69,8 +69,7 @@ def calibration_report(path: FilePath, chip: Chips, file: SpecFile | None, quiet
         )
         rows.append(row | {"error_before": before, "mean_error": unseen, "reason": None})
     if not (refitted := [row for row in rows if not row["reason"]]):
-        shortest = f"{rows[0]['kernel']} {rows[0]['reason']}" if rows else "none is of one kernel"
-        raise InputError(f"{path}: too few times; {shortest}")
+        raise InputError(f"{path}: too few times; {rows[0]['kernel']} {rows[0]['reason']}")
     report = _report(device.name, rows, refitted, bool(file))
     if listed.chip and listed.chip != device.name:
         report.warnings.append(f"{path} was measured with the spec {listed.chip}.")

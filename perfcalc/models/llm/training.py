@@ -174,7 +174,7 @@ class TrainingRun:
         # Unsharded gradients are only sent once the last micro-batch has added to them.
         cover_s = passes_s if self.zero > 1 else total_s(phases["backward"]) / self.accumulate
         if sync_s := total_s(self.gradient_sync):
-            shown = 1 - (1 - min(1, self.constants.contention_share)) * min(1, cover_s / sync_s)
+            shown = 1 - (1 - self.constants.contention_share) * min(1, cover_s / sync_s)
             phases["communication"] = [cost.times(shown) for cost in self.gradient_sync]
         if idle_s := passes_s * (self.split.pp - 1) / self.accumulate:
             phases["pipeline"] = [Cost("bubble", 1, idle_s, 0, "idle")]

@@ -1,7 +1,7 @@
 """The ways that cuBLAS can cut a matmul, and which one it takes on a GPU with TMA.
 
 Its rule is not published. This one is a rough time in clocks, blind to alignment as cuBLAS seems to
-be. Its numbers were fitted to the kernels that 961 matmuls ran on an H100; it finds half of them.
+be. On an H100 it finds the same kernel as cuBLAS half the time.
 """
 
 from functools import lru_cache
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perfcalc.dtypes import DType
+from perfcalc.hardware import fitted
 from perfcalc.models.predict.walk import Array, ceil_div, queued
 from perfcalc.workloads.ops.matmul import Gemm
 
@@ -23,12 +24,6 @@ _CLUSTERS = ((1, 1), (2, 1), (1, 2), (4, 1), (1, 4), (4, 2), (2, 4))
 _SPLITS, _FEWEST_STEPS_TO_SPLIT = (2, 3, 4), 47
 _LARGEST_SIZE = 2**22  # past it the choice is the same, and single precision would not do
 _OPS_AT_ONCE = 256  # so that the arrays stay in the CPU's cache
-
-_OUTPUTS_PER_CLOCK = 30.7
-_LOAD_BYTES_PER_CLOCK, _L2_BYTES_PER_CLOCK, _STORE_BYTES_PER_CLOCK = 75, 45, 32
-_LOAD_QUEUE, _L2_QUEUE, _EXPOSED_STORES = 0.16, 0.04, 0.85
-_START_CLOCKS, _MERGE_CLOCKS, _SUM_BYTES_PER_CLOCK = 5000, 1500, 3
-_NO_CLUSTER_COST, _SLABS_ALONG_M_COST = 1.05, 1.015
 
 
 class Plans(NamedTuple):
@@ -95,17 +90,18 @@ def _fitted_plans(m: Array, n: Array, sms: int, most_outputs: int) -> Plans:
 
 
 def _rough_clocks(plans: Plans, m: Array, n: Array, k_bytes: Array, sms: int) -> Array:
+    c = fitted.cublas_choice()
     outputs, waves = plans.rows * plans.columns, plans.waves(m, n, sms)
-    load = (plans.rows + plans.columns) * (STEP_BYTES / _LOAD_BYTES_PER_CLOCK)
-    step = queued(outputs / _OUTPUTS_PER_CLOCK, load, _LOAD_QUEUE)
-    stores = outputs * (2 / _STORE_BYTES_PER_CLOCK) * (1 + _EXPOSED_STORES * (waves - 1))
+    load = (plans.rows + plans.columns) * (STEP_BYTES / c.load_bytes_per_clock)
+    step = queued(outputs / c.outputs_per_clock, load, c.load_queue)
+    stores = outputs * (2 / c.store_bytes_per_clock) * (1 + c.exposed_stores * (waves - 1))
     busy = waves * ceil_div(k_bytes, STEP_BYTES * plans.splits) * step + stores
-    l2 = sum(plans.l2_rows(m, n)) * k_bytes / (_L2_BYTES_PER_CLOCK * sms)
+    l2 = sum(plans.l2_rows(m, n)) * k_bytes / (c.l2_bytes_per_clock * sms)
     is_split = plans.splits > 1
-    merge = _MERGE_CLOCKS + plans.splits * (m * n * SUM_BYTES / (_SUM_BYTES_PER_CLOCK * sms))
-    clocks = _START_CLOCKS + queued(busy, l2, _L2_QUEUE) + is_split * merge
-    clocks[:, clocks.shape[1] // 2 :] *= _SLABS_ALONG_M_COST
-    clocks[:, plans.cluster_rows[0] * plans.cluster_columns[0] == 1] *= _NO_CLUSTER_COST
+    merge = c.merge_clocks + plans.splits * (m * n * SUM_BYTES / (c.sum_bytes_per_clock * sms))
+    clocks = c.start_clocks + queued(busy, l2, c.l2_queue) + is_split * merge
+    clocks[:, clocks.shape[1] // 2 :] *= c.slabs_along_m_cost
+    clocks[:, plans.cluster_rows[0] * plans.cluster_columns[0] == 1] *= c.no_cluster_cost
     has_idle_blocks = (plans.rows * (plans.cluster_rows - 1) >= m) | (
         plans.columns * (plans.cluster_columns - 1) >= n
     )

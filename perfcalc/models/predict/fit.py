@@ -1,17 +1,18 @@
 """Refits a kernel's constants to measured times, and finds its range on ops left out of a fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
 
 from perfcalc.dtypes import DType
 from perfcalc.hardware.borrowing import Calibration
-from perfcalc.hardware.calibration import KERNELS, LONG_S, RANGE_SHARE
+from perfcalc.hardware.calibration import HIGHEST, KERNELS, LONG_S, RANGE_SHARE
 from perfcalc.hardware.chip import Chip
+from perfcalc.models.fitting import Residuals, fit_constants, left_out
 from perfcalc.models.predict.estimate import by_kernel, model_of, walk_of
 from perfcalc.models.predict.walk import Array
 from perfcalc.workloads.ops.base import Op
@@ -22,11 +23,9 @@ from perfcalc.workloads.workload import OpCall
 
 _FOLDS = 5
 _PULL = 0.02
-"""Towards the constants that it starts from: the few times of a user's list must not run wild."""
-_OUTLIER = 0.02
-"""Errors past this count in proportion, and not squared."""
-_WIDEST_MOVE = np.log(30)
-_MOST_STEPS = 40
+"""A fit is drawn back to its start, so that the few times of a user's list cannot mislead it."""
+_WEIGHTY_S, _LEAST_WEIGHT = 40e-6, 0.3
+"""Inside a step, a short kernel adds little to the total, so it counts for less."""
 
 
 class Fitted(NamedTuple):
@@ -34,7 +33,7 @@ class Fitted(NamedTuple):
     ranges: dict[str, float]
     errors_before: Array
     errors_unseen: Array
-    """Each from a fit that left its op out."""
+    """Each error is from a fit that left its op out."""
 
 
 def fewest_times(kernel: str) -> int:
@@ -42,10 +41,9 @@ def fewest_times(kernel: str) -> int:
 
 
 def kernels_timed_by(call: OpCall, dtype: DType, chip: Chip) -> list[str]:
-    """Whose constants a call's time bears on. That of several kernels says little about each."""
-    if len(call.op.parts) > 1:
-        return []
-    return [model_of(call.op, dtype, chip).name, *[f"step_{call.op.unit}"] * call.in_step]
+    """The kernels whose constants a call's time bears on."""
+    kernels = [model_of(part, dtype, chip).name for part in call.op.parts]
+    return [*dict.fromkeys(kernels), *[f"step_{call.op.unit}"] * call.in_step]
 
 
 def _weights_of(op: Op) -> object:
@@ -73,61 +71,57 @@ def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
     return ranges
 
 
+def kernel_log_ratios(kernel: str, timed: Sequence[OpCall], calibration: Calibration) -> Residuals:
+    """Estimate over time for each call, as that kernel's constants vary and all others stay."""
+    owners = np.array([place for place, call in enumerate(timed) for _ in call.op.parts])
+    parts = [call._replace(op=op) for call in timed for op in call.op.parts]
+    measured_s, times_s, varied = np.array([c.time_s for c in timed]), np.empty(len(parts)), []
+    for key, places in by_kernel(parts, calibration.chip, calibration.shares).items():
+        (model, gpu, in_step), ops = key, [parts[place].op for place in places]
+        usual = calibration.in_use(model.name, gpu.unit)
+        walk = partial(walk_of, model, ops, gpu, in_step=in_step)
+        times_s[places] = walk(usual).times_s["launch"]
+        if kernel == model.name or (in_step and kernel == f"step_{gpu.unit}"):
+            varied.append((places, walk, usual))
+
+    def log_ratios(constants: dict[str, float]) -> Array:
+        for places, walk, usual in varied:
+            times_s[places] = walk(usual | constants).times_s["launch"]
+        return np.asarray(np.log(np.bincount(owners, times_s) / measured_s))
+
+    return log_ratios
+
+
+def fitter(
+    log_ratios: Residuals, timed: Sequence[OpCall], start: Mapping[str, float], pull: float = _PULL
+) -> Callable[..., dict[str, float]]:
+    shares = np.array([(call.time_s or 0) / _WEIGHTY_S if call.in_step else 1 for call in timed])
+    weights = np.clip(np.sqrt(shares), _LEAST_WEIGHT, 1)
+    return partial(fit_constants, lambda c: weights * log_ratios(c), start, pull, highest=HIGHEST)
+
+
 def fit_kernel(
     kernel: str,
     timed: Sequence[OpCall],
-    chip: Chip,
     calibration: Calibration,
     start: Mapping[str, float] | None = None,
     pull: float = _PULL,
 ) -> Fitted:
     """Only the constants in `start` move: by default the kernel's own, as they are now."""
-    groups = by_kernel(timed, chip, calibration.shares)
-    measured_s = np.array([call.time_s for call in timed])
     present = calibration.constants(kernel)
     start = dict(start or {name: present[name] for name in KERNELS[kernel].constants})
-    names = list(start)
-    origin = np.log(list(start.values()))
-    usual = {key: calibration.in_use(key[0].name, key[1].unit) for key in groups}
-
-    def log_ratios(constants: Mapping[str, float]) -> Array:
-        estimates_s = np.empty_like(measured_s)
-        for (model, gpu, in_step), places in groups.items():
-            ops, own = (
-                [timed[place].op for place in places],
-                {**usual[model, gpu, in_step], **constants},
-            )
-            estimates_s[places] = walk_of(model, ops, gpu, own, in_step).times_s["launch"]
-        return np.asarray(np.log(estimates_s / measured_s))
-
-    def moved(steps: Array) -> dict[str, float]:
-        return {**start, **dict(zip(names, np.exp(origin + steps).tolist(), strict=True))}
-
-    def fit(seen: NDArray[np.bool_]) -> dict[str, float]:
-        found = least_squares(
-            lambda steps: np.r_[log_ratios(moved(steps))[seen], pull * steps],
-            np.zeros(len(names)),
-            bounds=(-_WIDEST_MOVE, _WIDEST_MOVE),
-            loss="soft_l1",
-            f_scale=_OUTLIER,
-            ftol=1e-4,
-            max_nfev=_MOST_STEPS,
-        )
-        return moved(found.x)
-
-    folds, unseen = folds_of(timed), np.empty(len(timed))
-    for fold in range(_FOLDS):
-        unseen[folds == fold] = log_ratios(fit(folds != fold))[folds == fold]
-    before = log_ratios(start)
+    log_ratios = kernel_log_ratios(kernel, timed, calibration)
+    fit = fitter(log_ratios, timed, start, pull)
+    before, unseen = log_ratios(start), left_out(log_ratios, fit, folds_of(timed))
     if np.abs(before).mean() <= np.abs(unseen).mean():  # these times have nothing to teach it
-        constants, unseen = dict(start), before
+        constants, unseen = start, before
     else:
-        constants = fit(folds >= 0)
+        constants = fit()
     # A spec with constants for a kernel gets the rest from the reference, so others must be kept.
     rest = replace(calibration, chip=calibration.reference).constants(kernel)
     return Fitted(
         {name: value for name, value in present.items() if value != rest[name]} | constants,
-        _ranges(-unseen, measured_s * np.exp(unseen) >= LONG_S),
+        _ranges(-unseen, np.array([call.time_s for call in timed]) * np.exp(unseen) >= LONG_S),
         np.expm1(before),
         np.expm1(unseen),
     )

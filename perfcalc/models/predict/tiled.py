@@ -44,7 +44,7 @@ def fastest_tiling(
     stored = stored * (1 + np.asarray(store_cost)[..., None])
     ends_s = (c.block_clocks + stored / c.store_bytes_per_clock * slowdown) * clock_s
     waves = ceil_div(blocks, sms)
-    rounds = evened(waves, blocks / sms, c.evened_share)
+    rounds = evened(waves, blocks / sms, c.evened_odds)
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     fed_s = joined(rounds * (steps * step_s + ends_s), dram_s, power=c.dram_sharpness)
     crowd = moved / (moved + c.crowd_kib * 1024)

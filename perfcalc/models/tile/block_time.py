@@ -1,34 +1,10 @@
-"""How long one block of a plain Triton matmul takes, and several that share an SM.
-
-The constants were fitted to every tile of 35 random bf16 matmuls on an H100. They are in clocks and
-shares, so that they carry over to other GPUs as a first guess.
-"""
+"""How long one block of a plain Triton matmul takes, and several that share an SM."""
 
 import math
 from typing import NamedTuple
 
+from perfcalc.hardware.fitted import triton_block
 from perfcalc.models.pipeline import Pipeline
-
-SETUP_CLOCKS = 650
-"""A block's start and its address arithmetic, before its loop."""
-BARRIER_CLOCKS = 135
-"""In each step, all of a block's warps meet twice."""
-LOAD_ISSUE_CLOCKS = 12
-"""For each 16-byte load that a thread issues."""
-QUEUED_INSTRUCTIONS = 3
-"""Asynchronous matrix instructions that still run when their warps go on to issue loads."""
-ARRIVAL_CLOCKS = 320
-"""From the L2's answer to a tile that is ready in shared memory."""
-STORE_BYTES_PER_CLOCK = 22
-"""A block's outputs, through shared memory to the L2."""
-UNPIPELINED_PASSES = 3
-"""With one stage a tile goes through registers, which takes this many more shared-memory passes."""
-HALF_LINE_COST = 1.28
-"""For rows of a tile that are shorter than a cache line."""
-CROWDING_BYTES = 150 * 1024
-"""In flight from each SM, at which the L2 serves blocks at its stated rate."""
-OLD_MMA_SHARE = 0.63
-"""Of the peak, for tiles too short for the warpgroup instruction on a GPU that has one."""
 
 
 def overlapped(*times_s: float) -> float:
@@ -80,5 +56,5 @@ class BlockTime(NamedTuple):
         l2_s = self.steps * self.l2_s * blocks / sms
         if self.loaded_bytes:
             in_flight_bytes = on_busiest * self.tiles_in_flight * self.loaded_bytes
-            l2_s *= math.sqrt(in_flight_bytes / CROWDING_BYTES)
+            l2_s *= math.sqrt(in_flight_bytes / triton_block().crowding_bytes)
         return overlapped(self.alone_s, others_s, l2_s)

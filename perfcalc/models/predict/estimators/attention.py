@@ -67,7 +67,7 @@ def prefill(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     ends_s = c.block_clocks_per_column * padded_dim / gpu.clock_hz
     waves = ceil_div(blocks, sms)
     # Under a mask, blocks differ in length: the short ones even out the waves, but for a tail.
-    evened = np.maximum(blocks / sms + c.tail_share, longest / steps)
+    evened = np.maximum(blocks / sms + c.tail_blocks, longest / steps)
     rounds = np.where(causal, evened, waves)
     dram_s = moved / gpu.reachable.bytes_per_s
     times_s = {
@@ -131,7 +131,7 @@ def blockwise(ops: list[Attention], gpu: Gpu, c: Constants) -> Walk:
     block_s = steps * step_s + c.block_clocks_per_column * width / gpu.clock_hz
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     longest_s = block_s + (across - steps) * step_s
-    sms_s = np.maximum(blocks / gpu.sms * block_s + c.tail_share * longest_s, longest_s)
+    sms_s = np.maximum(blocks / gpu.sms * block_s + c.tail_blocks * longest_s, longest_s)
     busy_s = joined(sms_s, dram_s, power=c.dram_sharpness)
     times_s = {
         "reachable rates": np.maximum(blocks / gpu.sms * steps * step_s, dram_s),

@@ -193,7 +193,7 @@ class _Tiled:
     def times_s(self) -> dict[str, Array]:
         """From the waves on; the costs before them need no search."""
         c, gpu, splits = self.c, self.gpu, self.plans.splits
-        rounds = evened(self.waves, self.tiles / gpu.sms, c.evened_share)
+        rounds = evened(self.waves, self.tiles / gpu.sms, c.evened_odds)
         fed_s = np.maximum(rounds * self.steps * self.step_s + self.stores_s, self.l2_s)
         waiting_s = queued(self._heated(fed_s), self.dram_s, c.dram_queue)
         # The first loads of a large kernel queue behind one another, and miss the TLB.

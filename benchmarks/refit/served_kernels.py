@@ -1,20 +1,18 @@
-"""Refits the shipped constants of `quantized_linear` and `moe` to NVIDIA's published times.
+"""Fits the constants of `quantized_linear` and `moe` to NVIDIA's published times.
 
-Run `python -m benchmarks.served_kernels FOLDER`, with scipy. FOLDER has `quantized-linear.csv` and
-`moe.csv`, whose columns are `chip`, `compute_dtype`, `time_us` and the op's sizes. It rewrites
-those sections of the specs, and prints the errors on weight shapes that each fit left out.
+The folder has `quantized-linear.csv` and `moe.csv`, whose columns are `chip`, `compute_dtype`,
+`time_us` and the op's sizes. The errors are on weight shapes that each fit left out.
 """
 
 import csv
 import multiprocessing
-import sys
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.field import with_sections, write
+from benchmarks.refit.files import update_chip, with_sections
 from perfcalc.dtypes import parse_dtype
 from perfcalc.hardware.catalogue import calibration_of, load_chip
 from perfcalc.models.predict.estimate import model_of
@@ -50,32 +48,33 @@ def groups_in(folder, op):
     return groups
 
 
-def fit_one(name, kernel, calls):
-    start, pull = STARTS[calls[0].op.name], PULL
-    if len(calls) < FEW_TIMES:  # too few to stand alone, so they adjust the card's 16-bit experts
-        start, pull = calibration_of(load_chip(name)).constants("moe"), FEW_PULL
+def fit_one(name, kernel, calls, start, pull):
     chip, reference = (with_sections(load_chip(each), {kernel: start}) for each in (name, "h100"))
-    found = fit_kernel(
-        kernel, calls, chip, replace(calibration_of(chip), reference=reference), start, pull
-    )
-    print(
-        f"| `{name}` | `{kernel}` | {len(calls)} | {abs(found.errors_unseen).mean():.1%} |",
-        flush=True,
-    )
+    calibration = replace(calibration_of(chip), reference=reference)
+    found = fit_kernel(kernel, calls, calibration, start, pull)
+    error = abs(found.errors_unseen).mean()
+    print(f"| `{name}` | `{kernel}` | {len(calls)} | {error:.1%} |", flush=True)
     return found
 
 
-def main(folder, *ops):
+def refit(folder):
     print("| Card | Kernel | Times | Mean error |", flush=True)
-    for op in ops or STARTS:
+    changes = {}
+    for op, start in STARTS.items():
         groups = groups_in(folder, op)
+        many = {
+            key: (calls, start, PULL) for key, calls in groups.items() if len(calls) >= FEW_TIMES
+        }
         with multiprocessing.Pool() as pool:
-            fits = pool.starmap(fit_one, [(*key, calls) for key, calls in groups.items()], 1)
-        for (name, kernel), found in zip(groups, fits, strict=True):
-            write(name, {kernel: found.constants | found.ranges}, "aiconfigurator")
-        errors = np.concatenate([found.errors_unseen for found in fits])
+            fits = dict(
+                zip(many, pool.starmap(fit_one, [k + x for k, x in many.items()], 1), strict=True)
+            )
+        # Too few times cannot stand alone, so they adjust the card's 16-bit experts.
+        for name, kernel in (key for key in groups if key not in many):
+            near = fits[name, "moe"].constants
+            fits[name, kernel] = fit_one(name, kernel, groups[name, kernel], near, FEW_PULL)
+        for (name, kernel), found in fits.items():
+            changes |= update_chip(name, {kernel: found.constants | found.ranges}, "aiconfigurator")
+        errors = np.concatenate([found.errors_unseen for found in fits.values()])
         print(f"| All | `{op}` | {len(errors)} | {abs(errors).mean():.1%} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    return changes

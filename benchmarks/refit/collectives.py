@@ -1,19 +1,17 @@
-"""Refits the shipped constants of the collectives to NVIDIA's published times.
+"""Fits the constants of the collectives to NVIDIA's published times.
 
-Run `python -m benchmarks.collectives FOLDER`, with scipy. FOLDER has `collectives.csv`, whose
-columns are `chip`, `op`, `library`, `gpus`, `nodes`, `message_bytes` and `time_us`. It rewrites
-those sections of the specs, and prints the errors on message sizes that each fit left out.
+The folder has `collectives.csv`, whose columns are `chip`, `op`, `library`, `gpus`, `nodes`,
+`message_bytes` and `time_us`. The errors are on message sizes that each fit left out.
 """
 
 import csv
-import sys
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.field import with_sections, write
+from benchmarks.refit.files import update_chip, with_sections
 from perfcalc.hardware.catalogue import calibration_of, load_chip
 from perfcalc.models.predict.estimate import model_of
 from perfcalc.models.predict.fit import fit_kernel
@@ -38,22 +36,19 @@ def groups_in(folder):
     return dict(sorted(groups.items()))
 
 
-def main(folder):
-    fits, errors = {}, defaultdict(list)
+def refit(folder):
+    fits, changes, errors = {}, {}, defaultdict(list)
     for (name, kernel), calls in groups_in(folder).items():
         start = fits[STARTS_FROM[name], kernel].constants if name in STARTS_FROM else START
         chip, reference = (with_sections(load_chip(x), {kernel: start}) for x in (name, "h100"))
         calibration = replace(calibration_of(chip), reference=reference)
-        fits[name, kernel] = found = fit_kernel(kernel, calls, chip, calibration, start)
+        fits[name, kernel] = found = fit_kernel(kernel, calls, calibration, start)
         library = "a server's" if "server" in kernel else "NCCL"
         for group in (name, "PCIe" if "pcie" in kernel else "NVLink"):
             errors[group, library] += list(found.errors_unseen)
     for (name, kernel), found in fits.items():
-        write(name, {kernel: found.constants | found.ranges}, "aiconfigurator")
+        changes |= update_chip(name, {kernel: found.constants | found.ranges}, "aiconfigurator")
     print("| Cards | Library | Times | Mean error |")
     for (group, library), own in errors.items():
         print(f"| {group} | {library} | {len(own)} | {np.abs(own).mean():.1%} |")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    return changes

@@ -1,23 +1,20 @@
-"""Refits the shipped matmul constants of each card to times that other people published.
+"""Fits each card's matmul constants to times that other people published.
 
-`python -m benchmarks.field fit FOLDER [CHIP...]` rewrites the `calibration` of those specs, and
-prints the errors on weight shapes that each fit left out. `python -m benchmarks.field relatives
-FOLDER` predicts each NVIDIA card from the others. FOLDER has a `matmul-CHIP.csv` for each card: a
-list of ops with `time_us`. docs/cards.md says where the times are published. It needs scipy.
+The folder has a `matmul-CHIP.csv` for each card: a list of ops with `time_us`.
+`python -m benchmarks.refit.cards FOLDER` predicts each NVIDIA card from the others.
 """
 
 import multiprocessing
-import re
 import sys
-import textwrap
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.refit.files import uncalibrated, update_chip, with_sections
+from benchmarks.refit.own import TIMES
 from perfcalc.files import data_path
 from perfcalc.hardware.catalogue import calibration_of, load_chip, measured_chips
-from perfcalc.hardware.figures import Figure
 from perfcalc.hardware.yaml_tree import read_tree
 from perfcalc.models.predict.estimate import estimate, model_of
 from perfcalc.models.predict.fit import fewest_times, fit_kernel
@@ -36,7 +33,7 @@ ONLY_CHECKED = ("h100",)  # its constants are from our own times
 LARGE_BYTES = 24e6
 BEST = 0.98  # the quantile that stands for a card's best rate
 # These start away from the H100's, where they are nil, or are its own way of slowing with heat.
-STARTS = {"reread_share": 0.3, "evened_share": 0.3, "heat_share": 0.8}
+STARTS = {"reread_share": 0.3, "evened_odds": 0.3, "heat_share": 0.8}
 # Eager calls on large operands say nothing about a small kernel's floor, which stays the H100's.
 EAGER, EAGER_STARTS = ("neusight", "deepbench"), {"crowd_kib": 8192, "crowd_latencies": 30}
 PULL = 0.05
@@ -66,20 +63,6 @@ def rates_of(calls, chip):
     return rates
 
 
-def with_sections(chip, sections):
-    own = {
-        f"calibration.{section}.{name}": Figure(float(value))
-        for section, values in sections.items()
-        for name, value in values.items()
-    }
-    return replace(chip, figures={**chip.figures, **own})
-
-
-def uncalibrated(chip):
-    kept = {key: f for key, f in chip.figures.items() if not key.startswith("calibration.")}
-    return replace(chip, figures=kept)
-
-
 def fitted(name, calls):
     """The sections of its calibration, and each call's log error when its weights were left out."""
     bare, reference = uncalibrated(load_chip(name)), calibration_of(load_chip("h100"))
@@ -94,7 +77,7 @@ def fitted(name, calls):
             if SOURCE_OF[name] in EAGER:
                 start = {k: v for k, v in (start | EAGER_STARTS).items() if k != "fill_latencies"}
                 chip = with_sections(chip, {kernel: reference.constants(kernel)})
-            found = fit_kernel(kernel, own, chip, calibration_of(chip), start, PULL)
+            found = fit_kernel(kernel, own, calibration_of(chip), start, PULL)
             sections[kernel] = found.constants | found.ranges
             unseen[kernels == kernel] = np.log1p(found.errors_unseen)
     chip = with_sections(bare, sections)
@@ -105,26 +88,6 @@ def fitted(name, calls):
 def estimates_s(calls, chip, calibration=None, key="estimate_s"):
     found = estimate(calls, chip, calibration or calibration_of(chip))
     return np.array([getattr(each, key) for each in found])
-
-
-def write(name, sections, source):
-    """Replaces these sections of a spec's calibration, which ends its file, and keeps the rest."""
-    path = data_path(f"{name}.yaml")
-    text = path.read_text()
-    if "\ncalibration:\n" not in text:
-        text += f"calibration:\n  source: {source}\n  mark: derived\n"
-    origin = (
-        ""
-        if f"calibration:\n  source: {source}\n" in text
-        else f"source:~{source}, mark:~derived, "
-    )
-    for section, values in filter(lambda pair: pair[1], sections.items()):
-        pairs = origin + ", ".join(f"{key}:~{value:.3g}" for key, value in values.items())
-        lines = textwrap.wrap(f"  {section}:~{{{pairs}}}", 100, subsequent_indent="    ")
-        head, start, rest = text.partition("\ncalibration:\n")
-        rest = re.sub(rf"(?m)^  {section}: {{[^}}]*}}\n", "", rest)
-        text = head + start + rest + "\n".join(lines).replace("~", " ") + "\n"
-    path.write_text(text)
 
 
 def in_range(calls, chip, log_errors):
@@ -152,7 +115,7 @@ def fit_one(folder, name):
     if name in ONLY_CHECKED:
         sections, (error, inside) = None, scored(large, chip, None)
     else:
-        ours = Path(__file__).with_name("times") / f"{name}-fitted.csv"
+        ours = TIMES / f"{name}-fitted.csv"
         ours = read_workload((), ours).calls if ours.exists() else []
         sections, log_errors = fitted(name, calls + ours)
         log_errors = log_errors[: len(calls)]
@@ -162,14 +125,14 @@ def fit_one(folder, name):
     return sections
 
 
-def fit(folder, *names):
-    names = names or list(SOURCE_OF)
+def refit(folder):
     print("| Card | Times | Mean error | In range |", flush=True)
     with multiprocessing.Pool() as pool:
-        found = pool.starmap(fit_one, [(folder, name) for name in names], 1)
-    for name, sections in zip(names, found, strict=True):
-        if sections:
-            write(name, sections, CREDITS[name])
+        found = pool.starmap(fit_one, [(folder, name) for name in SOURCE_OF], 1)
+    changes = {}
+    for name, sections in zip(SOURCE_OF, found, strict=True):
+        changes |= update_chip(name, sections, CREDITS[name]) if sections else {}
+    return changes
 
 
 def relatives(folder):
@@ -202,4 +165,4 @@ def without(chip, name):
 
 
 if __name__ == "__main__":
-    {"fit": fit, "relatives": relatives}[sys.argv[1]](*sys.argv[2:])
+    relatives(*sys.argv[1:])

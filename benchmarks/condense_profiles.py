@@ -32,7 +32,26 @@ def calls_in(events):
             and is_whole
             and (not marks or any(0 <= op["ts"] - m["ts"] <= m["dur"] for m in marks))
         ):
-            yield json.dumps([op["name"], args]), own
+            for arguments, kernels_of_one in by_gradient(op["name"], args, own):
+                yield json.dumps([op["name"], arguments]), kernels_of_one
+
+
+def by_gradient(name, args, kernels):
+    """Splits a convolution's backward pass in two, where the kernels' names tell them apart."""
+    *given, wanted = args.get("Concrete Inputs") or [""]
+    names = [kernel["name"] for kernel in kernels]
+    ends = [place for place, each in enumerate(names, 1) if "dgrad" in each][-1:]
+    ends += [place for place, each in enumerate(names, 1) if "nvjet" in each]
+    if name != "aten::convolution_backward" or not wanted.startswith("[True, True"):
+        return [(args, kernels)]
+    if "depthwise2d_backward" in names[-1]:  # PyTorch's own kernels take the weights first
+        parts = kernels[-1:], kernels[:-1]
+    else:
+        end = ends[0] + ("nhwcToNchw" in "".join(names[ends[0] :][:1])) if ends else 0
+        parts = kernels[:end], kernels[end:]
+    masks = ("[True, False, False]", "[False, True, False]")
+    split = [args | {"Concrete Inputs": [*given, mask]} for mask in masks]
+    return zip(split, parts, strict=True) if all(parts) else [(args, kernels)]
 
 
 def events_of(index, at_us, name, args, kernels):

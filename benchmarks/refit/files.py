@@ -25,7 +25,7 @@ def update(groups, *path):
     text = yaml.safe_dump(old | new, sort_keys=False, default_flow_style=None, width=96)
     data_path(*path).write_text(HEADER + text)
     return {
-        f"{'/'.join(path)} {group}.{name}": value / old.get(group, {}).get(name, float("inf")) - 1
+        f"{'/'.join(path)} {group}.{name}": value / float(old.get(group, {}).get(name, "inf")) - 1
         for group, values in new.items()
         if isinstance(values, dict)
         for name, value in values.items()

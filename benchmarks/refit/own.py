@@ -12,11 +12,15 @@ from benchmarks.refit.files import uncalibrated, update_chip, with_sections
 from perfcalc.hardware.borrowing import Calibration
 from perfcalc.hardware.calibration import KERNELS
 from perfcalc.hardware.catalogue import load_chip
-from perfcalc.models.predict.fit import fit_kernel, fitter, kernel_log_ratios, kernels_timed_by
+from perfcalc.models.predict.fit import fit_kernel, kernels_timed_by
 from perfcalc.workloads.readers.source import read_workload
 
 TIMES = Path(__file__).parents[1] / "times"
 STEPS = ("step_matrix", "step_vector")
+LAST = ("softmax_backward", "softmax_warp_backward")
+"""These are timed together with a multiply, whose constants must be known first."""
+FEWEST_FOR_A_RANGE = 10
+ASSUMED_RANGE = {"short_low": 0.5, "short_high": 2.0, "long_low": 0.5, "long_high": 2.0}
 PLENTY = 100
 """A kernel with so many times from cold caches is fitted to those alone."""
 
@@ -35,7 +39,10 @@ def timed_calls():
 def times_by_kernel():
     chip, found = load_chip("h100"), defaultdict(list)
     for call in timed_calls():
-        for kernel in kernels_timed_by(call, call.dtype, chip):
+        kernels = kernels_timed_by(call, call.dtype, chip)
+        if len(call.op.parts) > 1:  # the time of several kernels says little about each
+            kernels = [kernel for kernel in kernels if kernel in LAST]
+        for kernel in kernels:
             found[kernel].append(call)
     found = {
         kernel: found[kernel] for kernel in KERNELS if found[kernel] and "general" not in kernel
@@ -57,19 +64,22 @@ def start_of(kernel):
     return {name: start[name] for name in KERNELS[kernel].constants}
 
 
-def calibration_with(sections):
-    chip = with_sections(uncalibrated(load_chip("h100")), sections)
+def calibration_with(sections, name="h100"):
+    chip = with_sections(uncalibrated(load_chip(name)), sections)
     return Calibration(chip, chip, lambda *_: [])
 
 
-def fit_one(kernel, sections, with_ranges):
-    calls, calibration = times_by_kernel()[0][kernel], calibration_with(sections)
-    if not with_ranges:
-        return fitter(kernel_log_ratios(kernel, calls, calibration), calls, start_of(kernel))()
-    found = fit_kernel(kernel, calls, calibration, start_of(kernel))
-    error = abs(found.errors_unseen).mean()
-    print(f"| `{kernel}` | {len(calls)} | {error:.1%} |", flush=True)
-    return found.constants | found.ranges
+def fit_one(kernel, sections):
+    calls, h200 = times_by_kernel()[0][kernel], calibration_with(sections, "h200")
+    # The H200's faster memory shows limits of the SMs that the H100's hides.
+    rows = read_workload((), TIMES / "h200-fitted-rows.csv").calls
+    rows = [call for call in rows if kernel in kernels_timed_by(call, call.dtype, h200.chip)]
+    elsewhere = [(rows, h200)] * bool(rows)
+    found = fit_kernel(
+        kernel, calls, calibration_with(sections), start_of(kernel), elsewhere=elsewhere
+    )
+    print(f"| `{kernel}` | {len(calls)} | {abs(found.errors_unseen).mean():.1%} |", flush=True)
+    return found.constants | (found.ranges if len(calls) >= FEWEST_FOR_A_RANGE else ASSUMED_RANGE)
 
 
 def rates_of(chip):
@@ -80,28 +90,22 @@ def rates_of(chip):
     return {"matrix_share": probed("bf16"), "fp32_share": probed("fp32"), "copy_share": copy}
 
 
-def refit(with_ranges=True):
+def refit():
     """Each stage rests on those before it."""
     timed, cold = times_by_kernel()
     rates = {"rates": rates_of(load_chip("h100"))}
-    assumed = {name: start_of(name) for name in ("general", "general_matrix")}
     sections = rates | {kernel: start_of(kernel) for kernel in timed}
     rest = [kernel for kernel in timed if kernel not in (*cold, *STEPS)]
-    # A convolution's two gradients are timed together, so each is fitted in turn, twice over.
-    shared = [k for k in rest if any(len(call.op.parts) > 1 for call in timed[k])]
-    by_weight = [kernel for kernel in shared if kernel.endswith("_dw")]
-    by_input = [kernel for kernel in shared if kernel not in by_weight]
     stages = [
-        ([kernel for kernel in cold if not KERNELS[kernel].base], with_ranges),
-        ([kernel for kernel in cold if KERNELS[kernel].base], with_ranges),
-        (STEPS, with_ranges),
-        *((kernels, False) for kernels in (by_weight, by_input) * 2),
-        ([k for k in rest if k not in by_input and not KERNELS[k].base], with_ranges),
-        ([k for k in rest if k in by_input or KERNELS[k].base], with_ranges),
+        [kernel for kernel in cold if not KERNELS[kernel].base],
+        [kernel for kernel in cold if KERNELS[kernel].base],
+        STEPS,
+        [kernel for kernel in rest if kernel not in LAST and not KERNELS[kernel].base],
+        [kernel for kernel in rest if kernel in LAST or KERNELS[kernel].base],
     ]
     print("| Kernel on the H100 | Times | Mean error, left out |", flush=True)
     with multiprocessing.Pool() as pool:
-        for kernels, ranged in stages:
-            jobs = [(kernel, assumed | sections, ranged) for kernel in kernels]
-            sections |= zip(kernels, pool.starmap(fit_one, jobs, 1), strict=True)
+        for kernels in stages:
+            found = pool.starmap(fit_one, [(kernel, sections) for kernel in kernels], 1)
+            sections |= zip(kernels, found, strict=True)
     return update_chip("h100", sections, "calibration")

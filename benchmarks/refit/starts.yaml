@@ -19,7 +19,7 @@ any:
 matmul matmul_fp8 matmul_tf32 matmul_bias: {load_bytes_per_clock: 200, store_bytes_per_clock: 15}
 matmul: {evened_odds: 0.001}
 matmul_unaligned matmul_vocabulary bmm_unaligned: {cool_share: 0.25, compute_share: 0.35, load_bytes_per_clock: 10}
-matmul_vocabulary: {off_sector_stores: 10}
+matmul_vocabulary bmm_unaligned: {odd_nt_cost: 0.4, off_sector_stores: 10}
 bmm bmm_unaligned: {block_clocks: 3000, store_bytes_per_clock: 60}
 conv conv_large conv_patch: {merge_launches: 20}
 conv_stem conv_stem_dw conv_patch: {compute_share: 0.3, load_bytes_per_clock: 20, dram_share: 0.5}

@@ -36,6 +36,7 @@ MEANINGS = {
     "off_line_dram": "more DRAM traffic in that case",
     "off_sector_dram": "and off a 32-byte one, if several tiles read them",
     "width_gain": "the power of the alignment that the load rate grows with",
+    "odd_nt_cost": "more loading for rows of an odd length, when both operands lie along k",
     "dram_share": "of the probed DRAM bandwidth",
     "dram_queue": "the wait for DRAM at half load, over the round trip",
     "load_queue": "the same for an SM's loads",
@@ -197,7 +198,7 @@ _COLLECTIVES = "all_reduce all_reduce_server all_gather reduce_scatter all_to_al
 _NARROW = {"fp8": ("fp8",), "blocks": ("fp8",), "fp4": ("fp4",), "unpacking4": _HALVES}
 _CONVOLUTIONS = """
     conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
-    conv_1x1_first conv_stem_dw conv_grouped_backward
+    conv_1x1_first conv_stem_dw conv_grouped_backward conv_grouped_odd conv_grouped_odd_backward
 """
 _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
@@ -239,10 +240,12 @@ KERNELS = {
     "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
     "matmul_older": Kernel(_TILED, _HALVES),
     "matmul_long": Kernel(_TILED, _HALVES),
-    "matmul_vocabulary": Kernel((*_TILED, "width_gain", "off_sector_stores"), _HALVES),
+    "matmul_vocabulary": Kernel(
+        (*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES
+    ),
     "bmm": Kernel(_TILED, _HALVES),
     "bmm_ragged": Kernel(("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"),
-    "bmm_unaligned": Kernel((*_TILED, "width_gain"), _HALVES),
+    "bmm_unaligned": Kernel((*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES),
     **dict.fromkeys(
         _CONVOLUTIONS.split(),
         Kernel(_CONV, (*_HALVES, "tf32")),

@@ -1,6 +1,6 @@
 """Refits a kernel's constants to measured times, and finds its range on ops left out of a fit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -24,8 +24,8 @@ from perfcalc.workloads.workload import OpCall
 _FOLDS = 5
 _PULL = 0.02
 """A fit is drawn back to its start, so that the few times of a user's list cannot mislead it."""
-_WEIGHTY_S, _LEAST_WEIGHT = 40e-6, 0.3
-"""Inside a step, a short kernel adds little to the total, so it counts for less."""
+_WEIGHTY_S, _WEIGHTS = 40e-6, (0.3, 3)
+"""Inside a step, a kernel counts by the root of its time, as long ones decide the total."""
 
 
 class Fitted(NamedTuple):
@@ -71,7 +71,7 @@ def _ranges(log_ratios: Array, is_long: NDArray[np.bool_]) -> dict[str, float]:
     return ranges
 
 
-def kernel_log_ratios(kernel: str, timed: Sequence[OpCall], calibration: Calibration) -> Residuals:
+def _log_ratios(kernel: str, timed: Sequence[OpCall], calibration: Calibration) -> Residuals:
     """Estimate over time for each call, as that kernel's constants vary and all others stay."""
     owners = np.array([place for place, call in enumerate(timed) for _ in call.op.parts])
     parts = [call._replace(op=op) for call in timed for op in call.op.parts]
@@ -92,26 +92,29 @@ def kernel_log_ratios(kernel: str, timed: Sequence[OpCall], calibration: Calibra
     return log_ratios
 
 
-def fitter(
-    log_ratios: Residuals, timed: Sequence[OpCall], start: Mapping[str, float], pull: float = _PULL
-) -> Callable[..., dict[str, float]]:
-    shares = np.array([(call.time_s or 0) / _WEIGHTY_S if call.in_step else 1 for call in timed])
-    weights = np.clip(np.sqrt(shares), _LEAST_WEIGHT, 1)
-    return partial(fit_constants, lambda c: weights * log_ratios(c), start, pull, highest=HIGHEST)
-
-
 def fit_kernel(
     kernel: str,
     timed: Sequence[OpCall],
     calibration: Calibration,
     start: Mapping[str, float] | None = None,
     pull: float = _PULL,
+    elsewhere: Sequence[tuple[Sequence[OpCall], Calibration]] = (),
 ) -> Fitted:
-    """Only the constants in `start` move: by default the kernel's own, as they are now."""
+    """Only the constants in `start` move: by default the kernel's own, as they are now.
+
+    `elsewhere` has times from other cards, which can show a limit that this card hides.
+    """
     present = calibration.constants(kernel)
     start = dict(start or {name: present[name] for name in KERNELS[kernel].constants})
-    log_ratios = kernel_log_ratios(kernel, timed, calibration)
-    fit = fitter(log_ratios, timed, start, pull)
+    cards = [_log_ratios(kernel, *each) for each in ((timed, calibration), *elsewhere)]
+    timed = [*timed, *(call for calls, _ in elsewhere for call in calls)]
+    shares = np.array([(call.time_s or 0) / _WEIGHTY_S if call.in_step else 1 for call in timed])
+    weights = np.clip(np.sqrt(shares), *_WEIGHTS)
+
+    def log_ratios(constants: dict[str, float]) -> Array:
+        return np.concatenate([card(constants) for card in cards])
+
+    fit = partial(fit_constants, lambda c: weights * log_ratios(c), start, pull, highest=HIGHEST)
     before, unseen = log_ratios(start), left_out(log_ratios, fit, folds_of(timed))
     if np.abs(before).mean() <= np.abs(unseen).mean():  # these times have nothing to teach it
         constants, unseen = start, before

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from perfcalc.hardware.fitted import triton_block
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.loaded_memory import LINE_BYTES
 from perfcalc.models.pipeline import Pipeline
-from perfcalc.models.tile import block_time as fitted
 from perfcalc.models.tile.block import WARPGROUP_WARPS, Block, Patch
 from perfcalc.models.tile.block_time import BlockTime, overlapped
 from perfcalc.workloads.ops.matmul import Gemm
@@ -105,7 +105,7 @@ class TiledGemm:
 
     @property
     def _matrix_s(self) -> float:
-        share = fitted.OLD_MMA_SHARE if self.instruction == "old" else 1
+        share = triton_block().old_mma_share if self.instruction == "old" else 1
         return self.block.tile.shape.flops / (share * self.gpu.core_flops_per_s)
 
     @property
@@ -124,9 +124,12 @@ class TiledGemm:
             readers = block.warps / WARPGROUP_WARPS
             each = tile.patch.outputs / self.reader.outputs / readers
             instructions = each * tile.dtype.bytes_of(tile.shape.k) / _INSTRUCTION_K_BYTES
-            exposed = max(0, 1 - fitted.QUEUED_INSTRUCTIONS / instructions)
-        clocks = fitted.BARRIER_CLOCKS + exposed * block.loads_per_thread * fitted.LOAD_ISSUE_CLOCKS
-        passes = fitted.UNPIPELINED_PASSES * (block.stages == 1)
+            exposed = max(0, 1 - triton_block().queued_instructions / instructions)
+        clocks = (
+            triton_block().barrier_clocks
+            + exposed * block.loads_per_thread * triton_block().load_issue_clocks
+        )
+        passes = triton_block().unpipelined_passes * (block.stages == 1)
         return (
             clocks / self.gpu.busy_clock_hz
             + passes * tile.stage_bytes / self.gpu.core_bytes_per_s("smem")
@@ -136,12 +139,18 @@ class TiledGemm:
     def block_time(self) -> BlockTime:
         tile, gpu, steps = self.block.tile, self.gpu, self.k_steps
         is_short = tile.dtype.bytes_of(tile.shape.k) < LINE_BYTES
-        bytes_per_s = self.gpu.core_bytes_per_s("l2") / (fitted.HALF_LINE_COST if is_short else 1)
+        bytes_per_s = self.gpu.core_bytes_per_s("l2") / (
+            triton_block().half_line_cost if is_short else 1
+        )
         transfer_s = tile.stage_bytes / bytes_per_s
         share = 1 - (1 - _L2_LATENCY_SHARE) * self.l2_hit_rate
-        latency_s = share * gpu.dram.idle_latency_s + fitted.ARRIVAL_CLOCKS / gpu.busy_clock_hz
+        latency_s = (
+            share * gpu.dram.idle_latency_s + triton_block().arrival_clocks / gpu.busy_clock_hz
+        )
         stored_bytes = tile.dtype.product.bytes_of(self.gemm.m * self.gemm.n) / self.tiles
-        ends_clocks = fitted.SETUP_CLOCKS + stored_bytes / fitted.STORE_BYTES_PER_CLOCK
+        ends_clocks = (
+            triton_block().setup_clocks + stored_bytes / triton_block().store_bytes_per_clock
+        )
         return BlockTime(
             steps,
             self.block.stages,

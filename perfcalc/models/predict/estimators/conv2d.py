@@ -21,10 +21,14 @@ def choose(op: Conv2d, dtype: DType) -> KernelModel:
         # Channels first, cuDNN takes only fp16; PyTorch has kernels of its own for the rest.
         first = ("_first" if dtype.name == "fp16" else "_native") * op.is_channels_first
         return KernelModel(f"depthwise{first}{way}", _depthwise)
-    if max(op.window) > _MOST_TAPS and not op.backward:  # no tensor-core kernel takes it
+    width = op.channels // op.groups
+    if min(max(op.window), width) > _MOST_TAPS and op.groups > 1 and not op.backward:
+        # No tensor-core kernel takes so long a filter on such wide groups.
         return KernelModel("conv_fallback", _implicit_gemm, is_usual=False)
     if op.groups > 1:
-        return KernelModel("conv_grouped" + "_backward" * op.backward, _implicit_gemm)
+        # cuDNN has kernels for groups whose width is a power of two, and pads or loops over others.
+        odd = "_odd" * (width.bit_count() > 1)
+        return KernelModel(f"conv_grouped{odd}" + "_backward" * op.backward, _implicit_gemm)
     if op.channels < _VECTOR_ELEMENTS and op.gradients != "x":  # an image fills no wide load
         is_patch = op.filter_h > _USUAL_TAPS // 2 and not op.backward
         return KernelModel("conv_patch" if is_patch else f"conv_stem{way}", _implicit_gemm)

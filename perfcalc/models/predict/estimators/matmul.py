@@ -48,12 +48,12 @@ def choose(op: Matmul, dtype: DType) -> KernelModel:
     is_usual = op.name != "matmul_bias_gelu" and not op.out
     if not is_aligned(op, dtype) and dtype.bits <= 16:
         if max(op.n, op.k, op.m) > _LONGEST_ODD or op.layout != "nt":
-            return KernelModel("matmul_vocabulary", _unaligned_walk, is_usual)
+            return KernelModel("matmul_vocabulary", unaligned_walk, is_usual)
         return KernelModel("matmul_unaligned", walk, is_usual)
     if dtype.bits == 16 and op.is_older_kernel:
-        return KernelModel("matmul_older", _split_walk, is_usual)
+        return KernelModel("matmul_older", split_walk, is_usual)
     if dtype.bits == 16 and op.k > _LONGEST_K and op.m * op.n < _MOST_OUTPUTS_TO_SPLIT:
-        return KernelModel("matmul_long", _split_walk, is_usual)
+        return KernelModel("matmul_long", split_walk, is_usual)
     if dtype.bits == 16 and (op.bias or op.name == "matmul_bias_gelu"):
         return KernelModel("matmul_bias", walk, is_usual)
     other = "matmul_fp8" if dtype.bits < 16 else "matmul_tf32"
@@ -64,11 +64,6 @@ def row_lengths(op: Matmul) -> tuple[int, int, int]:
     """Of `x`, `w` and `y`, as they lie in memory."""
     m, n, k = op.gemm
     return k if op.layout[0] == "n" else m, k if op.layout[1] == "t" else n, n
-
-
-def aligned_elements(op: Matmul) -> int:
-    """The most elements, up to eight, that divide every row."""
-    return math.gcd(*row_lengths(op), 8)
 
 
 def is_aligned(op: Matmul, dtype: DType) -> bool:
@@ -258,13 +253,17 @@ def walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     )
 
 
-def _split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, *costs: Any) -> Walk:
-    (moved,), (m, n, k) = columns(ops, dtype=gpu.dtype), np.array([op.gemm for op in ops], float).T
-    return fastest_tiling(Products(np.ones_like(m), m, n, k, moved), gpu, c, *costs)
+def split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, *costs: Any) -> Walk:
+    groups, moved = columns(ops, "groups", dtype=gpu.dtype)
+    m, n, k = np.array([op.gemm for op in ops], float).T
+    return fastest_tiling(Products(groups, m, n, k, moved), gpu, c, *costs)
 
 
-def _unaligned_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
+def unaligned_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
     """An older kernel runs these, whose loads are as narrow as the alignment."""
-    widths = np.array([aligned_elements(op) for op in ops])
+    widths = np.array([min(4, math.gcd(*row_lengths(op), 8)) for op in ops])
+    is_odd_nt = (widths == 1) & np.array([op.layout == "nt" for op in ops])
     store_cost = c.off_sector_stores * np.array([op.n % 8 > 0 for op in ops])
-    return _split_walk(ops, gpu, c, 1 / widths**c.width_gain, store_cost)
+    return split_walk(
+        ops, gpu, c, (1 + c.odd_nt_cost * is_odd_nt) / widths**c.width_gain, store_cost
+    )

@@ -29,7 +29,7 @@ def groups_in(folder):
     with Path(folder, "collectives.csv").open(newline="") as file:
         for row in (row for row in csv.DictReader(file) if row["library"] in ("nccl", *SERVERS)):
             op = OPS[row["op"]](bytes=int(row["message_bytes"]), gpus=int(row["gpus"]))
-            op = replace(op, is_a_servers=True) if row["library"] in SERVERS else op
+            op = replace(op, is_served=True) if row["library"] in SERVERS else op
             chip = load_chip(row["chip"])
             call = OpCall(op, chip.dtype(), time_s=float(row["time_us"]) * 1e-6)
             groups[row["chip"], model_of(op, chip.dtype(), chip).name].append(call)

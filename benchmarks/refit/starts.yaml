@@ -32,4 +32,4 @@ softmax_registers softmax_long layernorm rmsnorm: {row_clocks: 300}
 gelu add vectorized: {fill_latencies: 1, crowd_latencies: 0.5, dram_queue: 0.003}
 reduce_rows reduce_columns loss: {serial_clocks: 600, serial_power: 0.8, element_clocks: 0.01, row_clocks: 5, rows_per_sm: 12}
 sort scatter optimizer embedding_backward: {fill_latencies: 30}
-transfer: {dram_share: 0.01}
+host_copy: {link_share: 0.8, staged_gb_per_s: 10}

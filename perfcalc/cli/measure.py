@@ -27,12 +27,23 @@ Timeout = Annotated[
 
 @command(GROUP, "trace trace.json.gz --by op", plots=True)
 def trace(
-    file: Annotated[str, shared.argument("FILE", "A PyTorch profiler trace, .json or .json.gz.")],
+    words: Annotated[
+        list[str],
+        shared.argument(
+            "FILE...", "Traces of PyTorch, Nsight Systems, rocprofv3 or JAX, or a folder of them."
+        ),
+    ],
     chip: Annotated[
         Texts, flag("--chip", "CHIP", "The card that it ran on. Default: the one it names.")
     ] = None,
     by: Annotated[
-        Text, flag("--by", "op|module|phase|kernel", "A row for each group, with its totals.")
+        Text,
+        flag(
+            "--by",
+            "GROUP",
+            "Group by op, kind, kernel, source, module, range, phase, step or rank; or by idle, "
+            "for the causes of idle time.",
+        ),
     ] = None,
 ) -> Report:
     """Where a profiled run lost its time, and what to change."""

@@ -42,7 +42,14 @@ def model(
     chip: shared.Chips = None,
     train: Annotated[bool, switch("--train", "Add the backward pass and fused AdamW.")] = False,
     autocast: Annotated[Text, flag("--autocast", "bf16|fp16", "Run it under autocast.")] = None,
-    by: Annotated[Text, flag("--by", "shape|op|module|phase", "Break the step down.")] = None,
+    by: Annotated[
+        Text,
+        flag(
+            "--by",
+            "GROUP",
+            "Break the step down by shape, op, kind, source, module, range or phase.",
+        ),
+    ] = None,
     measure: shared.Measure = False,
     sustained: Sustained = False,
 ) -> Report:

@@ -86,6 +86,8 @@ MEANINGS = {
     "every_inner_passes": "the same at an expert's width",
     "own_launches": "its other kernels' starts, in empty launches",
     "expert_clocks": "the sorting of tokens, for each expert",
+    "link_share": "of the link to the host, what a copy of pinned memory reaches",
+    "staged_gb_per_s": "the rate of a copy of pageable memory, in GB/s",
     "start_us": "microseconds for a collective of almost nothing between two cards",
     "hop_us": "more of them for each further card",
     "quick_share": "the rate of the protocol for small messages, over that for large ones",
@@ -111,7 +113,7 @@ HIGHEST = {
     # A cool SM runs at its boost clock, up to a tenth over the one that the peak is quoted at.
     **{"cool_share": 1.1, "matmul_share": 1.25 * 1.1},
     **dict.fromkeys(("heat_share", "exposed_stores", "warm_share", "reread_share"), 1.0),
-    **dict.fromkeys(("l2_share", "kept_share", "warm_l2_share", "quick_share"), 1.0),
+    **dict.fromkeys(("l2_share", "kept_share", "warm_l2_share", "quick_share", "link_share"), 1.0),
 }
 """A fit keeps each share within what its meaning allows."""
 
@@ -200,9 +202,11 @@ _CONVOLUTIONS = """
     conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
     conv_1x1_first conv_stem_dw conv_grouped_backward conv_grouped_odd conv_grouped_odd_backward
 """
+# `transfer` is no longer used, and stays so that specs that were calibrated with it open.
 _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
-    embedding_backward pool pool_backward optimizer foreach compiled transfer batchnorm_eval_last
+    embedding_backward pool pool_backward optimizer foreach compiled random transfer
+    batchnorm_eval_last
 """
 _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
@@ -275,6 +279,7 @@ KERNELS = {
         for name in _COLLECTIVES.split()
         for link in ("", "_pcie")
     },
+    "host_copy": Kernel(("link_share", "staged_gb_per_s"), _PLAIN),
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }

@@ -100,6 +100,18 @@ class TritonBlock(NamedTuple):
     """The share of the peak that tiles too short for the warpgroup instruction reach."""
 
 
+class ProfilerCost(NamedTuple):
+    """What PyTorch's profiler adds to the host's time, after each start and end of a span.
+
+    It is a share of the time until the next one, up to a most that depends on the span's kind.
+    """
+
+    share: float
+    op_us: float
+    runtime_us: float
+    function_us: float
+
+
 @cache
 def constants_in(file: str, group: str) -> dict[str, Any]:
     text = data_path("fitted", f"{file}.yaml").read_text("utf-8")
@@ -126,3 +138,7 @@ def cublas_choice() -> CublasChoice:
 @cache
 def triton_block() -> TritonBlock:
     return TritonBlock(**constants_in("tiles", "triton_block"))
+
+
+def profiler_cost() -> ProfilerCost:
+    return ProfilerCost(**constants_in("host", "profiler_cost"))

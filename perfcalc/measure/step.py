@@ -12,7 +12,7 @@ from typing import NamedTuple
 import torch
 
 from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
-from perfcalc.workloads.readers.trace import read_trace
+from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.workload import OpCall
 
 _WARM_STEPS, _TIMED_STEPS = 3, 5
@@ -66,4 +66,4 @@ def measure_step(
         step()
     with tempfile.TemporaryDirectory() as folder:
         profile.export_chrome_trace(path := str(Path(folder) / "step.json"))
-        return MeasuredStep(read_trace(path).calls, statistics.median(walls_s), peak_bytes)
+        return MeasuredStep(next(read_ranks(path)).calls, statistics.median(walls_s), peak_bytes)

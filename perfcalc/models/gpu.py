@@ -13,6 +13,7 @@ from perfcalc.models.occupancy import Occupancy, Sm
 from perfcalc.models.roofline import Roof
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.custom import HostCopy
 
 # For a chip with no probes: what the probed ones show.
 READS_OVER_COPIES = 0.93 / 0.9
@@ -48,6 +49,8 @@ class Gpu:
         return Roof(self.peak.flops_per_s, rate)
 
     def roof_of(self, op: Op, level: str = "dram") -> Roof:
+        if isinstance(op, HostCopy):
+            return LinkRoof(self.peak.flops_per_s, self.chip.need("link.pcie"))
         if not isinstance(op, Collective):
             return self._dram_roof if level == "dram" else self.roof(level)
         bound_s = route(self.chip, op.gpus, op.nodes).bound_s(op)

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from perfcalc.errors import InputError
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.roofline import Roof
+from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.custom import HostCopy
 
 BRIDGED_NODE_GPUS = 8
 """Assumed: the cards in a server, where bridges join only some of them."""
@@ -69,3 +72,13 @@ class LinkRoof(Roof):
 
     def limit(self, flops_per_byte: float) -> str:
         return "link"
+
+
+def has_link(chip: Chip, op: Op) -> bool:
+    """Whether the spec has the rate of every link that an op crosses."""
+    if isinstance(op, Collective):
+        try:
+            route(chip, op.gpus, op.nodes)
+        except InputError:
+            return False
+    return not isinstance(op, HostCopy) or bool(chip.get("link.pcie"))

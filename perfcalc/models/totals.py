@@ -2,11 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from perfcalc.report.columns import Row
 
+Key = TypeVar("Key")
 _SUMMED = ("flops", "bytes", "macs", "cycles", "bound_s", "estimate_s", "time_s")
+
+
+def largest_first(amounts: Iterable[tuple[Key, float]]) -> dict[Key, float]:
+    """Adds up the amounts under each key."""
+    totals = defaultdict[Key, float](float)
+    for key, amount in amounts:
+        totals[key] += amount
+    return dict(sorted(totals.items(), key=lambda pair: -pair[1]))
 
 
 def total_of_key(rows: Iterable[Row], key: str) -> float | None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rich.cells import cell_len, chop_cells
 
 from perfcalc.display import printable
-from perfcalc.report.columns import COLUMNS, cell, heading
+from perfcalc.report.columns import COLUMNS, Record, cell, heading
 from perfcalc.report.contents import Contents
 
 DEFAULT_WIDTH = 80
@@ -52,14 +52,22 @@ def shown_summary(report: Contents) -> list[tuple[str, str]]:
 
 
 def shown_advice(report: Contents) -> list[str]:
-    """Of several runs, that for the first."""
+    """Where a report has several runs, only the first one's advice is shown."""
     runs = [(each.get("chip"), each.get("sizes")) for each in report.advice or ()]
     own = (each for each, run in zip(report.advice or (), runs, strict=True) if run == runs[0])
     scope = f" on {' at '.join(map(str, filter(None, runs[0])))}" if len(set(runs)) > 1 else ""
     return [
-        f"{number}. {each['advice']}. Gain{scope}: {cell('gain_s', each)} ({cell('share', each)})."
+        f"{number}. {each['advice']}.{_where(each)} "
+        f"Gain{scope}: {cell('gain_s', each)} ({cell('share', each)})."
         for number, each in enumerate(own, 1)
     ]
+
+
+def _where(advice: Record) -> str:
+    named = [f"the {key} {advice[key]}" for key in ("module", "range") if advice.get(key)]
+    places = [advice["source"]] if advice.get("source") else named[:1]
+    places += [f"rank {advice['rank']}"] if advice.get("rank") is not None else []
+    return f" In {', on '.join(map(str, places))}." if places else ""
 
 
 def shown_columns(report: Contents) -> list[str]:

@@ -35,6 +35,13 @@ class KernelRun(NamedTuple):
     """The size of a copy or a fill."""
     message: Mapping[str, Any] | None = None
     """What the profiler recorded about a collective."""
+    stream: object = None
+    correlation: object = None
+    """The id that it shares with the call that launched it."""
+
+    @property
+    def end_us(self) -> float:
+        return self.start_us + self.duration_us
 
 
 class OpCall(NamedTuple):
@@ -55,6 +62,14 @@ class OpCall(NamedTuple):
     """The op runs straight after the one that made its inputs, so the L2 is warm."""
     role: Role = Role.LAYER
     kernels: tuple[KernelRun, ...] = ()
+    source: str | None = None
+    """The user's function that it came from, as `FILE:LINE FUNCTION`."""
+    ranges: tuple[str, ...] = ()
+    """The named ranges that it ran in, outermost first."""
+    step: int | None = None
+    rank: int = 0
+    waiting_s: float = 0
+    """The part of a collective's time that went on waiting for other ranks."""
 
     @property
     def label(self) -> str:

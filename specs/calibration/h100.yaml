@@ -358,3 +358,5 @@ conv_grouped_odd_backward: {source: calibration, mark: derived, compute_share: 1
   dram_share: 0.914, dram_sharpness: 3.89, crowd_kib: 287.0, fill_latencies: 81.7, crowd_latencies: 35.0,
   sum_bytes_per_clock: 0.716, merge_launches: 24.2, stride_cost: 1.35, turn_launches: 1.21, turn_passes: 0.67,
   short_low: 0.513, short_high: 4.88, long_low: 0.513, long_high: 4.88}
+host_copy: {link_share: 0.8, staged_gb_per_s: 10.0, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
+random: {dram_share: 0.9, element_clocks: 0.5, sharpness: 2.0, fill_latencies: 2.0, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}

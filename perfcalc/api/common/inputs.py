@@ -1,6 +1,7 @@
 """Arguments that several commands read the same way."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from perfcalc import display
@@ -12,7 +13,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.units import MAX_COUNT, parse_count, split_list
 
 if TYPE_CHECKING:  # `peak` starts without the ops
-    from perfcalc.workloads.workload import OpCall
+    from perfcalc.workloads.workload import OpCall, Workload
 
 Chips = ChipLike | Iterable[ChipLike] | None
 
@@ -92,6 +93,20 @@ def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[Op
         return chip.dtype(call.dtype or usual, call.origin)
 
     return [c if c.dtype in known else c._replace(dtype=runnable(c)) for c in calls]
+
+
+def without_missing_links(workload: "Workload", chips: list[Chip]) -> "list[OpCall]":
+    """A profile's collectives and host copies are left out if a chip's spec lacks their link."""
+    from perfcalc.models.links import has_link
+
+    calls = workload.calls
+    kept = [not c.in_step or all(has_link(chip, c.op) for chip in chips) for c in calls]
+    if gone := dict.fromkeys(c.op.label for c, x in zip(calls, kept, strict=True) if not x):
+        text = f"{display.listing(gone)} left out, as a chip's spec has no rate for that link"
+        if not any(kept):
+            raise InputError(f"--ops: nothing remains with {text}")
+        workload.warnings.append(f"{text}.")
+    return list(compress(calls, kept))
 
 
 def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:

@@ -1,39 +1,35 @@
 """The rows, the advice and the chart of a whole step, profiled or predicted."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from perfcalc import display
 from perfcalc.api.common import trust
 from perfcalc.api.common.charts import roofline_chart
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.step.advice import Advice
+from perfcalc.models.step.advice import Advice, commonest_place
 from perfcalc.models.step.costs import Cost, Pricer, unpriced
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Record, Row
+from perfcalc.workloads.kinds import kind_of, readable_name
+from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.custom import Uncounted
+from perfcalc.workloads.step import module_label
 from perfcalc.workloads.workload import OpCall
 
 SHOWN_ROWS = 12
-_LONGEST_NAME, _NAMED_POINTS, _MOST_POINTS = 56, 6, 300
-_PACKAGING = re.compile(r"^void |\(anonymous namespace\)::|\b(at|native|c10|std)::")
-
-
-def _gathered(costs: Iterable[Cost], key: Callable[[OpCall], Any]) -> dict[Any, list[Cost]]:
-    groups = defaultdict(list)
-    for cost in costs:
-        assert cost.call
-        groups[key(cost.call)].append(cost)
-    return groups
+_NAMED_POINTS, _MOST_POINTS = 6, 300
+_KERNEL_KEYS = ("name", "op", "kernel")
 
 
 def op_rows(costs: Sequence[Cost]) -> list[Row]:
     """A row for each op and shape, the worst first."""
     total_s = sum(cost.spent_s for cost in costs)
-    rows = [_op_row(own, total_s) for own in _gathered(costs, attrgetter("identity")).values()]
+    alike = defaultdict(list)
+    for cost in costs:
+        alike[cost.call and cost.call.identity].append(cost)
+    rows = [_op_row(own, total_s) for own in alike.values()]
     # All the time of an op with no bound may be lost.
     return sorted(
         rows, key=lambda row: -(row["share"] * total_s if row["lost_s"] is None else row["lost_s"])
@@ -54,19 +50,51 @@ def _op_row(own: list[Cost], total_s: float) -> Row:
         "share": spent_s / total_s if total_s else 0.0,
         "lost_s": found and max(0.0, spent_s - len(own) * found.bound_s),
         "kernel": kernel and kernel.name,
-    }
+        "kind": kind_of(call),
+        "source": commonest_place(own).source,
+    } | _bus_rates(own)
 
 
-def group_rows(costs: Sequence[Cost], by: str) -> list[Row]:
+def _bus_rates(own: list[Cost]) -> Row:
+    """A collective's bus bandwidth leaves out the wait for other ranks."""
+    calls = [cost.call for cost in own if cost.call]
+    sent_s = sum((call.time_s or 0) - call.waiting_s for call in calls)
+    op = calls[0].op
+    rate = len(calls) * op.bus_bytes / sent_s if isinstance(op, Collective) and sent_s else None
+    return {"bus_bytes_per_s": rate} if calls[0].kernels else {}
+
+
+def group_rows(
+    costs: Sequence[Cost], by: str, idle_s: Mapping[Any, float] | None = None
+) -> list[Row]:
     """The largest first. Bounds and estimates are of the counted ops, whose share is given."""
-    total_s = sum(cost.spent_s for cost in costs)
-    key = attrgetter({"op": "op.label", "kernel": "name"}.get(by, by))
+    total_s, groups = sum(cost.spent_s for cost in costs), defaultdict(list)
+    for cost in _by_kernel(costs) if by == "kernel" else costs:
+        assert cost.call
+        for name in groups_of(cost.call, by):
+            groups[name].append(cost)
     rows = [
         {by: name, "calls": len(own), **totals(own)}
         | {"share": sum(cost.spent_s for cost in own) / total_s if total_s else 0.0}
-        for name, own in _gathered(_by_kernel(costs) if by == "kernel" else costs, key).items()
+        | (
+            {}
+            if idle_s is None
+            else {"total_time_s": sum(c.spent_s for c in own), "idle_s": idle_s.get(name, 0.0)}
+        )
+        for name in dict.fromkeys([*groups, *(idle_s or ())])
+        for own in [groups[name]]
     ]
-    return sorted(rows, key=lambda row: -row["share"])
+    if by in ("step", "rank"):
+        return sorted(rows, key=lambda row: (row[by] is None, row[by]))
+    is_a_place = by in ("source", "range")
+    return sorted(rows, key=lambda row: -row["share"] * total_s - is_a_place * row.get("idle_s", 0))
+
+
+def groups_of(call: OpCall, by: str) -> Sequence[Any]:
+    """An op is in one group, but for ranges: it is in all that are around it."""
+    if by in ("range", "kind"):
+        return call.ranges or (None,) if by == "range" else (kind_of(call),)
+    return (call.op.label if by == "op" else call.name if by == "kernel" else getattr(call, by),)
 
 
 def _by_kernel(costs: Iterable[Cost]) -> Iterator[Cost]:
@@ -90,22 +118,24 @@ def totals(costs: Sequence[Cost]) -> Row:
         "total_bytes": sum(call.bytes for _, call in counted) if counted else None,
         "total_bound_s": bound_s,
         "total_estimate_s": None if bound_s is None else sum(cost.estimate_s for cost in costs),
-        "lost_s": None if bound_s is None else max(0.0, counted_s - bound_s),
-        "counted_share": counted_s / spent_s if spent_s else float(len(counted) == len(costs)),
+        "lost_s": None
+        if bound_s is None
+        else max(0.0, sum(c.spent_s for c in costs if c.each) - bound_s),
+        "counted_share": counted_s / spent_s if spent_s else float(len(counted) == len(costs) > 0),
     }
-
-
-def short_name(name: str) -> str:
-    """A kernel's name can run to thousands of letters of C++."""
-    name = _PACKAGING.sub("", name)
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
 
 
 def digest(rows: Sequence[Row], key: str) -> list[Record]:
     repeats = Counter(row[key] for row in rows[:SHOWN_ROWS])
 
     def shown(row: Row) -> str | None:
-        name = row[key] and (row[key] if row.get("shape") else short_name(row[key]))
+        name = row[key] and (
+            row[key]
+            if row.get("shape")
+            else readable_name(row[key])
+            if key in _KERNEL_KEYS
+            else row[key]
+        )
         is_twin = repeats[row[key]] > 1 and row.get("phase") not in (None, "forward")
         return f"{name} ({row['phase']})" if is_twin else name
 
@@ -115,14 +145,25 @@ def digest(rows: Sequence[Row], key: str) -> list[Record]:
 def rest_note(rows: Sequence[Row]) -> list[str]:
     if not (rest := rows[SHOWN_ROWS:]):
         return []
-    share = display.percent(sum(row["share"] for row in rest))
+    share = display.percent(min(1, sum(row["share"] for row in rest)))
     hidden = display.counted(len(rest), "row")
     return [f"Not shown: {hidden}, with {share} of the time; --format csv has all."]
 
 
 def advice_records(advice: Iterable[Advice], step_s: float, **labels: Any) -> list[Record]:
     return [
-        {**labels, **each._asdict(), "gain_s": each.gain_s, "share": each.gain_s / step_s}
+        {
+            **labels,
+            **{
+                key: getattr(each, key)
+                for key in ("kind", "advice", "before_s", "after_s", "gain_s")
+            },
+            "share": each.gain_s / step_s,
+            "source": each.place.source,
+            "range": (None, *each.place.ranges)[-1],
+            "module": module_label(each.place.modules),
+            **({} if each.rank is None else {"rank": each.rank}),
+        }
         for each in advice
     ]
 
@@ -137,7 +178,8 @@ def first_remedy(advice: Sequence[Advice]) -> str:
     if not advice:
         return "no change that perfcalc knows would gain 1%"
     remedy = advice[0].advice.partition(": ")[0]
-    return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}"
+    where = f" ({advice[0].place.source})" * bool(advice[0].place.source)
+    return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}{where}"
 
 
 def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:

@@ -2,6 +2,7 @@
 
 import statistics
 from collections import defaultdict
+from typing import NamedTuple
 
 from perfcalc import display
 from perfcalc.api.common.step_view import SHOWN_ROWS, digest
@@ -10,22 +11,29 @@ from perfcalc.files import FilePath
 from perfcalc.models.change import DRIFTS, Change, Run
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
-from perfcalc.workloads.readers.trace import Trace, read_trace
+from perfcalc.workloads.readers.trace import read_ranks
 
 _NAMING = ("name", "op", "shape", "dtype", "phase")
 Times = dict[tuple[object, ...], list[float]]
+
+
+class _Side(NamedTuple):
+    times: Times
+    steps: int
+    """The steps of all ranks together, so that a total is that of one step on one rank."""
+    device: str | None
+    warnings: list[str]
 
 
 def compare_traces(
     old: FilePath, new: FilePath, threshold: float, force: bool, strict: bool
 ) -> Report:
     """Only the total can fail: a good change makes ops vanish, and others appear."""
-    before, after = traces = read_trace(old), read_trace(new)
+    before, after = traces = _read(old), _read(new)
     mismatch = f"device ({before.device} against {after.device})" * (before.device != after.device)
     if mismatch and not force:
         raise InputError(f"{old} and {new} differ in {mismatch}; pass --force to compare them")
-    steps = [each.steps or 1 for each in traces]
-    times = [_times(each) for each in traces]
+    steps, times = [each.steps for each in traces], [each.times for each in traces]
     rows: list[Row] = [
         dict(zip(_NAMING, key, strict=True)) | _row([t.get(key) for t in times], steps, threshold)
         for key in times[0] | times[1]
@@ -67,14 +75,17 @@ def compare_traces(
     )
 
 
-def _times(profile: Trace) -> Times:
+def _read(path: FilePath) -> _Side:
     times, names = defaultdict(list), dict[object, tuple[object, ...]]()
-    for entry in profile.calls:
-        if entry.identity not in names:
-            record = entry.record
-            names[entry.identity] = tuple(record[key] for key in _NAMING)
-        times[names[entry.identity]].append(max(entry.time_s or 0, 1e-12))
-    return times
+    steps, device, warnings = 0, None, list[str]()
+    for rank in read_ranks(path):
+        steps, device = steps + (len(rank.host.steps) or 1), rank.timeline.card.name
+        warnings += rank.timeline.warnings
+        for call in rank.calls:
+            if call.identity not in names:
+                names[call.identity] = tuple(map(call.record.get, _NAMING))
+            times[names[call.identity]].append(max(call.time_s or 0, 1e-12))
+    return _Side(times, steps, device, list(dict.fromkeys(warnings)))
 
 
 def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) -> Row:

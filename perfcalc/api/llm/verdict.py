@@ -1,13 +1,12 @@
 """The sentence that ends a report of `llm` for inference."""
 
-from collections import Counter
-
 from perfcalc import display
 from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.rows import Goal, place_of
 from perfcalc.models.llm.batch import Limits, Point
 from perfcalc.models.llm.steady import Steady
 from perfcalc.models.step.costs import Cost
+from perfcalc.models.totals import largest_first
 from perfcalc.report.columns import Row
 from perfcalc.workloads.llm.ops import Scan
 from perfcalc.workloads.ops.attention import Attention
@@ -154,10 +153,7 @@ def _cause(cost: Cost) -> str:
 
 
 def _why(point: Point) -> str:
-    times_s = Counter[str]()
-    for cost in point.decode:
-        times_s[_cause(cost)] += cost.estimate_s  # type: ignore[assignment]
-    ((cause, time_s),) = times_s.most_common(1)
+    (cause, time_s), *_ = largest_first((_cause(c), c.estimate_s) for c in point.decode).items()
     return (
         f"{display.percent(time_s / point.tpot_s)} of the time on {cause}; "
         f"{_REMEDIES[cause]} would raise that rate"

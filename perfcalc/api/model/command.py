@@ -16,7 +16,7 @@ from perfcalc.report.report import Report
 if TYPE_CHECKING:
     from torch import nn
 
-_GROUPS = ("shape", "op", "module", "phase")
+_GROUPS = ("shape", "op", "module", "phase", "source", "range", "kind")
 
 
 def model(

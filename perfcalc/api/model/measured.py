@@ -30,7 +30,7 @@ def measured_report(builders: Sequence[Builder], chip: Chip, mode: Mode, by: str
         raise InputError(f"--measure: {large.builder.name} needs {needed}; choose smaller sizes")
     with users_errors():
         steps = [
-            measure_step(s.build, mode, is_lent=s.is_lent, with_modules=by == "module")
+            measure_step(s.build, mode, is_lent=s.is_lent, with_modules=by in ("module", "source"))
             for s in builders
         ]
     return measured_on(device, chip, beside(runs, steps, by), [])

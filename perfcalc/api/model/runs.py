@@ -90,8 +90,15 @@ class ModelRun:
 
     @cached_property
     def advice(self) -> list[Advice]:
-        found, idle_s = list(advisor.on_ops(self.costs, self.pricer)), self.wall_s - self.estimate_s
-        found.append(advisor.on_waiting(idle_s, self.wall_s, len(self.costs), self.pricer))
+        found, gap_s = (
+            list(advisor.on_ops(self.costs, self.pricer)),
+            self.pricer.gpu(self.chip.dtype()).launch_s,
+        )
+        graphed_s, place = (
+            self.estimate_s + len(self.costs) * gap_s,
+            advisor.commonest_place(self.costs),
+        )
+        found.append(advisor.graph_advice(self.wall_s, graphed_s, place))
         return advisor.worth_giving(found, self.wall_s)
 
 

@@ -49,6 +49,7 @@ def predict(
     joined = LinkFlags(link, link_gpus, link_bandwidth, network).applied
     named = [joined(each) for each in inputs.several_chips(chip or listed.chip)]
     chosen, warnings = inputs.chips_with_dtype(named, dtype)
+    calls = inputs.without_missing_links(listed, [each for each, _ in chosen])
     inputs.check_row_count(len(calls) * len(chosen), "chips")
     if dtype and any(call.dtype not in (None, chosen[0][1]) for call in calls):
         warnings.append(f"--dtype is only for the rows of {ops} that name no data type.")

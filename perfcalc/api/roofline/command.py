@@ -59,7 +59,7 @@ def roofline(
         dict.fromkeys(choose(x, LEVEL_KEYS, "--level") for x in units.split_list(level) or ["dram"])
     )
     workload = read_workload(op, ops, dtype)
-    layers = workload.calls
+    layers = inputs.without_missing_links(workload, [each for each, _ in chosen])
     inputs.check_row_count(len(layers) * len(chosen) * len(levels), "chips or levels")
     mains = [Gpu(each, kind) for each, kind in chosen]
     for gpu in mains:

@@ -19,7 +19,7 @@ from perfcalc.models.predict.estimators import collectives  # importing one fill
 from perfcalc.models.predict.general import GENERAL
 from perfcalc.models.predict.walk import ESTIMATORS, Array, Constants, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
-from perfcalc.workloads.ops.collectives import Collective, Communication
+from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
@@ -106,8 +106,8 @@ class Estimate(NamedTuple):
 
 def model_of(op: Op, dtype: DType, chip: Chip | None = None) -> KernelModel:
     """Only a collective's depends on the chip."""
-    if chip and isinstance(op, Collective | Communication):
-        return collectives.choose(op, chip) or GENERAL[op.unit]
+    if chip and isinstance(op, Collective):
+        return collectives.choose(op, chip)
     estimator = ESTIMATORS.get(op.name)
     return (estimator and estimator(op, dtype)) or GENERAL[op.unit]
 
@@ -129,7 +129,7 @@ def walk_of(
     best_flops_per_s = min(gpu.peak.flops_per_s, _PAST_THE_PROBE * reachable.flops_per_s)
     busy_s = np.maximum(busy_s, flops / best_flops_per_s)
     final_s = busy_s + gpu.launch_s
-    if in_step and model.walk is not collectives.walk:
+    if in_step and not model.is_on_a_link:
         final_s = in_a_step_s(busy_s, moved, gpu, SimpleNamespace(**constants))
     return walk._replace(times_s={**walk.times_s, last: busy_s, "launch": final_s})
 
@@ -204,7 +204,7 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
         ops, kernel = [calls[place].op for place in places], model.name
-        is_crude = gpu.sm is None and model.walk is not collectives.walk
+        is_crude = gpu.sm is None and not model.is_on_a_link
         if is_crude:
             walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:

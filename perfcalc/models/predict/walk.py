@@ -31,6 +31,8 @@ class KernelModel(NamedTuple):
     walk: Callable[[list[Any], Gpu, Constants], Walk]
     is_usual: bool = True
     """The op is like those that the constants were fitted on."""
+    is_on_a_link: bool = False
+    """A link sets its time, and neither the SMs nor the L2."""
 
 
 Estimator = Callable[[Any, DType], KernelModel | None]

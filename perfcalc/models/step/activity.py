@@ -21,6 +21,10 @@ class Activity(NamedTuple):
         return self.busy_s + self.idle_s
 
 
+def summed(activities: Iterable[Activity]) -> Activity:
+    return Activity(*map(sum, zip(*activities, strict=True)))
+
+
 def _covered_s(entries: Iterable[OpCall]) -> tuple[float, float]:
     """The time that at least one kernel runs, and the gaps between."""
     spans = sorted(kernel[:2] for entry in entries for kernel in entry.kernels)

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.models.gpu import USUAL_LAUNCH_S
 from perfcalc.models.step.activity import Activity
 from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.models.step.rewrites import REWRITES
+from perfcalc.models.totals import largest_first
+from perfcalc.workloads.timeline import Place
+from perfcalc.workloads.workload import Role
 
 _LEAST_SHARE = 0.01
 """Of the step. A smaller gain is lost in the noise between two runs."""
@@ -21,6 +23,8 @@ class Advice(NamedTuple):
     advice: str
     before_s: float
     after_s: float
+    place: Place
+    rank: int | None = None
 
     @property
     def gain_s(self) -> float:
@@ -34,7 +38,9 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
     for find in REWRITES:
         for kind, text, places, instead in list(find(calls, pricer.chip)):
             own, after_s = [costs[place] for place in places], total_s(pricer.costs(instead))
-            found = Advice(kind, text, sum(cost.spent_s for cost in own), after_s)
+            found = Advice(
+                kind, text, sum(cost.spent_s for cost in own), after_s, commonest_place(own)
+            )
             is_sure = sum(cost.estimate_s for cost in own) > _LEAST_SPEEDUP * after_s
             if is_sure and found.gain_s > least_s and all(place in calls for place in places):
                 yield found
@@ -42,17 +48,24 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
                     del calls[place]
 
 
-def on_waiting(idle_s: float, span_s: float, kernels: int, pricer: Pricer | None) -> Advice:
-    """In a graph, only a launch's gap is left between two kernels."""
-    gap_s = pricer.gpu(pricer.chip.dtype()).launch_s if pricer else USUAL_LAUNCH_S
+def commonest_place(costs: Sequence[Cost]) -> Place:
+    """Where most of these ops' time was spent: by source, or else by range and module."""
+    own = ((cost.call, cost.spent_s) for cost in costs if cost.call)
+    times_s = largest_first((c.source or (c.ranges[-1:], c.module), s) for c, s in own)
+    if isinstance(found := next(iter(times_s), ((), None)), str):
+        return Place(found)
+    return Place(None, found[0], (found[1],) if found[1] else ())
+
+
+def graph_advice(before_s: float, after_s: float, place: Place) -> Advice:
     text = (
-        "Replay the step as a CUDA graph, or raise the batch: the GPU waits for the host "
-        f"{display.percent(idle_s / span_s)} of the time"
+        "Replay the step as a CUDA graph, or raise the batch: the GPU waits for launches "
+        f"{display.percent(1 - after_s / before_s)} of the time"
     )
-    return Advice("host", text, idle_s, kernels * gap_s)
+    return Advice("host", text, before_s, after_s, place)
 
 
-def on_communication(activity: Activity) -> Advice:
+def on_communication(activity: Activity, costs: Sequence[Cost]) -> Advice:
     """It can hide only behind work that hides none yet."""
     exposed_s = activity.exposed_communication_s
     text = (
@@ -60,7 +73,10 @@ def on_communication(activity: Activity) -> Advice:
         f"{display.percent(exposed_s / max(exposed_s, activity.communication_s, 1e-12))} of it"
     )
     free_s = activity.busy_s - activity.communication_s
-    return Advice("communication", text, exposed_s, max(0, exposed_s - free_s))
+    place = commonest_place([c for c in costs if c.call and c.call.role == Role.EXCHANGE])
+    # A rank's wait for the others is not hidden by starting sooner.
+    exposed_s = max(0, exposed_s - sum(cost.call.waiting_s for cost in costs if cost.call))
+    return Advice("communication", text, exposed_s, max(0, exposed_s - free_s), place)
 
 
 def worth_giving(advice: Sequence[Advice], step_s: float) -> list[Advice]:

@@ -1,16 +1,19 @@
 """Prices a step: the one place where a list of ops gets its bounds and estimates."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.hardware import fitted
 from perfcalc.hardware.borrowing import Calibration
+from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
+from perfcalc.models.links import has_link
 from perfcalc.models.predict.estimate import Estimate, estimate
+from perfcalc.models.totals import largest_first
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.weight_formats import parse_weight_format
@@ -18,6 +21,8 @@ from perfcalc.workloads.workload import OpCall
 
 FP8 = DTYPES["fp8"]
 _OVERHEAD_RANGE = (0.5, 2.0)  # assumed
+_BOOST_SHARE = 0.8
+"""A card that boosts past its rated clock can run in this share of its bound."""
 
 
 class Cost(NamedTuple):
@@ -72,12 +77,15 @@ class Pricer:
     def __init__(self, calibration: Calibration) -> None:
         self.calibration, self.chip = calibration, calibration.chip
         self.gpu = cache(partial(Gpu, self.chip, shares=calibration.shares))
+        self._has_link = cache(partial(has_link, self.chip))
         self._known: dict[object, Estimate] = {}
 
     def costs(self, step: Sequence[OpCall], *, sustained: bool = False) -> list[Cost]:
         """With `sustained`, each phase repeats with no rest, up to the card's power limit."""
-        found = iter(self._estimates([call for call in step if call.is_counted]))
-        each = [next(found) if call.is_counted else None for call in step]
+        # An op that crosses a link is bounded by that link, or not at all.
+        known = [c.is_counted and (not c.in_step or self._has_link(c.op)) for c in step]
+        found = iter(self._estimates(list(compress(step, known))))
+        each = [next(found) if is_known else None for is_known in known]
         return [
             Cost(c.name or c.op.label, n, n * e.estimate_s, n * e.bound_s, e.limit, c, e)
             if e
@@ -104,10 +112,10 @@ class Pricer:
         self, step: Sequence[OpCall], estimates: list[Estimate | None]
     ) -> list[Estimate | None]:
         """The busier a phase keeps the tensor cores, the further their clock falls."""
-        power, hot_s, all_s = fitted.power_limit(), Counter[object](), Counter[object]()
-        for call, each in ((c, e) for c, e in zip(step, estimates, strict=True) if e):
-            hot_s[call.phase] += call.calls * each.matrix_s  # type: ignore[assignment]
-            all_s[call.phase] += call.calls * each.estimate_s  # type: ignore[assignment]
+        priced = [(call, each) for call, each in zip(step, estimates, strict=True) if each]
+        hot_s = largest_first((call.phase, call.calls * each.matrix_s) for call, each in priced)
+        all_s = largest_first((call.phase, call.calls * each.estimate_s) for call, each in priced)
+        power = fitted.power_limit()
         heat = {
             phase: min(1, hot_s[phase] / s / power.hot_share) ** 2 for phase, s in all_s.items()
         }
@@ -130,3 +138,18 @@ def matrix_flops(step: Iterable[OpCall], *, unmasked: bool = False) -> int:
         (replace(op, causal=False) if unmasked and isinstance(op, Attention) else op).flops
         for op in ops
     )
+
+
+def is_impossible(cost: Cost, chip: Chip) -> bool:
+    """Whether an op was measured under its own bound, which means that its count is wrong."""
+    call, each = cost.call, cost.each
+    if not (
+        call and each and call.time_s is not None and call.time_s < _BOOST_SHARE * each.bound_s
+    ):
+        return False
+    if each.limit != "memory":
+        return True
+    # Inputs may still lie in the caches, and outputs may not have left them yet.
+    cached_bytes = 2 * max(chip.get("l2.size", 0), chip.get("on_chip.cache", 0))
+    uncached_s = (call.bytes - cached_bytes) / chip.need("memory.bandwidth")
+    return bool(call.time_s < _BOOST_SHARE * uncached_s)

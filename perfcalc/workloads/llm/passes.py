@@ -55,7 +55,7 @@ def exchanges_of(decoder: Decoder, step: Pass, node_gpus: float) -> Iterator[OpC
     exchange = partial(OpCall, role=Role.EXCHANGE)
     stream_bytes = dtype.bytes_of(step.tokens * decoder.hidden)
     if split.tp > 1:
-        summing = AllReduce(bytes=stream_bytes, gpus=split.tp, is_a_servers=not step.is_training)
+        summing = AllReduce(bytes=stream_bytes, gpus=split.tp, is_served=not step.is_training)
         yield exchange(summing, dtype, _blocks_of(decoder), "all-reduce")
     for part, layers in decoder.parts.items():
         if isinstance(part, Heads) and part.norms_across_heads and split.tp > 1:

@@ -8,7 +8,7 @@ from perfcalc import units
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.ops.base import Op, Tensor, Tensors, hint
-from perfcalc.workloads.ops.custom import BYTE, Streaming
+from perfcalc.workloads.ops.custom import BYTE
 
 MOST_GPUS = 2**20
 
@@ -43,6 +43,11 @@ class Collective(Op):
     def outputs(self, dtype: DType) -> Tensors:
         return (Tensor("none", (0,), BYTE),)
 
+    @property
+    def bus_bytes(self) -> float:
+        """What NCCL's bus bandwidth divides by the time: the bytes that leave one card."""
+        return self.crossing_bytes(1)
+
     def crossing_bytes(self, together: int) -> float:
         """What passes, in one direction, between so many of the cards and all the others."""
         return self.passes * self.bytes * (1 - together / self.gpus)
@@ -53,7 +58,7 @@ class AllReduce(Collective):
     name = "all_reduce"
     passes = 2
 
-    is_a_servers: bool = hint(False)
+    is_served: bool = hint(False)
     """An inference server's own kernel runs it, and not NCCL."""
 
 
@@ -88,18 +93,14 @@ class SendRecv(Collective):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Communication(Streaming):
-    """A collective in a profile. Its cards' layout is not recorded, so its bound ignores links."""
+class Relay(AllGather):
+    """A broadcast or a reduce in a profile, which passes its whole buffer along the ring."""
 
-    like: Collective | None
+    called: str
 
+    @property
+    def label(self) -> str:
+        return self.called
 
-def collective_like(called: str, size_bytes: int, gpus: int) -> Collective | None:
-    """By a profiler's name for it. A broadcast, say, passes its buffer on once, as a send does."""
-    if not 1 < gpus <= MOST_GPUS:
-        return None
-    plain = called.lower().replace("_", "")
-    for kind in (AllReduce, AllGather, ReduceScatter, AllToAll):
-        if kind.name.replace("_", "") in plain:
-            return kind(bytes=size_bytes, gpus=gpus)
-    return SendRecv(bytes=size_bytes)
+    def crossing_bytes(self, together: int) -> float:
+        return self.bytes * (together < self.gpus)

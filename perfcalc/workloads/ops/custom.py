@@ -63,6 +63,15 @@ class Streaming(Custom):
         return f"{self.called} {self.shape}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class HostCopy(Streaming):
+    """A copy between the host's memory and the device's, which its link bounds."""
+
+    called: str = "host_copy"
+    pattern: str = "transfer"
+    is_pageable: bool
+
+
 @dataclass(frozen=True)
 class Uncounted(Op):
     """An op or a kernel whose FLOPs and bytes are not known."""

@@ -36,12 +36,14 @@ def _read(path: FilePath, dtype: object) -> Workload:
         return _forward_pass(path)
     if os.path.isfile(Path(path, "config.json")):  # noqa: PTH113 (Path's raises for an overlong name)
         return _prefill_and_decode(path, dtype)
-    if Path(path).suffix.lower() not in (".json", ".gz"):
+    if Path(path).suffix.lower() in (".csv", ".tsv", ".txt"):
         return read_op_list(path)
     from perfcalc.workloads.readers import bench_result, trace
 
     if trace.is_trace(path):
         return trace.read_trace_ops(path)
+    if Path(path).suffix.lower() != ".json":
+        return read_op_list(path)
     is_result = bench_result.is_result(path)
     return bench_result.read_bench_result(path) if is_result else _prefill_and_decode(path, dtype)
 

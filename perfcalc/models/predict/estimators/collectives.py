@@ -10,7 +10,6 @@ from perfcalc.workloads.ops.collectives import (
     AllReduce,
     AllToAll,
     Collective,
-    Communication,
     SendRecv,
 )
 
@@ -20,18 +19,15 @@ NETWORK_HOP_S = 15e-6
 """What crossing between two nodes adds to a small message, in Microsoft's Vidur's times."""
 
 
-def choose(op: Collective | Communication, chip: Chip) -> KernelModel | None:
-    like = op.like if isinstance(op, Communication) else op
-    if like is None or not chip.get("link_bandwidth"):
-        return None
-    way, name = route(chip, like.gpus, like.nodes), like.name
-    if isinstance(like, AllReduce) and like.is_a_servers and way.nodes == 1:
+def choose(op: Collective, chip: Chip) -> KernelModel:
+    way, name = route(chip, op.gpus, op.nodes), op.name
+    if isinstance(op, AllReduce) and op.is_served and way.nodes == 1:
         name += "_server"
-    if isinstance(like, SendRecv):  # NCCL makes an all-to-all of sends
+    if isinstance(op, SendRecv):  # NCCL makes an all-to-all of sends
         name = AllToAll.name
     # The times are from switches and from PCIe, within one node.
     is_usual = way.nodes == 1 and way.kind == chip.get("link.kind") in ("switch", "pcie")
-    return KernelModel(name + "_pcie" * (way.kind == "pcie"), walk, is_usual and like is op)
+    return KernelModel(name + "_pcie" * (way.kind == "pcie"), walk, is_usual, is_on_a_link=True)
 
 
 def _sizes(op: Collective, chip: Chip) -> tuple[float, ...]:
@@ -55,9 +51,8 @@ def _sizes(op: Collective, chip: Chip) -> tuple[float, ...]:
     )
 
 
-def walk(ops: list[Collective | Communication], gpu: Gpu, c: Constants) -> Walk:
-    likes = (op.like if isinstance(op, Communication) else op for op in ops)
-    sizes = np.array([_sizes(op, gpu.chip) for op in likes if op], float)
+def walk(ops: list[Collective], gpu: Gpu, c: Constants) -> Walk:
+    sizes = np.array([_sizes(op, gpu.chip) for op in ops], float)
     local, inner_s, outer_s, hops, most_share = sizes.T
     share = np.interp(np.log2(local), (1, 2, 3), (c.share_of_2, c.share_of_4, c.share_of_8))
     streaming_s, further = inner_s / np.minimum(share, most_share), np.maximum(0, local - 2)

@@ -10,7 +10,7 @@ from perfcalc.models.predict.tiled import Products, fastest_tiling
 from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, estimates, joined
 from perfcalc.workloads.ops.conv import Conv2d
 
-_VECTOR_ELEMENTS, _USUAL_TAPS, _MOST_TAPS = 8, 16, 32
+_VECTOR_ELEMENTS, _USUAL_TAPS, _MOST_TAPS, _WHOLE_TILE_CHANNELS = 8, 16, 32, 64
 
 
 @estimates("conv2d")
@@ -25,9 +25,9 @@ def choose(op: Conv2d, dtype: DType) -> KernelModel:
     if min(max(op.window), width) > _MOST_TAPS and op.groups > 1 and not op.backward:
         # No tensor-core kernel takes so long a filter on such wide groups.
         return KernelModel("conv_fallback", _implicit_gemm, is_usual=False)
-    if op.groups > 1:
-        # cuDNN has kernels for groups whose width is a power of two, and pads or loops over others.
-        odd = "_odd" * (width.bit_count() > 1)
+    # cuDNN has kernels for groups whose width is a power of two, and pads or loops over others.
+    odd = "_odd" * (width.bit_count() > 1)
+    if op.groups > 1 and (odd or width < _WHOLE_TILE_CHANNELS):
         return KernelModel(f"conv_grouped{odd}" + "_backward" * op.backward, _implicit_gemm)
     if op.channels < _VECTOR_ELEMENTS and op.gradients != "x":  # an image fills no wide load
         is_patch = op.filter_h > _USUAL_TAPS // 2 and not op.backward

@@ -13,16 +13,22 @@ from perfcalc.dtypes import DType
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, estimates, joined
 from perfcalc.workloads.ops.base import Op
-from perfcalc.workloads.ops.collectives import Communication
-from perfcalc.workloads.ops.custom import Custom, Streaming
+from perfcalc.workloads.ops.custom import Custom, HostCopy, Streaming
 from perfcalc.workloads.ops.rows import LayerNorm, Reduction, RmsNorm
 
 
 @estimates("custom")
 def choose(op: Custom, _: DType) -> KernelModel | None:
-    if isinstance(op, Streaming) and not isinstance(op, Communication):
-        return KernelModel(op.pattern, walk)
-    return None
+    if isinstance(op, HostCopy):
+        return KernelModel("host_copy", _over_the_link, is_on_a_link=True)
+    return KernelModel(op.pattern, walk) if isinstance(op, Streaming) else None
+
+
+def _over_the_link(ops: list[HostCopy], gpu: Gpu, c: Constants) -> Walk:
+    """Pageable memory goes through the driver's own pinned buffer, at the pace of one CPU core."""
+    moved, is_pageable = columns(ops, "bytes", "is_pageable")
+    pinned_s = moved / (c.link_share * gpu.chip.need("link.pcie"))
+    return Walk({"the link": np.maximum(pinned_s, is_pageable * moved / (c.staged_gb_per_s * 1e9))})
 
 
 @estimates("sum", "mean", "max")

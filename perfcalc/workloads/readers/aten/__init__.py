@@ -1,6 +1,16 @@
-"""From a PyTorch op and its arguments to an op of ours. Profiles and modules both come here."""
+"""From a PyTorch op and its arguments to an op of ours. Profiles and modules both come here.
 
-from perfcalc.workloads.readers.aten import products, reductions, streams  # noqa: F401 (their rules)
+An op is counted only by a rule that knows it, or if torch itself tags it as pointwise.
+"""
+
+from perfcalc.workloads.readers.aten import (  # noqa: F401 (their rules)
+    attention,
+    inductor,
+    products,
+    reductions,
+    servers,
+    streams,
+)
 from perfcalc.workloads.readers.aten.operands import RULES, Arguments, Counted, operands_in
 
 
@@ -9,19 +19,20 @@ def plain_name(name: str) -> str:
     return name.removeprefix("aten::").strip("_")
 
 
-def count_op(name: str, arguments: Arguments) -> Counted | None:
-    """None where the arguments do not tell its FLOPs and bytes."""
+def count_op(name: str, arguments: Arguments, flops: int | None = None) -> Counted | None:
+    """None where the arguments do not tell its FLOPs and bytes. Inductor may record its `flops`."""
     if not any(x.elements for x in operands_in(arguments)):
         return None
     try:
         if name.startswith("triton_"):
-            return streams.compiled(name, arguments)
-        if not name.startswith("aten::"):  # it may touch any part of its tensors, or others
-            return None
-        plain = plain_name(name)
-        found = RULES[plain](plain, arguments) if plain in RULES else None
-        is_product = plain in products.NAMES or "attention" in plain or "rnn" in plain
-        found = found or (None if is_product else streams.pointwise(plain, arguments))
+            found = inductor.count(name, arguments, flops)
+        elif not name.startswith("aten::"):
+            found = servers.count(name, arguments)
+        else:
+            plain = plain_name(name)
+            found = RULES[plain](plain, arguments) if plain in RULES else None
+            if found is None and plain in streams.pointwise_names():
+                found = streams.pointwise(plain, arguments)
         return found if found and found[0].bytes_moved(found[1]) > 0 else None
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return None  # an overload, or a release of PyTorch, with other arguments

@@ -1,20 +1,21 @@
-"""PyTorch's matmuls, convolutions and attention."""
+"""PyTorch's matmuls and convolutions."""
 
 import math
 from dataclasses import replace
 
-from perfcalc.workloads.ops.attention import Attention
+from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.ops.conv import Conv2d
 from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Bmm, Matmul, MatmulBiasGelu
+from perfcalc.workloads.ops.quantized import QuantizedLinear
 from perfcalc.workloads.readers.aten.operands import (
-    RULES,
     Arguments,
     Counted,
     Operand,
     argument,
     rule,
 )
+from perfcalc.workloads.weight_formats import parse_weight_format, scaled
 
 
 def _layout(x: Operand, w: Operand) -> str:
@@ -23,38 +24,66 @@ def _layout(x: Operand, w: Operand) -> str:
     )
 
 
-@rule("mm addmm addmm_activation bmm baddbmm scaled_mm int_mm")
+@rule("mm addmm addmm_activation bmm baddbmm scaled_mm scaled_mm_v2 int_mm")
 def _matmul(name: str, arguments: Arguments) -> Counted:
     has_bias = "add" in name
     x, w = arguments[has_bias : has_bias + 2]
     (*batch, m, k), n = x.shape, w.shape[-1]
+    if "complex" in x.dtype.name:  # each multiply-add is four real ones
+        moved = x.bytes + w.bytes + x.dtype.bytes_of(math.prod((*batch, m, n)))
+        work = Custom(called="complex_matmul", flops=8 * math.prod((*batch, m, n, k)), bytes=moved)
+        return work, DTYPES["fp32" if x.dtype.bits <= 64 else "fp64"]
+    k, dtype = _unpacked(k, x)
     bias = has_bias and arguments[0].bytes <= x.dtype.product.bytes_of(n)
     kind = MatmulBiasGelu if "activation" in name else Matmul
     op = Bmm(m, n, k, batch=batch[0]) if batch else kind(m, n, k, bias=bias and kind is Matmul)
-    return replace(op, layout=_layout(x, w)), x.dtype
+    return replace(op, layout=_layout(x, w)), dtype
 
 
-@rule("mv addmv dot")
+def _unpacked(k: int, x: Operand) -> tuple[int, DType]:
+    """PyTorch keeps two fp4 numbers in each element."""
+    return (2 * k, DTYPES["fp4"]) if "float4" in x.dtype.name.lower() else (k, x.dtype)
+
+
+@rule("weight_int4pack_mm weight_int8pack_mm")
+def _narrow_weights(name: str, arguments: Arguments) -> Counted:
+    """Packed int4 weights have lost their shape, but their scales are `[groups, n, 2]`."""
+    x, is_int4 = arguments[0], "int4" in name
+    n = arguments[3].shape[1] if is_int4 else arguments[1].shape[0]
+    stored = parse_weight_format("int8")
+    if is_int4:  # each group has a scale and a zero point in 16 bits
+        stored = scaled("int4", "int4", (1, x.shape[-1] // arguments[3].shape[0]), 32)
+    return QuantizedLinear(x.shape[0], n, x.shape[-1], weight_dtype=stored), x.dtype
+
+
+@rule("addbmm")
+def _summed_products(name: str, arguments: Arguments) -> Counted:
+    (batch, m, k), n = arguments[1].shape, arguments[2].shape[-1]
+    return Matmul(m, n, batch * k), arguments[1].dtype
+
+
+@rule("mv addmv dot vdot")
 def _matrix_vector(name: str, arguments: Arguments) -> Counted:
     x = arguments[name == "addmv"]
     return Matmul(1, x.elements // x.shape[-1], x.shape[-1]), x.dtype
 
 
-@rule("grouped_mm scaled_grouped_mm")
+@rule("grouped_mm scaled_grouped_mm scaled_grouped_mm_v2")
 def _grouped(name: str, arguments: Arguments) -> Counted:
     """As if each group had an equal share, which the profile does not show."""
     x, w = arguments[:2]
     (m, k), n = x.shape[-2:], w.shape[-1]
     groups = next((each.shape[0] for each in (x, w) if len(each.shape) == 3), 0)
     if not groups:  # a weight's gradient: the groups share out k
-        groups = arguments[4 if "scaled" in name else 2].elements
+        groups = arguments[8 if "v2" in name else 4 if "scaled" in name else 2].elements
         k = max(1, k // groups)
     elif len(x.shape) == 2:
         groups = min(groups, m)
         m //= groups
     elif len(w.shape) == 2:
         n = max(1, n // groups)
-    return Bmm(m, n, k, batch=groups, layout=_layout(x, w), is_ragged=True), x.dtype
+    k, dtype = _unpacked(k, x)
+    return Bmm(m, n, k, batch=groups, layout=_layout(x, w), is_ragged=True), dtype
 
 
 _CONVOLUTIONS = {  # where the stride, padding, dilation and groups stand
@@ -66,6 +95,9 @@ _CONVOLUTIONS = {  # where the stride, padding, dilation and groups stand
     "miopen_depthwise_convolution": (4, 3, 5, 6),
     "miopen_convolution_transpose": (5, 3, 6, 7),
     "conv_depthwise2d": (4, 5, 6, None),
+    "conv_depthwise3d": (4, 5, 6, None),
+    **dict.fromkeys(("cudnn_convolution_relu", "miopen_convolution_relu"), (3, 4, 5, 6)),
+    **dict.fromkeys(("cudnn_convolution_add_relu", "miopen_convolution_add_relu"), (5, 6, 7, 8)),
 }
 
 
@@ -120,46 +152,3 @@ def _convolution(name: str, arguments: Arguments) -> Counted | None:
         padding_w=side if (side := padding[across[0]] if across else 0) != padding[down] else None,
     )
     return op, x.dtype
-
-
-_ATTENTIONS = {  # where the mask, the dropout and the causal flag stand
-    "cudnn_attention_forward": (3, 9, 10),
-    "cudnn_attention_backward": (8, 13, 14),
-    "flash_attention_forward": (None, 7, 8),
-    "flash_attention_backward": (None, 10, 11),
-    "efficient_attention_forward": (3, 8, 9),
-    "efficient_attention_backward": (4, 11, 14),
-    "scaled_dot_product_cudnn_attention": (3, 5, 6),
-    "scaled_dot_product_cudnn_attention_backward": (8, 13, 14),
-    "scaled_dot_product_flash_attention": (None, 3, 4),
-    "scaled_dot_product_flash_attention_backward": (None, 10, 11),
-    "scaled_dot_product_efficient_attention": (3, 5, 6),
-    "scaled_dot_product_efficient_attention_backward": (4, 9, 11),
-}
-
-
-@rule(" ".join(_ATTENTIONS))
-def _attention(name: str, arguments: Arguments) -> Counted:
-    is_backward = name.endswith("backward")
-    library = name.removeprefix("scaled_dot_product_").partition("_")[0]
-    q, k, v = arguments[is_backward : is_backward + 3]
-    mask, dropout, causal = (argument(arguments, index) for index in _ATTENTIONS[name])
-    heads, length = (2, 1) if name.startswith(("flash", "efficient")) else (1, 2)
-    op = Attention(
-        batch=q.shape[-4],
-        heads=q.shape[heads],
-        kv_heads=k.shape[heads],
-        q_len=q.shape[length],
-        kv_len=k.shape[length],
-        head_dim=(q.shape[3] + v.shape[3]) // 2,
-        causal=bool(causal) and q.shape[length] <= k.shape[length],
-        backward=is_backward,
-        library=library,
-        has_mask=isinstance(mask, Operand),
-        has_dropout=bool(dropout),
-    )
-    return op, q.dtype
-
-
-NAMES = frozenset(name for name, function in RULES.items() if function.__module__ == __name__)
-"""If their own rule cannot count one of these, no general rule may."""

@@ -25,10 +25,10 @@ def _split(x: Operand, axes: Sequence[int]) -> tuple[int, int]:
 
 @rule(
     "sum mean amax amin max min argmax argmin all any prod var std var_mean norm "
-    "linalg_vector_norm logsumexp"
+    "linalg_vector_norm logsumexp aminmax count_nonzero nansum std_mean linalg__powsum"
 )
 def _reduction(name: str, arguments: Arguments) -> Counted | None:
-    x, axes = arguments[0], argument(arguments, 2 if "norm" in name else 1)
+    x, axes = arguments[0], argument(arguments, 2 if "norm" in name or "powsum" in name else 1)
     if isinstance(axes, Operand):  # the larger of two tensors
         return None
     axes = (axes,) if type(axes) is int and name not in ("sum", "mean") else axes
@@ -60,7 +60,7 @@ def _row_norm(name: str, arguments: Arguments) -> Counted:
 
 @rule(
     "native_batch_norm cudnn_batch_norm miopen_batch_norm native_batch_norm_backward "
-    "cudnn_batch_norm_backward miopen_batch_norm_backward"
+    "cudnn_batch_norm_backward miopen_batch_norm_backward native_batch_norm_legit"
 )
 def _batch_norm(name: str, arguments: Arguments) -> Counted:
     x, is_backward = arguments[0], "backward" in name
@@ -95,7 +95,8 @@ def _pool(name: str, arguments: Arguments) -> Counted:
 
 @rule(
     "max_pool2d_with_indices_backward max_pool3d_with_indices_backward avg_pool2d_backward "
-    "avg_pool3d_backward adaptive_avg_pool2d_backward"
+    "avg_pool3d_backward adaptive_avg_pool2d_backward adaptive_avg_pool3d_backward "
+    "adaptive_max_pool2d_backward adaptive_max_pool3d_backward"
 )
 def _pool_backward(name: str, arguments: Arguments) -> Counted:
     """The forward pass's input is there for its shape: as much is written as it holds."""
@@ -103,7 +104,7 @@ def _pool_backward(name: str, arguments: Arguments) -> Counted:
     return streaming(name.replace("_with_indices", ""), "pool_backward", [x], moved, x.elements)
 
 
-@rule("adaptive_avg_pool2d adaptive_max_pool2d topk histc")
+@rule("adaptive_avg_pool2d adaptive_max_pool2d adaptive_avg_pool3d adaptive_max_pool3d topk histc")
 def _summary(name: str, arguments: Arguments) -> Counted:
     return streaming(name, "pool", arguments[:1], arguments[0].bytes, arguments[0].elements)
 

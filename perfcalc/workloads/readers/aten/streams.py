@@ -3,9 +3,14 @@
 import math
 import re
 from dataclasses import replace
+from functools import cache
 from itertools import zip_longest
 
+import yaml
+
 from perfcalc.dtypes import DTYPES, DType
+from perfcalc.files import data_path
+from perfcalc.hardware.yaml_tree import SafeLoader
 from perfcalc.workloads.ops.gather import Embedding
 from perfcalc.workloads.ops.rows import Add, Copy, Elementwise, Gelu, Mul, Relu, Silu
 from perfcalc.workloads.readers.aten.operands import (
@@ -23,10 +28,26 @@ _PLAIN: dict[str, type[Elementwise]] = {"add": Add, "mul": Mul, "silu": Silu, "g
 _PLAIN |= {"relu": Relu, "clamp_min": Relu, "copy": Copy}
 _BACKWARD = {"gelu_backward": Gelu, "silu_backward": Silu, "threshold_backward": Relu}
 _GIVE_FLAGS = re.compile(r"eq|ne|[lg][te]|is\w+|logical_\w+")
-_ONLY_WRITE = ("fill", "zero", "arange", "uniform", "normal", "random", "bernoulli")
+_DRAWS = ("uniform", "normal", "random", "bernoulli", "exponential", "log_normal", "geometric")
+_ONLY_WRITE = ("fill", "zero", "arange", "linspace", "logspace", "eye", *_DRAWS)
+_UNTAGGED = """
+    copy floor_divide complex polar add_relu masked_scale hardswish prelu_kernel log_sigmoid_forward
+    mse_loss smooth_l1_loss huber_loss binary_cross_entropy binary_cross_entropy_with_logits
+    elu_backward hardshrink_backward hardsigmoid_backward hardswish_backward hardtanh_backward
+    leaky_relu_backward log_sigmoid_backward softplus_backward softshrink_backward
+    prelu_kernel_backward mse_loss_backward smooth_l1_loss_backward huber_loss_backward
+    binary_cross_entropy_backward
+"""
+"""These work element by element too, though torch does not tag them so."""
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
 _WARP = 32
 _FLAG = DType("bool", 8)
+
+
+@cache
+def pointwise_names() -> frozenset[str]:
+    tagged = yaml.load(data_path("reference", "aten.yaml").read_text("utf-8"), SafeLoader)
+    return frozenset((*tagged["pointwise"], *_ONLY_WRITE, *_UNTAGGED.split()))
 
 
 def _pattern(operands: list[Operand], elements: int) -> str:
@@ -40,17 +61,16 @@ def _pattern(operands: list[Operand], elements: int) -> str:
     return "cast" if any(x.dtype not in (first.dtype, _FLAG) for x in others) else "vectorized"
 
 
-def pointwise(name: str, arguments: Arguments) -> Counted:
-    """Also the rule for any op with no other: its result is taken to be as large as its inputs."""
+def pointwise(name: str, arguments: Arguments) -> Counted | None:
     given = operands_in(arguments)
     operands = [x for x in given if x.shape] or given[:1]  # a lone number travels in the launch
     sides = list(zip_longest(*(reversed(x.shape) for x in operands), fillvalue=1))
     shape = [max(side) for side in sides][::-1]
     if any(len({*side} - {1}) > 1 for side in sides):  # they do not broadcast
-        shape = list(max(operands, key=lambda x: x.elements).shape)
+        return None
     if name in _ONLY_WRITE:
         x = operands[0]
-        pattern = "vectorized" if x.is_dense else "strided"
+        pattern = "random" if name in _DRAWS else "vectorized" if x.is_dense else "strided"
         return streaming(name, pattern, [x], x.bytes, x.elements)
     if len(operands) == 3 and operands[2].shape == tuple(shape) and name in ("add", "mul", "div"):
         operands.pop()  # `out=`
@@ -78,14 +98,7 @@ def pointwise(name: str, arguments: Arguments) -> Counted:
     return streaming(name, pattern, shown, moved, elements)
 
 
-def compiled(name: str, arguments: Arguments) -> Counted:
-    """A kernel of `torch.compile` has all that it reads and writes among its arguments."""
-    operands = sorted(operands_in(arguments), key=lambda x: -x.bytes)
-    moved = sum(x.bytes for x in operands)
-    return streaming(name, "compiled", operands, moved, operands[0].elements)
-
-
-@rule("native_dropout")
+@rule("native_dropout fused_dropout")
 def _dropout(name: str, arguments: Arguments) -> Counted:
     x = arguments[0]
     return streaming("dropout", "dropout", [x], 2 * x.bytes + x.elements, x.elements)
@@ -100,7 +113,25 @@ def _cat(name: str, arguments: Arguments) -> Counted:
     return streaming(name, pattern, parts, moved, elements)
 
 
-@rule("roll flip sort cumsum reflection_pad2d replication_pad2d im2col col2im")
+@rule("glu glu_backward")
+def _gated(name: str, arguments: Arguments) -> Counted:
+    """The result, or its gradient, is half as wide as the input."""
+    x = arguments[name != "glu"]
+    return streaming(
+        name, "strided", [x], (1.5 if name == "glu" else 2.5) * x.bytes, x.elements // 2
+    )
+
+
+@rule(
+    "roll flip sort cumsum cumprod logcumsumexp tril triu im2col col2im pixel_shuffle "
+    "pixel_unshuffle channel_shuffle weight_norm_interface weight_norm_interface_backward "
+    + " ".join(
+        f"{kind}_pad{axes}d{way}"
+        for kind in ("reflection", "replication")
+        for axes in (1, 2, 3)
+        for way in ("", "_backward")
+    )
+)
 def _shuffle(name: str, arguments: Arguments) -> Counted:
     x, pattern = arguments[0], "sort" if name == "sort" else "shuffle"
     return streaming(name, pattern, [x], 2 * x.bytes, x.elements)
@@ -109,7 +140,17 @@ def _shuffle(name: str, arguments: Arguments) -> Counted:
 @rule(
     " ".join(
         f"upsample_{kind}{way}"
-        for kind in ("nearest1d", "nearest2d", "bilinear2d", "bicubic2d")
+        for kind in (
+            *(f"nearest{exact}{axes}d" for exact in ("", "_exact") for axes in (1, 2, 3)),
+            *(
+                "linear1d",
+                "bilinear2d",
+                "bilinear2d_aa",
+                "bicubic2d",
+                "bicubic2d_aa",
+                "trilinear3d",
+            ),
+        )
         for way in ("", "_backward")
     )
 )
@@ -122,11 +163,11 @@ def _resize(name: str, arguments: Arguments) -> Counted:
     return streaming(name, "shuffle", [x], moved, max(x.elements, math.prod(other)))
 
 
-@rule("embedding index_select gather index")
+@rule("embedding index_select gather index unsafe_index")
 def _gather(name: str, arguments: Arguments) -> Counted | None:
     """Only what is picked is read."""
     x, *ids = operands_in(arguments)
-    ids = ids if name == "index" else ids[:1]  # the others may have `out=`
+    ids = ids if name.endswith("index") else ids[:1]  # the others may have `out=`
     if not ids:
         return None
     picked = max(each.elements for each in ids)
@@ -160,7 +201,10 @@ def _bags(name: str, arguments: Arguments) -> Counted:
     )
 
 
-@rule("embedding_dense_backward index_put_impl index_put index_add index_copy scatter scatter_add")
+@rule(
+    "embedding_dense_backward index_put_impl index_put index_add index_copy scatter scatter_add "
+    "scatter_reduce index_reduce unsafe_index_put"
+)
 def _scatter(name: str, arguments: Arguments) -> Counted:
     """The fill or the copy that comes first is an op of its own."""
     x = arguments[0] if "embedding" in name else operands_in(arguments)[-1]

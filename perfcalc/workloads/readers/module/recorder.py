@@ -14,11 +14,12 @@ from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.ops.custom import Uncounted, list_update
 from perfcalc.workloads.readers.aten import count_op, plain_name
 from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand
-from perfcalc.workloads.readers.module.errors import depends_on_data, users_line
+from perfcalc.workloads.readers.module.errors import depends_on_data, users_function, users_line
 from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
 from perfcalc.workloads.readers.module.memory import Allocations
 from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import module_label
+from perfcalc.workloads.timeline import Place
 from perfcalc.workloads.workload import OpCall
 
 aten = torch.ops.aten
@@ -72,7 +73,8 @@ class Recorder(TorchDispatchMode):
         """None while the module is built."""
         self._values, self._memory = values, Allocations()
         self._modules: list[str] = []
-        self._made_in: dict[int, str | None] = {}
+        self._made_in: dict[int, Place] = {}
+        self._ranges: list[str] = []
 
     def start(self, held: Any) -> None:
         self.phase = "forward"
@@ -91,10 +93,13 @@ class Recorder(TorchDispatchMode):
         for weight in weights:
             elements[_dtype(weight.dtype)] += weight.numel()
         for dtype, count in elements.items():
-            self._add("adamw", (list_update("adamw", count, dtype), dtype), None)
+            self._add("adamw", (list_update("adamw", count, dtype), dtype), Place())
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, values = kwargs or {}, self._values
+        if op.namespace == "profiler":
+            is_entering = "enter" in op._schema.name
+            self._ranges = [*self._ranges, args[0]] if is_entering else self._ranges[:-1]
         read, device = [*_tensors((args, [*kwargs.values()]))], kwargs.get("device")
         if not any(x.is_meta for x in read) and str(device) != "meta":
             return op(*args, **kwargs)  # the host's own work
@@ -138,25 +143,27 @@ class Recorder(TorchDispatchMode):
             return
         later = op._schema.arguments[len(args) :]
         given = (*args, *(kwargs.get(each.name, each.default_value) for each in later))
-        module = self._module()
+        place = self._place()
         for name, arguments in inner_kernels(
             op._schema.name.replace("perfcalc::", "aten::"), given, result
         ):
             shown: Arguments = described(arguments)
             if all(x.numel() for x in _tensors(arguments[:1])) or name == "aten::cat":
-                self._add(plain_name(name), _on_tensor_cores(_counted(name, shown)), module)
+                self._add(plain_name(name), _on_tensor_cores(_counted(name, shown)), place)
                 self.held_bytes[-1] += workspace_bytes(name, arguments, result)
 
-    def _module(self) -> str | None:
-        """A backward op belongs to the module whose forward op left it behind."""
-        if self._modules:
-            own = module_label(self._modules)
+    def _place(self) -> Place:
+        """A backward op belongs to the module and the function whose forward op left it behind."""
+        own = Place(users_function(), tuple(self._ranges), tuple(self._modules[-2:]))
+        node = torch._C._current_autograd_node()
+        if self._modules or not node:
             self._made_in.setdefault(torch._C._autograd._get_sequence_nr() - 1, own)
             return own
-        node = torch._C._current_autograd_node()
-        return self._made_in.get(node._sequence_nr()) if node else None
+        mirrored = self._made_in.get(node._sequence_nr(), own)
+        return mirrored._replace(source=own.source or mirrored.source)
 
-    def _add(self, label: str, counted: Counted | None, module: str | None) -> None:
+    def _add(self, label: str, counted: Counted | None, place: Place) -> None:
         op, dtype = counted or (Uncounted(label), None)
-        self.calls.append(OpCall(op, dtype, phase=self.phase, module=module, in_step=True))
+        call = OpCall(op, dtype, phase=self.phase, module=module_label(place.modules), in_step=True)
+        self.calls.append(call._replace(source=place.source, ranges=place.ranges))
         self.held_bytes.append(self._memory.held_bytes)

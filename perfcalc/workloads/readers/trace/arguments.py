@@ -15,7 +15,15 @@ _TYPES = {
     **{"signed char": "int8", "unsigned char": "int8"},
 }
 _OTHER_BITS = {"bool": 8, "short int": 16, "int": 32, "long int": 64, "long": 64, "__int64": 64}
+_OTHER_BITS |= {"c10::Float4_e2m1fn_x2": 8, "long unsigned int": 64}
 _OTHER_BITS |= {"c10::complex<float>": 64, "c10::complex<double>": 128}
+_TYPE_WORDS = {
+    "Float8": r"nvjet_(sm\d+_)?qq|e4m3|Float8",
+    "c10::BFloat16": r"nvjet_(sm\d+_)?tst|bf16|[Bb][Ff]loat16",
+    "c10::Half": r"nvjet_(sm\d+_)?hsh|(?<!t)fp?16|[Hh]alf|h\d+gemm|hgemm",
+    "double": r"\bdouble\b|dgemm|f64",
+    "float": r"\bfloat\b|sgemm|f32|s1688gemm",
+}
 RECORDED = ("Input Dims", "Input type", "Input Strides", "Concrete Inputs")
 
 
@@ -25,6 +33,16 @@ def dtype_in(text: str) -> DType | None:
     return DTYPES[_TYPES[found[0]]] if found else None
 
 
+def with_types(shapes: Any, kernel_name: str) -> Mapping[str, Any]:
+    """NVTX ranges have shapes alone, so every tensor gets the type that the kernel's name tells."""
+    kind = next((kind for kind, words in _TYPE_WORDS.items() if re.search(words, kernel_name)), "")
+    lists = (bool(shape) and isinstance(shape[0], list) for shape in shapes)
+    kinds = [
+        "TensorList" if x else kind * bool(shape) for x, shape in zip(lists, shapes, strict=True)
+    ]
+    return {"Input Dims": shapes, "Input type": kinds} if kind else {}
+
+
 def _dtype(name: str) -> DType | None:
     if name in _TYPES or "Float8" in name:
         return DTYPES[_TYPES.get(name, "fp8")]
@@ -32,6 +50,7 @@ def _dtype(name: str) -> DType | None:
 
 
 def _operand(shape: Any, strides: Any, dtype: DType) -> Operand:
+    shape = list(map(float, shape))
     if not all(0 <= size <= MAX_COUNT and size == int(size) for size in shape):
         raise ValueError("not a shape")
     is_known = isinstance(strides, list) and len(strides) == len(shape)

@@ -5,54 +5,76 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from perfcalc.dtypes import DTYPES, INDEX, DType
-from perfcalc.workloads.ops.collectives import Communication, collective_like
-from perfcalc.workloads.ops.custom import Uncounted, list_update
+from perfcalc.workloads.kinds import kind_of_name, readable_name
+from perfcalc.workloads.ops.base import OPS, Op
+from perfcalc.workloads.ops.collectives import MOST_GPUS, Relay, SendRecv
+from perfcalc.workloads.ops.custom import HostCopy, Uncounted, list_update
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.aten import count_op, plain_name
-from perfcalc.workloads.readers.aten.operands import Counted, Operand, operands_in, rated, streaming
-from perfcalc.workloads.readers.trace.arguments import dtype_in, read_arguments
-from perfcalc.workloads.readers.trace.timeline import Launch
+from perfcalc.workloads.readers.aten.operands import Counted, operands_in, rated
+from perfcalc.workloads.readers.trace.arguments import dtype_in, read_arguments, with_types
+from perfcalc.workloads.readers.trace.nesting import Launch
+from perfcalc.workloads.step import module_label
+from perfcalc.workloads.timeline import Place, Span
 from perfcalc.workloads.workload import KernelRun, OpCall, Role
 
-_COMMUNICATION = re.compile(
-    r"[nr]ccl|all_?reduce|all_?gather|reduce_?scatter|all_?to_?all|cross_device", re.I
-)
 _TF32 = re.compile(r"tf32|xf32|tensorop|s1688|nvjet")
 _OLDER = re.compile(r"cutlass_80_\w*b?f16\w*align8")
-_SENT_AS = {"Float": "fp32", "Int": "fp32", "Double": "fp64", "Long": "fp64"}
-_SENT_AS |= {"Byte": "int8", "Char": "int8"}
+_ON_THE_HOST = re.compile(r"(?i)memcpy ?(HtoD|DtoH|H2D|D2H)")
+_SENDING_OP = re.compile(
+    r"record_param_comms|symm_mem::|\w*custom_ar::|\w+::\w*all_(reduce|gather)"
+)
+_COLLECTIVES = ("all_reduce", "all_gather", "reduce_scatter", "all_to_all", "send_recv")
+_RELAYS = ("broadcast", "send", "recv", "reduce", "gather", "scatter", "barrier")
+_SENT_AS = {"Double": "fp64", "Float": "fp32", "Half": "fp16", "BFloat16": "bf16", "Char": "int8"}
+_SENT_BITS = {"Long": 64, "Int": 32, "Short": 16, "Byte": 8, "Bool": 8, "ComplexFloat": 64}
 _CHUNK = 65536
 """The elements that one block of an op on lists of tensors takes."""
+Work = tuple[Op, DType | None, Role]
 
 
-@lru_cache(4096)
-def _is_communication(kernel_name: str) -> bool:
-    return bool(_COMMUNICATION.search(kernel_name))
-
-
-def calls_of(launches: Iterable[Launch], origin: str, is_past_ampere: bool) -> Iterator[OpCall]:
-    counted: dict[object, Counted | None] = {}
+def calls_of(
+    launches: Iterable[Launch], origin: str, rank: int, is_past_ampere: bool
+) -> Iterator[OpCall]:
+    known: dict[object, Work] = {}
     for launch in launches:
-        kernels, op, phase, module, gradients = launch
+        kernels, place = launch.kernels, launch.place or Place()
         main = max(kernels, key=lambda kernel: kernel.duration_us)
-        phase = "communication" if _is_communication(main.name) else phase
-        sizes = sum(kernel.blocks for kernel in kernels), main.bytes, gradients
-        if (
-            key := (op and id(op.recorded), main.name, sizes, main.message and id(main))
-        ) not in counted:
-            counted[key] = None
-            with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # odd arguments
-                found = _count(launch, main, phase)
-                counted[key] = found and _as_it_ran(found, kernels, is_past_ampere)
-        label = plain_name(op.name) if op and op.name.startswith("aten::") else main.name
-        work, dtype = counted[key] or (Uncounted(label), None)
-        time_s = sum(kernel.duration_us for kernel in kernels) / 1e6
-        role = Role.EXCHANGE if _is_communication(main.name) else Role.LAYER
-        yield OpCall(work, dtype, 1, None, phase, time_s, origin, module, True, role, (*kernels,))
+        sizes = sum(kernel.blocks for kernel in kernels), main.bytes, launch.gradients
+        about = place.op and (place.op.name, id(place.op.recorded))
+        if (key := (about, main.name, sizes, main.message and str(main.message))) not in known:
+            known[key] = _work(launch, place.op, main, is_past_ampere)
+        op, dtype, role = known[key]
+        yield OpCall(
+            op,
+            dtype,
+            name=readable_name(main.name) if op.label == main.name and dtype is None else None,
+            phase="communication" if role == Role.EXCHANGE else place.op and place.phase,
+            time_s=sum(kernel.duration_us for kernel in kernels) / 1e6,
+            origin=origin,
+            module=module_label(place.modules),
+            in_step=True,
+            role=role,
+            kernels=tuple(kernels),
+            source=place.source,
+            ranges=place.ranges,
+            step=place.step,
+            rank=rank,
+        )
+
+
+def _work(launch: Launch, op: Span | None, main: KernelRun, is_past_ampere: bool) -> Work:
+    name, recorded = (op.name, op.recorded or {}) if op else ("", {})
+    is_copy = kind_of_name(main.name) == "copy" and not main.message
+    if kind_of_name(main.name) == "communication" or (_SENDING_OP.match(name) and not is_copy):
+        return *_collective(main.message or recorded, f"{name} {main.name}"), Role.EXCHANGE
+    with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # odd arguments
+        if found := _count(launch, name, recorded, main):
+            return *_as_it_ran(found, launch.kernels, is_past_ampere), Role.LAYER
+    return Uncounted(plain_name(name) if name.startswith("aten::") else main.name), None, Role.LAYER
 
 
 def _as_it_ran(counted: Counted, kernels: list[KernelRun], is_past_ampere: bool) -> Counted:
@@ -65,19 +87,16 @@ def _as_it_ran(counted: Counted, kernels: list[KernelRun], is_past_ampere: bool)
     return counted
 
 
-def _count(launch: Launch, main: KernelRun, phase: str | None) -> Counted | None:
-    if message := main.message:
-        listed = DTYPES[_SENT_AS.get(message["dtype"], "bf16")]
-        return _collective("", message, Operand((message["In msg nelems"],), (1,), listed))
-    if launch.op is None or not (recorded := launch.op.recorded):
-        return None
-    name, dtype = launch.op.name, dtype_in(main.name) or _listed_dtype(main.name)
-    if phase == "communication":
-        return _collective(name, recorded, operands_in(read_arguments(recorded, dtype))[0])
-    if "HtoD" in main.name or "DtoH" in main.name:
-        return _transfer(main, recorded)
+def _count(
+    launch: Launch, name: str, recorded: Mapping[str, Any], main: KernelRun
+) -> Counted | None:
+    dtype = dtype_in(main.name) or _listed_dtype(main.name)
+    if "Input Dims" in recorded and "Input type" not in recorded:
+        recorded = with_types(recorded["Input Dims"], main.name)
+    if _ON_THE_HOST.match(main.name):
+        return _host_copy(main, recorded)
     arguments = read_arguments(recorded, dtype)
-    if "multi_tensor_apply" in main.name:
+    if "multi_tensor_apply" in main.name and name.startswith("aten::") and recorded:
         lists = recorded["Input type"].count("TensorList")
         # The profiler drops long lists. Each block takes a chunk, though the last of a tensor less.
         in_blocks = (
@@ -90,7 +109,7 @@ def _count(launch: Launch, main: KernelRun, phase: str | None) -> Counted | None
         if lists == 1 and "foreach_add" in name and arguments[1] == 1:  # the counts of steps
             elements = sum(kernel.blocks for kernel in launch.kernels) or 1
         return list_update(plain_name(name), int(elements), dtype, lists), rated(dtype)
-    return count_op(name, arguments)
+    return count_op(name, arguments, int(recorded.get("kernel_flop") or 0) or None)
 
 
 def _listed_dtype(kernel_name: str) -> DType:
@@ -101,24 +120,32 @@ def _listed_dtype(kernel_name: str) -> DType:
     )
 
 
-def _transfer(main: KernelRun, recorded: Mapping[str, Any]) -> Counted:
-    x = read_arguments(recorded, DTYPES["fp32"])[0]
-    return streaming("host_copy", "transfer", [x], main.bytes or x.bytes, main.bytes or x.bytes)
+def _host_copy(main: KernelRun, recorded: Mapping[str, Any]) -> Counted | None:
+    tensors = operands_in(read_arguments(recorded, DTYPES["fp32"]))
+    if not (moved := main.bytes or min((x.bytes for x in tensors), default=0)):
+        return None
+    shape, dtype = (tensors[0].shape, tensors[0].dtype) if tensors else ((moved,), DTYPES["fp32"])
+    op = HostCopy(bytes=moved, elements=moved, shapes=(shape,), is_pageable="Pageable" in main.name)
+    return op, rated(dtype)
 
 
-def _collective(name: str, recorded: Mapping[str, Any], x: Operand) -> Counted:
-    called = str(recorded.get("Collective name") or name.rpartition("::")[2]).strip("_")
-    gpus, elements = (
-        recorded.get("Group size", 2),
-        max(x.elements, recorded.get("Out msg nelems", 0)),
+def _collective(message: Mapping[str, Any], names: str) -> tuple[Op, DType | None]:
+    """It is counted only if the profiler recorded its type, its elements and its group's size."""
+    words = str(message.get("Collective name") or names).lower().replace("_", "")
+    called = next(
+        (x for x in (*_COLLECTIVES, *_RELAYS) if x.replace("_", "") in words), "collective"
     )
-    whole = Operand((elements,), (1,), x.dtype)
-    op = Communication(
-        called=called,
-        bytes=max(1, whole.bytes),
-        pattern="collective",
-        elements=elements,
-        like=collective_like(called, max(1, whole.bytes), gpus),
-        shapes=((elements,),),
-    )
-    return op, rated(x.dtype)
+    if called == "reduce" and "crossdevice" in words:
+        called = "all_reduce"
+    with suppress(LookupError, TypeError, ValueError):
+        kind, gpus = str(message["dtype"]), int(message["Group size"])
+        dtype = DTYPES.get("fp8" if kind.startswith("Float8") else _SENT_AS.get(kind, ""))
+        elements = max(int(message[f"{way} msg nelems"]) for way in ("In", "Out"))
+        size = int(elements * (dtype.bits if dtype else _SENT_BITS[kind]) // 8)
+        sizes: dict[str, Any] = {"bytes": size, "gpus": gpus}
+        if size > 0 and 1 < gpus <= MOST_GPUS and called not in ("gather", "scatter", "collective"):
+            if called in ("send", "recv", "send_recv"):
+                return SendRecv(bytes=size), dtype or DTYPES["fp32"]
+            op = OPS[called](**sizes) if called in _COLLECTIVES else Relay(**sizes, called=called)
+            return op, dtype or DTYPES["fp32"]
+    return Uncounted(called), None

@@ -1,0 +1,40 @@
+"""Plays a profile's launches against the GPU's queue again: with no profiler, and with a cure."""
+
+from collections.abc import Callable, Sequence
+
+from perfcalc.models.step.idle import IdleAnalysis, Turn
+
+_LAUNCH_LATENCY_US, _QUEUED_GAP_US = 4.0, 1.0
+"""What an H100's profiles show from a launch to an idle GPU's start, and between queued kernels."""
+Cure = Callable[[int, Turn], Turn]
+
+
+class Replay:
+    def __init__(self, analysis: IdleAnalysis) -> None:
+        added_us = dict(zip(map(id, analysis.kernels), analysis.added_us, strict=True))
+        for kernel, start_us, launch_us, end_us in analysis.waits_us():
+            # The wait of a kernel that was launched already is the device's own, and stays.
+            if kernel and (analysis.host.steps or kernel is not analysis.kernels[0]):
+                added_us[id(kernel)] += end_us - launch_us or min(_QUEUED_GAP_US, end_us - start_us)
+        turns, (first_us, last_us) = analysis.turns, analysis.window_us
+        self.turn_of = {id(k): index for index, turn in enumerate(turns) for k in turn.call.kernels}
+        gpu_us, index = [0.0] * len(turns), 0
+        for kernel in analysis.kernels:
+            if id(kernel) in self.turn_of or first_us <= kernel.start_us < last_us:
+                # A kernel whose launch was not recorded runs with the one before it.
+                index = self.turn_of.get(id(kernel), index)
+                gpu_us[index] += added_us[id(kernel)]
+        self._turns = [Turn(*turn[:-1], us) for turn, us in zip(turns, gpu_us, strict=True)]
+
+    def total_s(self, cures: Sequence[Cure] = ()) -> float:
+        host_us, gpu_us, ended_us = 0.0, 0.0, []
+        for index, turn in enumerate(self._turns):
+            for cure in cures:
+                turn = cure(index, turn)
+            host_us += turn.launching_us + sum(turn.work_us.values()) + turn.own_us
+            if turn.gpu_us > 0:
+                gpu_us = max(gpu_us, host_us + _LAUNCH_LATENCY_US) + turn.gpu_us
+            ended_us.append(gpu_us)
+            if turn.waits_for is not None:
+                host_us = max(host_us, ended_us[turn.waits_for])
+        return max(host_us, gpu_us) / 1e6

@@ -1,0 +1,178 @@
+"""A cure for each cause of idling. Its gain is what a replay of the step saves with it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from perfcalc import display
+from perfcalc.models.links import has_link
+from perfcalc.models.step.advice import Advice, graph_advice
+from perfcalc.models.step.costs import Pricer, total_s
+from perfcalc.models.step.idle import HOST_WORK, IdleAnalysis, Turn
+from perfcalc.models.step.replay import Cure, Replay
+from perfcalc.models.totals import largest_first
+from perfcalc.workloads.ops.custom import HostCopy
+from perfcalc.workloads.timeline import Place
+from perfcalc.workloads.workload import OpCall
+
+_MOST_TRIED = 4
+_LEAST_SHARE, _LEAST_GRAPH_SHARE = 0.03, 0.1
+"""The host's time with no profiler is only estimated, so a smaller gain could be an error."""
+_PINNED_BYTES_PER_S = 25e9
+"""Assumed for a card whose spec has no link to its host: what PCIe 4 reaches."""
+
+
+Remedy = tuple[str, str, Place, Cure]
+"""The kind of advice, its text, where it applies, and what it changes in a replay."""
+
+
+def on_stalls(analysis: IdleAnalysis, replay: Replay, pricer: Pricer | None) -> Iterator[Advice]:
+    """Each gain is that of its cure alone. Only a CUDA graph comes after the others, as it must."""
+    before_s, cures = replay.total_s(), list[Cure]()
+    remedies = [*_host_work(analysis), *_allocation(analysis), *_syncs(analysis)]
+    for kind, text, place, cure in (*remedies, *_pageable_copies(analysis, replay, pricer)):
+        if (after_s := replay.total_s([cure])) < (1 - _LEAST_SHARE) * before_s:
+            cures.append(cure)
+            yield Advice(kind, text, before_s, after_s, place)
+    cured_s, graphed_s = replay.total_s(cures), replay.total_s([*cures, _in_a_graph])
+    if cured_s - graphed_s > _LEAST_GRAPH_SHARE * before_s:
+        place = _commonest((x.call.place, x.launching_us + x.own_us) for x in analysis.turns)
+        advice = graph_advice(cured_s, graphed_s, place)
+        caveat = ". A graph cannot hold a wait for the GPU, so remove those first"
+        yield advice._replace(advice=advice.advice + caveat * bool(analysis.reading_calls))
+
+
+def _commonest(weighted: Iterable[tuple[Place, float]]) -> Place:
+    pairs = list(weighted)
+    heaviest, *_ = largest_first((_key(place), weight) for place, weight in pairs)
+    return next(place for place, _ in pairs if _key(place) == heaviest)
+
+
+def _key(place: Place) -> object:
+    return place.source or place.ranges[-1:] or place.modules
+
+
+def _host_work(analysis: IdleAnalysis) -> Iterator[Remedy]:
+    owned = defaultdict(list)
+    for piece in (each for own in analysis.pieces for each in own if each.cause == HOST_WORK):
+        owned[piece.owner].append((piece.place, piece.end_us - piece.start_us))
+    for owner in sorted(owned, key=lambda x: -sum(us for _, us in owned[x]))[:_MOST_TRIED]:
+        place = _commonest(owned[owner])
+        yield "host_work", _on_host_work(owner, place), place, partial(_without_work, owner)
+
+
+def _on_host_work(owner: str | None, place: Place) -> str:
+    what = owner.partition(" ")[2] if owner and place.source else "the host"
+    if any("_SingleProcessDataLoaderIter" in each for each in place.ranges):
+        return f"Load data in workers, with the DataLoader's num_workers: the GPU waits for {what}"
+    if any("_MultiProcessingDataLoaderIter" in each for each in place.ranges):
+        return f"Load data in more workers, or load less: the GPU waits for {what}"
+    if place.phase != "forward":
+        return f"Cut the host's own work in the {place.phase} phase: it launches nothing for long"
+    if not place.source:
+        return (
+            "Find what else the host does, and move that to workers: it launches nothing for long"
+        )
+    return (
+        f"Move {what} to another process, as a DataLoader's workers load data, or call it less "
+        "often: it launches nothing for long, and the GPU runs dry"
+    )
+
+
+def _without_work(owner: str | None, _: int, turn: Turn) -> Turn:
+    if owner not in turn.work_us:
+        return turn
+    return turn._replace(work_us={key: us for key, us in turn.work_us.items() if key != owner})
+
+
+def _allocation(analysis: IdleAnalysis) -> Iterator[Remedy]:
+    """What is freed is allocated again elsewhere, so the advice points to what frees it."""
+    turns = [turn for turn in analysis.turns if turn.call.allocates]
+    freeing = [turn for turn in turns if "Free" in turn.call.name or "Unmap" in turn.call.name]
+    text = (
+        "Profile after the allocator has warmed up, or keep shapes fixed: it asks the driver for "
+        "memory"
+    )
+    if freeing and all(turn.call.place.op for turn in freeing):
+        text = (
+            "Use less memory, or set expandable_segments: the allocator frees its cache to make "
+            "room"
+        )
+    elif freeing:
+        text = "Stop freeing the cache, as empty_cache() does: the memory must be allocated again"
+    if turns:
+        place = _commonest((turn.call.place, turn.own_us) for turn in freeing or turns)
+        yield (
+            "allocation",
+            text,
+            place,
+            lambda _, turn: _skipped(turn) if turn.call.allocates else turn,
+        )
+
+
+def _skipped(turn: Turn) -> Turn:
+    return turn._replace(own_us=0, waits_for=None)
+
+
+def _syncs(analysis: IdleAnalysis) -> Iterator[Remedy]:
+    by_place = defaultdict(list)
+    for index, place in analysis.reading_calls.items():
+        by_place[_key(place)].append(index)
+    for own in sorted(by_place.values(), key=len, reverse=True)[: 2 * _MOST_TRIED]:
+        calls, steps = [analysis.calls[index] for index in own], len(analysis.host.steps) or 1
+        waits = [call for call in calls if call.waits]
+        uploads = sum("HtoD" in kernel.name for call in calls for kernel in call.kernels)
+        remedy = "Stop reading values back, or do it seldom"
+        if 2 * uploads > len(waits):
+            remedy = "Copy from pinned memory with non_blocking=True, or make the tensor on the GPU"
+        elif all(call.place.op is None for call in waits):
+            remedy = "Stop waiting for the GPU inside the step"
+        times = display.counted(max(1, round(len(waits) / steps)), "time")
+        text = f"{remedy}: the host waits for the GPU {times} a step, which empties its queue"
+        yield "sync", text, waits[0].place, partial(_without_reads, set(own))
+
+
+def _without_reads(gone: set[int], index: int, turn: Turn) -> Turn:
+    """An upload must still be made, but what only works out a value to read goes with it."""
+    if index not in gone:
+        return turn
+    is_upload = any("HtoD" in kernel.name for kernel in turn.call.kernels)
+    return _skipped(turn)._replace(launching_us=0, gpu_us=turn.gpu_us * is_upload)
+
+
+def _pageable_copies(
+    analysis: IdleAnalysis, replay: Replay, pricer: Pricer | None
+) -> Iterator[Remedy]:
+    by_place = defaultdict[object, dict[int, OpCall]](dict)
+    for call in (c for c in analysis.rank.calls if isinstance(c.op, HostCopy) and c.op.is_pageable):
+        if call.time_s and (index := replay.turn_of.get(id(call.main_kernel))) is not None:
+            by_place[_key(analysis.calls[index].place)][index] = call
+    for own in by_place.values():
+        rate = sum(c.bytes for c in own.values()) / sum(c.time_s or 0 for c in own.values())
+        saved_us = {i: max(0, (c.time_s or 0) - _pinned_s(c, pricer)) * 1e6 for i, c in own.items()}
+        text = (
+            "Pin the host's memory, with pin_memory: a pageable copy runs at "
+            f"{display.bandwidth(rate)}"
+        )
+        if sum(saved_us.values()):
+            yield "copy", text, analysis.calls[min(own)].place, partial(_shortened, saved_us)
+
+
+def _shortened(saved_us: dict[int, float], index: int, turn: Turn) -> Turn:
+    return (
+        turn._replace(gpu_us=turn.gpu_us - saved_us[index], own_us=0) if index in saved_us else turn
+    )
+
+
+def _pinned_s(call: OpCall, pricer: Pricer | None) -> float:
+    assert isinstance(call.op, HostCopy)
+    if not (pricer and has_link(pricer.chip, call.op)):
+        return call.bytes / _PINNED_BYTES_PER_S
+    return total_s(pricer.costs([call._replace(op=replace(call.op, is_pageable=False))]))
+
+
+def _in_a_graph(_: int, turn: Turn) -> Turn:
+    """What a graph already launches, and what waits, stays as it is."""
+    is_capturable = not (turn.call.waits or turn.call.allocates or "GraphLaunch" in turn.call.name)
+    return turn._replace(launching_us=0, own_us=0) if turn.call.kernels and is_capturable else turn

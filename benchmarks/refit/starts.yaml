@@ -20,7 +20,7 @@ matmul matmul_fp8 matmul_tf32 matmul_bias: {load_bytes_per_clock: 200, store_byt
 matmul: {evened_odds: 0.001}
 matmul_unaligned matmul_vocabulary bmm_unaligned: {cool_share: 0.25, compute_share: 0.35, load_bytes_per_clock: 10}
 matmul_vocabulary bmm_unaligned: {odd_nt_cost: 0.4, off_sector_stores: 10}
-bmm bmm_unaligned: {block_clocks: 3000, store_bytes_per_clock: 60}
+bmm: {block_clocks: 3000, store_bytes_per_clock: 60}
 conv conv_large conv_patch: {merge_launches: 20}
 conv_stem conv_stem_dw conv_patch: {compute_share: 0.3, load_bytes_per_clock: 20, dram_share: 0.5}
 conv_fallback: {compute_share: 0.002}
@@ -31,5 +31,5 @@ softmax_warp softmax_registers softmax_long layernorm rmsnorm: {dram_queue: 0.3,
 softmax_registers softmax_long layernorm rmsnorm: {row_clocks: 300}
 gelu add vectorized: {fill_latencies: 1, crowd_latencies: 0.5, dram_queue: 0.003}
 reduce_rows reduce_columns loss: {serial_clocks: 600, serial_power: 0.8, element_clocks: 0.01, row_clocks: 5, rows_per_sm: 12}
-sort scatter optimizer embedding_backward: {fill_latencies: 30}
+sort optimizer embedding_backward: {fill_latencies: 30}
 host_copy: {link_share: 0.8, staged_gb_per_s: 10}

@@ -1,1 +1,3 @@
-profiler_cost: {share: 0.7, op_us: 3.0, runtime_us: 3.0, function_us: 1.0}
+# Written by `python -m benchmarks.refit`; see docs/refitting.md.
+profiler_cost: {fitted_to: 'Ten steps that wait for the host, with and without stacks, in benchmarks/times/h100-hosts.',
+  share: 0.884, op_us: 6.05, runtime_us: 1.5, function_us: 6.32}

@@ -24,7 +24,7 @@ from perfcalc.workloads.workload import OpCall
 _FOLDS = 5
 _PULL = 0.02
 """A fit is drawn back to its start, so that the few times of a user's list cannot mislead it."""
-_WEIGHTY_S, _WEIGHTS = 40e-6, (0.3, 3)
+_WEIGHTY_S, _WEIGHTS = 100e-6, (0.2, 2)
 """Inside a step, a kernel counts by the root of its time, as long ones decide the total."""
 
 

@@ -134,7 +134,7 @@ class IdleAnalysis:
 
     @cached_property
     def reading_calls(self) -> dict[int, Place]:
-        """The calls that wait for the GPU, and the few that work out each value in a run of them."""
+        """The calls that wait for the GPU, and the few that work out each value in a row."""
         calls, found, earlier = self.calls, dict[int, Place](), -_FEW_CALLS
         products = {id(c.main_kernel) for c in self.rank.calls if c.op.unit == "matrix"}
         for index in (

@@ -40,7 +40,7 @@ _UNTAGGED = """
 """
 """These work element by element too, though torch does not tag them so."""
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
-_WARP = 32
+_WARP, _MOST_UNSORTED_IDS = 32, 3072
 _FLAG = DType("bool", 8)
 
 
@@ -209,9 +209,10 @@ def _scatter(name: str, arguments: Arguments) -> Counted:
     """The fill or the copy that comes first is an op of its own."""
     x = arguments[0] if "embedding" in name else operands_in(arguments)[-1]
     label = "embedding_backward" if "embedding" in name else name.removesuffix("_impl")
-    return streaming(
-        label, label if "embedding" in name else "scatter", [x], 2 * x.bytes, x.elements
-    )
+    # Past some number of ids, an embedding sorts them, to add each row up in order.
+    is_sorted = "embedding" in name and x.elements // x.shape[-1] > _MOST_UNSORTED_IDS
+    pattern = "embedding_backward" if is_sorted else "scatter"
+    return streaming(label, pattern, [x], 2 * x.bytes, x.elements)
 
 
 @rule("local_scalar_dense item")

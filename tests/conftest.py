@@ -1,17 +1,21 @@
 import json
 import shlex
 from contextlib import nullcontext
+from functools import cache
 from typing import NamedTuple
 
 import pytest
-import torch
 from hypothesis import settings
 
 from perfcalc.cli.main import run
-from perfcalc.measure.checking.interpreter import interpreting
 from tests.emitted import check_pinned
 
-HAS_GPU = torch.cuda.is_available()
+
+@cache
+def has_gpu():
+    """Tests of arithmetic never ask, and so run without importing torch."""
+    return pytest.importorskip("torch").cuda.is_available()
+
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -27,9 +31,9 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("thorough") and not (HAS_GPU or item.config.option.thorough):
+    if item.get_closest_marker("thorough") and not (item.config.option.thorough or has_gpu()):
         pytest.skip("needs --thorough")
-    if item.get_closest_marker("gpu") and not HAS_GPU:
+    if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("needs a CUDA GPU")
 
 
@@ -89,6 +93,8 @@ def write(tmp_path):
 @pytest.fixture
 def kernel_device():
     """The GPU if there is one; otherwise Triton's interpreter runs kernels on the CPU."""
-    pytest.importorskip("triton")
-    with nullcontext() if HAS_GPU else interpreting():
-        yield torch.device("cuda" if HAS_GPU else "cpu")
+    torch, _ = pytest.importorskip("torch"), pytest.importorskip("triton")
+    from perfcalc.measure.checking.interpreter import interpreting
+
+    with nullcontext() if has_gpu() else interpreting():
+        yield torch.device("cuda" if has_gpu() else "cpu")

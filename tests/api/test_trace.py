@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import perfcalc
-from perfcalc.workloads.readers.trace import events as reader
+from perfcalc.workloads.readers.trace import json_file as reader
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STEP, TUNED = EXAMPLES / "step.json.gz", EXAMPLES / "tuned.json.gz"
@@ -113,7 +113,7 @@ def test_following_the_top_two_pieces_of_advice_gained_what_they_promised():
     ("ops", "gap_us", "kinds"),
     [
         ([MM] * 3, 0, []),
-        ([MM] * 3, 100, ["host"]),
+        ([MM] * 3, 100, []),  # they were launched long before, so the gaps are not the host's
         ([op("aten::mm", [4096, 1024], [1024, 2048], us=400, kind="float")], 0, ["tensor_cores"]),
         ([op("aten::mm", [8192, 768], [768, 50257], us=6000)], 0, ["padding"]),
         ([op(f"aten::{name}", [8192, 8192], us=90) for name in ("exp", "neg")], 0, ["fusion"]),
@@ -143,17 +143,15 @@ def test_what_was_not_recorded_is_named_with_its_remedy(traced):
     assert "--chip h100" in renamed.warnings[0]
 
 
-def test_a_large_file_is_streamed_to_the_same_answer(monkeypatch):
+def test_a_file_reads_the_same_in_small_chunks(monkeypatch):
     whole = perfcalc.trace(STEP)
-    pytest.importorskip("ijson")
-    monkeypatch.setattr(reader, "WHOLE_BYTES", 50_000)
+    monkeypatch.setattr(reader, "_CHUNK_BYTES", 4099)
     streamed = perfcalc.trace(STEP)
     assert (streamed.rows, streamed.summary) == (whole.rows, whole.summary)
 
 
 def test_a_streamed_file_may_name_its_device_last(write, monkeypatch):
-    pytest.importorskip("ijson")
-    monkeypatch.setattr(reader, "WHOLE_BYTES", 100)
+    monkeypatch.setattr(reader, "_CHUNK_BYTES", 100)
     text = json.dumps(dict(reversed(document(MM).items())))
     assert perfcalc.trace(write("t.json", text)).summary["chip"] == "h100"
 
@@ -165,8 +163,7 @@ def test_a_file_saved_another_way_reads_the_same(
     write, traced, monkeypatch, encoding, pack, is_streamed
 ):
     if is_streamed:
-        pytest.importorskip("ijson")
-        monkeypatch.setattr(reader, "WHOLE_BYTES", 500)
+        monkeypatch.setattr(reader, "_CHUNK_BYTES", 500)
     text = json.dumps(document(MM), indent=1).replace("\n", "\r\n").replace("cudaL", "cuda\x01L")
     path = write("SAVED.JSON", pack(text.encode(encoding)))
     assert perfcalc.trace(path).rows == traced(MM).rows

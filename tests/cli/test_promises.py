@@ -10,6 +10,7 @@ import typer
 
 import perfcalc
 from perfcalc.cli.main import build_app
+from perfcalc.hardware.calibration import RENAMED
 from perfcalc.hardware.schema import FIELDS
 from perfcalc.report.columns import COLUMNS
 
@@ -25,6 +26,8 @@ def promises():
             yield from (f"argument {name} {p}" for p in inspect.signature(function).parameters)
     yield from (f"key {key}" for key in COLUMNS)
     yield from (f"spec {key}" for key in FIELDS)
+    for old, new in RENAMED.items():
+        yield from (f"spec {key.removesuffix(new)}{old}" for key in FIELDS if key.endswith(new))
 
 
 def test_the_public_names_are_those_in_the_snapshot():

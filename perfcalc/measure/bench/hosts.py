@@ -2,24 +2,19 @@
 
 import ctypes
 import os
-import pickle
-import queue
 import signal
 import subprocess
 import sys
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from typing import IO, Any
+from multiprocessing.connection import Listener
+from typing import Any
 
 from perfcalc import display
 from perfcalc.errors import UnavailableError
-from perfcalc.measure.bench.bytecode import worker_environment
 from perfcalc.measure.bench.records import Job, LostError, Plan
 
 DEFAULT_TIMEOUT_S = 600.0
-_POLL_S = 0.1
 
 
 class Host:
@@ -72,27 +67,25 @@ class Worker(Host):
     def launch(self) -> None:
         if self._process:
             return
-        # `multiprocessing` would run the caller's script again, and a fork cannot use CUDA.
-        paths = list(map(str, sys.path))
-        program = f"import sys; sys.path[:] = {paths!r}\n"
-        program += f"from {__package__}.worker import serve; serve()"
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", program],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=self.job.folder,
-            env=worker_environment(),
-            start_new_session=True,
-        )
-        self._replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        arguments = (self._process.stdout, self._replies)
-        threading.Thread(target=_listen, args=arguments, daemon=True).start()
+        # `multiprocessing.Process` would run the caller's script again, and a fork cannot use CUDA.
+        with Listener() as listener:
+            program = (
+                f"import sys; sys.path[:] = {list(map(str, sys.path))!r}\n"
+                f"import multiprocessing.connection as c; parent = c.Client({listener.address!r})\n"
+                f"from {__package__}.worker import serve; serve(parent)"
+            )
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", program],
+                stdin=subprocess.DEVNULL,
+                stdout=2,  # all that a user's code prints goes to stderr
+                cwd=self.job.folder,
+                start_new_session=True,
+            )
+            self._connection = listener.accept()
 
     def ask(self, step: str, *arguments: object, is_users: bool = False) -> Any:
-        assert self._process and self._process.stdin
         with suppress(OSError):  # it has ended, as the wait will show
-            pickle.dump((step, arguments), self._process.stdin)
-            self._process.stdin.flush()
+            self._connection.send((step, arguments))
         try:
             while True:
                 kind, value = self._reply(is_users)
@@ -113,29 +106,17 @@ class Worker(Host):
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
             process.wait()
-            with suppress(OSError):
-                process.stdin and process.stdin.close()
+            self._connection.close()
 
-    def _reply(self, is_users: bool) -> tuple[str, Any]:
+    def _reply(self, is_users: bool) -> Any:
         assert self._process
         limit_s = self._timeout_s if is_users else max(self._timeout_s, DEFAULT_TIMEOUT_S)
-        deadline_s = time.monotonic() + limit_s
-        while True:
-            status = self._process.poll()
-            with suppress(queue.Empty):
-                return self._replies.get(timeout=_POLL_S)
-            if status is not None:
-                raise LostError(_ending(status))
-            if time.monotonic() > deadline_s:
-                raise LostError(
-                    f"it timed out after {display.seconds(limit_s)}; --timeout allows longer"
-                )
-
-
-def _listen(pipe: IO[bytes], replies: "queue.SimpleQueue[tuple[str, Any]]") -> None:
-    with pipe, suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            replies.put(pickle.load(pipe))
+        try:
+            if self._connection.poll(limit_s):
+                return self._connection.recv()
+        except (EOFError, OSError):
+            raise LostError(_ending(self._process.wait())) from None
+        raise LostError(f"it timed out after {display.seconds(limit_s)}; --timeout allows longer")
 
 
 def _ending(status: int) -> str:

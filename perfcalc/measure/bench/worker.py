@@ -1,36 +1,34 @@
-"""A worker process: it takes the steps that `bench` sends on stdin, and answers on stdout."""
+"""A worker process: it runs the steps that its parent sends, and answers each."""
 
 import faulthandler
 import os
-import pickle
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from typing import Any
 
 from perfcalc.errors import PerfcalcError, first_line
 from perfcalc.measure.bench.records import Job, LostError, StepError
 
 
-def serve() -> None:
-    # The pipes move out of the way first: all that anyone prints from here on goes to stderr.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+def serve(parent: Connection) -> None:
     sys.stdout = sys.stderr
     faulthandler.enable(all_threads=False)
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     import torch  # noqa: F401 (loaded while the first request is on its way)
 
     def send(kind: str, value: object) -> None:
-        pickle.dump((kind, value), replies)
-        replies.flush()
+        parent.send((kind, value))
 
     runner: Any = None
-    while requests.peek(1):
-        step, arguments = pickle.load(requests)
+    while True:
+        try:
+            step, arguments = parent.recv()
+        except EOFError:
+            return
         try:
             if step == "start":
                 runner = _started(arguments[0], lambda label: send("announced", label))

@@ -22,7 +22,7 @@ def random(*shape):
 
 
 def profiled_us(function, inputs):
-    """The median kernel time, with the L2 emptied before each call."""
+    """Returns the median kernel time, with the L2 emptied before each call."""
     junk = torch.ones(2**27, device="cuda")
     with profile(activities=[ProfilerActivity.CUDA]) as trace:
         for _ in range(25):
@@ -49,7 +49,7 @@ def busy_host(x):
 
 
 def one_more_case_s(op, impl):
-    """The cost of a case with all these contenders: a run of three data sets less a run of one."""
+    """Returns the cost of one more case: a run of three data sets less a run of one."""
 
     def run_s(text):
         started_s = time.perf_counter()

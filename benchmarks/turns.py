@@ -36,7 +36,7 @@ PERIODS = (1, 2, 4, 5, 8, 10, 20, 25, 40, 50, 100)
 
 
 def spin_for(row):
-    """How often to spin the GPU, and a first guess at how long."""
+    """Returns how often to spin the GPU, and a first guess at how long."""
     least = 1.2 * SPIN_COST_S / (SLOWDOWN * row["time_s"])
     period = next(each for each in PERIODS if each >= least)
     return period, (period * SLOWDOWN * row["time_s"] - SPIN_COST_S) * row["clock_hz"]
@@ -47,7 +47,7 @@ def spinning(function, period, cycles):
 
 
 def planted(cases, baseline):
-    """What a spin adds depends on its neighbours and its process, so runs of their own size it.
+    """Calibrates the planted slowdown, since what a spin adds depends on its neighbours.
 
     They use each side's plain time, with the spin on either side, and no verdict.
     """

@@ -13,9 +13,9 @@ from perfcalc.api.common.device_checks import need_torch, progress_printer
 from perfcalc.errors import INTERRUPTED, InputError, UnavailableError
 from perfcalc.measure.bench.harness import run_case
 from perfcalc.measure.bench.marks import benchmark, benchmarks_of
+from perfcalc.measure.bench.pools import hosts_for, in_order, lined_up, planned
 from perfcalc.measure.bench.records import NOT_REACHED, DeviceFacts, Job, Measured
 from perfcalc.measure.bench.targets import Word, parse_selections
-from perfcalc.measure.bench.teams import hosts_for, in_order, lined_up, planned
 from perfcalc.report.columns import Row
 from perfcalc.report.report import CheckError, Report, View
 from perfcalc.workloads.readers.words import split_ops
@@ -51,10 +51,10 @@ def check(
     timeout_s = timeout_of(timeout)
     need_torch("checking")
     with planned(hosts := hosts_for(job, timeout_s)) as plans:
-        measured, teams = lined_up(hosts, plans)
+        measured, pools = lined_up(hosts, plans)
         fatal: set[str] = set()
         with suppress(KeyboardInterrupt):
-            for entries, tell in in_order(teams, progress_printer(quiet)):
+            for entries, tell in in_order(pools, progress_printer(quiet)):
                 for *_, outcome in entries:
                     if outcome.contender.name in fatal:  # each hang would cost a whole timeout
                         outcome.reason = "it took its worker down at other sizes"
@@ -151,7 +151,7 @@ def _digest(own: list[Row]) -> Row:
 
 
 def _problems(own: list[Row]) -> Iterator[str]:
-    """The first of each kind, the worst first."""
+    """Yields the first problem of each status, the worst status first."""
     for status in (each for each in _WORST_FIRST if each != "ok"):
         if found := [row for row in own if row["status"] == status]:
             row, more = found[0], f", and {len(found) - 1} more" * (len(found) > 1)

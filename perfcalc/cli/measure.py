@@ -18,8 +18,8 @@ Targets = Annotated[
     shared.argument("OP|FILE.py SIZE=N", "An op, or FILE.py[:name] with your own. A comma sweeps."),
 ]
 Dtypes = Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")]
-Impl = Annotated[Texts, flag("--impl", "NAME,...", "Only these contenders.")]
-Backward = Annotated[bool, switch("--backward", "The backward pass, with every gradient.")]
+Impl = Annotated[Texts, flag("--impl", "NAME,...", "Run only these contenders.")]
+Backward = Annotated[bool, switch("--backward", "Run the backward pass, with every gradient.")]
 Timeout = Annotated[
     Text, flag("--timeout", "TIME", "The longest that your code may hang. Default: 10min.")
 ]
@@ -29,7 +29,7 @@ Timeout = Annotated[
 def trace(
     file: Annotated[str, shared.argument("FILE", "A PyTorch profiler trace, .json or .json.gz.")],
     chip: Annotated[
-        Texts, flag("--chip", "CHIP", "The card that it ran on. Default: the one it names.")
+        Texts, flag("--chip", "CHIP", "The card that the trace ran on. Default: the one it names.")
     ] = None,
     by: Annotated[
         Text, flag("--by", "op|module|phase|kernel", "A row for each group, with its totals.")
@@ -94,7 +94,7 @@ def probe(
     ] = None,
     device: Device = None,
     chip: Annotated[
-        Texts, flag("--chip", "CHIP", "The spec to compare with and extend. Default: its own.")
+        Texts, flag("--chip", "CHIP", "The spec to compare with and extend. Default: the device's.")
     ] = None,
     quiet: Quiet = False,
 ) -> Report:
@@ -107,16 +107,20 @@ def compare(
     old: Annotated[
         str, shared.argument("OLD", "The baseline: a FILE.py, a bench result or a trace.")
     ],
-    new: Annotated[str, shared.argument("NEW", "The one to judge, of the same kind.")],
-    sizes: Annotated[Texts, shared.argument("SIZE=N", "For two Python files.")] = None,
+    new: Annotated[str, shared.argument("NEW", "The version to judge, of the same kind.")],
+    sizes: Annotated[
+        Texts, shared.argument("SIZE=N", "Sizes at which to time two Python files.")
+    ] = None,
     threshold: Annotated[
-        Text, flag("--threshold", "SHARE", "Smallest change. Default: 2%.")
+        Text, flag("--threshold", "SHARE", "The smallest change that counts. Default: 2%.")
     ] = None,
     gate: Annotated[
         Text,
-        flag("--gate", "user|all", "Whose rows can fail it. Default: yours, if there are any."),
+        flag("--gate", "user|all", "Which rows can fail the comparison. Default: yours, if any."),
     ] = None,
-    force: Annotated[bool, switch("--force", "Even across devices or timing modes.")] = False,
+    force: Annotated[
+        bool, switch("--force", "Compare even across devices or timing modes.")
+    ] = False,
     strict: Annotated[bool, switch("--strict", "An inconclusive row fails too.")] = False,
     dtype: Dtypes = None,
     device: Device = None,

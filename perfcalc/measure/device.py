@@ -44,7 +44,7 @@ class Device:
 
     @cached_property
     def precise(self) -> torch.device:
-        """Where float64 references are computed: here if possible, else on the CPU."""
+        """The device for float64 references: this one if possible, or else the CPU."""
         try:
             torch.ones(1, dtype=torch.float64, device=self.handle).exp()
         except (TypeError, RuntimeError):
@@ -108,7 +108,7 @@ class Device:
 
 
 def find_device(name: str | None) -> Device:
-    """The named device, or else the first accelerator that torch finds, or else the CPU."""
+    """Returns the named device, or else the first accelerator that torch finds, or the CPU."""
     if name is None or name.lower() == "auto":
         name = next((kind for kind in _ACCELERATORS if getattr(torch, kind).is_available()), "cpu")
         if name == "cpu" and (unseen := unseen_gpu()):

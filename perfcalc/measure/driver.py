@@ -10,7 +10,7 @@ _TRANSFERS_PER_CLOCK = 2
 
 
 def reported_figures(device: Device) -> dict[str, Any]:
-    """By spec key. What this driver or this torch does not tell is left out."""
+    """Returns the driver's figures by spec key, less those that it or this torch does not tell."""
     if device.kind != "cuda":
         return {}
     found = torch.cuda.get_device_properties(device.handle)

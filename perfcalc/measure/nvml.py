@@ -17,7 +17,7 @@ _THROTTLES = {
 
 
 class Monitor:
-    """Gives nothing, and never fails, where NVML or a figure is missing."""
+    """Reads a card's state, and gives None where NVML or a figure is missing."""
 
     def __init__(self, device: torch.device) -> None:
         self._nvml: Any = None
@@ -47,7 +47,7 @@ class Monitor:
         )
 
     def energy_j(self) -> float | None:
-        """What the board has used since the driver was loaded. It moves about every 0.1 s."""
+        """Returns the energy used since the driver was loaded. It moves about every 0.1 s."""
         millijoules = self._ask("TotalEnergyConsumption") if self._nvml else None
         return millijoules / 1e3 if millijoules else None
 

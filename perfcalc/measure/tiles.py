@@ -27,7 +27,7 @@ _CHECKED_ROWS = 64
 class TileRun(NamedTuple):
     time_s: float | None
     reason: str | None = None
-    """Why there is no time."""
+    """The reason that there is no time."""
     registers: int | None = None
     smem_bytes: int | None = None
     spilled_bytes: int | None = None
@@ -55,7 +55,10 @@ class TileTimer:
         )
 
     def compile(self, configs: Iterable[Config]) -> None:
-        """On every core. One that fails does so again, with its reason, when it is run."""
+        """Compiles configs on every core.
+
+        One that fails does so again, with its reason, when run.
+        """
         with (
             ThreadPoolExecutor(os.cpu_count()) as pool,
             triton.AsyncCompileMode(pool, ignore_errors=True),
@@ -65,7 +68,10 @@ class TileTimer:
                     self._launch(config, only_compile=True)
 
     def run(self, config: Config, bursts: int = 5, give_up_s: float = float("inf")) -> TileRun:
-        """Checks it first. One that takes longer than `give_up_s` is timed only once."""
+        """Checks a config and times it.
+
+        One that takes longer than `give_up_s` is timed only once.
+        """
         poison(y := self._y)
         try:
             kernel = self._launch(config)

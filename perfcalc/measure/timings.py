@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Mode(NamedTuple):
+class TimingMode(NamedTuple):
     warm: bool = False
     sustained: bool = False
 
 
 class Ceiling(NamedTuple):
     rate: float
-    """Bytes or FLOPs a second."""
+    """The rate is in bytes or FLOPs a second."""
     kernel: str
 
 
-class Launch(NamedTuple):
+class LaunchSettings(NamedTuple):
     blocks: int
     threads: int
     registers: int
     smem_bytes: int
     local_bytes: int
-    """Per thread: spilled registers, and arrays that did not fit in any."""
+    """A thread's local memory holds spilled registers, and arrays that did not fit in any."""
 
 
 class CardState(NamedTuple):
@@ -40,7 +40,7 @@ class Timing:
     calls: int
     fallback_reason: str | None = None
     host_s: float | None = None
-    launches: Sequence[Launch | None] | None = None
+    launches: Sequence[LaunchSettings | None] | None = None
     samples_s: list[float] = field(default_factory=list)
     readings: list[CardState] = field(default_factory=list)
 

@@ -23,7 +23,7 @@ def _remedy(capability: float, driver: int) -> str:
 
 
 def _nvidia_gpus() -> list[tuple[str, float, str]]:
-    """Each one's name, compute capability and driver."""
+    """Returns each NVIDIA GPU's name, compute capability and driver."""
     with suppress(OSError, ValueError, subprocess.SubprocessError):
         listing = subprocess.check_output(_QUERY, text=True, timeout=20)
         rows = (line.rsplit(", ", 2) for line in listing.splitlines())
@@ -32,7 +32,7 @@ def _nvidia_gpus() -> list[tuple[str, float, str]]:
 
 
 def unseen_gpu() -> str | None:
-    """For when torch finds none. A GPU that was hidden on purpose does not count."""
+    """Explains a GPU that torch does not find. One that was hidden on purpose does not count."""
     if any(os.environ.get(f"{kind}_VISIBLE_DEVICES") in ("", "-1") for kind in ("CUDA", "HIP")):
         return None
     for name, capability, driver in _nvidia_gpus():

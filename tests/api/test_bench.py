@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -58,6 +59,16 @@ def test_a_wrong_kernel_exits_1_and_gets_no_time(cli, monkeypatch):
     result = cli(f"{CPU} --json")
     ours = result.report["rows"][0]
     assert (result.status, ours["status"], ours["time_s"]) == (1, "wrong", None)
+
+
+@pytest.mark.parametrize(("version", "warns"), [("3.6.0", False), ("3.9.0", True)])
+def test_a_triton_that_our_kernels_were_not_timed_on_gets_a_warning(
+    cli, monkeypatch, version, warns
+):
+    with_ours(monkeypatch, lambda x: torch.nn.functional.gelu(x, approximate="tanh"))
+    monkeypatch.setattr("perfcalc.measure.device.triton", SimpleNamespace(__version__=version))
+    warnings = cli(f"{CPU} --impl triton --json").report["warnings"]
+    assert any(f"this is {version}" in warning for warning in warnings) == warns
 
 
 def test_a_kernel_that_raises_loses_no_other_row(cli, monkeypatch):

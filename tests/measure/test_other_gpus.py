@@ -18,7 +18,7 @@ from perfcalc.measure import unusable  # noqa: E402
 from perfcalc.measure.bench.records import DeviceFacts, Roofs  # noqa: E402
 from perfcalc.measure.bench.scorer import Scorer  # noqa: E402
 from perfcalc.measure.device import find_device  # noqa: E402
-from perfcalc.measure.timings import CardState, Ceiling, Mode  # noqa: E402
+from perfcalc.measure.timings import CardState, Ceiling, TimingMode  # noqa: E402
 from perfcalc.workloads.readers.words import parse_ops  # noqa: E402
 
 T4 = toolchain.GpuLimits("Tesla T4", (7, 5), 40, 2**16)
@@ -128,7 +128,7 @@ def test_a_card_may_beat_its_rated_peak_by_as_much_as_it_boosts(
     over_peak, clock_mhz, library, is_fault
 ):
     device = DeviceFacts("NVIDIA GeForce RTX 5090", "cuda", "cuda:0", True, "12.0", 170, 0, {})
-    scorer = Scorer(device, load_chip("rtx5090"), Roofs(Ceiling(1e12, ""), 1e-6, {}), Mode())
+    scorer = Scorer(device, load_chip("rtx5090"), Roofs(Ceiling(1e12, ""), 1e-6, {}), TimingMode())
     readings = [CardState(clock_mhz * 1e6, None, ())] if clock_mhz else []
     timing = SimpleNamespace(time_s=1 / over_peak, readings=readings)
     case = SimpleNamespace(least_bytes=None)

@@ -12,7 +12,7 @@ from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.measure.bench.records import Job
 from perfcalc.measure.bench.targets import Word, parse_selections
-from perfcalc.measure.timings import Mode
+from perfcalc.measure.timings import TimingMode
 from perfcalc.report.report import Report
 from perfcalc.units import split_list
 from perfcalc.workloads.ops.custom import Custom
@@ -51,7 +51,7 @@ def bench(
     spec = one_chip(chip) if chip is not None else None
     dtypes, named = names_of(dtype, impl)
     job = Job(selections, listed.calls, dtypes, named, device, Path.cwd())
-    job = job._replace(mode=Mode(warm, sustained), backward=backward)
+    job = job._replace(mode=TimingMode(warm, sustained), backward=backward)
     timeout_s = timeout_of(timeout)
     need_torch()
     report = run_job(job, timeout_s, spec, profile, quiet)
@@ -67,7 +67,7 @@ def timeout_of(given: units.Quantity | None) -> float | None:
 
 
 def _worst_ops(profiled: Workload) -> Workload:
-    """Of a trace, those that took longest in all, as one would type them."""
+    """Returns the ops of a trace that took longest in all, as one would type them."""
     known = [call for call in profiled.calls if not isinstance(call.op, Custom)][:_WORST_OPS]
     if not known:
         raise InputError("--ops: the trace has no op that bench can run; see `perfcalc trace`")

@@ -38,6 +38,7 @@ _SOURCES = (
 )
 _OF_SEVERAL = ("time_s", "fraction_of_ceiling", "speedup")
 _TOO_NOISY = 0.25
+_TIMED_TRITONS = ("3.6",)
 
 
 def build_report(
@@ -109,7 +110,7 @@ def build_report(
 
 
 def _add_shares(rows: list[Row]) -> None:
-    """Of a list's time. Each of its ops counts once, with its fastest contender."""
+    """Adds each row's share of a list's time. An op counts once, with its fastest contender."""
     fastest: dict[Identity, Row] = {}
     for row in rows:
         row["share"] = None
@@ -189,6 +190,8 @@ def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iter
         yield f"No spec matches {device.name}, so there is no peak; pass --chip FILE."
     if device.kind != "cpu" and not device.is_nvidia:
         yield "This device is timed by the wall clock, host included. That path is untested."
+    if any(row["origin"] == PERFCALC and row["time_s"] for row in rows):
+        yield from _untimed_triton(device.environment.get("triton"))
     for each in measured:
         yield from each.case.warnings
         for outcome in each.outcomes:
@@ -205,6 +208,14 @@ def _warnings(measured: list[Measured], rows: list[Row], scorer: Scorer) -> Iter
         for row in (row for row in rows if row["bytes_source"] != UPPER_LIMIT):
             if not row["fraction_of_peak"] and (row["fraction_of_ceiling"] or 0) > 1.25:
                 yield f"{row['impl']} is far over the ceiling: suspect its counts or its timing."
+
+
+def _untimed_triton(version: str | None) -> Iterator[str]:
+    if version and ".".join(version.split(".")[:2]) not in _TIMED_TRITONS:
+        yield (
+            f"perfcalc's kernels were timed with Triton {display.listing(_TIMED_TRITONS)}, and "
+            f"this is {version}, where they may be slower."
+        )
 
 
 def _working(measured: list[Measured], scorer: Scorer) -> Iterator[str]:

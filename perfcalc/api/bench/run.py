@@ -7,9 +7,9 @@ from perfcalc.hardware.catalogue import chip_for
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.bench.counters import add_counters, portable_job
 from perfcalc.measure.bench.harness import run_case
+from perfcalc.measure.bench.pools import hosts_for, in_order, lined_up, planned
 from perfcalc.measure.bench.records import Job, LostError
 from perfcalc.measure.bench.scorer import Scorer
-from perfcalc.measure.bench.teams import hosts_for, in_order, lined_up, planned
 from perfcalc.measure.timing.sampling import BURST, SUSTAINED
 from perfcalc.report.report import Report
 
@@ -19,7 +19,7 @@ def run_job(
 ) -> Report:
     progress, warnings = progress_printer(quiet), []
     with planned(hosts := hosts_for(job, timeout_s)) as plans:
-        device, (measured, teams) = plans[0].device, lined_up(hosts, plans)
+        device, (measured, pools) = plans[0].device, lined_up(hosts, plans)
         profiled = {host: portable_job(host.job, device) for host in hosts if profile}
         progress(device.name, "measuring its ceilings")
         matrix = dict.fromkeys(each.case.dtype for each in measured if each.case.unit == "matrix")
@@ -28,9 +28,9 @@ def run_job(
         except LostError as lost:
             raise UnavailableError(f"the ceilings could not be measured: {lost}") from None
         try:
-            for entries, tell in in_order(teams, progress):
+            for entries, tell in in_order(pools, progress):
                 run_case(entries, SUSTAINED if job.mode.sustained else BURST, tell)
-            timed = [e for team in teams for heat in team for e in heat.entries if e.outcome.time_s]
+            timed = [e for pool in pools for turn in pool for e in turn.entries if e.outcome.time_s]
             for host, portable in profiled.items():
                 if own := [entry for entry in timed if entry.host is host]:
                     progress("Nsight Compute", "profiling")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # these load torch
     from perfcalc.measure.probes.runner import ProbeRunner
 
 DESCRIBING_PROBES = ("dram", "matrix", "matmul", "vector")
-"""Enough for a spec of an unknown device."""
+"""These probes are enough for a spec of an unknown device."""
 _SAME_BANDWIDTH = 0.05
 _REMEDIES = {
     "--chip auto": "name a chip, or make one of this CPU with `perfcalc probe --save cpu.yaml`",
@@ -57,7 +57,7 @@ def present_gpu(flag: str) -> "Device":
 
 
 def present_chip(flag: str = "--chip auto") -> Chip:
-    """What `--chip auto` means. A GPU with no shipped spec is probed, which takes some seconds."""
+    """Returns the chip for `--chip auto`. A GPU with no shipped spec is probed, in seconds."""
     device = present_gpu(flag)
     if known := chip_for(device.name, device.nvidia_sms):
         return known
@@ -75,7 +75,7 @@ def present_chip(flag: str = "--chip auto") -> Chip:
 
 
 def nvidia_runner() -> "ProbeRunner":
-    """Where `--measure` runs."""
+    """Returns the runner of probes on the NVIDIA GPU that `--measure` uses."""
     device = present_gpu("--measure")
     from perfcalc.kernels.common.toolchain import CannotRunError
     from perfcalc.measure.probes.runner import ProbeRunner
@@ -89,7 +89,7 @@ def nvidia_runner() -> "ProbeRunner":
 
 
 def other_device(chip: Chip, device: "Device") -> list[str]:
-    """A warning, if the spec plainly describes some other chip than the one that was measured."""
+    """Returns a warning if the spec plainly describes another chip than the measured one."""
     from perfcalc.measure.driver import reported_figures
 
     reported = reported_figures(device)
@@ -102,7 +102,7 @@ def other_device(chip: Chip, device: "Device") -> list[str]:
 
 
 def measured_on(device: "Device", chip: Chip, report: Report, samples: list[Any]) -> Report:
-    """What every `--measure` adds to the report on `chip`."""
+    """Adds the device's environment and samples to the report of a `--measure`."""
     return replace(
         report,
         warnings=report.warnings + other_device(chip, device),

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from perfcalc import display
-from perfcalc.measure.bench.harness import Entry, run_case
+from perfcalc.measure.bench.harness import Assignment, run_case
+from perfcalc.measure.bench.pools import hosts_for, lined_up, planned
 from perfcalc.measure.bench.records import Job, Measured
-from perfcalc.measure.bench.teams import hosts_for, lined_up, planned
 from perfcalc.measure.timing.sampling import IN_TURNS
 from perfcalc.report.saved import SavedResult, identity_of
 from perfcalc.workloads.workload import OPTIONS
@@ -17,9 +17,9 @@ def timed_in_turns(
     hosts = [host for job in jobs for host in hosts_for(job, timeout_s)]
     with planned(hosts) as plans:
         sides = [lined_up([host], [plan]) for host, plan in zip(hosts, plans, strict=True)]
-        pairs: dict[tuple[object, str], list[Entry]] = {}
+        pairs: dict[tuple[object, str], list[Assignment]] = {}
         labels: dict[tuple[object, str], str] = {}
-        for (case, _), entries in (heat for _, (team,) in sides for heat in team):
+        for (case, _), entries in (turn for _, (pool,) in sides for turn in pool):
             for entry in entries:
                 name = entry.outcome.contender.name
                 pairs.setdefault((case.identity, name), []).append(entry)

@@ -10,12 +10,12 @@ from typing import Any
 
 from perfcalc.errors import InputError, UnavailableError
 from perfcalc.measure.bench import nsight
-from perfcalc.measure.bench.harness import Entry
+from perfcalc.measure.bench.harness import Assignment
 from perfcalc.measure.bench.records import DeviceFacts, Job
 
 
 def portable_job(job: Job, device: DeviceFacts) -> Job:
-    """With each function named by its file, for the profiled process to load it again."""
+    """Returns the job with each function named by its file, for another process to load."""
     if not device.is_nvidia:
         raise UnavailableError(f"--profile needs an NVIDIA GPU, and this is {device.name}")
     nsight.find_ncu()
@@ -34,8 +34,8 @@ def _name_of(function: str | Callable[..., Any]) -> Any:
     return f"{path}:{function.__name__}"
 
 
-def add_counters(job: Job, entries: list[Entry]) -> list[str]:
-    """To these entries of one host. Gives a warning if there are none."""
+def add_counters(job: Job, entries: list[Assignment]) -> list[str]:
+    """Adds counters to these entries of one host, and returns a warning if there are none."""
     wanted = [(entry.case_number, entry.outcome.contender.name) for entry in entries]
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "job")).write_bytes(pickle.dumps((job, wanted)))

@@ -55,9 +55,9 @@ _REDUCTIONS = frozenset(("sum", "mean", "amax", "amin", "max", "min", "prod", "c
 
 class FlopCount(NamedTuple):
     matrix: int
-    """Matmuls, convolutions and attention, by torch's counter."""
+    """The FLOPs of matmuls, convolutions and attention, by torch's counter."""
     vector: int
-    """One for each element of an elementwise op or a simple reduction."""
+    """The other FLOPs: one for each element of an elementwise op or a simple reduction."""
     uncounted: list[str]
 
 

@@ -13,7 +13,7 @@ from perfcalc.measure import tensors
 from perfcalc.measure.bench.counting import FlopCount
 from perfcalc.measure.bench.marks import Benchmark, Count
 from perfcalc.measure.bench.records import LostError, StepError
-from perfcalc.measure.bench.survey import Traffic, survey
+from perfcalc.measure.bench.survey import MovedBytes, survey
 from perfcalc.measure.checking.case import Case, Contender
 from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
 from perfcalc.measure.device import Device
@@ -28,7 +28,7 @@ _SETTINGS = ("dtype", "device")
 
 
 def size_defaults(entry: Benchmark) -> dict[str, Any]:
-    """The sizes that its `inputs` takes. One with no default maps to `inspect.Parameter.empty`."""
+    """Returns the sizes that `inputs=` takes, each with its default or `Parameter.empty`."""
     return {
         name: parameter.default
         for name, parameter in parameters_of(entry.inputs).items()
@@ -94,7 +94,7 @@ def custom_case(
     known = values | {"dtype": Target(dtype, target.device).torch_dtype}
     flops, flops_source, warnings = _flops(entry, known, count, where)
     if (given_bytes := _given(entry.bytes, known, f"{where}: bytes")) is not None:
-        traffic = Traffic(given_bytes, "given")
+        traffic = MovedBytes(given_bytes, "given")
     contenders = [own_contender(entry, dtype)]
     if reference := entry.reference:
         contenders.append(Contender(REFERENCE, lambda: reference, is_arbiter=True))
@@ -130,8 +130,9 @@ def _shape(sizes: Mapping[str, object], is_backward: bool) -> str:
 def differentiated(
     entry: Benchmark, make: Callable[[], Inputs], device: Device
 ) -> tuple[Benchmark, Callable[[], Inputs], list[str]]:
-    """Its backward pass, with its inputs and the names of its outputs. Given counts are forward's.
+    """Returns a function's backward pass, with its inputs and the names of its outputs.
 
+    Given counts are the forward pass's, and are dropped.
     The gradients are those of a module's parameters, and of the tensors that ask for one; or, if
     none does, of every floating-point tensor that the reference uses.
     """
@@ -166,7 +167,7 @@ def differentiated(
 
 
 def _is_matrix_work(flops: float | None, moved: float, count: FlopCount | None) -> bool:
-    """With no reference to look into, only its intensity can tell."""
+    """A function with no reference is judged by its arithmetic intensity alone."""
     return bool(flops and (count.matrix if count else flops > _MATRIX_FLOPS_PER_BYTE * moved))
 
 
@@ -178,7 +179,7 @@ def broken_case(
     reason: str,
     is_fatal: bool = False,
 ) -> Case:
-    """One that reports this error when it is run, so that other cases go on."""
+    """Returns a case that reports this error when it is run, so that other cases go on."""
 
     def fail() -> Any:
         raise StepError("error", reason) if is_fatal else UserCodeError(reason)

@@ -8,16 +8,16 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from perfcalc.measure.bench.hosts import Host
+from perfcalc.measure.bench.hosts import JobHost
 from perfcalc.measure.bench.records import LostError, Outcome, StepError
 from perfcalc.measure.timing.sampling import StopRule, interleave
 from perfcalc.report.saved import USER
 
 
-class Entry(NamedTuple):
-    host: Host
+class Assignment(NamedTuple):
+    host: JobHost
     case_number: int
-    """In its host's plan."""
+    """The place of the case in its host's plan."""
     outcome: Outcome
 
     def ask(self, step: str) -> Any:
@@ -25,7 +25,9 @@ class Entry(NamedTuple):
         return self.host.ask(step, name, is_users=origin == USER)
 
 
-def run_case(entries: list[Entry], rule: StopRule | None, progress: Callable[[str], None]) -> None:
+def run_case(
+    entries: list[Assignment], rule: StopRule | None, progress: Callable[[str], None]
+) -> None:
     """Fills in the outcomes as it goes. With no `rule`, nothing is timed."""
     while pending := [entry for entry in entries if entry.outcome.is_pending]:
         with suppress(LostError):  # the others start again, in a new worker
@@ -33,7 +35,7 @@ def run_case(entries: list[Entry], rule: StopRule | None, progress: Callable[[st
 
 
 @contextmanager
-def _blamed_on(*entries: Entry) -> Iterator[None]:
+def _blamed_on(*entries: Assignment) -> Iterator[None]:
     try:
         yield
     except (StepError, LostError) as error:
@@ -45,8 +47,10 @@ def _blamed_on(*entries: Entry) -> Iterator[None]:
             raise
 
 
-def _attempt(entries: list[Entry], rule: StopRule | None, progress: Callable[[str], None]) -> None:
-    def pending() -> list[Entry]:
+def _attempt(
+    entries: list[Assignment], rule: StopRule | None, progress: Callable[[str], None]
+) -> None:
+    def pending() -> list[Assignment]:
         return [entry for entry in entries if entry.outcome.is_pending]
 
     places = dict.fromkeys(entry[:2] for entry in entries)
@@ -79,7 +83,7 @@ def _attempt(entries: list[Entry], rule: StopRule | None, progress: Callable[[st
         host.ask("close")
 
 
-def _sample(entry: Entry) -> float | None:
+def _sample(entry: Assignment) -> float | None:
     with _blamed_on(entry):
         time_s, reading = entry.ask("sample")
         assert entry.outcome.timing

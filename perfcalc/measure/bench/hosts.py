@@ -17,8 +17,8 @@ from perfcalc.measure.bench.records import Job, LostError, Plan
 DEFAULT_TIMEOUT_S = 600.0
 
 
-class Host:
-    """This one is the caller's process, which a crash or a hang takes with it."""
+class JobHost:
+    """Runs a job in the caller's own process, which a crash or a hang takes with it."""
 
     def __init__(self, job: Job, timeout_s: float = DEFAULT_TIMEOUT_S) -> None:
         self.job, self._timeout_s = job, timeout_s
@@ -61,7 +61,7 @@ class Host:
         self._announced = label or self._announced
 
 
-class Worker(Host):
+class Worker(JobHost):
     _process: "subprocess.Popen[bytes] | None" = None
 
     def launch(self) -> None:
@@ -100,7 +100,7 @@ class Worker(Host):
             raise
 
     def stop(self) -> None:
-        """With whatever it started."""
+        """Kills the worker, and every process that it started."""
         if process := self._process:
             self._plan = self._process = None
             with suppress(OSError):
@@ -128,7 +128,7 @@ def _ending(status: int) -> str:
 
 @contextmanager
 def _stdout_to_stderr() -> Iterator[None]:
-    """The descriptor too, which C code and subprocesses write to."""
+    """Redirects the file descriptor too, since C code and subprocesses write to it."""
     sys.stdout.flush()
     kept = os.dup(1)
     try:

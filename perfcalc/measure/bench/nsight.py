@@ -33,7 +33,7 @@ def find_ncu() -> str:
 
 
 def profile(program: Sequence[str]) -> list[dict[str, float]]:
-    """Shares from 0 to 1 for each marked call, averaged over its kernels by their time."""
+    """Returns each marked call's counters as shares, averaged over its kernels by their time."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "ncu.csv")
         command = [

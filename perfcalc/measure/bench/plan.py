@@ -147,7 +147,7 @@ class Planner:
     def _variants(
         self, kind: type[Op], given: dict[str, Any], exact: set[str], kernel: Kernel, dtype: DType
     ) -> Iterator[tuple[Op, bool]]:
-        """The op as it was asked for, and for `check` its edges too. Each says if it is one."""
+        """Yields the op as asked for, then its edge sizes for `check`, and says which are edges."""
         is_cpu, checks_only = self._device.kind == "cpu", self._job.checks_only
         budget = Budget(self._free_bytes / _DEFAULT_ROOM)
         if is_cpu:
@@ -217,7 +217,7 @@ class Planner:
         return custom_case(entry, sizes, target, is_chosen, is_backward)
 
     def _is_new(self, entry: Benchmark, case: object) -> bool:
-        """False when asked for twice. Two functions under one name would share a row."""
+        """Returns False for a repeated request, and refuses two functions under one name."""
         key, code = (entry.name, case), getattr(entry.function, "__code__", entry.function)
         is_new = key not in self._functions
         if self._functions.setdefault(key, code) != code or entry.name == REFERENCE:

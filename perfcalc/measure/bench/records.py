@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from perfcalc.dtypes import DType
 from perfcalc.measure.bench.targets import Selection
-from perfcalc.measure.timings import Ceiling, Mode, Timing
+from perfcalc.measure.timings import Ceiling, Timing, TimingMode
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
 
@@ -21,13 +21,13 @@ class Job(NamedTuple):
     named: list[str]
     device_name: str | None
     folder: Path
-    mode: Mode = Mode()
+    mode: TimingMode = TimingMode()
     backward: bool = False
     with_peers: bool = True
     checks_only: bool = False
-    """On small sizes and edge sizes, with no timing."""
+    """The job checks small sizes and edge sizes, and times nothing."""
     free_bytes: int | None = None
-    """As the first worker found them, so that all choose the same default sizes."""
+    """The free memory that the first worker found, so that all choose the same default sizes."""
 
 
 class DeviceFacts(NamedTuple):
@@ -48,8 +48,8 @@ class Roofs(NamedTuple):
     matmuls: Mapping[DType, Ceiling | None]
 
 
-class Entrant(NamedTuple):
-    """A contender, without its code."""
+class ContenderInfo(NamedTuple):
+    """A contender's description, without its code."""
 
     name: str
     origin: str
@@ -59,7 +59,7 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Described:
-    """A case, without its code."""
+    """A case's description, without its code."""
 
     op: str
     shape: str
@@ -75,7 +75,7 @@ class Described:
     work: Op | None
     calls: int | None
     is_edge: bool
-    entrants: Sequence[Entrant]
+    contenders: Sequence[ContenderInfo]
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -89,7 +89,7 @@ class Plan(NamedTuple):
     """The names that `--impl` may choose from."""
 
 
-class Checked(NamedTuple):
+class CheckResult(NamedTuple):
     fault: str | None
     max_error: float | None = None
     rms_error: float | None = None
@@ -98,15 +98,15 @@ class Checked(NamedTuple):
 
 @dataclass
 class Outcome:
-    contender: Entrant
+    contender: ContenderInfo
     status: str = "skipped"
     reason: str | None = NOT_REACHED
-    """Until it has run: so it is right whenever Ctrl-C comes."""
-    checked: Checked = field(default_factory=lambda: Checked(None))
+    """The reason is "interrupted" until the contender has run, so it is right after a Ctrl-C."""
+    checked: CheckResult = field(default_factory=lambda: CheckResult(None))
     timing: Timing | None = None
     counters: Mapping[str, float] | None = None
     is_fatal: bool = False
-    """It took its worker down."""
+    """The contender took its worker down."""
 
     @property
     def is_pending(self) -> bool:

@@ -16,10 +16,10 @@ from perfcalc.kernels.common.toolchain import CannotRunError, library_precision
 from perfcalc.measure.bench.custom import need_working
 from perfcalc.measure.bench.plan import Planner
 from perfcalc.measure.bench.records import (
-    Checked,
+    CheckResult,
+    ContenderInfo,
     Described,
     DeviceFacts,
-    Entrant,
     Job,
     Plan,
     Roofs,
@@ -55,7 +55,7 @@ class _Open:
     checker: Checker
     timer: BurstTimer | None = None
     functions: dict[str, tuple[Function, bool]] = field(default_factory=dict)
-    """With whether each works in place."""
+    """Each contender's function, and whether it works in place."""
     bursts: dict[str, Bursts] = field(default_factory=dict)
 
 
@@ -112,7 +112,7 @@ class Runner:
     def close(self) -> None:
         self._open = None
 
-    def check(self, name: str) -> Checked:
+    def check(self, name: str) -> CheckResult:
         with self._step_of(name) as (opened, contender):
             function = contender.build()
             comparison, in_place, warning = opened.checker.check(contender, function)
@@ -120,10 +120,13 @@ class Runner:
             is_doubtful = comparison.fault and opened.case.is_edge and opened.case.work
             if is_doubtful and not opened.checker.torch_passes():
                 raise CannotRunError("torch's own op fails the check at these sizes too")
-            return Checked(*comparison, warning)
+            return CheckResult(*comparison, warning)
 
     def prepare(self, name: str) -> Timing:
-        """Only after every check, since the timer writes to the inputs that those use."""
+        """Sets up a contender's timing.
+
+        It must follow every check, since the timer writes to the inputs that the checks use.
+        """
         with self._step_of(name) as (opened, _):
             case = opened.case
             opened.timer = opened.timer or BurstTimer(
@@ -140,7 +143,7 @@ class Runner:
             return opened.bursts[name].sample(), self._device.monitor.read()
 
     def verify(self, name: str) -> str | None:
-        """The fault in the calls that were timed; or, if none were, in one more call."""
+        """Returns the fault in the calls that were timed, or in one more call if none were."""
         with self._step_of(name) as (opened, contender):
 
             def once(values: Inputs) -> list[tuple[object, Inputs]]:
@@ -195,9 +198,11 @@ class Runner:
 
 
 def _described(case: Case) -> Described:
-    entrants = [
-        Entrant(each.name, each.origin, (each.tolerance or case.tolerance).max_error, each.source)
+    contenders = [
+        ContenderInfo(
+            each.name, each.origin, (each.tolerance or case.tolerance).max_error, each.source
+        )
         for each in case.contenders
     ]
-    shared = (each.name for each in fields(Described) if each.name != "entrants")
-    return Described(**{name: getattr(case, name) for name in shared}, entrants=entrants)
+    shared = (each.name for each in fields(Described) if each.name != "contenders")
+    return Described(**{name: getattr(case, name) for name in shared}, contenders=contenders)

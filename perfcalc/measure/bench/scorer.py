@@ -8,7 +8,7 @@ from perfcalc import display
 from perfcalc.hardware.catalogue import calibration_of, capability_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.bench.records import Described, DeviceFacts, Measured, Outcome, Roofs
-from perfcalc.measure.timings import Launch, Mode, Timing
+from perfcalc.measure.timings import LaunchSettings, Timing, TimingMode
 from perfcalc.models.change import noise
 from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.gpu import sm_of
@@ -38,7 +38,9 @@ _LAUNCH = ("kernels", *_USED, "blocks_per_sm", "occupancy", "waves")
 
 
 class Scorer:
-    def __init__(self, device: DeviceFacts, chip: Chip | None, ceilings: Roofs, mode: Mode) -> None:
+    def __init__(
+        self, device: DeviceFacts, chip: Chip | None, ceilings: Roofs, mode: TimingMode
+    ) -> None:
         self.device, self.chip, self.ceilings, self.mode = device, chip, ceilings, mode
         self.bandwidth, self.launch_s = ceilings.bandwidth, ceilings.launch_s
         family = capability_chip(device.compute_capability or "")
@@ -105,7 +107,7 @@ class Scorer:
         }
 
     def _estimate_s(self, case: Described, contender: str) -> float | None:
-        """What `predict` says of the library's kernel, which is for cold bursts."""
+        """Returns what `predict` says of the library's kernel, which holds for cold bursts."""
         chip, op = self.chip, case.work
         if not (chip and op and case.dtype in chip.dtypes):
             return None
@@ -148,8 +150,8 @@ class Scorer:
                 )
         return None
 
-    def _launch_record(self, launches: Sequence[Launch | None] | None) -> Row:
-        """Of several kernels, the one with the most threads stands for the call."""
+    def _launch_record(self, launches: Sequence[LaunchSettings | None] | None) -> Row:
+        """The kernel with the most threads stands for a call that launches several."""
         record: Row = {"kernels": len(launches) if launches else None}
         if not (known := [launch for launch in launches or () if launch]):
             return record
@@ -165,7 +167,7 @@ class Scorer:
 def _times_s(
     case: Described, bytes_per_s: float | None, flops_per_s: float | None
 ) -> tuple[float, float]:
-    """Memory and compute time at these rates; 0 for one that is not known."""
+    """Returns the memory time and the compute time at these rates, or 0 for an unknown one."""
     return (
         case.bytes / bytes_per_s if bytes_per_s else 0,
         case.flops / flops_per_s if case.flops and flops_per_s else 0,

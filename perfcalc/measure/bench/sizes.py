@@ -26,7 +26,7 @@ _ODD, _SMALLEST_BLOCK = 37, 128
 
 
 def held_bytes(op: Op, dtype: DType) -> int:
-    """Whole tensors, read or not. A backward pass also holds its forward pass."""
+    """Returns the bytes of an op's whole tensors. A backward pass also holds its forward pass."""
     whole = sum(x._replace(touched=None).bytes for x in op.tensors(dtype))
     return whole * (_BACKWARD_ROOM if op.is_backward else 1)
 
@@ -57,7 +57,7 @@ def halved(
 
 
 def halved_own(sizes: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
-    """For a user's sizes, whose product is the only measure of the work."""
+    """Halves a user's own sizes, whose product is the only measure of the work."""
     sizes = dict(sizes)
     while keys and math.prod(sizes[key] for key in keys) > _INTERPRETED_ELEMENTS:
         sizes[max(keys, key=sizes.__getitem__)] //= 2
@@ -65,7 +65,7 @@ def halved_own(sizes: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
 
 
 def edges(sizes: Mapping[str, int]) -> Iterator[dict[str, int]]:
-    """Each size in turn as 1, odd, and one over every block that divides it; then all of them."""
+    """Yields each size in turn as 1, odd and one over a block, and then all of them odd."""
     over = {key: max(_SMALLEST_BLOCK, next_power_of_two(size)) + 1 for key, size in sizes.items()}
     for key in sizes:
         yield from ({key: value} for value in (1, _ODD, over[key]))

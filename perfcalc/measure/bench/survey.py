@@ -15,19 +15,19 @@ from perfcalc.measure.timing.backward import Backward, bound
 from perfcalc.report.saved import UPPER_LIMIT, WHOLE_TENSORS
 
 
-class Traffic(NamedTuple):
+class MovedBytes(NamedTuple):
     bytes: float
     source: str
     least_bytes: float | None = None
-    """If `bytes` is only an upper limit."""
+    """The lower limit, where `bytes` is only an upper one."""
 
 
-def survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[Traffic, FlopCount | None]:
+def survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[MovedBytes, FlopCount | None]:
     function = entry.reference or entry.function
     count = count_flops(bound(function, tensors.cloned(sample))) if entry.reference else None
     if isinstance(function, Backward):  # which inputs its backward pass reads again is unknown
         written = tensors.size_bytes(bound(function, tensors.cloned(sample))())
-        return Traffic(tensors.size_bytes(sample) + written, UPPER_LIMIT, written), count
+        return MovedBytes(tensors.size_bytes(sample) + written, UPPER_LIMIT, written), count
     call, given = call_once(function, sample, device), list(tensors.tensors_in(sample))
     read = whole = [tensors.size_bytes(x) for x in given]
     if entry.reference:
@@ -43,5 +43,5 @@ def survey(entry: Benchmark, sample: Inputs, device: Device) -> tuple[Traffic, F
                 moved -= read[index]
     kinds = {x.dtype for x in given}
     if read != whole or (len(given) > 1 and kinds & {torch.int32, torch.int64}):
-        return Traffic(moved, UPPER_LIMIT, max(0, returned)), count
-    return Traffic(moved, WHOLE_TENSORS), count
+        return MovedBytes(moved, UPPER_LIMIT, max(0, returned)), count
+    return MovedBytes(moved, WHOLE_TENSORS), count

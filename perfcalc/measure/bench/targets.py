@@ -16,10 +16,10 @@ Word = FilePath | Callable[..., Any]
 
 
 class Selection(NamedTuple):
-    """What was typed. Sizes that it leaves out are chosen once the device is known."""
+    """A target and its sizes, as they were typed. Missing sizes are chosen on the device."""
 
     target: type[Op] | str | Callable[..., Any]
-    """An op, `FILE.py[:name]`, or a marked function."""
+    """The target is an op, `FILE.py[:name]`, or a marked function."""
     sizes: Sizes
 
     @property

@@ -39,7 +39,7 @@ class _Touches(TorchDispatchMode):
 
 
 def touched_bytes(reference: Function, inputs: Inputs) -> list[int]:
-    """For each tensor among the inputs. An element that is picked twice counts twice."""
+    """Returns the bytes touched in each input tensor. An element picked twice counts twice."""
     with _Touches() as touches:
         reference(*inputs)
     whole = [(size_bytes(x), touches.by_address[address_of(x)]) for x in tensors_in(inputs)]

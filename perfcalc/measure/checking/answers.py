@@ -31,16 +31,19 @@ class Expected(NamedTuple):
     shape: tuple[int, ...]
     dtype: torch.dtype
     answers: list[list[torch.Tensor]]
-    """Each is right, and comes as flat, consecutive slices. They may stop short of the end."""
+    """Each answer is right, and comes as flat, consecutive slices that may stop short."""
 
     @property
     def rms(self) -> float:
-        """Of its first slice."""
+        """The RMS of the first slice of the first answer."""
         return next((norm(x.nan_to_num(0, 0, 0)) / math.sqrt(len(x)) for x in self.answers[0]), 0)
 
 
 class Answers:
-    """With `sample`, only for an op's first slice of rows: a shortcut is the same in all."""
+    """A case's right outputs on one set of inputs.
+
+    With `sample`, they cover only an op's first slice of rows: a shortcut is the same in all.
+    """
 
     def __init__(self, case: Case, inputs: Inputs, device: Device, sample: bool = False) -> None:
         self._case, self._device = case, device
@@ -106,7 +109,7 @@ class Answers:
         return first
 
     def usual(self, dtype: torch.dtype) -> Tolerance:
-        """That of the inputs' type or of this output's, whichever is coarser."""
+        """Returns the tolerance of the inputs' type or of this output's, whichever is coarser."""
         if not (dtype.is_floating_point or dtype.is_complex):
             return EXACT
         if dtype.itemsize == 1:
@@ -126,7 +129,7 @@ class Answers:
     def _sliced(
         self, inputs: Inputs, sample: bool, cast: Callable[[torch.Tensor], torch.Tensor]
     ) -> list[list[torch.Tensor]]:
-        """A slice of rows at a time: the float64 temporaries of a large op would not fit."""
+        """Runs the reference a slice of rows at a time, so that its float64 temporaries fit."""
         case, cuts = self._case, row_slices(self._case, inputs)
         assert case.reference
         whole = [x if i in case.split_inputs else cast(x) for i, x in enumerate(inputs)]
@@ -145,7 +148,7 @@ class Answers:
         ]
 
     def _at_once(self, inputs: Inputs) -> None:
-        """A user's reference, as written and in float64. Its rounding may be what it means."""
+        """Runs a user's reference as written and in float64, since its rounding may be meant."""
         reference = self._case.reference
         assert reference
         call = call_once(reference, inputs, self._device)
@@ -175,7 +178,7 @@ def _upcast(device: Device, x: torch.Tensor) -> torch.Tensor:
 
 
 def _flat(x: torch.Tensor, dtype: torch.dtype) -> list[torch.Tensor]:
-    """A copy, in a type that is precise enough to judge `dtype` by."""
+    """Returns a flat copy in a type that is precise enough to judge `dtype` by."""
     is_narrow = dtype.is_floating_point and dtype != torch.float64
     kind = x.dtype if x.is_complex() else torch.float32 if is_narrow or x.is_mps else torch.float64
     return (

@@ -18,11 +18,11 @@ _PLAIN = (torch.Tensor, torch.nn.Parameter)
 class Call(NamedTuple):
     inputs: Inputs
     results: list[torch.Tensor]
-    """What it returned, or else the inputs that it wrote to, as they were when it ended."""
+    """What the call returned, or else the inputs that it wrote to, as they were when it ended."""
     written: list[int]
-    """Positions among the tensors in `inputs`."""
+    """The positions, among the tensors in `inputs`, of those that the call wrote to."""
     side_effects: list[int]
-    """Those that it wrote to, beside its results."""
+    """The positions of those that it wrote to and did not return."""
     subclasses: set[type]
     is_random: bool = False
 
@@ -64,7 +64,7 @@ def seeded(device: Device, seed: int) -> Iterator[None]:
 def call_once(
     function: Function, pristine: Inputs, device: Device, guards: Guards | None = None
 ) -> Call:
-    """On a copy of the inputs. Every call gets the same random numbers, so dropout is checked."""
+    """Calls a function on a copy of the inputs, with fixed random numbers to check dropout."""
     inputs = cloned(pristine, guards.around_input if guards else None)
     with seeded(device, 0):
         state = _random_state(device)

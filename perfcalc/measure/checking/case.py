@@ -21,21 +21,21 @@ class Contender(NamedTuple):
     name: str
     build: Callable[[], Function]
     origin: str = LIBRARY
-    """A library's that raises is skipped; ours or a user's is an error."""
+    """A library contender that raises is skipped; ours or a user's is an error."""
     tolerance: Tolerance | None = None
     is_arbiter: bool = False
-    """It is what decides whether a draw counts, so further draws would show nothing."""
+    """This contender decides whether a draw counts, so further draws would show nothing."""
     may_refuse: bool = False
-    """It was not written for these sizes, so raising an exception is no fault."""
+    """The contender was not written for these sizes, so raising an exception is no fault."""
     source: str = ""
     """Where a user's function is defined."""
 
 
-class Output(NamedTuple):
+class OutputSpec(NamedTuple):
     shape: tuple[int, ...]
     dtype: torch.dtype
     is_summed: bool = False
-    """Over the rows, as a weight's gradient is."""
+    """The output is a sum over the rows, as a weight's gradient is."""
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,22 @@ class Case:
     shape: str
     dtype: DType
     flops: float | None
-    """None when they could not be counted."""
+    """The FLOPs are None when they could not be counted."""
     bytes: float
     unit: str
     inputs: Callable[[], Inputs]
     reference: Function | None
     contenders: Sequence[Contender]
     tolerance: Tolerance
-    outputs: Sequence[Output] = ()
-    """Without them, the reference is also run in the inputs' own types, to find out."""
+    outputs: Sequence[OutputSpec] = ()
+    """Where no outputs are declared, the reference is run in the inputs' types to find them."""
     output_names: Sequence[str] = ()
     arbiter: Callable[[], Function] | None = None
     """Builds torch's own op."""
     is_backward: bool = False
     is_edge: bool = False
     least_bytes: float | None = None
-    """If `bytes` is only an upper limit."""
+    """The lower limit, where `bytes` is only an upper one."""
     split_inputs: tuple[int, ...] = ()
     typical_output: float = 0.0
     flops_source: str = "op"
@@ -67,15 +67,15 @@ class Case:
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
     work: Op | None = None
-    """If it is an op of the catalogue."""
+    """The op, if the case is one of the catalogue."""
     calls: int | None = None
-    """In a list of ops."""
+    """How often a list of ops calls it."""
 
 
 def catalogue_case(
     op: Op, kernel: Kernel, target: Target, named: Sequence[str], own: Sequence[Contender] = ()
 ) -> Case:
-    """An op of ours and a user's `own` functions for it: those `named`, or else all."""
+    """Returns the case for one of our ops, with a user's `own` functions as contenders too."""
 
     declared, (output,) = op.inputs(target.dtype), op.outputs(target.dtype)
     wanted = [index for index, x in enumerate(declared) if x.has_gradient]
@@ -102,7 +102,7 @@ def catalogue_case(
     arbiter = "torch" if "torch" in kernel.contenders else "unfused"
     split, differentiated = kernel.split_inputs, wanted if op.is_backward else []
     outputs = [
-        Output(declared[i].shape, target.output_dtype, bool(split) and i not in split)
+        OutputSpec(declared[i].shape, target.output_dtype, bool(split) and i not in split)
         for i in differentiated
     ]
     names = [f"the gradient of {declared[index].name}" for index in differentiated]
@@ -131,7 +131,7 @@ def catalogue_case(
         reference=passed(partial(kernel.reference, op)),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=tolerance,
-        outputs=[*outputs, Output(output.shape, torch_dtype_of(output.dtype))],
+        outputs=[*outputs, OutputSpec(output.shape, torch_dtype_of(output.dtype))],
         output_names=[*names, "the forward pass"] if names else (),
         arbiter=partial(build, arbiter),
         is_backward=op.is_backward,
@@ -145,7 +145,7 @@ def catalogue_case(
 
 
 def unrunnable_case(op: Op, dtype: DType, reason: str) -> Case:
-    """A row of a list that is reported as skipped, so that the other rows go on."""
+    """Returns a case that is reported as skipped, so that the other rows of a list go on."""
 
     def refuse() -> Any:
         raise CannotRunError(reason)

@@ -30,7 +30,7 @@ Replay = Callable[[Inputs], Iterable[tuple[object, Inputs]]]
 
 class Verdict(NamedTuple):
     comparison: Comparison
-    """On the standard draw, but with the fault of whichever draw failed."""
+    """The errors on the standard draw, with the fault of whichever draw failed."""
     in_place: bool = False
     warning: str | None = None
 
@@ -67,7 +67,7 @@ class Checker:
         return Verdict(found._replace(fault=fault), verdict.in_place, warning)
 
     def check_timed(self, contender: Contender, replay: Replay) -> str | None:
-        """On values that are new to every contender, so that no old result in memory is right."""
+        """Checks the timed calls on new values, so that no old result in memory is right."""
         values = self._new_values()
         distinct: list[Call] = []
         for result, inputs in replay(values):
@@ -81,7 +81,7 @@ class Checker:
         return None
 
     def torch_passes(self) -> bool:
-        """Whether the standard draw is fair: at a size of 1, rounding can be all there is."""
+        """Says whether torch passes the standard draw: at a size of 1, rounding can be all."""
         return self._torch_errors(self._pristine, self._standard, None, None) is not None
 
     def _call(
@@ -141,7 +141,7 @@ class Checker:
         allowed: Tolerance | None,
         floors: list[float] | None,
     ) -> tuple[float, float] | None:
-        """The larger errors of torch's own op, and of the formula in the inputs' own type.
+        """Returns the larger errors of torch's own op and of the formula in the inputs' type.
 
         None if the op fails or the formula overflows: then no honest kernel need pass.
         """
@@ -169,7 +169,7 @@ class Checker:
     def _fault_on_own_draws(
         self, contender: Contender, function: Function, first: Call
     ) -> tuple[str | None, str | None]:
-        """With a warning, if the draws cannot show much."""
+        """Returns the fault on fresh draws, and a warning if the draws cannot show much."""
         tolerance, are_answers_equal = contender.tolerance, True
         for number in range(2, 2 + _FRESH_DRAWS):
             inputs = draws.afresh(self._case.inputs, self._device)
@@ -198,7 +198,7 @@ class Checker:
         return None
 
     def _is_flat(self, tolerance: Tolerance | None) -> bool:
-        """Whether one value for all of each output would pass."""
+        """Says whether a constant would pass for each output."""
         expected = self._standard.expected
         for index, (shape, _, (answer, *_)) in enumerate(expected):
             if answer:

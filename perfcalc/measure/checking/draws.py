@@ -16,7 +16,7 @@ _EVERY, _FIRST, _LAST = slice(None), slice(1), slice(-1, None)
 
 
 def _some_negated(x: torch.Tensor) -> torch.Tensor:
-    """Not those at either end, from which a cache's key would be made."""
+    """Negates some values, but not those at either end, from which a cache's key would be made."""
     x = x.clone()
     (x.reshape(1) if x.ndim == 0 else x)[..., 1:-1:3] *= -1
     return x
@@ -39,7 +39,7 @@ HARD_DRAWS: dict[str, tuple[slice, _Change]] = {
 
 
 def hard_draw(name: str, standard: Inputs, device: Device) -> Inputs:
-    """The same each time, so that one reference serves every contender."""
+    """Returns the same draw each time, so that one reference serves every contender."""
     which, change = HARD_DRAWS[name]
     inputs = list(standard)
     with seeded(device, 1):
@@ -74,13 +74,13 @@ def _default_generator(place: torch.device) -> torch.Generator | None:
 
 
 def afresh(make: Callable[[], Inputs], device: Device) -> Inputs:
-    """Another draw from a user's own function, and so within the domain that it means."""
+    """Returns another draw from a user's own function, and so within the domain that it means."""
     with seeded(device, 0), _Reseeding():
         return make()
 
 
 def shuffled(inputs: Inputs) -> Inputs:
-    """For inputs that never change: the same values in other places. Indices stay."""
+    """Returns the same floating-point values in other places, for inputs that never change."""
 
     def shuffle(x: torch.Tensor) -> torch.Tensor:
         if not x.is_floating_point() or not x.is_contiguous() or x.itemsize == 1:
@@ -91,7 +91,7 @@ def shuffled(inputs: Inputs) -> Inputs:
 
 
 def have_same_form(one: Inputs, other: Inputs) -> bool:
-    """Whether one's values can be copied over the other's."""
+    """Says whether the values of one set of inputs can be copied over the other's."""
 
     def form(inputs: Inputs) -> list[object]:
         return [

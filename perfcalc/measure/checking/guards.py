@@ -9,7 +9,7 @@ from torch.utils._pytree import tree_map_only
 from perfcalc.measure.tensors import poison, shares_memory
 
 NAN_BYTE, FINITE_BYTE = 0xFF, 0x3D
-"""For inputs. The first spoils a result that read it; the second shows an update in place."""
+"""These surround inputs. NaN spoils a result that read it; the other shows an update in place."""
 _ALLOCATION_BYTE = 0xA5  # unlike both, so that copying one guard into another shows
 _GUARD_BYTES = 2**17  # a multiple of every allocator's alignment
 _ADDRESSED = {"cpu": "CPU", "cuda": "CUDA", "xpu": "XPU"}
@@ -46,7 +46,7 @@ class Guards(TorchDispatchMode):
 
     @property
     def damage(self) -> str | None:
-        """What was overwritten, if anything."""
+        """Describes the first guard that was overwritten, if one was."""
         for label, buffer, byte in self._held:
             before, after = buffer[:_GUARD_BYTES] != byte, buffer[-_GUARD_BYTES:] != byte
             if (before | after).any():

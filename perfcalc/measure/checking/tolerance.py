@@ -13,7 +13,7 @@ class Tolerance(NamedTuple):
     max_error: float
     rms_error: float
     atol: float | None = None
-    """A user's own. The one test is then |error| <= atol + max_error × |expected|."""
+    """A user's own limit. The one test is then |error| <= atol + max_error × |expected|."""
 
 
 # Four roundings at worst and one on average, except where sums of many terms set the error.

@@ -31,7 +31,7 @@ class Finding(NamedTuple):
     trial: Trial
     reading: Reading | None
     reason: str | None = None
-    """Why there is no reading."""
+    """The reason that there is no reading."""
 
 
 def attempt(probe: str, trial: Trial) -> Finding:

@@ -22,7 +22,7 @@ _EAGER_CALLS = 2000
 def _sized(
     runner: ProbeRunner, build: Callable[[Target, GpuLimits, int], Micro], dtype: str
 ) -> Micro:
-    """With as many rounds as last one burst: rates differ a hundredfold between GPUs and types."""
+    """Runs as many rounds as fill one burst: rates differ a hundredfold between GPUs and types."""
     gpu, rounds = runner.gpu, _TRIAL_ROUNDS
     for _ in range(2):
         micro = build(runner.target(dtype), gpu, rounds)

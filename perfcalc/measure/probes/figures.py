@@ -54,7 +54,7 @@ def peak_of(finding: "Finding", chip: Chip) -> float | None:
 
 
 def textbook_value(finding: "Finding", energies: EnergyTable) -> float | None:
-    """The penalty that the SIMT model gives, or the energy table's figure."""
+    """Returns the penalty that the SIMT model gives, or the energy table's figure."""
     trial = finding.trial
     if trial.key == "slowdown" and trial.size:
         return {

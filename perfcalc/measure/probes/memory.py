@@ -61,7 +61,7 @@ def caches(runner: ProbeRunner) -> Iterator[Trial]:
 
 
 def streaming(runner: ProbeRunner, reads: Reads, blocks_per_sm: int) -> Micro:
-    """From DRAM, with exactly these blocks resident on each SM."""
+    """Measures reads from DRAM, with exactly these blocks resident on each SM."""
     blocks = runner.gpu.sms * blocks_per_sm
     steps = min(_MOST_STEPS, len(runner.buffer) // (blocks * reads.span_words))
     return streams.read(runner.buffer, reads, blocks, max(1, steps))

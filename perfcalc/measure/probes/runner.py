@@ -15,7 +15,7 @@ from perfcalc.measure.device import Device
 from perfcalc.measure.timing.bursts import BurstTimer
 from perfcalc.measure.timing.ceiling import Ceilings
 from perfcalc.measure.timing.stopwatch import Stopwatch
-from perfcalc.measure.timings import Mode
+from perfcalc.measure.timings import TimingMode
 
 _BUFFER_BYTES = 2**32
 _REST_S = 5e-3
@@ -23,9 +23,9 @@ _REST_S = 5e-3
 
 class Reading(NamedTuple):
     value: float
-    """In the unit of its trial's key."""
+    """The value is in the unit of its trial's key."""
     instruction: str | None = None
-    """What its SASS was seen to hold; or the library call that ran."""
+    """The instruction that the kernel's SASS holds, or the library call that ran."""
     clock_hz: float | None = None
     power_w: float | None = None
     samples_s: Sequence[float] = ()
@@ -36,11 +36,11 @@ class Trial(NamedTuple):
 
     name: str
     key: str
-    """The report's key for it, which names the unit."""
+    """The figure's key in the report, which names the unit."""
     take: Callable[[], Reading]
     dtype: str | None = None
     size: int | None = None
-    """Its place in a sweep: bytes of a working set, ways or a stride."""
+    """The trial's place in a sweep: bytes of a working set, ways or a stride."""
 
 
 class ProbeRunner:
@@ -58,7 +58,7 @@ class ProbeRunner:
 
     @cached_property
     def buffer(self) -> torch.Tensor:
-        """Random words, many times the L2."""
+        """A buffer of random words, many times the size of the L2."""
         size_bytes = min(_BUFFER_BYTES, self.device.free_bytes() // 4 // 2**20 * 2**20)
         if size_bytes < 4 * self.gpu.l2_bytes:
             raise CannotRunError("too little memory is free to get past the L2")
@@ -76,15 +76,15 @@ class ProbeRunner:
         return Target(DTYPES[dtype_name], self.device.handle)
 
     def once(self, take: Callable[..., Reading], *arguments: Hashable) -> Reading:
-        """`take(runner, *arguments)`, for a figure that several probes use."""
+        """Calls `take(runner, *arguments)` once, for a figure that several probes use."""
         if (key := (take, *arguments)) not in self._readings:
             self._readings[key] = take(self, *arguments)
         return self._readings[key]
 
     def burst(self, micro: Micro, *, cold: bool = False, bursts: int = 7) -> Reading:
-        """Work a second, in short runs with rests that keep the card under its power limit."""
+        """Measures work a second, in short runs with rests that keep under the power limit."""
         instruction, times_s, clocks_hz = checked_opcode(micro), [], []
-        timer = BurstTimer(self.stopwatch, mode=Mode(warm=not cold), rest_s=_REST_S)
+        timer = BurstTimer(self.stopwatch, mode=TimingMode(warm=not cold), rest_s=_REST_S)
         for _ in range(bursts):
             times_s.append(timer.burst_s(micro.run))
             clocks_hz.append(held_clock_hz(micro) or 0)
@@ -93,6 +93,6 @@ class ProbeRunner:
 
 
 def held_clock_hz(micro: Micro) -> float | None:
-    """In its last run."""
+    """Returns the clock that a microbenchmark held in its last run."""
     nanoseconds, clocks = (0, 0) if micro.stamps is None else micro.stamps.tolist()
     return clocks / nanoseconds * 1e9 if nanoseconds else None

@@ -13,7 +13,7 @@ _SETTLE_S, _WINDOW_S = 1.0, 1.5
 _BATCH_S = 0.02
 
 Tick = tuple[float, float | None]
-"""A time, and what the energy counter read then."""
+"""A tick is a time, and what the energy counter read then."""
 
 
 def _tick(runner: ProbeRunner) -> Tick:

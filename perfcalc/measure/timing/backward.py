@@ -19,7 +19,7 @@ class NoGradientError(Exception):
 
 
 class Backward:
-    """Takes the function's inputs, and then the gradients of its floating-point outputs.
+    """A backward pass, which takes a function's inputs and then its outputs' gradients.
 
     `wanted` are positions among the tensors in its inputs.
     """
@@ -28,7 +28,7 @@ class Backward:
         self._forward, self._wanted = forward, wanted
 
     def __call__(self, *inputs: Any) -> list[torch.Tensor]:
-        """The inputs' gradients, and then the forward pass's outputs, to check both."""
+        """Returns the inputs' gradients, and then the forward pass's outputs, to check both."""
         outputs, run = self._started(inputs)
         return [*run(), *(y.detach() for y in outputs)]
 
@@ -70,5 +70,5 @@ def _keeping_buffers() -> Any:
 
 
 def bound(function: Function, inputs: Inputs) -> Work:
-    """The call to time."""
+    """Returns the call to time, with its inputs bound."""
     return function.bound(inputs) if isinstance(function, Backward) else partial(function, *inputs)

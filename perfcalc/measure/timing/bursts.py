@@ -18,7 +18,7 @@ from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import Backward, bound
 from perfcalc.measure.timing.graphs import CaptureError, capture, launches_in
 from perfcalc.measure.timing.stopwatch import Stopwatch, Work
-from perfcalc.measure.timings import Launch, Mode, Timing
+from perfcalc.measure.timings import LaunchSettings, Timing, TimingMode
 
 BURST_S = 1.5e-3
 MAX_CALLS = 200
@@ -28,7 +28,7 @@ _REST_PER_BURST = 2  # tensor cores at full rate draw more than the power limit,
 _LONGEST_REST_S = 0.05
 
 
-COLD_BURSTS = Mode()
+COLD_BURSTS = TimingMode()
 _STIRRED = 4
 
 
@@ -37,7 +37,7 @@ class Bursts(NamedTuple):
 
     timing: Timing
     sample: Callable[[], float]
-    """Seconds a call."""
+    """Takes one sample, and returns the seconds of one call."""
     replay: Callable[[Inputs], list[tuple[object, Inputs]]]
     """Runs the very same burst on these values. Gives each call's result, with its inputs."""
 
@@ -54,7 +54,7 @@ class BurstTimer:
         stopwatch: Stopwatch,
         pristine: Inputs = (),
         bytes_per_call: float = 0,
-        mode: Mode = COLD_BURSTS,
+        mode: TimingMode = COLD_BURSTS,
         *,
         rest_s: float = 0,
         is_hot: bool = False,
@@ -102,7 +102,7 @@ class BurstTimer:
         return bursts
 
     def burst_s(self, work: Work, prepare: Work | None = None) -> float:
-        """One burst, after a rest: a card that stays under its power limit keeps its clock."""
+        """Times one burst after a rest: a card that stays under its power limit keeps its clock."""
         cooling_s = min(_REST_PER_BURST * self._last_burst_s, _LONGEST_REST_S) * self._is_hot
         time.sleep(self._rest_s + cooling_s)
         self._last_burst_s = self._stopwatch.burst_time_s(prepare or self._evict, work)
@@ -113,7 +113,7 @@ class BurstTimer:
             self._stopwatch.evict()
 
     def _host_s(self, refresh: Work, call: Work) -> float:
-        """How long a call keeps the host, with no wait for the device."""
+        """Returns how long a call keeps the host, with no wait for the device."""
         times_s = []
         for _ in range(_HOST_CALLS):
             refresh()
@@ -123,7 +123,9 @@ class BurstTimer:
         self._stopwatch.device.synchronize()
         return statistics.median(times_s)
 
-    def _probe(self, refresh: Work, call: Work, inputs: Inputs) -> tuple[Work, list[Launch | None]]:
+    def _probe(
+        self, refresh: Work, call: Work, inputs: Inputs
+    ) -> tuple[Work, list[LaunchSettings | None]]:
         """Captures one call, and makes sure that replaying it really does the work."""
         refresh()
         lasting = (inputs, call())  # what a second call returns again is the user's own

@@ -27,7 +27,7 @@ _REST_S = 25e-3
 
 
 class Ceilings:
-    """Each is measured once, in bursts from cold caches, when it is first needed."""
+    """Measures each ceiling once, in bursts from cold caches, when it is first needed."""
 
     def __init__(self, stopwatch: Stopwatch) -> None:
         self._stopwatch, self._device = stopwatch, stopwatch.device
@@ -35,7 +35,7 @@ class Ceilings:
 
     @cached_property
     def bandwidth(self) -> Ceiling:
-        """The best of several copies, counting bytes read and written.
+        """The bandwidth of the best of several copies, counting bytes read and written.
 
         No single one will do: inside a CUDA graph, `copy_` is a fifth slower than a plain kernel.
         """
@@ -59,12 +59,12 @@ class Ceilings:
 
     @cached_property
     def launch_s(self) -> float:
-        """What one more kernel costs when it has nothing to do."""
+        """The cost of one more kernel that has nothing to do."""
         x = torch.ones(1, device=self._device.handle)
         return self.times_s({"neg": torch.neg}, (x,), x.nbytes)["neg"]
 
     def measure_matmul(self, dtype: DType) -> None:
-        """The library's best rate on square matrices of growing size, if it has this type."""
+        """Measures the library's best rate on square matrices, if it has this type."""
         if dtype in self.matmuls:
             return
         target, found = Target(dtype, self._device.handle), list[Ceiling]()

@@ -28,7 +28,7 @@ def _samples_s(stopwatch: Stopwatch, work: Callable[[], torch.Tensor]) -> list[f
 def time_passes(
     stopwatch: Stopwatch, model: RandomDecoder, batch: int, prompt: int, context: int
 ) -> dict[str, list[float]]:
-    """The step that adds the last token, and then the prompts, which leave the card hotter."""
+    """Times the step that adds the last token, then the prompts, which leave the card hotter."""
     caches, device = model.new_caches(batch), stopwatch.device.handle
     found = {}
     for phase, new, first in (("decode", 1, context - 1), ("prefill", prompt, 0)):

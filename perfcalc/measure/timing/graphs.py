@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from perfcalc.errors import first_line
-from perfcalc.measure.timings import Launch
+from perfcalc.measure.timings import LaunchSettings
 
 _KERNEL_NODE, _COPY_NODE, _SET_NODE = 0, 1, 2
 _SHARED_BYTES, _LOCAL_BYTES, _REGISTERS = 1, 3, 4  # CUfunction_attribute
@@ -45,7 +45,7 @@ def on_capture_stream() -> Iterator[None]:
 
 
 def capture(work: Callable[[], Any], pool: Any) -> tuple[torch.cuda.CUDAGraph, Any]:
-    """The graph, and what `work` returned while it was captured."""
+    """Returns the graph, and what `work` returned while it was captured."""
     # `torch.cuda.graph` would also collect garbage and empty the allocator: 0.1 s or more.
     graph, cause = torch.cuda.CUDAGraph(keep_graph=True), None
     with on_capture_stream(), warnings.catch_warnings():
@@ -104,8 +104,8 @@ def _driver() -> ctypes.CDLL:
     return ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
 
 
-def launches_in(graph: torch.cuda.CUDAGraph) -> list[Launch | None]:
-    """One for each kernel, copy or fill. None where there are no settings to read."""
+def launches_in(graph: torch.cuda.CUDAGraph) -> list[LaunchSettings | None]:
+    """Returns the settings of each kernel in a graph, and None for each copy or fill."""
     driver, handle, count = _driver(), ctypes.c_void_p(graph.raw_cuda_graph()), ctypes.c_size_t()
     driver.cuGraphGetNodes(handle, None, ctypes.byref(count))
     nodes = (ctypes.c_void_p * count.value)()
@@ -119,7 +119,7 @@ def launches_in(graph: torch.cuda.CUDAGraph) -> list[Launch | None]:
     return found
 
 
-def _launch(driver: ctypes.CDLL, node: ctypes.c_void_p) -> Launch | None:
+def _launch(driver: ctypes.CDLL, node: ctypes.c_void_p) -> LaunchSettings | None:
     parameters = _KernelParameters()
     if driver.cuGraphKernelNodeGetParams_v2(node, ctypes.byref(parameters)):
         return None
@@ -131,4 +131,6 @@ def _launch(driver: ctypes.CDLL, node: ctypes.c_void_p) -> Launch | None:
             return None
     (x, y, z), (across, down, deep) = parameters.grid, parameters.block
     smem_bytes = parameters.smem_bytes + static_bytes.value
-    return Launch(x * y * z, across * down * deep, registers.value, smem_bytes, local_bytes.value)
+    return LaunchSettings(
+        x * y * z, across * down * deep, registers.value, smem_bytes, local_bytes.value
+    )

@@ -26,7 +26,7 @@ IN_TURNS = (
     StopRule(15, 100, 0.0005, 0.4),
     StopRule(40, 5000, 0.02, 40, error=floor_error, least_s=6),
 )
-"""For two versions of one function: on a GPU, and on a CPU, which may have to wait for a lull."""
+"""The rules for two versions of one function: on a GPU, and on a CPU, which may be busy."""
 
 
 def interleave(
@@ -34,7 +34,7 @@ def interleave(
     rule: StopRule,
     clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, list[float]]:
-    """Rounds of one sample each. The order rotates, so that none always inherits another's heat.
+    """Takes rounds of one sample each, in rotating order, so that none always follows another.
 
     A sampler that gives None has failed, and is left out from then on.
     """

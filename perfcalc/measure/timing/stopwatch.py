@@ -37,7 +37,7 @@ class Stopwatch:
         self._junk.sum()
 
     def burst_time_s(self, prepare: Work, work: Work) -> float:
-        """By CUDA events, for work that was all queued before the GPU began it.
+        """Times work by CUDA events, once it is all queued.
 
         The GPU spins while the host queues. If the spin ends first, the GPU may have waited for
         the host on the clock, so the burst is taken again behind a longer one.
@@ -56,7 +56,7 @@ class Stopwatch:
         return _between_s(start, end)
 
     def stream_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
-        """By CUDA events. While the GPU does `prepare`, the host queues `work` behind it."""
+        """Times work by CUDA events. While the GPU does `prepare`, the host queues `work`."""
         events = [_new_events() for _ in range(repeats)]
         for start, end in events:
             prepare()
@@ -67,7 +67,7 @@ class Stopwatch:
         return [_between_s(start, end) for start, end in events]
 
     def wall_times_s(self, prepare: Work, work: Work, repeats: int) -> list[float]:
-        """Until the whole device is idle, so that every stream counts."""
+        """Times work until the whole device is idle, so that every stream counts."""
         times_s = []
         for _ in range(repeats):
             prepare()

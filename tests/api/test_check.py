@@ -94,6 +94,26 @@ def test_an_honest_function_passes_every_draw(op, function, dtype):
     assert reason_of(function, op, dtype=dtype) is None
 
 
+def attention_with_rounded_queries(q, k, v):
+    scaled = (q.float() * q.shape[-1] ** -0.5 * math.log2(math.e)).to(q.dtype).float()
+    return ((scaled @ k.float().mT * math.log(2)).softmax(-1) @ v.float()).to(q.dtype)
+
+
+@pytest.mark.parametrize("seed", [3, 46, 431])
+def test_a_near_tie_does_not_fail_an_honest_kernel(seed, monkeypatch):
+    """With these seeds its error is over three times torch's, by the luck of one rounding."""
+
+    def check():
+        torch.manual_seed(seed)
+        sizes = "batch=1 heads=1 q_len=2 kv_len=64 head_dim=64"
+        return perfcalc.check(attention_with_rounded_queries, sizes, op="attention", device="cpu")
+
+    assert check().summary["passed"] == 1
+    monkeypatch.setattr("perfcalc.measure.checking.checker._ROUNDINGS", 0)
+    with pytest.raises(AssertionError, match="wrong"):
+        check()
+
+
 def remembering(key, function=gelu):
     answers = {}
     return lambda *inputs: answers.setdefault(key(*inputs), function(*inputs)).clone()

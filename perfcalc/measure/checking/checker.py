@@ -18,8 +18,9 @@ from perfcalc.report.saved import LIBRARY, USER
 
 # Hard draws look for shortcuts, which are gross. Precision is judged on the standard draw.
 _HARD_SLACK = 4
-# On an ill-conditioned draw a few near ties decide the error, and honest ones vary severalfold.
-_OVER_TORCH = 8
+_OVER_TORCH = 3
+# On an ill-conditioned draw a few near ties decide the error, so one rounding shows too little.
+_ROUNDINGS = 8
 _FRESH_DRAWS = 2
 _CONSTANT = "its reference is constant on these inputs, so the check proves little"
 _ANYTHING = Tolerance(math.inf, math.inf)
@@ -141,9 +142,9 @@ class Checker:
         allowed: Tolerance | None,
         floors: list[float] | None,
     ) -> tuple[float, float] | None:
-        """Returns the larger errors of torch's own op and of the formula in the inputs' type.
+        """Returns the largest errors of torch's own op and of the formula, rounded several ways.
 
-        None if the op fails or the formula overflows: then no honest kernel need pass.
+        It returns None if the op fails or the formula overflows: then no honest kernel need pass.
         """
         case, found = self._case, []
         assert case.arbiter and case.reference
@@ -154,11 +155,16 @@ class Checker:
         if found and found[0].fault:
             return None
         cut = row_slices(case, inputs)[0]
-        sample = [x[cut] if i in case.split_inputs else x for i, x in enumerate(inputs)]
-        with suppress(Exception):
-            results = list(tensors_in(case.reference(*sample))) if floors else []
-            for index, result in enumerate(results):
-                found.append(answers.near(result, index, _ANYTHING, (floors or [])[index]))
+        sample = tuple(x[cut] if i in case.split_inputs else x for i, x in enumerate(inputs))
+        samples = [sample] if floors else []
+        if (
+            floors and case.unit == "matrix"
+        ):  # a kernel may scale its operands, and round them again
+            samples += [draws.rounded_again(sample, self._device, s) for s in range(_ROUNDINGS)]
+        for each in samples:
+            with suppress(Exception):
+                for index, result in enumerate(tensors_in(case.reference(*each))):
+                    found.append(answers.near(result, index, _ANYTHING, (floors or [])[index]))
         if any(each.max_error is None for each in found):
             return None
         return (

@@ -49,6 +49,19 @@ def hard_draw(name: str, standard: Inputs, device: Device) -> Inputs:
     return tuple(inputs)
 
 
+def rounded_again(inputs: Inputs, device: Device, seed: int) -> Inputs:
+    """Returns the inputs in fp32, with each 16-bit value moved by as much as a rounding can."""
+
+    def moved(x: torch.Tensor) -> torch.Tensor:
+        if not x.is_floating_point():
+            return x
+        step = torch.finfo(x.dtype).eps * (x.itemsize == 2)
+        return x.float() * (1 + step * (torch.rand(x.shape, device=x.device) - 0.5))
+
+    with seeded(device, seed):
+        return tuple(mapped(moved, inputs))
+
+
 class _Reseeding(TorchDispatchMode):
     """Gives other values each time, though the code sets a seed. Equal seeds still agree."""
 

@@ -171,7 +171,7 @@ def test_a_cold_result_above_the_peak_is_a_fault(monkeypatch):
     assert warm.exit_status == 0
 
 
-def test_the_example_runs_and_plots(cli, device, tmp_path):
+def test_the_example_runs_and_plots(no_workers, cli, device, tmp_path):
     result = cli(
         f"bench {EXAMPLE} n=999,2000 --impl swiglu,gelu_by_cdf --device {device} --plot a.png"
     )
@@ -197,7 +197,7 @@ def test_the_example_runs_and_plots(cli, device, tmp_path):
         ),
     ],
 )
-def test_a_bad_file_gets_one_line(write, refused, source, arguments, words, status):
+def test_a_bad_file_gets_one_line(no_workers, write, refused, source, arguments, words, status):
     write("mine.py", source)
     refused(f"bench mine.py{arguments} --device cpu", *words, status=status)
 

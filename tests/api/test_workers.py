@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from perfcalc.measure.timing.sampling import BURST
+
 HEAD = """import ctypes, os, signal, subprocess, time, torch, perfcalc
 gelu = lambda x: torch.nn.functional.gelu(x, approximate="tanh")
 mark = perfcalc.benchmark(op="gelu n=999")
@@ -91,7 +93,7 @@ def test_each_file_has_its_own_neighbours_and_they_read_as_one_table(write, cli)
     assert result.out.count("\n─") == 1 and result.out.count("\ntorch ") == 1
 
 
-def test_check_interprets_triton_kernels(write, cli):
+def test_check_interprets_triton_kernels(no_workers, write, cli):
     pytest.importorskip("triton")
     source = HEAD + TRITON + function("masked", "return launch(x)")
     write("k.py", source + function("unmasked", "return launch(x, False)"))
@@ -101,7 +103,8 @@ def test_check_interprets_triton_kernels(write, cli):
     assert "past the end" in result.err
 
 
-def test_two_files_are_compared_in_turns(write, cli):
+def test_two_files_are_compared_in_turns(write, cli, monkeypatch):
+    monkeypatch.setattr("perfcalc.api.compare.turns.IN_TURNS", (BURST, BURST))
     write("old/k.py", HEAD + function("kept", "pass") + function("gone", "pass"))
     write("new/k.py", HEAD + function("kept", "pass") + function("added", "x = x + 1"))
     result = cli("compare old/k.py new/k.py n=77 --device cpu --json --threshold 90%")

@@ -18,8 +18,9 @@ from perfcalc.report.saved import LIBRARY, USER
 
 # Hard draws look for shortcuts, which are gross. Precision is judged on the standard draw.
 _HARD_SLACK = 4
-# On an ill-conditioned draw a few near ties decide the error, and honest ones vary severalfold.
-_OVER_TORCH = 8
+_OVER_TORCH = 3
+# On an ill-conditioned draw a few near ties decide the error, so one rounding shows too little.
+_ROUNDINGS = 8
 _FRESH_DRAWS = 2
 _CONSTANT = "its reference is constant on these inputs, so the check proves little"
 _ANYTHING = Tolerance(math.inf, math.inf)
@@ -30,7 +31,7 @@ Replay = Callable[[Inputs], Iterable[tuple[object, Inputs]]]
 
 class Verdict(NamedTuple):
     comparison: Comparison
-    """On the standard draw, but with the fault of whichever draw failed."""
+    """The errors on the standard draw, with the fault of whichever draw failed."""
     in_place: bool = False
     warning: str | None = None
 
@@ -67,7 +68,7 @@ class Checker:
         return Verdict(found._replace(fault=fault), verdict.in_place, warning)
 
     def check_timed(self, contender: Contender, replay: Replay) -> str | None:
-        """On values that are new to every contender, so that no old result in memory is right."""
+        """Checks the timed calls on new values, so that no old result in memory is right."""
         values = self._new_values()
         distinct: list[Call] = []
         for result, inputs in replay(values):
@@ -81,7 +82,7 @@ class Checker:
         return None
 
     def torch_passes(self) -> bool:
-        """Whether the standard draw is fair: at a size of 1, rounding can be all there is."""
+        """Says whether torch passes the standard draw: at a size of 1, rounding can be all."""
         return self._torch_errors(self._pristine, self._standard, None, None) is not None
 
     def _call(
@@ -141,9 +142,9 @@ class Checker:
         allowed: Tolerance | None,
         floors: list[float] | None,
     ) -> tuple[float, float] | None:
-        """The larger errors of torch's own op, and of the formula in the inputs' own type.
+        """Returns the largest errors of torch's own op and of the formula, rounded several ways.
 
-        None if the op fails or the formula overflows: then no honest kernel need pass.
+        It returns None if the op fails or the formula overflows: then no honest kernel need pass.
         """
         case, found = self._case, []
         assert case.arbiter and case.reference
@@ -154,11 +155,16 @@ class Checker:
         if found and found[0].fault:
             return None
         cut = row_slices(case, inputs)[0]
-        sample = [x[cut] if i in case.split_inputs else x for i, x in enumerate(inputs)]
-        with suppress(Exception):
-            results = list(tensors_in(case.reference(*sample))) if floors else []
-            for index, result in enumerate(results):
-                found.append(answers.near(result, index, _ANYTHING, (floors or [])[index]))
+        sample = tuple(x[cut] if i in case.split_inputs else x for i, x in enumerate(inputs))
+        samples = [sample] if floors else []
+        if (
+            floors and case.unit == "matrix"
+        ):  # a kernel may scale its operands, and round them again
+            samples += [draws.rounded_again(sample, self._device, s) for s in range(_ROUNDINGS)]
+        for each in samples:
+            with suppress(Exception):
+                for index, result in enumerate(tensors_in(case.reference(*each))):
+                    found.append(answers.near(result, index, _ANYTHING, (floors or [])[index]))
         if any(each.max_error is None for each in found):
             return None
         return (
@@ -169,7 +175,7 @@ class Checker:
     def _fault_on_own_draws(
         self, contender: Contender, function: Function, first: Call
     ) -> tuple[str | None, str | None]:
-        """With a warning, if the draws cannot show much."""
+        """Returns the fault on fresh draws, and a warning if the draws cannot show much."""
         tolerance, are_answers_equal = contender.tolerance, True
         for number in range(2, 2 + _FRESH_DRAWS):
             inputs = draws.afresh(self._case.inputs, self._device)
@@ -198,7 +204,7 @@ class Checker:
         return None
 
     def _is_flat(self, tolerance: Tolerance | None) -> bool:
-        """Whether one value for all of each output would pass."""
+        """Says whether a constant would pass for each output."""
         expected = self._standard.expected
         for index, (shape, _, (answer, *_)) in enumerate(expected):
             if answer:

@@ -15,6 +15,7 @@ import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
+from perfcalc.hardware.hopper_fit import hopper_constants
 from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
@@ -237,7 +238,8 @@ def run(
     together, count = batch * heads, batch * heads * -(-q_len // rows)
     if 2 * k.nbytes > gpu.l2_bytes and count > gpu.sms:
         steps = (-(-min(kv_len, offset + top + rows) // KEYS) for top in range(0, q_len, rows))
-        together = heads_together(batch * heads, heads // kv_heads, tuple(steps), d, gpu.sms)
+        slowdown = hopper_constants("attention_order")[f"unshared_slowdown_{d}"]
+        together = heads_together(batch * heads, heads // kv_heads, tuple(steps), slowdown, gpu.sms)
     hopper_kernel[(min(count, gpu.sms),)](
         *(descriptor(x.flatten(0, 1), [1, length, d]) for x, length in blocks),
         *(logs, batch * heads, together, heads // kv_heads),

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import product
 
 from perfcalc.dtypes import DType
+from perfcalc.hardware.hopper_fit import hopper_constants
 from perfcalc.kernels.common.toolchain import GpuLimits, next_power_of_two
 from perfcalc.kernels.conv2d.implicit import Config
 from perfcalc.models.tile.box_tiles import DEPTH, SHAPES, BoxTile
@@ -44,4 +45,6 @@ def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | Con
                 tiling = Tiling("gather", *config[:2], tiles, steps, splits, at_once)
                 tilings[config._replace(splits=splits)] = tiling
     read_bytes = sum(x.bytes for x in op.inputs(dtype))
-    return min(tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes))
+    return min(
+        tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes, hopper_constants)
+    )

@@ -1,4 +1,4 @@
-"""Which of our Hopper matmul kernels runs a given product, and on what tile."""
+"""Chooses which of our Hopper matmul kernels runs a given product, and on what tile."""
 
 import math
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
+from perfcalc.hardware.hopper_fit import hopper_constants
 from perfcalc.models.tile.block import Patch
 from perfcalc.models.tile.box_tiles import SHAPES, BoxTile
-from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling
+from perfcalc.models.tile.hopper_time import STEP_BYTES, FittedConstants, Tiling
 from perfcalc.models.tile.tiled_gemm import USUAL_GROUP
 from perfcalc.workloads.ops.matmul import Gemm
 
@@ -21,14 +22,14 @@ _MOST_FP8_OUTPUTS, _MOST_FP8_BOX = 128 * 160, 128 * 192
 _STAGING_BYTES = 220 * 1024
 _HANDOVER_STEPS, _FEWEST_HELPED_STEPS = 4, 16
 _STRIP_WAVES = {1: 1, 2: 0.65, 4: 0.45}
-"""What a last wave costs, by the strips that its tiles are cut into."""
+"""A last wave takes this share of a full one's time, by the strips that its tiles are cut into."""
 _MANY_WAVES = 4
-"""Past this, a ragged last wave costs less than a tile that needs more power."""
+"""Past this many waves, a ragged last wave costs less than a tile that needs more power."""
 
 
 class SwappedConfig(NamedTuple):
     tokens: int
-    """A power of two, or the sum of two: Triton has no other shapes."""
+    """The tokens of a tile are a power of two, or the sum of two: Triton has no other shapes."""
     weights: int
     depth: int
     stages: int
@@ -42,9 +43,9 @@ class Config(NamedTuple):
     blocks_per_sm: int = 1
     group: int = USUAL_GROUP
     strips: int = 1
-    """What each tile of the last wave is cut into."""
+    """Each tile of the last wave is cut into this many strips."""
     helped_steps: int = 0
-    """Or the steps of each that a program with no tile takes over."""
+    """An idle program takes over this many steps of each tile in the last wave."""
 
     def grid(self, gemm: Gemm) -> Patch:
         return Patch(self.tile.m, self.tile.n).count_in(gemm)
@@ -78,7 +79,7 @@ def _steps(gemm: Gemm, dtype: DType) -> int:
 
 
 def _large_choices(sms: int, gemm: Gemm, steps: int) -> Iterator[tuple[Choice, Tiling]]:
-    """Of a last wave, the programs with no tile take strips, or the ends of the others' sums."""
+    """In a last wave, the programs with no tile take strips, or the ends of the others' sums."""
     tiles = Patch(*_HOPPER_TILE[:2]).count_in(gemm).outputs
     waves, left = divmod(tiles, sms)
     group = _HOPPER_GROUP if tiles > sms else sms  # a single wave needs no grouping
@@ -104,7 +105,7 @@ def _large_choices(sms: int, gemm: Gemm, steps: int) -> Iterator[tuple[Choice, T
 def choices_on_hopper(
     sms: int, gemm: Gemm, dtype: DType, has_epilogue: bool
 ) -> dict[Choice, Tiling]:
-    """For rows that TMA can load. With none, the plain persistent kernel runs."""
+    """The rows must suit TMA. If there is no choice, the plain persistent kernel runs."""
     choices, steps = dict[Choice, Tiling](), _steps(gemm, dtype)
     if gemm.m <= _MOST_SWAPPED_ROWS.get(int(dtype.bits), 0) and gemm.m * gemm.n < 2**28:
         choices.update(_swapped_choices(sms, gemm, dtype))
@@ -126,10 +127,16 @@ def choices_on_hopper(
 
 @lru_cache(4096)
 def fastest_on_hopper(
-    sms: int, gemm: Gemm, dtype: DType, has_epilogue: bool = False
+    sms: int,
+    gemm: Gemm,
+    dtype: DType,
+    has_epilogue: bool = False,
+    fitted: FittedConstants = hopper_constants,
 ) -> tuple[Choice, Tiling] | None:
     choices, read_bytes = (
         choices_on_hopper(sms, gemm, dtype, has_epilogue),
         dtype.bytes_of(gemm.operands),
     )
-    return min(choices.items(), key=lambda each: each[1].time_us(sms, read_bytes), default=None)
+    return min(
+        choices.items(), key=lambda each: each[1].time_us(sms, read_bytes, fitted), default=None
+    )

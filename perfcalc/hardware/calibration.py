@@ -27,7 +27,7 @@ MEANINGS = {
     "tanh_clocks": "an SM's work for each element, in the tanh form",
     "erf_clocks": "the same in the erf form",
     "exposed_stores": "the share of a store that the next tile does not hide",
-    "tail_share": "blocks that an SM still runs when others are done, under a mask",
+    "tail_blocks": "blocks that an SM still runs when others are done, under a mask",
     "off_sector_loads": "more loading when rows start off a 32-byte boundary",
     "off_sector_stores": "more storing in that case",
     "off_fetch_l2": "more L2 traffic when rows start off a 64-byte boundary",
@@ -36,6 +36,7 @@ MEANINGS = {
     "off_line_dram": "more DRAM traffic in that case",
     "off_sector_dram": "and off a 32-byte one, if several tiles read them",
     "width_gain": "the power of the alignment that the load rate grows with",
+    "odd_nt_cost": "more loading for rows of an odd length, when both operands lie along k",
     "dram_share": "of the probed DRAM bandwidth",
     "dram_queue": "the wait for DRAM at half load, over the round trip",
     "load_queue": "the same for an SM's loads",
@@ -53,7 +54,7 @@ MEANINGS = {
     "l2_edge": "how sharply they start to",
     "sharpness": "how little two limits add to each other: the power of their norm, less 1",
     "dram_sharpness": "the same for the SMs and the memory",
-    "evened_share": "the odds that another tile size evens out a last wave",
+    "evened_odds": "the odds that another tile size evens out a last wave",
     "reread_share": "of the weights that each wave would read again, what a better order leaves",
     "kept_share": "of the L2, the weights at which half of those reads miss",
     "tiles_per_sm": "tiles that share one such read, for each SM",
@@ -85,6 +86,8 @@ MEANINGS = {
     "every_inner_passes": "the same at an expert's width",
     "own_launches": "its other kernels' starts, in empty launches",
     "expert_clocks": "the sorting of tokens, for each expert",
+    "link_share": "of the link to the host, what a copy of pinned memory reaches",
+    "staged_gb_per_s": "the rate of a copy of pageable memory, in GB/s",
     "start_us": "microseconds for a collective of almost nothing between two cards",
     "hop_us": "more of them for each further card",
     "quick_share": "the rate of the protocol for small messages, over that for large ones",
@@ -101,6 +104,18 @@ MEANINGS = {
     "long_low": "the 5th, for long ops",
     "long_high": "the 95th",
 }
+
+RENAMED = {"evened_share": "evened_odds", "tail_share": "tail_blocks"}
+"""Specs that were saved with the former names still open."""
+HIGHEST = {
+    # A probed ceiling is 0.8 or more of a matmul's peak, and 0.9 or more of the memory's.
+    **{"compute_share": 1.25, "split_share": 1.25, "dram_share": 1.1},
+    # A cool SM runs at its boost clock, up to a tenth over the one that the peak is quoted at.
+    **{"cool_share": 1.1, "matmul_share": 1.25 * 1.1},
+    **dict.fromkeys(("heat_share", "exposed_stores", "warm_share", "reread_share"), 1.0),
+    **dict.fromkeys(("l2_share", "kept_share", "warm_l2_share", "quick_share", "link_share"), 1.0),
+}
+"""A fit keeps each share within what its meaning allows."""
 
 
 class Shares(NamedTuple):
@@ -140,7 +155,7 @@ _MATMUL = (
     *("l2_bytes_per_clock", "sum_bytes_per_clock", "dram_share", "dram_queue", "crowd_latencies"),
     *("crowd_kib", "off_sector_loads", "off_sector_stores", "off_fetch_l2"),
     *("off_sector_l2", "off_line_loads", "off_line_dram", "off_sector_dram"),
-    *("reread_share", "kept_share", "tiles_per_sm", "evened_share"),
+    *("reread_share", "kept_share", "tiles_per_sm", "evened_odds"),
 )
 _FLAT = ("dram_share", "fill_latencies", "crowd_latencies", "crowd_elements")
 _ROWS = (
@@ -151,7 +166,7 @@ _GENERAL = ("compute_share", "dram_share", "fill_latencies")
 _REREAD = (*_ROWS, "l2_share", "l2_edge")
 _TILED = (
     *("compute_share", "load_bytes_per_clock", "sharpness", "step_clocks", "block_clocks"),
-    *("store_bytes_per_clock", "evened_share", "dram_share", "dram_sharpness", "crowd_kib"),
+    *("store_bytes_per_clock", "evened_odds", "dram_share", "dram_sharpness", "crowd_kib"),
     *("fill_latencies", "crowd_latencies", "sum_bytes_per_clock", "merge_launches"),
 )
 _CONV = (*_TILED, "stride_cost", "turn_launches", "turn_passes")
@@ -161,7 +176,13 @@ _DEPTHWISE = (
 )
 _ATTENTION = ("matmul_share", "softmax_clocks", "dram_share", "dram_sharpness", "fill_latencies")
 _CHUNK = (*_ATTENTION, "block_clocks", "split_share", "split_clocks", "merge_launches")
-_BLOCKWISE = (*_ATTENTION, "mask_clocks", "dropout_clocks", "block_clocks_per_column", "tail_share")
+_BLOCKWISE = (
+    *_ATTENTION,
+    "mask_clocks",
+    "dropout_clocks",
+    "block_clocks_per_column",
+    "tail_blocks",
+)
 _STREAM = ("dram_share", "element_clocks", "sharpness", "fill_latencies")
 _SERIAL = ("row_clocks", "rows_per_sm", "serial_clocks", "serial_power")
 _STEP = ("step_share", "warm_gain", "warm_l2_share", "start_launches")
@@ -179,11 +200,13 @@ _COLLECTIVES = "all_reduce all_reduce_server all_gather reduce_scatter all_to_al
 _NARROW = {"fp8": ("fp8",), "blocks": ("fp8",), "fp4": ("fp4",), "unpacking4": _HALVES}
 _CONVOLUTIONS = """
     conv conv_1x1 conv_1x1_strided conv_large conv_stem conv_patch conv_grouped conv_dx conv_dw
-    conv_1x1_first conv_stem_dw conv_grouped_backward
+    conv_1x1_first conv_stem_dw conv_grouped_backward conv_grouped_odd conv_grouped_odd_backward
 """
+# `transfer` is no longer used, and stays so that specs that were calibrated with it open.
 _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
-    embedding_backward pool pool_backward optimizer foreach compiled transfer batchnorm_eval_last
+    embedding_backward pool pool_backward optimizer foreach compiled random transfer
+    batchnorm_eval_last
 """
 _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
@@ -199,7 +222,7 @@ KERNELS = {
     "matmul_unaligned": Kernel((*_VARIED, "width_gain"), _HALVES, "matmul"),
     "attention_prefill": Kernel(
         (
-            *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_share"),
+            *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_blocks"),
             *("dram_queue", "fill_latencies"),
         ),
         _HALVES,
@@ -221,10 +244,12 @@ KERNELS = {
     "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
     "matmul_older": Kernel(_TILED, _HALVES),
     "matmul_long": Kernel(_TILED, _HALVES),
-    "matmul_vocabulary": Kernel((*_TILED, "width_gain", "off_sector_stores"), _HALVES),
+    "matmul_vocabulary": Kernel(
+        (*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES
+    ),
     "bmm": Kernel(_TILED, _HALVES),
     "bmm_ragged": Kernel(("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"),
-    "bmm_unaligned": Kernel((*_TILED, "width_gain"), _HALVES),
+    "bmm_unaligned": Kernel((*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES),
     **dict.fromkeys(
         _CONVOLUTIONS.split(),
         Kernel(_CONV, (*_HALVES, "tf32")),
@@ -254,6 +279,7 @@ KERNELS = {
         for name in _COLLECTIVES.split()
         for link in ("", "_pcie")
     },
+    "host_copy": Kernel(("link_share", "staged_gb_per_s"), _PLAIN),
     "general": Kernel(_GENERAL, ()),
     "general_matrix": Kernel(_GENERAL, ()),
 }

@@ -1,13 +1,12 @@
 """The sentence that ends a report of `llm` for inference."""
 
-from collections import Counter
-
 from perfcalc import display
 from perfcalc.api.llm.ranking import doubt
 from perfcalc.api.llm.rows import Goal, place_of
 from perfcalc.models.llm.batch import Limits, Point
-from perfcalc.models.llm.costs import Cost
 from perfcalc.models.llm.steady import Steady
+from perfcalc.models.step.costs import Cost
+from perfcalc.models.totals import largest_first
 from perfcalc.report.columns import Row
 from perfcalc.workloads.llm.ops import Scan
 from perfcalc.workloads.ops.attention import Attention
@@ -139,14 +138,14 @@ def _of_a_server(point: Steady, row: Row) -> str:
             f"{text}, but its cache holds only {point.batch * point.replicas:,} requests, and the "
             "others wait; more cards or a narrower cache would end that"
         )
-    if any(cost.name == "a full chunk" for cost in point.prefill):
+    if point.queues_for_chunks:
         return f"{text}, but prompts queue for the steps' chunks; a larger --chunk would cut that"
     return f"{text}, with {_why(point)}"
 
 
 def _cause(cost: Cost) -> str:
     op = cost.call and cost.call.op
-    if cost.limit in _CAUSES and (cost.bound_s or cost.limit != "compute"):
+    if cost.limit and cost.limit in _CAUSES and (cost.bound_s or cost.limit != "compute"):
         return _CAUSES[cost.limit]
     if isinstance(op, Attention | Scan):
         return "the KV cache" if isinstance(op, Attention) else "the recurrent state"
@@ -154,10 +153,7 @@ def _cause(cost: Cost) -> str:
 
 
 def _why(point: Point) -> str:
-    times_s = Counter[str]()
-    for cost in point.decode:
-        times_s[_cause(cost)] += cost.estimate_s  # type: ignore[assignment]
-    ((cause, time_s),) = times_s.most_common(1)
+    (cause, time_s), *_ = largest_first((_cause(c), c.estimate_s) for c in point.decode).items()
     return (
         f"{display.percent(time_s / point.tpot_s)} of the time on {cause}; "
         f"{_REMEDIES[cause]} would raise that rate"

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from perfcalc.api.common.inputs import load_chip as load_chip
     from perfcalc.api.compare.command import compare as compare
     from perfcalc.api.energy import energy as energy
+    from perfcalc.api.inspect.command import inspect as inspect
     from perfcalc.api.little.command import little as little
     from perfcalc.api.llm.command import llm as llm
     from perfcalc.api.model.command import model as model
@@ -41,6 +42,7 @@ _FILES = ("check", "chips", "energy", "occupancy", "overlap")
 _PACKAGES = (
     *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
     *("bench", "probe", "predict", "llm", "trace", "model", "compare"),
+    "inspect",
 )
 _MODULES = {
     **{name: f"api.{name}" for name in _FILES},

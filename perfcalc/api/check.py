@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from perfcalc import display, units
-from perfcalc.api.bench.command import names_of, timeout_of
+from perfcalc.api.bench.command import names_of, seed_of, timeout_of
 from perfcalc.api.common.device_checks import need_torch, progress_printer
+from perfcalc.api.common.inputs import Chips, one_chip
 from perfcalc.errors import INTERRUPTED, InputError, UnavailableError
 from perfcalc.measure.bench.harness import run_case
-from perfcalc.measure.bench.marks import benchmark, benchmarks_of
+from perfcalc.measure.bench.marks import Limits, benchmark, benchmarks_of
 from perfcalc.measure.bench.pools import hosts_for, in_order, lined_up, planned
 from perfcalc.measure.bench.records import NOT_REACHED, DeviceFacts, Job, Measured
 from perfcalc.measure.bench.targets import Word, parse_selections
+from perfcalc.measure.inspecting.targets import compile_target
 from perfcalc.report.columns import Row
 from perfcalc.report.report import CheckError, Report, View
 from perfcalc.workloads.readers.words import split_ops
@@ -28,12 +30,15 @@ def check(
     op: str | None = None,
     inputs: Any = None,
     reference: Any = None,
-    rtol: float | None = None,
-    atol: float | None = None,
+    rtol: Limits = None,
+    atol: Limits = None,
     dtype: str | Iterable[str] | None = None,
     impl: str | Iterable[str] | None = None,
     device: str | None = None,
+    chip: Chips = "h100",
     backward: bool = False,
+    strict: bool = False,
+    seed: int | str | None = None,
     timeout: units.Quantity | None = None,
     quiet: bool = True,
 ) -> Report:
@@ -41,13 +46,17 @@ def check(
 
     `target` is as for `bench`. A function that is not marked takes the arguments of `benchmark`
     from here. Sizes that are given after a target stay as they are; the others are varied.
+    With a file as the target, `reference` is the file of a KernelBench or GPU MODE problem.
     """
     __tracebackhide__ = True
+    problem = reference if isinstance(reference, str | Path) else None
+    reference = None if problem else reference
     marks = {"inputs": inputs, "reference": reference, "rtol": rtol, "atol": atol}
-    selections = parse_selections(_marked(list(target), op, marks))
+    selections = parse_selections(_marked(list(target), op, marks), problem)
     dtypes, named = names_of(dtype, impl)
     job = Job(selections, [], dtypes, named, device, Path.cwd())
-    job = job._replace(backward=backward, with_peers=False, checks_only=True)
+    job = job._replace(backward=backward, with_peers=False, checks_only=True, is_strict=strict)
+    job = job._replace(target=compile_target(one_chip(chip)), seed=seed_of(seed))
     timeout_s = timeout_of(timeout)
     need_torch("checking")
     with planned(hosts := hosts_for(job, timeout_s)) as plans:
@@ -60,7 +69,7 @@ def check(
                         outcome.reason = "it took its worker down at other sizes"
                 run_case(entries, None, tell)
                 fatal |= {each.contender.name for *_, each in entries if each.is_fatal}
-    report = _report(measured, plans[0].device)
+    report = _report(measured, plans[0].device, job.seed)
     if report.failures:
         raise CheckError(report)
     return report
@@ -84,7 +93,7 @@ def _marked(words: list[Word], op: str | None, marks: dict[str, Any]) -> list[Wo
     return [benchmark(op, name=name, **marks)(partial(function)), *rest]
 
 
-def _report(measured: list[Measured], device: DeviceFacts) -> Report:
+def _report(measured: list[Measured], device: DeviceFacts, seed: int) -> Report:
     rows: list[Row] = [
         {
             **{"op": case.op, "impl": outcome.contender.name, "dtype": case.dtype.name},
@@ -102,12 +111,21 @@ def _report(measured: list[Measured], device: DeviceFacts) -> Report:
     failed = [each for each in digest if each["status"] != "ok"]
     was_interrupted = any(row["reason"] == NOT_REACHED for row in rows)
     is_wrong = any(each["status"] != "skipped" for each in failed)
-    warnings = [warning for case, _ in measured for warning in case.warnings if "nan" in warning]
+    warnings = [
+        warning for case, _ in measured for warning in case.warnings if "FLOPs" not in warning
+    ]
     warnings += [
         f"{outcome.contender.name}: {outcome.checked.warning}."
         for case, outcomes in measured
         for outcome in outcomes
         if outcome.checked.warning and not case.is_edge
+    ]
+    warnings += [
+        f"{outcome.contender.name} is silently wrong {outcome.checked.awkward_fault}. Handle such "
+        "inputs, or refuse them by raising; --strict makes this a failure."
+        for _, outcomes in measured
+        for outcome in outcomes
+        if outcome.checked.awkward_fault
     ]
     warnings += device.warnings
     if device.kind == "cpu":
@@ -115,7 +133,7 @@ def _report(measured: list[Measured], device: DeviceFacts) -> Report:
     passed = sum(row["status"] == "ok" for row in rows)
     return Report(
         "check",
-        {"device": device.name, "cases": len(rows), "passed": passed},
+        {"device": device.name, "cases": len(rows), "passed": passed, "seed": seed},
         list(rows),
         f"{display.listing(dict.fromkeys(each['impl'] for each in failed))} "
         f"{'failed' if is_wrong else 'could not be checked'}."
@@ -128,7 +146,11 @@ def _report(measured: list[Measured], device: DeviceFacts) -> Report:
             digest=digest,
         ),
         warnings=list(dict.fromkeys(warnings)),
-        failures=[next(_problems(groups[e["impl"], e["of"], e["dtype"]])) for e in failed]
+        failures=[
+            next(_problems(groups[each["impl"], each["of"], each["dtype"]]))
+            + f" (--seed {seed} repeats it)" * (each["status"] == "wrong")
+            for each in failed
+        ]
         + ["interrupted"] * was_interrupted,
         failure_status=INTERRUPTED
         if was_interrupted

@@ -20,6 +20,10 @@ Targets = Annotated[
 Dtypes = Annotated[Texts, flag("--dtype", "TYPE,...", "Data types. Default: bf16.")]
 Impl = Annotated[Texts, flag("--impl", "NAME,...", "Run only these contenders.")]
 Backward = Annotated[bool, switch("--backward", "Run the backward pass, with every gradient.")]
+Reference = Annotated[
+    Text, flag("--reference", "FILE.py", "The problem, for a KernelBench or GPU MODE answer.")
+]
+Seed = Annotated[Text, flag("--seed", "N", "The seed of the inputs. Default: a new one.")]
 Timeout = Annotated[
     Text, flag("--timeout", "TIME", "The longest that your code may hang. Default: 10min.")
 ]
@@ -54,6 +58,7 @@ def trace(
 def bench(
     words: Targets = None,
     ops: shared.Ops = None,
+    reference: Reference = None,
     dtype: Dtypes = None,
     impl: Impl = None,
     device: Device = None,
@@ -64,6 +69,7 @@ def bench(
     sustained: Annotated[bool, switch("--sustained", "Run for seconds, not in bursts.")] = False,
     profile: Annotated[bool, switch("--profile", "Add counters from Nsight Compute.")] = False,
     backward: Backward = False,
+    seed: Seed = None,
     timeout: Timeout = None,
     quiet: Quiet = False,
 ) -> Report:
@@ -74,10 +80,18 @@ def bench(
 @command(GROUP, "check kernels.py --backward")
 def check(
     words: Targets = None,
+    reference: Reference = None,
     dtype: Dtypes = None,
     impl: Impl = None,
     device: Device = None,
+    chip: Annotated[
+        Texts, flag("--chip", "CHIP", "The GPU to compile for when none is here. Default: h100.")
+    ] = None,
     backward: Backward = False,
+    strict: Annotated[
+        bool, switch("--strict", "Fail on a wrong answer for strided or masked inputs too.")
+    ] = False,
+    seed: Seed = None,
     timeout: Timeout = None,
     quiet: Quiet = False,
 ) -> Report:
@@ -86,6 +100,29 @@ def check(
         return call("check", locals())
     except CheckError as failed:
         return failed.report
+
+
+@command("Predict", "inspect kernels.py:softmax warps=2,4,8 --chip h100")
+def inspect(
+    words: Annotated[
+        Texts,
+        shared.argument(
+            "FILE SIZE=N", "FILE.py[:name], or a .cu, .ptx or .cubin file. A comma sweeps a size."
+        ),
+    ] = None,
+    chip: shared.Chips = None,
+    dtype: Dtypes = None,
+    reference: Reference = None,
+    threads: Annotated[Text, flag("--threads", "N", "Threads in a block of a CUDA file.")] = None,
+    smem: Annotated[
+        Text, flag("--smem", "BYTES", "Dynamic shared memory in a block of a CUDA file.")
+    ] = None,
+    measure: shared.Measure = False,
+    timeout: Timeout = None,
+    quiet: Quiet = False,
+) -> Report:
+    """What your kernel will do on a GPU that you do not have."""
+    return call("inspect", locals())
 
 
 @command(GROUP, "probe --save my-gpu.yaml", plots=True)

@@ -156,3 +156,13 @@ def _free_host_bytes() -> int:
         free = 4 * 2**30  # Windows does not say; any machine that runs torch has about this
     limit = _field("/sys/fs/cgroup/memory.max") or ""
     return min(free, int(limit)) if limit.isdigit() else free
+
+
+class CpuGenerator(torch.Generator):
+    """Stands in for `torch.Generator` where code asks for one on a GPU that is not there."""
+
+    def __new__(cls, device: object = None) -> "CpuGenerator":
+        return super().__new__(cls)
+
+    def __init__(self, device: object = None) -> None:
+        pass

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+MARKER = "spin_kernel"
+"""The kernel of `torch.cuda._sleep`, by which a profiled program marks off its calls."""
+
 
 class TimingMode(NamedTuple):
     warm: bool = False

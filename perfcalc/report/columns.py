@@ -431,6 +431,14 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "memory_error": ("error", ERROR),
     "kernel_block": ("our tile", TEXT),
     "kernel_splits": ("splits of k", NUMBER),
+    # inspect
+    "function": ("function", TEXT),
+    "config": ("config", TEXT),
+    "programs": ("programs", NUMBER),
+    "load_sectors": ("load sectors", NUMBER),
+    "store_sectors": ("store sectors", NUMBER),
+    "sector_efficiency": ("of sectors used", SHARE),
+    "trips": ("loop trips", NUMBER),
     # check
     "edge": ("edge size", YES_NO),
     "cases": ("of", NUMBER),

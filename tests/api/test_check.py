@@ -21,9 +21,8 @@ def gelu(x):
 
 
 def benched(function, op=None, device="cpu", backward=False, **marks):
-    torch.manual_seed(0)
     marked = benchmark(op, name="mine", **marks)(lambda *inputs: function(*inputs))
-    return perfcalc.bench(marked, impl="mine", device=device, backward=backward, quiet=True)
+    return perfcalc.bench(marked, impl="mine", device=device, backward=backward, seed=0, quiet=True)
 
 
 def reason_of(*arguments, **options):
@@ -104,9 +103,10 @@ def test_a_near_tie_does_not_fail_an_honest_kernel(seed, monkeypatch):
     """With these seeds its error is over three times torch's, by the luck of one rounding."""
 
     def check():
-        torch.manual_seed(seed)
         sizes = "batch=1 heads=1 q_len=2 kv_len=64 head_dim=64"
-        return perfcalc.check(attention_with_rounded_queries, sizes, op="attention", device="cpu")
+        return perfcalc.check(
+            attention_with_rounded_queries, sizes, op="attention", device="cpu", seed=seed
+        )
 
     assert check().summary["passed"] == 1
     monkeypatch.setattr("perfcalc.measure.checking.checker._ROUNDINGS", 0)

@@ -1,5 +1,6 @@
 """`perfcalc bench`: real kernels on the device present, against peers and the ceiling."""
 
+import random
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +30,7 @@ _TIMEOUT = units.Dimension(
 def bench(
     *op: Word,
     ops: FilePath | None = None,
+    reference: FilePath | None = None,
     dtype: str | Iterable[str] | None = None,
     impl: str | Iterable[str] | None = None,
     device: str | None = None,
@@ -37,6 +39,7 @@ def bench(
     sustained: bool = False,
     profile: bool = False,
     backward: bool = False,
+    seed: int | str | None = None,
     timeout: units.Quantity | None = None,
     quiet: bool = False,
 ) -> Report:
@@ -44,14 +47,15 @@ def bench(
 
     `op` holds ops, paths of Python files, or marked functions, each followed by its sizes.
     """
-    selections = parse_selections(op) if op or ops is None else []
+    selections = parse_selections(op, reference) if op or ops is None else []
     listed = read_workload((), ops)
     if any(call.in_step for call in listed.calls):
         listed = _worst_ops(listed)
     spec = one_chip(chip) if chip is not None else None
     dtypes, named = names_of(dtype, impl)
     job = Job(selections, listed.calls, dtypes, named, device, Path.cwd())
-    job = job._replace(mode=TimingMode(warm, sustained), backward=backward)
+    job = job._replace(mode=TimingMode(warm, sustained), backward=backward, seed=seed_of(seed))
+    job = job._replace(estimates_launches=not (warm or sustained))
     timeout_s = timeout_of(timeout)
     need_torch()
     report = run_job(job, timeout_s, spec, profile, quiet)
@@ -60,6 +64,13 @@ def bench(
 
 def names_of(*lists: str | Iterable[str] | None) -> list[list[str]]:
     return [[str(name) for name in split_list(each)] for each in lists]
+
+
+def seed_of(given: int | str | None) -> int:
+    """Each run draws other inputs unless it is given a seed, so no luck lasts."""
+    if given is None:
+        return random.SystemRandom().randrange(10**6)
+    return units.parse_count(given, "--seed", minimum=0)
 
 
 def timeout_of(given: units.Quantity | None) -> float | None:

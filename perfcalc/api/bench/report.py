@@ -46,6 +46,7 @@ def build_report(
     scorer: Scorer,
     warnings: list[str],
     are_named: bool,
+    seed: int,
 ) -> Report:
     rows, samples = [], []
     has_counters = any(outcome.counters for each in measured for outcome in each.outcomes)
@@ -101,7 +102,11 @@ def build_report(
         ),
         warnings=list(dict.fromkeys([*warnings, *_warnings(measured, rows, scorer)])),
         explanation=list(_working(measured, scorer)),
-        failures=[_problem(row, varying) for row in failed if row["reason"] != NOT_REACHED]
+        failures=[
+            _problem(row, varying) + f" (--seed {seed} repeats it)" * (row["status"] == "wrong")
+            for row in failed
+            if row["reason"] != NOT_REACHED
+        ]
         + ["interrupted"] * was_interrupted,
         failure_status=INTERRUPTED if was_interrupted else status if failed else 1,
         environment=scorer.device.environment,

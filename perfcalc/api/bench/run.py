@@ -40,4 +40,4 @@ def run_job(
         except KeyboardInterrupt:
             warnings.append("Interrupted; what had been measured is kept.")
     scorer = Scorer(device, chip_for(device.name, device.sms, chip), roofs, job.mode)
-    return build_report(measured, scorer, warnings, bool(job.named))
+    return build_report(measured, scorer, warnings, bool(job.named), job.seed)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -37,11 +38,12 @@ def need_torch(purpose: str = "measuring") -> None:
 
 
 def progress_printer(quiet: bool = False) -> Callable[[str, str], None]:
-    def progress(label: str, step: str) -> None:
-        if not quiet:
-            print(display.printable(f"{label}: {step}"), file=sys.stderr, flush=True)
+    return partial(_print_progress, quiet)  # unlike a closure, this can be sent to a worker
 
-    return progress
+
+def _print_progress(quiet: bool, label: str, step: str) -> None:
+    if not quiet:
+        print(display.printable(f"{label}: {step}"), file=sys.stderr, flush=True)
 
 
 def present_gpu(flag: str) -> "Device":

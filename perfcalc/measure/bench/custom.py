@@ -15,7 +15,14 @@ from perfcalc.measure.bench.marks import Benchmark, Count
 from perfcalc.measure.bench.records import LostError, StepError
 from perfcalc.measure.bench.survey import MovedBytes, survey
 from perfcalc.measure.checking.case import Case, Contender
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
+from perfcalc.measure.checking.draws import vary_constant_parameters
+from perfcalc.measure.checking.tolerance import (
+    EXACT,
+    TOLERANCES,
+    Tolerance,
+    Tolerances,
+    for_gradients,
+)
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import Backward, NoGradientError, differentiable
@@ -40,17 +47,30 @@ def _call(function: Callable[..., Any], values: Mapping[str, object]) -> Any:
     return function(**{name: values[name] for name in parameters_of(function) if name in values})
 
 
+def _tolerance(name: str, dtype: DType, *given: Any) -> Tolerance | None:
+    rtol, atol = (
+        None
+        if value is None
+        else units.parse_quantity(value, units.NUMBER, f"{name}: {key}", allow_zero=True)
+        for key, value in zip(("rtol", "atol"), given, strict=True)
+    )
+    if rtol is None and atol is None:
+        return None
+    usual = TOLERANCES.get(dtype.name, EXACT).max_error
+    return Tolerance(usual if rtol is None else rtol, rtol or 0, atol)
+
+
 def own_contender(entry: Benchmark, dtype: DType) -> Contender:
-    tolerance = None
-    if entry.rtol is not None or entry.atol is not None:
-        usual = TOLERANCES.get(dtype.name, EXACT).max_error
-        rtol, atol = (
-            None
-            if value is None
-            else units.parse_quantity(value, units.NUMBER, f"{entry.name}: {key}", allow_zero=True)
-            for key, value in (("rtol", entry.rtol), ("atol", entry.atol))
+    limits = (entry.rtol, entry.atol)
+    counts = {len(each) for each in limits if isinstance(each, tuple | list)}
+    if len(counts) > 1:
+        raise InputError(f"{entry.name}: rtol and atol differ in length; give one for each output")
+    tolerance: Tolerances = [
+        _tolerance(
+            entry.name, dtype, *(x[index] if isinstance(x, tuple | list) else x for x in limits)
         )
-        tolerance = Tolerance(usual if rtol is None else rtol, rtol or 0, atol)
+        for index in range(max(counts, default=0))
+    ] or _tolerance(entry.name, dtype, *(x if x != () else None for x in limits))
     code = getattr(entry.function, "__code__", None)
     source = f"{code.co_filename}:{code.co_firstlineno}" if code else repr(entry.function)
     return Contender(entry.name, lambda: entry.function, USER, tolerance, source=source)
@@ -62,6 +82,7 @@ def custom_case(
     target: Target,
     is_chosen: bool,
     is_backward: bool,
+    is_surveyed: bool = True,
 ) -> Case:
     """`is_chosen` says that the user asked for `target.dtype`, and it is not just the default."""
     values, device = {**sizes, "device": target.device}, Device(target.device)
@@ -72,7 +93,11 @@ def custom_case(
     def forward_inputs() -> Inputs:
         made = _call(entry.inputs, values) if callable(entry.inputs) else entry.inputs
         arguments = tuple(made) if isinstance(made, tuple | list) else (made,)
-        return tensors.cloned(tensors.mapped(lambda x: x.to(target.device), arguments))
+        moved: Inputs = tensors.mapped(lambda x: x.to(target.device), arguments)
+        for module in (x for x in moved if isinstance(x, torch.nn.Module) and entry.varies_weights):
+            statistics = (x for name, x in module.named_buffers() if "running_" in name)
+            vary_constant_parameters([*module.parameters(), *statistics])
+        return tensors.cloned(moved) if is_surveyed else moved
 
     shape, inputs, names = _shape(sizes, is_backward), forward_inputs, list[str]()
     where = f"{entry.name} {shape}".strip()
@@ -80,7 +105,7 @@ def custom_case(
         if is_backward:
             entry, inputs, names = differentiated(entry, forward_inputs, device)
         sample = inputs()
-        traffic, count = survey(entry, sample, device)
+        traffic, count = survey(entry, sample, device) if is_surveyed else (MovedBytes(0, ""), None)
         moved = traffic.bytes
     except (Exception, SystemExit) as error:
         need_working(device)

@@ -15,6 +15,9 @@ from perfcalc.errors import UnavailableError
 from perfcalc.measure.bench.records import Job, LostError, Plan
 
 DEFAULT_TIMEOUT_S = 600.0
+# By default glibc gives freed memory back to the system, or not, by what the process did before.
+# A worker would then time page faults, which cost more than a CPU kernel does.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 
 
 class JobHost:
@@ -24,7 +27,7 @@ class JobHost:
         self.job, self._timeout_s = job, timeout_s
         self._plan: Plan | None = None
         self._broken: dict[str, str] = {}
-        self._announced = ""
+        self.announced = ""
         self._runner: Any = None
 
     def launch(self) -> None:
@@ -33,15 +36,15 @@ class JobHost:
     def start(self) -> Plan:
         """Planning runs users' code, so it is done again without each step that proved fatal."""
         while self._plan is None:
-            self._announced = ""
+            self.announced = ""
             try:
                 self.launch()
                 self.ask("start", self.job)
                 self._plan = self.ask("plan", self._broken)
             except LostError as lost:
-                if not self._announced or self._announced in self._broken:
+                if not self.announced or self.announced in self._broken:
                     raise UnavailableError(f"the worker did not start: {lost}") from None
-                self._broken[self._announced] = str(lost)
+                self._broken[self.announced] = str(lost)
         return self._plan
 
     def ask(self, step: str, *arguments: object, is_users: bool = False) -> Any:
@@ -58,7 +61,7 @@ class JobHost:
         self._plan = self._runner = None
 
     def _announce(self, label: str) -> None:
-        self._announced = label or self._announced
+        self.announced = label or self.announced
 
 
 class Worker(JobHost):
@@ -79,6 +82,7 @@ class Worker(JobHost):
                 stdin=subprocess.DEVNULL,
                 stdout=2,  # all that a user's code prints goes to stderr
                 cwd=self.job.folder,
+                env={**_KEEP_FREED_MEMORY, **os.environ},
                 start_new_session=True,
             )
             self._connection = listener.accept()

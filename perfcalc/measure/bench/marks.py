@@ -1,12 +1,13 @@
 """`@perfcalc.benchmark`: marks a function for `perfcalc bench`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from perfcalc.errors import InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Count = float | Callable[..., float] | None
+Limits = float | Sequence[float | None] | None
 
 _ATTRIBUTE = "_perfcalc_benchmarks"
 
@@ -17,11 +18,13 @@ class Benchmark(NamedTuple):
     op: str | None
     inputs: Any
     reference: Callable[..., Any] | None
-    flops: Count
-    bytes: Count
-    dtype: str | None
-    rtol: float | None
-    atol: float | None
+    flops: Count = None
+    bytes: Count = None
+    dtype: str | None = None
+    rtol: Limits = None
+    atol: Limits = None
+    varies_weights: bool = True
+    """A module among the inputs gets random values for its constant parameters."""
 
 
 def benchmark(
@@ -32,8 +35,8 @@ def benchmark(
     flops: Count = None,
     bytes: Count = None,
     dtype: str | None = None,
-    rtol: float | None = None,
-    atol: float | None = None,
+    rtol: Limits = None,
+    atol: Limits = None,
     name: str | None = None,
 ) -> Callable[[Function], Function]:
     """Marks a function, and returns it unchanged.
@@ -41,6 +44,7 @@ def benchmark(
     `op` ("gelu", "matmul m=16") borrows that op's inputs, reference, counts and contenders.
     Otherwise `inputs` is a function that makes the arguments. Its own arguments are sizes, and
     `dtype` and `device` if it wants them. `flops` and `bytes` are numbers, or functions of sizes.
+    `rtol` and `atol` are numbers, or tuples with one for each output, where None is the default.
     """
     if callable(op) or (op is None) == (inputs is None):
         raise InputError('@perfcalc.benchmark needs either op="gelu" or inputs=..., in brackets')

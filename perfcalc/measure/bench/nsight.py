@@ -9,9 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from perfcalc.errors import UnavailableError
-
-MARKER = "spin_kernel"
-"""The kernel of `torch.cuda._sleep`, which the profiled program runs before each call."""
+from perfcalc.measure.timings import MARKER
 
 METRICS = {
     "achieved_occupancy": "sm__warps_active.avg.pct_of_peak_sustained_active",

@@ -27,12 +27,14 @@ from perfcalc.measure.bench.records import Job
 from perfcalc.measure.bench.sizes import (
     FOR_EDGES,
     INTERPRETED,
+    INTERPRETED_ONCE,
     ON_A_CPU,
     Budget,
     edges,
     halved,
     halved_own,
     held_bytes,
+    is_within,
     with_defaults,
 )
 from perfcalc.measure.bench.targets import load_benchmarks
@@ -67,17 +69,19 @@ class Planner:
         self._ops: dict[_Key, list[Contender]] = {}
         self._raced: set[_Key] = set()
         self._asked: set[_Key] = set()
+        self._heavy: set[_Key] = set()
+        self._unchecked: dict[_Key, Op] = {}
         self._calls: Counter[tuple[Op | None, DType]] = Counter()
         self._refused: dict[_Key, str] = {}
         self._custom: dict[tuple[str, str, DType], Case] = {}
         self._functions: dict[tuple[str, object], object] = {}
 
     def cases(self) -> list[Case]:
-        for target, sizes in self._job.selections:
+        for target, sizes, reference in self._job.selections:
             if isinstance(target, type):
                 self._add_op(target, sizes, {}, None)
             else:
-                self._add_functions(load_benchmarks(target, self._load), sizes)
+                self._add_functions(load_benchmarks(target, self._load, reference), sizes)
         for call in self._job.listed:
             for dtype in [call.dtype] if call.dtype else self._dtypes_for(None):
                 self._add_listed(call, dtype)
@@ -117,7 +121,11 @@ class Planner:
         elif not self._named and not self._job.with_peers:
             by_origin = ([c for c in chosen if c.origin == origin] for origin in (USER, PERFCALC))
             chosen = next(filter(None, by_origin), chosen)
-        return replace(case, contenders=chosen, is_edge=(op, dtype) not in self._asked)
+        if written := self._unchecked.get((op, dtype)):
+            warning = f"{written} is too large for a CPU, and is checked at {op.shape} instead."
+            case = replace(case, warnings=[warning])
+        is_edge, is_heavy = (op, dtype) not in self._asked, (op, dtype) in self._heavy
+        return replace(case, contenders=chosen, is_edge=is_edge, is_heavy=is_heavy)
 
     def _dtypes_for(self, entry: Benchmark | None) -> list[DType]:
         own = [parse_dtype(name, "dtype=") for name in split_list(entry.dtype if entry else None)]
@@ -155,9 +163,19 @@ class Planner:
         sizes = with_defaults(kind, given, kernel, dtype, budget)
         free = [key for key in kernel.edge_sizes or kernel.default_sizes if key not in exact]
         shrinks = [key for key in (*kernel.scaled_sizes, *free) if key not in exact]
+        unmarked = [key for key in shrinks if key not in given]
         if checks_only and is_cpu:
-            sizes = halved(kind, sizes, shrinks, dtype, INTERPRETED)
-        yield self._runnable(build_op(kind, sizes), kernel, dtype), False
+            sizes = halved(kind, sizes, unmarked, dtype, INTERPRETED)
+        written = build_op(kind, sizes)
+        light = build_op(kind, halved(kind, sizes, shrinks, dtype, INTERPRETED))
+        if checks_only and is_cpu and light != written:
+            if is_within(written, dtype, INTERPRETED_ONCE):
+                self._heavy.add((written, dtype))
+                yield self._runnable(written, kernel, dtype), False
+            else:
+                self._unchecked[light, dtype] = written
+            written = light
+        yield self._runnable(written, kernel, dtype), False
         if not checks_only:
             return
         small = with_defaults(kind, given, kernel, dtype, FOR_EDGES)
@@ -214,7 +232,9 @@ class Planner:
             return broken_case(entry, sizes, dtype, is_backward, self._broken[label], is_fatal=True)
         self._announce(label)
         target, is_chosen = Target(dtype, self._device.handle), bool(self._dtypes or entry.dtype)
-        return custom_case(entry, sizes, target, is_chosen, is_backward)
+        return custom_case(
+            entry, sizes, target, is_chosen, is_backward, not self._job.only_inspects
+        )
 
     def _is_new(self, entry: Benchmark, case: object) -> bool:
         """Returns False for a repeated request, and refuses two functions under one name."""
@@ -235,7 +255,9 @@ class Planner:
                     f"{op}: no contender writes {tensor.dtype.name}; choose another out="
                 )
         room = _CPU_ROOM if self._device.kind == "cpu" else _GPU_ROOM
-        if (needed := room * held_bytes(op, dtype)) > self._free_bytes:
+        if (
+            needed := room * held_bytes(op, dtype)
+        ) > self._free_bytes and not self._job.only_inspects:
             raise InputError(
                 f"{display.op_sizes(str(op))}: does not fit in memory; it needs "
                 f"{display.size(needed)} and {self._device.kind} has "

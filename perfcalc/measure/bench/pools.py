@@ -16,6 +16,7 @@ from perfcalc.measure.bench.hosts import DEFAULT_TIMEOUT_S, JobHost, Worker
 from perfcalc.measure.bench.records import Job, Measured, Outcome, Plan
 from perfcalc.measure.bench.targets import Selection, file_of
 from perfcalc.report.saved import USER
+from perfcalc.workloads.readers.python_file import existing_file
 
 POOL_SIZE = 4
 """At most this many workers run at once: each holds torch, and a context on the device."""
@@ -39,6 +40,8 @@ def hosts_for(job: Job, timeout_s: float | None) -> list[JobHost]:
         own.setdefault(path or first, []).append(selection)
         if path:
             note_input(path)
+        if selection.reference:
+            note_input(existing_file(selection.reference, job.folder))
     # A caller that has set torch up keeps its settings, and need not wait for a second import.
     stays = has_functions or (timeout_s is None and "torch" in sys.modules)
     return [

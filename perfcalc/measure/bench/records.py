@@ -3,13 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from perfcalc.dtypes import DType
 from perfcalc.measure.bench.targets import Selection
 from perfcalc.measure.timings import Ceiling, Timing, TimingMode
+from perfcalc.models.inspection.records import CompileTarget
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.workload import OpCall
+
+if TYPE_CHECKING:  # it loads numpy
+    from perfcalc.models.inspection.work import KernelWork
 
 NOT_REACHED = "interrupted"
 
@@ -26,6 +30,14 @@ class Job(NamedTuple):
     with_peers: bool = True
     checks_only: bool = False
     """The job checks small sizes and edge sizes, and times nothing."""
+    is_strict: bool = False
+    """A silently wrong answer on awkward inputs is a fault, and not a warning."""
+    target: CompileTarget | None = None
+    """The GPU that kernels are compiled for, when they are checked on a CPU."""
+    seed: int = 0
+    estimates_launches: bool = False
+    only_inspects: bool = False
+    """The job is for `inspect`, so no reference is run and no size is too large."""
     free_bytes: int | None = None
     """The free memory that the first worker found, so that all choose the same default sizes."""
 
@@ -94,6 +106,7 @@ class CheckResult(NamedTuple):
     max_error: float | None = None
     rms_error: float | None = None
     warning: str | None = None
+    awkward_fault: str | None = None
 
 
 @dataclass
@@ -105,6 +118,8 @@ class Outcome:
     checked: CheckResult = field(default_factory=lambda: CheckResult(None))
     timing: Timing | None = None
     counters: Mapping[str, float] | None = None
+    launched: Sequence["KernelWork | None"] = ()
+    """The work of each Triton launch in a call of a user's function."""
     is_fatal: bool = False
     """The contender took its worker down."""
 

@@ -11,8 +11,9 @@ import torch
 
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import UnavailableError, first_line
+from perfcalc.hardware.catalogue import chip_for
 from perfcalc.kernels.common.kernel import Function
-from perfcalc.kernels.common.toolchain import CannotRunError, library_precision
+from perfcalc.kernels.common.toolchain import CannotRunError, library_precision, triton
 from perfcalc.measure.bench.custom import need_working
 from perfcalc.measure.bench.plan import Planner
 from perfcalc.measure.bench.records import (
@@ -25,15 +26,25 @@ from perfcalc.measure.bench.records import (
     Roofs,
     StepError,
 )
+from perfcalc.measure.checking import draws
+from perfcalc.measure.checking.calls import seeded
 from perfcalc.measure.checking.case import Case, Contender
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.checking.interpreter import interpreting
+from perfcalc.measure.checking.thorough import ThoroughChecker
+from perfcalc.measure.checking.tolerance import for_output
+from perfcalc.measure.checking.watch import LaunchWatch
 from perfcalc.measure.device import find_device
+from perfcalc.measure.inspecting.records import InspectedCall, Progress
+from perfcalc.measure.inspecting.targets import OLDEST_NVIDIA, compile_target
 from perfcalc.measure.tensors import Inputs, cloned
+from perfcalc.measure.timing.backward import bound
 from perfcalc.measure.timing.bursts import MAX_CALLS, Bursts, BurstTimer
 from perfcalc.measure.timing.ceiling import Ceilings
 from perfcalc.measure.timing.stopwatch import Stopwatch
 from perfcalc.measure.timings import CardState, Timing
+from perfcalc.models.inspection.records import CompileTarget
+from perfcalc.models.inspection.work import KernelWork
 from perfcalc.report.saved import LIBRARY, USER
 
 _CLOCKS = (
@@ -44,6 +55,8 @@ _CLOCKS = (
     (torch.cuda.Event, "elapsed_time"),
     (torch.cuda.CUDAGraph, "replay"),
 )
+_NO_GPU = ("0 active drivers", "cannot be accessed from Triton")
+_NEEDS_A_GPU = "a Triton kernel is timed only on a GPU; `perfcalc check` and `inspect` need none"
 
 
 @dataclass
@@ -71,19 +84,25 @@ class Runner:
 
     def plan(self, broken: Mapping[str, str]) -> Plan:
         """`broken` holds the announced steps that took an earlier worker down, and how."""
-        device = self._device
-        facts = DeviceFacts(
-            *(device.name, device.kind, str(device.handle), device.is_nvidia),
-            *(device.compute_capability, device.nvidia_sms),
-            *(self._job.free_bytes or device.free_bytes(), device.environment()),
-            warnings=device.warnings,
-        )
+        device, facts = self._device, self._facts()
         job = self._job._replace(free_bytes=facts.free_bytes)
         planner = Planner(job, device, self._announce, broken)
         with self._environment():
             self._cases = planner.cases()
         self._put_back_clocks()
         return Plan(facts, list(map(_described, self._cases)), planner.known)
+
+    def inspect(self, target: CompileTarget, progress: Progress) -> list[InspectedCall]:
+        from perfcalc.measure.bench.inspection import inspect_job
+
+        return inspect_job(self._job, target, self._announce, progress)
+
+    def profile(
+        self, calls: list[InspectedCall], progress: Progress
+    ) -> tuple[list[InspectedCall], DeviceFacts]:
+        from perfcalc.measure.bench.inspection import profile_job
+
+        return profile_job(self._job, calls, self._stopwatch, progress), self._facts()
 
     def roofs(self, matrix_dtypes: list[DType]) -> Roofs:
         try:
@@ -103,7 +122,10 @@ class Runner:
 
     def open(self, index: int) -> None:
         case, self._open = self._cases[index], None
-        with self._step(case, case.is_edge, "its inputs or reference failed with "):
+        with (
+            self._step(case, case.is_edge, "its inputs or reference failed with "),
+            self._seeded(0),
+        ):
             self._device.make_room(case.bytes)
             pristine = case.inputs()
             checker = Checker(case, pristine, self._device, partial(self._announce, ""))
@@ -113,14 +135,39 @@ class Runner:
         self._open = None
 
     def check(self, name: str) -> CheckResult:
-        with self._step_of(name) as (opened, contender):
-            function = contender.build()
-            comparison, in_place, warning = opened.checker.check(contender, function)
-            opened.functions[name] = function, in_place
-            is_doubtful = comparison.fault and opened.case.is_edge and opened.case.work
-            if is_doubtful and not opened.checker.torch_passes():
-                raise CannotRunError("torch's own op fails the check at these sizes too")
-            return CheckResult(*comparison, warning)
+        opened, contender = self._contender(name)
+        is_watched = self._job.target and self._is_cpu and contender.origin == USER and triton
+        watch = LaunchWatch(self._job.target) if self._job.target and is_watched else None
+        opened.checker.watch = watch
+        with self._step_of(name, watch), self._seeded(1):
+            found = self._checked(opened, contender)
+        if watch and (fault := watch.compile_fault()):
+            # As with an exception, a kernel may refuse sizes that it was not marked with.
+            is_refusal = contender.may_refuse and opened.case.is_edge
+            if not (is_refusal and found.fault):
+                raise StepError("skipped" if is_refusal else "error", fault)
+        return found
+
+    def _checked(self, opened: _Open, contender: Contender) -> CheckResult:
+        function, case = contender.build(), opened.case
+        comparison, in_place, warning = opened.checker.check(contender, function)
+        opened.functions[contender.name] = function, in_place
+        if comparison.fault and case.is_edge and case.work and not opened.checker.torch_passes():
+            raise CannotRunError("torch's own op fails the check at these sizes too")
+        found = CheckResult(*comparison, warning)
+        if found.fault or not self._job.checks_only or contender.origin == LIBRARY or case.is_heavy:
+            return found
+        thorough = ThoroughChecker(opened.checker, contender, function)
+        if (fault := thorough.fault()) or case.is_edge:
+            return found._replace(fault=fault)
+        if opened.checker.watch:  # to refuse these inputs by not compiling is fair too
+            opened.checker.watch.keeps_launches = False
+        awkward = thorough.awkward_fault()
+        return (
+            found._replace(fault=awkward)
+            if self._job.is_strict
+            else found._replace(awkward_fault=awkward)
+        )
 
     def prepare(self, name: str) -> Timing:
         """Sets up a contender's timing.
@@ -138,13 +185,24 @@ class Runner:
             opened.bursts[name] = opened.timer.bursts(*opened.functions[name])
             return opened.bursts[name].timing
 
+    def follow(self, name: str) -> list[KernelWork | None]:
+        """Returns the work of each Triton launch in one call, for an estimate of its time."""
+        chip = chip_for(self._device.name, self._device.nvidia_sms)
+        if not (triton and chip and self._device.is_nvidia and chip.at_least(OLDEST_NVIDIA)):
+            return []
+        from perfcalc.measure.inspecting.real_run import launched_work
+
+        with self._step_of(name) as (opened, _):
+            call = bound(opened.functions[name][0], cloned(opened.pristine))
+            return launched_work(call, compile_target(chip))
+
     def sample(self, name: str) -> tuple[float, CardState | None]:
         with self._step_of(name) as (opened, _):
             return opened.bursts[name].sample(), self._device.monitor.read()
 
     def verify(self, name: str) -> str | None:
         """Returns the fault in the calls that were timed, or in one more call if none were."""
-        with self._step_of(name) as (opened, contender):
+        with self._step_of(name) as (opened, contender), self._seeded(2):
 
             def once(values: Inputs) -> list[tuple[object, Inputs]]:
                 inputs = cloned(values)
@@ -152,6 +210,15 @@ class Runner:
 
             replay = opened.bursts[name].replay if name in opened.bursts else once
             return opened.checker.check_timed(contender, replay)
+
+    def _facts(self) -> DeviceFacts:
+        device = self._device
+        return DeviceFacts(
+            *(device.name, device.kind, str(device.handle), device.is_nvidia),
+            *(device.compute_capability, device.nvidia_sms),
+            *(self._job.free_bytes or device.free_bytes(), device.environment()),
+            warnings=device.warnings,
+        )
 
     @cached_property
     def _stopwatch(self) -> Stopwatch:
@@ -161,8 +228,8 @@ class Runner:
     def _is_cpu(self) -> bool:
         return self._device.kind == "cpu"
 
-    def _environment(self) -> Any:
-        return interpreting() if self._job.checks_only and self._is_cpu else nullcontext()
+    def _environment(self, watch: LaunchWatch | None = None) -> Any:
+        return interpreting(watch) if self._job.checks_only and self._is_cpu else nullcontext()
 
     def _put_back_clocks(self) -> None:
         for (owner, name), original in self._clocks.items():
@@ -170,20 +237,36 @@ class Runner:
                 setattr(owner, name, original)
                 self._replaced.append(f"{owner.__name__}.{name}")
 
-    @contextmanager
-    def _step_of(self, name: str) -> Iterator[tuple[_Open, Contender]]:
+    def _contender(self, name: str) -> tuple[_Open, Contender]:
         assert self._open
-        contender = next(each for each in self._open.case.contenders if each.name == name)
-        with self._step(self._open.case, contender.origin == LIBRARY or contender.may_refuse):
-            yield self._open, contender
+        return self._open, next(each for each in self._open.case.contenders if each.name == name)
+
+    @contextmanager
+    def _seeded(self, step: int) -> Iterator[None]:
+        """Each step of a case draws its own numbers, and the job's seed repeats them."""
+        draws.SALTS.seed(self._job.seed + step)
+        with seeded(self._device, self._job.seed + step):
+            yield
+
+    @contextmanager
+    def _step_of(
+        self, name: str, watch: LaunchWatch | None = None
+    ) -> Iterator[tuple[_Open, Contender]]:
+        opened, contender = self._contender(name)
+        with self._step(
+            opened.case, contender.origin == LIBRARY or contender.may_refuse, "", watch
+        ):
+            yield opened, contender
         if self._replaced and contender.origin == USER:
             raise StepError("error", f"your code replaced {self._replaced[0]}, which times it")
 
     @contextmanager
-    def _step(self, case: Case, is_excused: bool, prefix: str = "") -> Iterator[None]:
+    def _step(
+        self, case: Case, is_excused: bool, prefix: str = "", watch: LaunchWatch | None = None
+    ) -> Iterator[None]:
         """Turns an exception into a row's status, so that no other result is lost."""
         try:
-            with self._environment(), library_precision(case.dtype if case.work else None):
+            with self._environment(watch), library_precision(case.dtype if case.work else None):
                 yield
         except StepError:
             raise
@@ -191,6 +274,8 @@ class Runner:
             raise StepError("skipped", str(error)) from None
         except (Exception, SystemExit) as error:
             need_working(self._device, prefix)
+            if self._is_cpu and any(words in str(error) for words in _NO_GPU):
+                raise StepError("skipped", _NEEDS_A_GPU) from None
             status = "skipped" if is_excused else "error"
             raise StepError(status, prefix + first_line(error)) from None
         finally:
@@ -200,7 +285,10 @@ class Runner:
 def _described(case: Case) -> Described:
     contenders = [
         ContenderInfo(
-            each.name, each.origin, (each.tolerance or case.tolerance).max_error, each.source
+            each.name,
+            each.origin,
+            (for_output(each.tolerance, 0) or case.tolerance).max_error,
+            each.source,
         )
         for each in case.contenders
     ]

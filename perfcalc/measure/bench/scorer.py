@@ -12,6 +12,7 @@ from perfcalc.measure.timings import LaunchSettings, Timing, TimingMode
 from perfcalc.models.change import noise
 from perfcalc.models.diagnosis import Diagnosis
 from perfcalc.models.gpu import sm_of
+from perfcalc.models.inspection.pricing import LaunchPricer
 from perfcalc.models.occupancy import Occupancy
 from perfcalc.models.predict.estimate import estimate
 from perfcalc.report.columns import Row
@@ -78,7 +79,8 @@ class Scorer:
             "flops_source": case.flops_source,
             "bytes_source": case.bytes_source,
             "bound_s": max(peaks_s) or None,
-            "estimate_s": self._estimate_s(case, outcome.contender.name),
+            "estimate_s": self._estimate_s(case, outcome.contender.name)
+            or self._launches_s(outcome),
             "max_error": outcome.checked.max_error,
             "rms_error": outcome.checked.rms_error,
             **dict.fromkeys(_LAUNCH),
@@ -114,6 +116,18 @@ class Scorer:
         if any(self.mode) or not self.peak_bytes_per_s or contender not in LIBRARY_KERNELS:
             return None
         return estimate([OpCall(op, case.dtype)], chip, calibration_of(chip))[0].estimate_s
+
+    def _launches_s(self, outcome: Outcome) -> float | None:
+        """Returns what `inspect` says of a call that launches only Triton kernels, in a stream."""
+        works = [work for work in outcome.launched if work]
+        if not (works and self.chip and outcome.timing):
+            return None
+        if len(works) != len(outcome.timing.launches or ()) or not self.chip.get(
+            "sm.exp_per_clock"
+        ):
+            return None
+        pricer = LaunchPricer(calibration_of(self.chip))
+        return sum(pricer.in_stream_s(work) for work in works)
 
     def _fault(
         self,

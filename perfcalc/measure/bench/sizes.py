@@ -19,6 +19,7 @@ class Budget(NamedTuple):
 
 ON_A_CPU = Budget(2**24, 2**29)
 INTERPRETED = Budget(2**21, 2**27)
+INTERPRETED_ONCE = Budget(2**26, 2**32)
 FOR_EDGES = Budget(2**17, 2**23)
 _INTERPRETED_ELEMENTS = 2**18
 _BACKWARD_ROOM = 4
@@ -29,6 +30,10 @@ def held_bytes(op: Op, dtype: DType) -> int:
     """Returns the bytes of an op's whole tensors. A backward pass also holds its forward pass."""
     whole = sum(x._replace(touched=None).bytes for x in op.tensors(dtype))
     return whole * (_BACKWARD_ROOM if op.is_backward else 1)
+
+
+def is_within(op: Op, dtype: DType, budget: Budget) -> bool:
+    return held_bytes(op, dtype) <= budget.bytes and op.flops <= budget.flops
 
 
 def with_defaults(
@@ -50,7 +55,7 @@ def halved(
     while True:
         op = build_op(kind, sizes)
         left = {key: size for key in keys if key in sizes and (size := getattr(op, key)) > 1}
-        if not left or (held_bytes(op, dtype) <= budget.bytes and op.flops <= budget.flops):
+        if not left or is_within(op, dtype, budget):
             return sizes
         largest = max(left, key=left.__getitem__)
         sizes[largest] = left[largest] // 2

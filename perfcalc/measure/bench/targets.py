@@ -21,13 +21,15 @@ class Selection(NamedTuple):
     target: type[Op] | str | Callable[..., Any]
     """The target is an op, `FILE.py[:name]`, or a marked function."""
     sizes: Sizes
+    reference: Path | None = None
+    """The file that holds the problem, if the target is only an answer to it."""
 
     @property
     def is_function(self) -> bool:
         return not isinstance(self.target, str | type)
 
 
-def parse_selections(words: Sequence[Word]) -> list[Selection]:
+def parse_selections(words: Sequence[Word], reference: FilePath | None = None) -> list[Selection]:
     if any(isinstance(word, str) and word.lower() == "all" for word in words):
         if len(words) > 1:
             raise InputError("op: `all` takes no sizes or other ops; name the ops that you want")
@@ -40,6 +42,7 @@ def parse_selections(words: Sequence[Word]) -> list[Selection]:
             held.get(name or "")
             or (name if name and FILE_AND_NAME.fullmatch(name) else op_class(name)),
             sizes,
+            None if reference is None else Path(reference),
         )
         for name, sizes in split_ops(tokens)
     ]
@@ -59,7 +62,7 @@ def file_of(selection: Selection, folder: Path) -> Path | None:
 
 
 def load_benchmarks(
-    target: str | Callable[..., Any], load: Callable[[Path], object]
+    target: str | Callable[..., Any], load: Callable[[Path], object], reference: Path | None = None
 ) -> list[Benchmark]:
     fix = 'put @perfcalc.benchmark(op="gelu"), or one with inputs=, above'
     if callable(target):
@@ -69,8 +72,16 @@ def load_benchmarks(
     match = FILE_AND_NAME.fullmatch(target)
     assert match
     path, name = match.groups()
-    values = {id(value): (key, value) for key, value in vars(load(Path(path))).items()}
+    names_in_file = vars(load(Path(path)))
+    values = {id(value): (key, value) for key, value in names_in_file.items()}
     marked = [(key, entry) for key, value in values.values() for entry in benchmarks_of(value)]
+    if reference or not marked:
+        from perfcalc.measure.bench.foreign import foreign_benchmarks
+
+        problem = vars(load(reference)) if reference else {}
+        marked = [(x.name, x) for x in foreign_benchmarks(names_in_file, problem, path)]
+    if reference and not marked:
+        raise InputError(f"--reference: {path} has no ModelNew and no custom_kernel to judge by it")
     if not marked:
         raise InputError(f"{path}: no function is marked; {fix} one")
     if chosen := [entry for key, entry in marked if name in (None, key, entry.name)]:

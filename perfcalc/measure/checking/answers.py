@@ -17,7 +17,9 @@ from perfcalc.measure.checking.tolerance import (
     WRITTEN_IN_FP8,
     Comparison,
     Tolerance,
+    Tolerances,
     compare,
+    for_output,
     norm,
 )
 from perfcalc.measure.device import Device
@@ -59,7 +61,7 @@ class Answers:
     def judge(
         self,
         call: Call,
-        tolerance: Tolerance | None,
+        tolerance: Tolerances,
         floors: list[float] | None = None,
         is_timed: bool = False,
     ) -> Comparison:
@@ -90,16 +92,21 @@ class Answers:
                 found = self.near(output, index, tolerance, floors[index] if floors else 0)
             if found.fault and self._case.output_names:
                 found = found._replace(fault=f"in {self._case.output_names[index]}, {found.fault}")
+            elif found.fault and len(outputs) > 1:
+                found = found._replace(fault=f"in output {index + 1}, {found.fault}")
             comparisons.append(found)
         return max(comparisons, key=lambda each: (bool(each.fault), each.max_error or 0))
 
     def near(
-        self, output: torch.Tensor, index: int, tolerance: Tolerance | None, floor: float = 0
+        self, output: torch.Tensor, index: int, tolerance: Tolerances, floor: float = 0
     ) -> Comparison:
         _, dtype, answers = self.expected[index]
         lengths = [len(x) for x in answers[0]]
         parts = output.reshape(-1)[: sum(lengths)].split(lengths) if lengths else ()
-        allowed, typical = tolerance or self.usual(dtype), max(self._case.typical_output, floor)
+        allowed, typical = (
+            for_output(tolerance, index) or self.usual(dtype),
+            max(self._case.typical_output, floor),
+        )
         first = None
         for answer in answers:
             if not (found := compare(zip(parts, answer, strict=True), allowed, typical)).fault:

@@ -10,7 +10,13 @@ import torch
 from perfcalc.dtypes import DType
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, torch_dtype_of
 from perfcalc.kernels.common.toolchain import CannotRunError
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
+from perfcalc.measure.checking.tolerance import (
+    EXACT,
+    TOLERANCES,
+    Tolerance,
+    Tolerances,
+    for_gradients,
+)
 from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import Backward
 from perfcalc.report.saved import LIBRARY, PERFCALC
@@ -22,7 +28,7 @@ class Contender(NamedTuple):
     build: Callable[[], Function]
     origin: str = LIBRARY
     """A library contender that raises is skipped; ours or a user's is an error."""
-    tolerance: Tolerance | None = None
+    tolerance: Tolerances = None
     is_arbiter: bool = False
     """This contender decides whether a draw counts, so further draws would show nothing."""
     may_refuse: bool = False
@@ -58,6 +64,8 @@ class Case:
     """Builds torch's own op."""
     is_backward: bool = False
     is_edge: bool = False
+    is_heavy: bool = False
+    """The case is too slow in the interpreter for more than one call."""
     least_bytes: float | None = None
     """The lower limit, where `bytes` is only an upper one."""
     split_inputs: tuple[int, ...] = ()

@@ -11,7 +11,8 @@ from perfcalc.measure.checking.answers import Answers, row_slices
 from perfcalc.measure.checking.calls import Call, call_once
 from perfcalc.measure.checking.case import Case, Contender
 from perfcalc.measure.checking.guards import FINITE_BYTE, NAN_BYTE, Guards
-from perfcalc.measure.checking.tolerance import Comparison, Tolerance
+from perfcalc.measure.checking.tolerance import Comparison, Tolerance, Tolerances, for_output
+from perfcalc.measure.checking.watch import LaunchWatch
 from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import Inputs, cloned, same_bits, tensors_in
 from perfcalc.report.saved import LIBRARY, USER
@@ -46,20 +47,21 @@ class Checker:
         device: Device,
         progress: Callable[[], None] = lambda: None,
     ) -> None:
-        self._case, self._pristine, self._device = case, pristine, device
-        self._progress, self._standard = progress, Answers(case, pristine, device)
+        self.case, self.pristine, self.device = case, pristine, device
+        self._progress, self.standard = progress, Answers(case, pristine, device)
         self._hard: dict[str, Answers] = {}
+        self.watch: LaunchWatch | None = None
 
     def check(self, contender: Contender, function: Function) -> Verdict:
-        call, damage = self._call(contender, function, self._pristine, NAN_BYTE, is_thorough=True)
-        found = self._standard.judge(call, contender.tolerance)
+        call, damage = self.call(contender, function, self.pristine, NAN_BYTE, is_thorough=True)
+        found = self.standard.judge(call, contender.tolerance)
         verdict = Verdict(found._replace(fault=damage or found.fault), bool(call.written))
-        if verdict.comparison.fault or contender.is_arbiter:
+        if verdict.comparison.fault or contender.is_arbiter or self.case.is_heavy:
             return verdict
         warning = None
         if contender.origin == USER and self._is_flat(contender.tolerance):
             warning = _CONSTANT
-        if self._case.work:
+        if self.case.work:
             del call
             fault = self._fault_on_hard_draws(contender, function)
         else:
@@ -69,13 +71,13 @@ class Checker:
 
     def check_timed(self, contender: Contender, replay: Replay) -> str | None:
         """Checks the timed calls on new values, so that no old result in memory is right."""
-        values = self._new_values()
+        values = self.new_values()
         distinct: list[Call] = []
         for result, inputs in replay(values):
             call = Call.of(result, inputs, values)
-            if not distinct or not _did_the_same(call, distinct[0]):
+            if not distinct or not did_the_same(call, distinct[0]):
                 distinct.append(call)
-        answers = Answers(self._case, values, self._device)
+        answers = Answers(self.case, values, self.device)
         for call in distinct:
             if fault := answers.judge(call, contender.tolerance, is_timed=True).fault:
                 return f"when called again as it is timed, on new values: {fault}"
@@ -83,30 +85,37 @@ class Checker:
 
     def torch_passes(self) -> bool:
         """Says whether torch passes the standard draw: at a size of 1, rounding can be all."""
-        return self._torch_errors(self._pristine, self._standard, None, None) is not None
+        return self._torch_errors(self.pristine, self.standard, None, None) is not None
 
-    def _call(
-        self, contender: Contender, function: Function, inputs: Inputs, byte: int, is_thorough: bool
+    def call(
+        self,
+        contender: Contender,
+        function: Function,
+        inputs: Inputs,
+        byte: int = NAN_BYTE,
+        is_thorough: bool = False,
     ) -> tuple[Call, str | None]:
         self._progress()
         if contender.origin == LIBRARY:
-            return call_once(function, inputs, self._device), None
-        guards = Guards(byte, self._device.free_bytes() // 8 * is_thorough)
-        return call_once(function, inputs, self._device, guards), guards.damage
+            return call_once(function, inputs, self.device), None
+        guards = Guards(byte, self.device.free_bytes() // 8 * is_thorough)
+        call = call_once(function, inputs, self.device, guards)
+        stray = self.watch.take_stray_load() if self.watch else None
+        return call, guards.damage or stray
 
-    def _new_values(self) -> Inputs:
-        case = self._case
-        fresh = case.inputs() if case.work else draws.afresh(case.inputs, self._device)
-        if not draws.have_same_form(fresh, self._pristine):
-            return cloned(self._pristine)
+    def new_values(self) -> Inputs:
+        case = self.case
+        fresh = case.inputs() if case.work else draws.afresh(case.inputs, self.device)
+        if not draws.have_same_form(fresh, self.pristine):
+            return cloned(self.pristine)
         # The forward pass has run by then, so only the output's gradient can change.
-        return (*self._pristine[:-1], fresh[-1]) if case.is_backward else fresh
+        return (*self.pristine[:-1], fresh[-1]) if case.is_backward else fresh
 
     def _fault_on_hard_draws(self, contender: Contender, function: Function) -> str | None:
         for number, name in enumerate(draws.HARD_DRAWS):
-            inputs = draws.hard_draw(name, self._pristine, self._device)
+            inputs = draws.hard_draw(name, self.pristine, self.device)
             byte = NAN_BYTE if number % 2 else FINITE_BYTE
-            call, damage = self._call(contender, function, inputs, byte, is_thorough=False)
+            call, damage = self.call(contender, function, inputs, byte)
             if fault := damage or self._fault_on_hard_draw(name, inputs, call, contender):
                 return f"on {name}: {fault}"
         return None
@@ -115,9 +124,9 @@ class Checker:
         self, name: str, inputs: Inputs, call: Call, contender: Contender
     ) -> str | None:
         if name not in self._hard:
-            self._hard[name] = Answers(self._case, inputs, self._device, sample=True)
-        answers, allowed = self._hard[name], self._slack(contender.tolerance)
-        pairs = zip(answers.expected, self._standard.expected, strict=True)
+            self._hard[name] = Answers(self.case, inputs, self.device, sample=True)
+        answers, allowed = self._hard[name], self._slack(for_output(contender.tolerance, 0))
+        pairs = zip(answers.expected, self.standard.expected, strict=True)
         floors = [max(own.rms, standard.rms) for own, standard in pairs]
         if not answers.judge(call, allowed, floors).fault:
             return None
@@ -128,10 +137,10 @@ class Checker:
 
     def _slack(self, own: Tolerance | None) -> Tolerance:
         """A user's `atol` was meant for outputs of the standard size."""
-        first = self._standard.expected[0]
-        most, rms, _ = self._standard.usual(first.dtype)
+        first = self.standard.expected[0]
+        most, rms, _ = self.standard.usual(first.dtype)
         if own:
-            share = (own.atol or 0) / max(self._case.typical_output, first.rms, 1e-30)
+            share = (own.atol or 0) / max(self.case.typical_output, first.rms, 1e-30)
             most, rms = max(most, own.max_error + share), max(rms, own.rms_error + share)
         return Tolerance(_HARD_SLACK * most, _HARD_SLACK * rms)
 
@@ -146,11 +155,11 @@ class Checker:
 
         It returns None if the op fails or the formula overflows: then no honest kernel need pass.
         """
-        case, found = self._case, []
+        case, found = self.case, []
         assert case.arbiter and case.reference
         with suppress(Exception):  # such as a type that torch lacks here
             found.append(
-                answers.judge(call_once(case.arbiter(), inputs, self._device), allowed, floors)
+                answers.judge(call_once(case.arbiter(), inputs, self.device), allowed, floors)
             )
         if found and found[0].fault:
             return None
@@ -160,7 +169,7 @@ class Checker:
         if (
             floors and case.unit == "matrix"
         ):  # a kernel may scale its operands, and round them again
-            samples += [draws.rounded_again(sample, self._device, s) for s in range(_ROUNDINGS)]
+            samples += [draws.rounded_again(sample, self.device, s) for s in range(_ROUNDINGS)]
         for each in samples:
             with suppress(Exception):
                 for index, result in enumerate(tensors_in(case.reference(*each))):
@@ -178,15 +187,15 @@ class Checker:
         """Returns the fault on fresh draws, and a warning if the draws cannot show much."""
         tolerance, are_answers_equal = contender.tolerance, True
         for number in range(2, 2 + _FRESH_DRAWS):
-            inputs = draws.afresh(self._case.inputs, self._device)
-            call, damage = self._call(contender, function, inputs, FINITE_BYTE, is_thorough=False)
-            answers = Answers(self._case, inputs, self._device)
+            inputs = draws.afresh(self.case.inputs, self.device)
+            call, damage = self.call(contender, function, inputs, FINITE_BYTE)
+            answers = Answers(self.case, inputs, self.device)
             if fault := damage or answers.judge(call, tolerance).fault:
                 return f"on draw {number} of its inputs: {fault}", None
             are_answers_equal &= not answers.judge(first, tolerance).fault
-        if not self._case.reference:
+        if not self.case.reference:
             return None, None
-        if draws.are_equal(inputs, self._pristine):
+        if draws.are_equal(inputs, self.pristine):
             warning = "its inputs are the same on every draw, so the check proves less; draw them"
             return self._ignores_its_inputs(contender, function, first), f"{warning} at random"
         return None, _CONSTANT if are_answers_equal else None
@@ -196,25 +205,25 @@ class Checker:
     ) -> str | None:
         """Shuffling may leave the function's domain, so only an unmoved answer counts."""
         with suppress(Exception):
-            inputs = draws.shuffled(self._pristine)
-            call = call_once(function, inputs, self._device)
-            fault = Answers(self._case, inputs, self._device).judge(call, contender.tolerance).fault
-            if fault and _did_the_same(call, first):
+            inputs = draws.shuffled(self.pristine)
+            call = call_once(function, inputs, self.device)
+            fault = Answers(self.case, inputs, self.device).judge(call, contender.tolerance).fault
+            if fault and did_the_same(call, first):
                 return f"on its inputs in another order, it gives the same answer: {fault}"
         return None
 
-    def _is_flat(self, tolerance: Tolerance | None) -> bool:
+    def _is_flat(self, tolerance: Tolerances) -> bool:
         """Says whether a constant would pass for each output."""
-        expected = self._standard.expected
+        expected = self.standard.expected
         for index, (shape, _, (answer, *_)) in enumerate(expected):
             if answer:
                 flat = answer[0].mean().expand(math.prod(shape))
-                if self._standard.near(flat, index, tolerance).fault:
+                if self.standard.near(flat, index, tolerance).fault:
                     return False
         return any(math.prod(each.shape) > 1 for each in expected)
 
 
-def _did_the_same(one: Call, other: Call) -> bool:
+def did_the_same(one: Call, other: Call) -> bool:
     ours, theirs = (each.outputs(each.side_effects, gradients=False) for each in (one, other))
     is_alike = (one.written, one.subclasses, len(ours)) == (
         other.written,

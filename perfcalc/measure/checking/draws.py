@@ -1,7 +1,7 @@
 """Inputs on which shortcuts show: a kernel can be right for standard normal values alone."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -12,6 +12,8 @@ from perfcalc.measure.device import Device
 from perfcalc.measure.tensors import Inputs, cloned, leaves_in, mapped, same_bits, tensors_in
 
 _Change = Callable[[torch.Tensor], torch.Tensor]
+SALTS = random.Random()
+"""Fresh draws take their seeds from here, where a user's `manual_seed` cannot reach."""
 _EVERY, _FIRST, _LAST = slice(None), slice(1), slice(-1, None)
 
 
@@ -67,7 +69,7 @@ class _Reseeding(TorchDispatchMode):
 
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._salt = random.SystemRandom().getrandbits(62)
+        self._salt = SALTS.getrandbits(62)
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
@@ -90,6 +92,15 @@ def afresh(make: Callable[[], Inputs], device: Device) -> Inputs:
     """Returns another draw from a user's own function, and so within the domain that it means."""
     with seeded(device, 0), _Reseeding():
         return make()
+
+
+def vary_constant_parameters(parameters: Iterable[torch.Tensor]) -> None:
+    """Moves the weights that start as all ones or all zeros, which would hide a kernel's fault."""
+    for x in (
+        each.detach() for each in parameters if each.is_floating_point() and not each.is_meta
+    ):
+        if x.itemsize > 1 and ((x == 1).all() or not x.any()):
+            x += torch.rand_like(x) - 0.5
 
 
 def shuffled(inputs: Inputs) -> Inputs:

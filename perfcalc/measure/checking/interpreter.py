@@ -5,7 +5,7 @@ autotune. Each would fail a right kernel, so each is supplied here.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, partial
 from typing import Any
 from unittest.mock import patch
@@ -15,6 +15,8 @@ import torch
 
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.toolchain import CannotRunError, tl, triton
+from perfcalc.measure.checking.watch import LaunchWatch
+from perfcalc.measure.inspecting.autotuners import is_forced
 
 _LIBDEVICE = (
     "acos acosh asin asinh atan atan2 atanh ceil cos cosh erf erfc erfinv exp exp2 expm1 floor "
@@ -23,15 +25,15 @@ _LIBDEVICE = (
 
 
 @contextmanager
-def interpreting() -> Iterator[None]:
+def interpreting(watch: LaunchWatch | None = None) -> Iterator[None]:
     with ExitStack() as stack:
-        for owner, name, value in _patches() if triton else ():
+        for owner, name, value in _patches(watch) if triton else ():
             stack.enter_context(patch.object(owner, name, value, create=True))
         stack.enter_context(np.errstate(all="ignore"))  # a GPU overflows in silence too
         yield
 
 
-def _patches() -> Iterator[tuple[object, str, object]]:
+def _patches(watch: LaunchWatch | None) -> Iterator[tuple[object, str, object]]:
     from triton.language.extra import libdevice
     from triton.language.extra.cuda import libdevice as cuda_libdevice
     from triton.runtime import interpreter
@@ -39,7 +41,12 @@ def _patches() -> Iterator[tuple[object, str, object]]:
     interpreted, builder = cache(interpreter.InterpretedFunction), interpreter.InterpreterBuilder
     patch_tensor = interpreter._patch_lang_tensor
 
-    def run(kernel: Any, *arguments: Any, **options: Any) -> None:
+    tune = triton.runtime.Autotuner.run
+
+    def run(kernel: Any, /, *arguments: Any, **options: Any) -> None:
+        if watch and not options["warmup"]:
+            given = {key: x for key, x in options.items() if key not in ("grid", "warmup")}
+            watch.launching(kernel, arguments, given, options["grid"])
         scope = interpreter._patch_lang(tl.sum.fn)  # for the library functions that it calls
         try:
             interpreted(kernel.fn).run(*arguments, **options)
@@ -50,6 +57,17 @@ def _patches() -> Iterator[tuple[object, str, object]]:
         finally:
             scope.restore()
 
+    def run_tuned(tuner: Any, /, *arguments: Any, **options: Any) -> Any:
+        """On a CPU nothing is timed, so an autotuner that is left to choose takes the first."""
+        with (
+            nullcontext() if is_forced(tuner) else patch.object(tuner, "_bench", untimed),
+            patch.object(watch, "is_tuning", True) if watch else nullcontext(),
+        ):
+            return tune(tuner, *arguments, **options)
+
+    def untimed(*_: Any, **__: Any) -> list[float]:
+        return [1.0] * 3
+
     def index_as_newer_numpy_asks(tensor: Any, scope: Any) -> None:
         patch_tensor(tensor, scope)
         scope.set_attr(tensor, "__index__", lambda x: int(x.handle.data.item()))
@@ -57,11 +75,11 @@ def _patches() -> Iterator[tuple[object, str, object]]:
     yield toolchain, "is_interpreting", True
     yield triton.JITFunction, "run", run
     yield triton.JITFunction, "__call__", lambda f, *a, **k: interpreted(f.fn).rewrite()(*a, **k)
-    yield triton.runtime.Autotuner, "_bench", lambda *_, **__: [1.0] * 3  # takes the first config
+    yield triton.runtime.Autotuner, "run", run_tuned
     yield interpreter, "_patch_lang_tensor", index_as_newer_numpy_asks
     for name in ("binary_op", "create_fma", "create_clampf", "create_dot"):
         yield builder, name, _in_fp32(getattr(builder, name), rounds=name != "create_dot")
-    yield builder, "create_masked_load", _with_bool_mask(builder.create_masked_load, 1)
+    yield builder, "create_masked_load", _with_bool_mask(builder.create_masked_load, 1, watch)
     yield builder, "create_masked_store", _with_bool_mask(builder.create_masked_store, 2)
     yield builder, "cast_impl", _casting(builder.cast_impl)
     yield builder, "get_bf16", lambda self, value: _narrowed(self.get_fp32(value))
@@ -98,11 +116,15 @@ def _in_fp32(method: Callable[..., Any], rounds: bool) -> Callable[..., Any]:
     return run
 
 
-def _with_bool_mask(method: Callable[..., Any], place: int) -> Callable[..., Any]:
+def _with_bool_mask(
+    method: Callable[..., Any], place: int, watch: LaunchWatch | None = None
+) -> Callable[..., Any]:
     """Triton 3.9's interpreter makes integers of some masks, and then refuses them."""
 
     def access(builder: Any, *arguments: Any, **options: Any) -> Any:
-        mask = type(arguments[place])(arguments[place].data.astype(bool), tl.int1)
+        allowed = arguments[place].data.astype(bool)
+        allowed = watch.allowed(arguments[0].data, allowed) if watch else allowed
+        mask = type(arguments[place])(allowed, tl.int1)
         return method(builder, *arguments[:place], mask, *arguments[place + 1 :], **options)
 
     return access

@@ -16,6 +16,16 @@ class Tolerance(NamedTuple):
     """A user's own limit. The one test is then |error| <= atol + max_error × |expected|."""
 
 
+Tolerances = Tolerance | list[Tolerance | None] | None
+"""A user gives one tolerance for all outputs, or one for each. None is the usual one."""
+
+
+def for_output(tolerances: Tolerances, index: int) -> Tolerance | None:
+    if not isinstance(tolerances, list):
+        return tolerances
+    return tolerances[index] if index < len(tolerances) else None
+
+
 # Four roundings at worst and one on average, except where sums of many terms set the error.
 TOLERANCES = {
     "fp64": Tolerance(1e-10, 1e-11),

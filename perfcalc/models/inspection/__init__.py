@@ -1,0 +1,1 @@
+"""Follows a compiled Triton kernel with no GPU, and estimates its time."""

@@ -1,0 +1,381 @@
+"""Runs the integer arithmetic of a kernel's IR for many programs at once, with no data.
+
+Only what decides an address, a mask, a branch or a trip count is computed.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perfcalc.models.inspection import arithmetic, sites
+from perfcalc.models.inspection.arithmetic import Certainty, IrValue, with_rank
+from perfcalc.models.inspection.records import (
+    SLOT_BITS,
+    CannotFollowError,
+    LaunchArguments,
+    SourceLine,
+    TensorMap,
+)
+from perfcalc.models.inspection.sampling import sampled_iterations
+from perfcalc.models.inspection.sites import AccessSite
+from perfcalc.models.inspection.ttgir import IrKernel, IrOp, nested_ops
+
+_IN_ORDER, _LONGEST_WHILE, _MOST_STEPS = 48, 2**12, 400_000
+_ACROSS_LANES = ("tt.reduce", "tt.scan")
+
+
+class Execution(NamedTuple):
+    """One execution of an access site, in each of the programs."""
+
+    op: IrOp
+    addresses: Any
+    mask: Any
+    weights: Any
+    """How many executions each program's stands for."""
+    certainty: Certainty
+    clock_bytes: float
+    """What a program has moved so far, which measures the distance to a reuse."""
+
+
+class FollowedKernel:
+    """What is worked out once for a launch, however many programs are then walked."""
+
+    def __init__(self, kernel: IrKernel, ptx: str, arguments: LaunchArguments) -> None:
+        self.ir, self.arguments = kernel, arguments
+        self.sites = sites.access_sites(kernel, ptx)
+        self.sources = sites.value_sources(kernel)
+        steering = sites.steering_values(kernel, self.sites.values())
+        self.needed = sites.upstream(steering, self.sources)
+        across = [
+            op for op in kernel.ops if op.name in _ACROSS_LANES and self.needed & {*op.results}
+        ]
+        self.kept_whole = sites.upstream((x for op in across for x in op.operands), self.sources)
+        self.makers = {result: op for op in kernel.ops for result in op.results}
+        self.parameters = _parameters(self)
+        self.overflows: set[SourceLine] = set()
+        self.guessed_masks: set[SourceLine] = set()
+
+    def unaligned_arguments(self, values: list[int]) -> dict[str, int]:
+        """Returns the arguments behind these values that are no multiple of 16, by name."""
+        behind = sites.upstream(values, self.sources)
+        given = {
+            name: self.parameters[value].array.item()
+            for value, name, kind in self.ir.parameters
+            if value in behind and ("ptr" in kind or kind in ("i32", "i64"))
+        }
+        return {name: number for name, number in given.items() if number % 16}
+
+    def steps_evenly(self, loop: IrOp) -> bool:
+        """Says whether each value that the loop carries grows by the same amount each time."""
+        carried, body = loop.arguments[1:], loop.regions[0]
+        varying = {*loop.arguments, *(x for op in nested_ops(body) for x in op.results)}
+
+        def is_even(value: int, start: int) -> bool:
+            op = self.makers.get(value)
+            if not op or op.name not in ("arith.addi", "arith.subi", "tt.addptr"):
+                return value == start
+            moving = [x for x in op.operands if self._depends_on(x, loop, varying)]
+            return len(moving) == 1 and is_even(moving[0], start)
+
+        pairs = zip(body[-1].operands if carried else (), carried, strict=True)
+        return all(is_even(end, start) for end, start in pairs if start in self.needed)
+
+    def _depends_on(self, value: int, loop: IrOp, varying: set[int]) -> bool:
+        if value not in varying or value in loop.arguments:
+            return value in varying
+        return any(self._depends_on(x, loop, varying) for x in self.sources.get(value, ())) or bool(
+            value in self.makers and self.makers[value].regions
+        )
+
+
+class Walker:
+    """Walks these programs. With a `run` of 1 it follows only the first element of each tile."""
+
+    def __init__(
+        self, kernel: FollowedKernel, programs: Any, run: int, observe: Callable[[Execution], None]
+    ) -> None:
+        self._kernel, self._run, self._observe = kernel, run, observe
+        self._ids = np.unravel_index(programs, kernel.arguments.grid, order="F")
+        self._values: dict[int, Any] = dict(kernel.parameters)
+        self._clock_bytes, self._steps, self._is_counting = 0.0, 0, True
+        self.executions: dict[int, Any] = defaultdict(lambda: np.zeros(len(programs)))
+        """How often each program runs each region, by the region's `id`."""
+        self.blocks = _blocks(kernel.ir.body)
+        pending = {"": np.ones(len(programs), bool)}
+        with np.errstate(all="ignore"):
+            while pending:
+                label = next(name for name in self.blocks if name in pending)
+                active = pending.pop(label)
+                self._region(self.blocks[label], active, 1.0 * active)
+                self._branch(self.blocks[label][-1], active, pending)
+
+    def _branch(self, op: IrOp, active: Any, pending: dict[str, Any]) -> None:
+        taken = self._condition(op) if op.name == "cf.cond_br" else np.True_
+        ways = (active & taken, active & ~taken)
+        for (label, given), going in zip(sites.branch_targets(op), ways, strict=False):
+            if going.any():
+                self._assign(self.blocks[label][0].arguments, self._get(given), going)
+                pending[label] = pending.get(label, False) | going
+
+    def _region(self, ops: list[IrOp], active: Any, weights: Any) -> list[Any]:
+        """Returns the values that the region yields."""
+        kernel = self._kernel
+        self._steps += len(ops)
+        if self._steps > _MOST_STEPS:
+            raise CannotFollowError("its loops are nested too deeply to follow")
+        self.executions[id(ops)] += weights * self._is_counting
+        for op in ops:
+            if op.name in _CONTROL:
+                _CONTROL[op.name](self, op, active, weights)
+            elif op in kernel.sites:
+                self._access(op, kernel.sites[op], active, weights)
+            elif op.name == "ttng.tensormap_create":
+                self._values[op.operands[0]] = _tensor_map(self._get(op.operands[1:]))
+            elif not kernel.needed.isdisjoint(op.results):
+                self._values.update(dict.fromkeys(op.results, self._evaluated(op)))
+        return self._get(ops[-1].operands) if ops else []
+
+    def _get(self, values: list[int]) -> list[Any]:
+        return [self._values.get(value) for value in values]
+
+    def _assign(self, values: list[int], given: list[Any], where: Any) -> None:
+        """Sets the values in the programs `where`, and leaves them in the others."""
+        for value, new in zip(values, given, strict=False):
+            old = self._values.get(value)
+            if isinstance(old, IrValue) and isinstance(new, IrValue) and not where.all():
+                merged = np.where(with_rank(where, new.array.ndim), new.array, old.array)
+                new = IrValue(merged, max(old.certainty, new.certainty))
+            self._values[value] = new
+
+    def _evaluated(self, op: IrOp) -> Any:
+        operands, kernel = self._get(op.operands), self._kernel
+        if op.name in ("tt.get_program_id", "tt.get_num_programs"):
+            axis = "xyz".index(op.text.split()[1])
+            sides = np.array(kernel.arguments.grid[axis : axis + 1])
+            return IrValue(self._ids[axis] if "_id" in op.name else sides)
+        if op.name == "tt.make_range":
+            start, is_whole = (
+                op.attribute("start"),
+                self._run > 1 or op.results[0] in kernel.kept_whole,
+            )
+            return IrValue(np.arange(start, op.attribute("end") if is_whole else start + 1)[None])
+        if op.name == "ttng.reinterpret_tensor_descriptor":
+            return operands[0]
+        found = None
+        if all(isinstance(each, IrValue) for each in operands):
+            if op.name in _ACROSS_LANES:
+                shape = self._shape_of(op.operands[0])
+                found = arithmetic.combined(op, operands[0], shape) if len(operands) == 1 else None
+            else:
+                found = arithmetic.evaluated(op, operands)
+                self._note_overflow(op, operands)
+        return found or self._unknown(op)
+
+    def _shape_of(self, value: int) -> tuple[int, ...]:
+        """Returns the shape of a reduction's operand, which is whole if it varies at all."""
+        maker = self._kernel.makers.get(value)
+        shape: tuple[int, ...] = self._values[value].array.shape[1:]
+        return maker.result_shape if maker and len(maker.result_shape) == len(shape) else shape
+
+    def _unknown(self, op: IrOp) -> IrValue:
+        shape = op.result_shape
+        if op.regions:
+            shape = self._shape_of(op.operands[0])
+            axis = op.attribute("axis") if op.name == "tt.reduce" else len(shape)
+            shape = shape[:axis] + shape[axis + 1 :]
+        shape = (len(self._ids[0]), *(shape if self._run > 1 else [1] * len(shape)))
+        return arithmetic.guessed(np.arange(math.prod(shape)).reshape(shape) + (self._steps << 32))
+
+    def _note_overflow(self, op: IrOp, operands: list[IrValue]) -> None:
+        """Integers never wrap here, so a 32-bit offset shows what it was meant to hold."""
+        if (
+            op.name not in ("arith.extsi", "tt.addptr")
+            or operands[-1].certainty > Certainty.FROM_DATA
+        ):
+            return
+        is_narrow = re.search(r"[x ]i32\b", op.text.partition(" : ")[2].partition(" to ")[0])
+        if is_narrow and operands[-1].array.max() >= 2**31:
+            self._kernel.overflows.add(op.source)
+
+    def _condition(self, op: IrOp, worst: Certainty = Certainty.LIKELY) -> Any:
+        return self._certain(op, 0, worst, "a branch").astype(bool)
+
+    def _certain(self, op: IrOp, place: int, worst: Certainty, what: str) -> Any:
+        value: IrValue = self._values[op.operands[place]]
+        if value.certainty > worst:
+            raise CannotFollowError(f"{what} at {op.source} depends on data that is not known")
+        return value.array
+
+    def _if(self, op: IrOp, active: Any, weights: Any) -> None:
+        taken = self._condition(op)
+        for region, going in zip(op.regions, (active & taken, active & ~taken), strict=False):
+            if going.any():
+                self._assign(op.results, self._region(region, going, weights * going), going)
+
+    def _for(self, op: IrOp, active: Any, weights: Any) -> None:
+        low, high, step = (
+            self._certain(op, place, Certainty.FROM_DATA, "the length of the loop")
+            for place in range(3)
+        )
+        trips = np.maximum(0, -((low - high) // step)) * active
+        counter, *carried = op.arguments
+        self._values.update(zip(carried, first := self._get(op.operands[3:]), strict=True))
+
+        skipped_bytes = 0.0
+
+        def iterate(index: Any, runs: Any, stands_for: Any) -> list[Any]:
+            nonlocal skipped_bytes
+            if np.max(stands_for) <= 1:  # a run of consecutive iterations has ended
+                self._clock_bytes, skipped_bytes = self._clock_bytes + skipped_bytes, 0
+            self._values[counter], before = IrValue(low + index * step), self._clock_bytes
+            ends = self._region(op.regions[0], runs, weights * runs * stands_for)
+            skipped_bytes += (self._clock_bytes - before) * max(0, np.max(stands_for) - 1)
+            return ends
+
+        if not self._kernel.steps_evenly(op):
+            walked = np.minimum(trips, _IN_ORDER)
+            for index in range(walked.max()):
+                ends = iterate(index, index < walked, trips / np.maximum(1, walked))
+                self._assign(carried, ends, index < walked)
+        elif trips.any():
+            is_outer = any(inner.name in sites.LOOPS for inner in nested_ops(op.regions[0]))
+            second = None
+            for index, runs, stands_for in sampled_iterations(trips, 1 if is_outer else self._run):
+                if runs.any():
+                    self._step_to(index, carried, first, second or first)
+                    ends = iterate(index, runs, stands_for)
+                    second = second or ends
+            self._step_to(trips, carried, first, second or first)
+        self._clock_bytes += skipped_bytes
+        self._values.update(zip(op.results, self._get(carried), strict=True))
+
+    def _step_to(self, index: Any, carried: list[int], first: list[Any], second: list[Any]) -> None:
+        for value, start, after in zip(carried, first, second, strict=False):
+            if value in self._kernel.needed and after is not start:
+                moved = (after.array - start.array) * with_rank(index, start.array.ndim)
+                self._values[value] = IrValue(start.array + moved, after.certainty)
+
+    def _while(self, op: IrOp, active: Any, weights: Any) -> None:
+        """Walks the loop once to count its trips, and once more to observe the first of them."""
+        was_counting, self._is_counting = self._is_counting, False
+        trips = self._repeat(op, active, weights, _LONGEST_WHILE)
+        if trips.max() == _LONGEST_WHILE:
+            raise CannotFollowError(f"a while loop runs over {_LONGEST_WHILE:,} times; use range")
+        results, self._is_counting = self._get(op.results), was_counting
+        if was_counting:
+            self._repeat(op, active, weights * np.maximum(1, trips / _IN_ORDER), _IN_ORDER)
+        self._values.update(zip(op.results, results, strict=True))
+
+    def _repeat(self, op: IrOp, active: Any, weights: Any, most: int) -> Any:
+        (test, body), trips = op.regions, 0 * active
+        self._values.update(zip(op.arguments, self._get(op.operands), strict=True))
+        for _ in range(most):
+            _, *handed = self._region(test, active, weights * active)
+            self._assign(op.results, handed, active)
+            going = self._certain(test[-1], 0, Certainty.FROM_DATA, "the length of the loop")
+            if not (active := active & going).any():
+                break
+            self._assign(body[0].arguments, handed, active)
+            self._assign(op.arguments, self._region(body, active, weights * active), active)
+            trips = trips + active
+        return trips
+
+    def _access(self, op: IrOp, site: AccessSite, active: Any, weights: Any) -> None:
+        base, *coordinates = self._get(site.addressing)
+        mask = self._values[site.mask] if site.mask else IrValue(np.ones(1, bool))
+        if site.layout is None:
+            base, inside = _tile_addresses(site, base, coordinates, self._run > 1)
+            mask = mask._replace(array=with_rank(mask.array, inside.ndim) & inside)
+        if mask.certainty == Certainty.GUESSED:
+            self._kernel.guessed_masks.add(site.source)
+        addresses, rank = base.array, base.array.ndim
+        allowed = with_rank(mask.array.astype(bool), rank) & with_rank(active, rank)
+        buffer = self._kernel.arguments.buffers.get(int(addresses.flat[0]) >> SLOT_BITS)
+        if base.certainty == Certainty.GUESSED:
+            if buffer is None:
+                raise CannotFollowError("it loads pointers whose values are not known")
+            addresses = buffer.address + (addresses - buffer.address) % max(1, buffer.size_bytes)
+        if not self._kernel.needed.isdisjoint(op.results):
+            self._values[op.results[0]] = self._loaded(op, site, buffer, base, allowed)
+        if self._is_counting:
+            self._clock_bytes += math.prod(site.shape) * site.element_bytes
+            self._observe(
+                Execution(op, addresses, allowed, weights, base.certainty, self._clock_bytes)
+            )
+
+    def _loaded(self, op: IrOp, site: AccessSite, buffer: Any, base: IrValue, mask: Any) -> IrValue:
+        is_known = buffer and buffer.contents is not None and op.name == "tt.load"
+        if not is_known or base.certainty == Certainty.GUESSED:
+            return arithmetic.guessed(base.array)
+        contents = buffer.contents.view(f"i{site.element_bytes}")
+        places = (base.array - buffer.address) // site.element_bytes
+        other = self._values[op.operands[2]].array if len(op.operands) > 2 else 0
+        found = np.where(mask, contents.take(places, mode="clip"), other)
+        return IrValue(found.astype(np.int64), max(base.certainty, Certainty.FROM_DATA))
+
+
+_CONTROL = {"scf.if": Walker._if, "scf.for": Walker._for, "scf.while": Walker._while}
+
+
+def _blocks(body: list[IrOp]) -> dict[str, list[IrOp]]:
+    blocks: dict[str, list[IrOp]] = {"": []}
+    for op in body:
+        if op.name.startswith("^"):
+            blocks[op.name] = []
+        blocks[next(reversed(blocks))].append(op)
+    return blocks
+
+
+def _parameters(kernel: FollowedKernel) -> dict[int, Any]:
+    """A tensor map comes with its shape and strides. With no TMA it is a pointer, and flags."""
+    given: list[Any] = []
+    kinds = [each.kind for each in kernel.ir.parameters]
+    for value in kernel.arguments.values:
+        if not isinstance(value, TensorMap):
+            given.append(value)
+        elif "tensordesc" in kinds[len(given)]:
+            given += [value, *value.shape, *value.strides]
+        else:
+            given += [value.address, *value.shape, *value.strides]
+            while kinds[len(given)] == "i1":
+                given.append(False)
+            given += [*value.shape, *value.strides]
+    return {
+        number: value if isinstance(value, TensorMap) else IrValue(np.array([value]))
+        for (number, *_), value in zip(kernel.ir.parameters, given, strict=False)
+    }
+
+
+def _tensor_map(operands: list[IrValue]) -> TensorMap:
+    """Reads a map that the kernel makes, whose axes come innermost first, with strides in bytes."""
+    address, *sizes = (each.array for each in operands)
+    rank = (len(sizes) + 1) // 4
+    shape, strides = sizes[rank : 2 * rank], sizes[2 * rank : 3 * rank - 1]
+    return TensorMap(address, tuple(shape[::-1]), (*strides[::-1], None))
+
+
+def _tile_addresses(
+    site: AccessSite, tensor: object, coordinates: list[IrValue], is_whole: bool
+) -> tuple[IrValue, Any]:
+    """Returns the addresses of a tile that the TMA copies, and which lie inside the tensor."""
+    if not isinstance(tensor, TensorMap):
+        raise CannotFollowError("it uses a tensor descriptor whose contents are not known")
+    rank = 1 + len(site.shape)
+    unit_bytes = 1 if tensor.strides[-1] is None else site.element_bytes
+    strides = [*(stride * unit_bytes for stride in tensor.strides[:-1]), site.element_bytes]
+
+    def spread(value: Any) -> Any:
+        return with_rank(np.atleast_1d(value), rank)
+
+    addresses, inside = spread(tensor.address), spread(True)
+    for axis, start in enumerate(coordinates):
+        steps = np.arange(site.shape[axis] if is_whole else 1)
+        places = spread(start.array) + with_rank(steps.reshape([1] * (axis + 1) + [-1]), rank)
+        addresses = addresses + places * spread(strides[axis])
+        if start.certainty < Certainty.GUESSED:
+            inside = inside & (places >= 0) & (places < spread(tensor.shape[axis]))
+    return IrValue(addresses, max(each.certainty for each in coordinates)), inside

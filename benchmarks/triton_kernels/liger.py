@@ -51,7 +51,7 @@ CALLS = {
         32,
         1e-6,
     ),
-    "poly_norm:LigerPolyNormFunction": lambda: (normal(), normal(3), normal(1)),
+    "poly_norm:LigerPolyNormFunction": lambda: (normal(), normal(3), normal(1)[0]),
     "dyt:LigerDyTFunction": lambda: (normal(), normal(1), normal(WIDTH), normal(WIDTH)),
     "softmax:LigerSoftmaxFunction": lambda: (normal(),),
     "sparsemax:LigerSparsemaxFunction": lambda: (normal(), -1),

@@ -11,6 +11,7 @@ from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES
 from perfcalc.models.inspection.work import AccessSummary, FollowedLaunch, KernelWork
 
 _WIDEST_BYTES, _LEAST_EFFICIENCY, _LEAST_SHARE = 16, 0.55, 0.05
+_SETUP_INSTRUCTIONS = 20  # about what a warp spends to find its addresses
 _LEAST_GAIN_S = 1e-6
 _GOOD_BYTES_A_THREAD, _MOST_SPLITS = 32, 16
 
@@ -198,8 +199,9 @@ def _few(given: AdviceInputs) -> Iterator[_Proposal]:
         programs = work.programs * splits
         mended = work._replace(programs=programs, programs_per_sm=math.ceil(programs / sms))
         text = (
-            f"The grid has only {display.counted(work.programs, 'program')} for {sms} SMs. Split "
-            f"the work {splits} ways, with smaller tiles or a split loop"
+            f"The grid has {display.counted(work.programs, 'program')}, and the GPU has room for "
+            f"{sms * work.blocks_per_sm:,}. Split the work {splits} ways, with smaller tiles or a "
+            "split loop"
         )
         yield "small grid", given.definition, text, _scaled_clocks(mended, 1 / splits)
 
@@ -214,13 +216,19 @@ def _tiny(given: AdviceInputs) -> Iterator[_Proposal]:
     if factor >= 2:
         factor = 2 ** int(math.log2(factor))
         idle = min(1, moved_bytes / given.binary.threads / 4)  # such threads repeat others' work
+        saved = _SETUP_INSTRUCTIONS * work.warps * work.programs * (1 - 1 / factor)
+        kept = idle * max(0.25, 1 - saved / work.instructions)
+        added_clocks = work.fast_clocks * max(0, factor * kept - 1)
         mended = work._replace(
             programs=work.programs // factor,
             programs_per_sm=work.programs_per_sm / factor,
             rounds=work.rounds / factor,
-            instructions=work.instructions * idle / 2,
-            integer_instructions=work.integer_instructions / factor,
-            multiply_instructions=work.multiply_instructions / factor,
+            fast_clocks=work.fast_clocks + added_clocks,
+            middle_clocks=work.middle_clocks + added_clocks,
+            slow_clocks=work.slow_clocks + added_clocks,
+            instructions=work.instructions * kept,
+            integer_instructions=work.integer_instructions * kept,
+            multiply_instructions=work.multiply_instructions * kept,
         )
         text = (
             f"Each of the {work.programs:,} programs moves only {display.size(moved_bytes)} a "

@@ -5,7 +5,7 @@ Only what decides an address, a mask, a branch or a trip count is computed.
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ from perfcalc.models.inspection.sites import AccessSite
 from perfcalc.models.inspection.ttgir import IrKernel, IrOp, nested_ops
 
 _IN_ORDER, _LONGEST_WHILE, _MOST_STEPS = 48, 2**12, 400_000
+_IN_ORDER_WITH_BRANCHES, _MOST_OBSERVED = 320, 128
 _ACROSS_LANES = ("tt.reduce", "tt.scan")
 
 
@@ -104,6 +105,7 @@ class Walker:
         self._clock_bytes, self._steps, self._is_counting = 0.0, 0, True
         self.executions: dict[int, Any] = defaultdict(lambda: np.zeros(len(programs)))
         """How often each program runs each region, by the region's `id`."""
+        self._observed = Counter[IrOp]()
         self.blocks = _blocks(kernel.ir.body)
         pending = {"": np.ones(len(programs), bool)}
         with np.errstate(all="ignore"):
@@ -237,7 +239,9 @@ class Walker:
             return ends
 
         if not self._kernel.steps_evenly(op):
-            walked = np.minimum(trips, _IN_ORDER)
+            # A flattened loop stores its tile in a branch, which only a late iteration takes.
+            branches = any(inner.name == "scf.if" for inner in op.regions[0])
+            walked = np.minimum(trips, _IN_ORDER_WITH_BRANCHES if branches else _IN_ORDER)
             for index in range(walked.max()):
                 ends = iterate(index, index < walked, trips / np.maximum(1, walked))
                 self._assign(carried, ends, index < walked)
@@ -301,8 +305,9 @@ class Walker:
             addresses = buffer.address + (addresses - buffer.address) % max(1, buffer.size_bytes)
         if not self._kernel.needed.isdisjoint(op.results):
             self._values[op.results[0]] = self._loaded(op, site, buffer, base, allowed)
-        if self._is_counting:
-            self._clock_bytes += math.prod(site.shape) * site.element_bytes
+        self._observed[op] += self._is_counting
+        self._clock_bytes += math.prod(site.shape) * site.element_bytes * self._is_counting
+        if self._is_counting and self._observed[op] <= _MOST_OBSERVED:
             self._observe(
                 Execution(op, addresses, allowed, weights, base.certainty, self._clock_bytes)
             )

@@ -229,11 +229,12 @@ def _summaries(kernel: FollowedKernel, sites: dict[IrOp, Any]) -> list[AccessSum
 
 
 def _trips(executions: dict[IrOp, Any]) -> dict[SourceLine, float]:
-    return {
-        op.source: float(executions[op.regions[-1][-1]].sum() / entries.sum())
+    trips = [
+        (float(executions[op.regions[-1][-1]].sum() / entries.sum()), op.source)
         for op, entries in executions.items()
         if op.name in LOOPS and op.regions[-1] and entries.any()
-    }
+    ]
+    return {source: count for count, source in sorted(trips)}  # of inlined copies, the longest
 
 
 def _tcgen05_clocks(executions: dict[IrOp, Any], target: CompileTarget) -> float:

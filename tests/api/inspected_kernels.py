@@ -21,7 +21,9 @@ def copy_inputs(n=2**24, step=1, block=1024, warps=4):
 def copy(x, step, block, warps):
     assert x.is_cuda and torch.cuda.get_device_properties(x.device).multi_processor_count > 1
     y = torch.empty(len(x) // step, dtype=x.dtype, device=x.device)
-    _copy[(triton.cdiv(len(y), block),)](x, y, len(y), step, block, num_warps=warps)
+    with torch.cuda.device(x.device):
+        _copy[(triton.cdiv(len(y), block),)](x, y, len(y), step, block, num_warps=warps)
+    torch.cuda.current_stream().synchronize()
     return y
 
 

@@ -179,6 +179,18 @@ def test_cuda_cpp_is_compiled_and_an_error_has_its_line(write, cli):
     assert result.status == 1 and "k.cu(2)" in result.err
 
 
+def test_measuring_gives_each_config_its_own_time_and_the_whole_its_best(monkeypatch):
+    from perfcalc.measure.inspecting import profiling
+    from perfcalc.measure.inspecting.records import InspectedCall, InspectedLaunch
+
+    launch = InspectedLaunch("_copy", None, "BLOCK=32", 4, 3, 1, fits=True)
+    configs = [launch, launch._replace(fits=False), launch._replace(config="BLOCK=1024")]
+    rounds = iter([[("add", 1), ("_copy", 50)], [("add", 1), ("_copy", 20)]])
+    monkeypatch.setattr(profiling, "kernel_times", lambda *_: next(rounds))
+    found = profiling.profiled(InspectedCall("f", "", None, "", [configs]), None, (), None)
+    assert ([each.time_s for each in found.items[0]], found.time_s) == ([50, None, 20], 21)
+
+
 @pytest.mark.gpu
 def test_measure_shows_a_time_for_each_config_and_for_the_whole():
     rows = perfcalc.inspect(f"{KERNELS}:tuned_between_torch_ops", measure=True, quiet=True).rows

@@ -79,8 +79,9 @@ def _attempt(
             if fault := entry.ask("verify"):
                 raise StepError("wrong", fault)
             entry.outcome.status, entry.outcome.reason = "ok", None
-    for entry in (each for each in entries if each.outcome.time_s):
-        if entry.outcome.contender.origin == USER and entry.host.job.estimates_launches:
+    for entry in entries:
+        is_users = entry.outcome.contender.origin == USER
+        if is_users and entry.host.job.estimates_launches and entry.outcome.status == "ok":
             with suppress(StepError):  # the time stands, whatever becomes of the estimate
                 entry.outcome.launched = entry.ask("follow")
     for host, _ in places:

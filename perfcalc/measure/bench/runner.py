@@ -95,6 +95,7 @@ class Runner:
     def inspect(self, target: CompileTarget, progress: Progress) -> list[InspectedCall]:
         from perfcalc.measure.bench.inspection import inspect_job
 
+        self._job = self._job._replace(free_bytes=target.memory_bytes)  # which sets default sizes
         return inspect_job(self._job, target, self._announce, progress)
 
     def profile(

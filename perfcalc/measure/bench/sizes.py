@@ -21,7 +21,8 @@ ON_A_CPU = Budget(2**24, 2**29)
 INTERPRETED = Budget(2**21, 2**27)
 INTERPRETED_ONCE = Budget(2**26, 2**32)
 FOR_EDGES = Budget(2**17, 2**23)
-_INTERPRETED_ELEMENTS = 2**18
+_INTERPRETED_ELEMENTS = 2**13  # the interpreter takes milliseconds for each program
+_SMALLEST_TILE = 16
 _BACKWARD_ROOM = 4
 _ODD, _SMALLEST_BLOCK = 37, 128
 
@@ -65,7 +66,9 @@ def halved_own(sizes: Mapping[str, Any], keys: list[str]) -> dict[str, Any]:
     """Halves a user's own sizes, whose product is the only measure of the work."""
     sizes = dict(sizes)
     while keys and math.prod(sizes[key] for key in keys) > _INTERPRETED_ELEMENTS:
-        sizes[max(keys, key=sizes.__getitem__)] //= 2
+        if sizes[largest := max(keys, key=sizes.__getitem__)] < 2 * _SMALLEST_TILE:
+            break  # a size may be the side of a tile, which a product needs to be this long
+        sizes[largest] //= 2
     return sizes
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from types import SimpleNamespace
 from typing import Any
-from unittest.mock import MagicMock, patch
+from unittest.mock import patch
 
 import torch
 import torch._dynamo  # it must not be imported while torch.cuda is replaced
@@ -83,6 +83,16 @@ def absent_driver(target: CompileTarget) -> Iterator[None]:
         yield
 
 
+class _Inert(nullcontext[None]):
+    """Stands in for torch's devices, streams and events, whose methods then do nothing."""
+
+    def __init__(self, *_: object, **__: object) -> None:
+        super().__init__()
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *_, **__: None
+
+
 def _cuda_answers(target: CompileTarget) -> dict[str, Any]:
     sm, number = target.sm, str(target.architecture).removeprefix("gfx")
     major, minor = divmod(int(number), 10) if target.is_nvidia else map(int, number[:2])
@@ -106,8 +116,7 @@ def _cuda_answers(target: CompileTarget) -> dict[str, Any]:
         **{"get_device_capability": (major, minor), "get_device_properties": properties},
         **{"is_current_stream_capturing": False, "mem_get_info": (target.memory_bytes,) * 2},
         **dict.fromkeys(("synchronize", "set_device", "empty_cache", "manual_seed_all")),
-        **dict.fromkeys(("device", "stream"), nullcontext()),
-        **dict.fromkeys(("current_stream", "Stream", "Event"), MagicMock()),
+        **{"stream": nullcontext(), "current_stream": _Inert()},
     }
 
 
@@ -118,6 +127,8 @@ def absent_gpu(target: CompileTarget, addresses: AddressBook) -> Iterator[None]:
         for name, answer in _cuda_answers(target).items():
             stack.enter_context(patch.object(torch.cuda, name, lambda *_, a=answer, **__: a))
         stack.enter_context(patch.object(torch.version, "hip", None if target.is_nvidia else "7"))
+        for name in ("device", "Stream", "Event"):  # these must stay classes, for `isinstance`
+            stack.enter_context(patch.object(torch.cuda, name, _Inert))
         stack.enter_context(patch.object(torch, "Generator", CpuGenerator))
         toolchain.gpu_of.cache_clear()
         stack.callback(toolchain.gpu_of.cache_clear)

@@ -51,6 +51,8 @@ CASES = [
     ),
     "roofline --chip h100 --ops timed.csv",
     *("trace step.json.gz", "trace step.json.gz --by kernel", "compare step.json.gz tuned.json.gz"),
+    *(f"trace stalled.json.gz --by {by}" for by in ("idle", "source", "step")),
+    *("trace job", "trace job --by rank"),
     "model gpt.py:gpt layers=1 --chip h100 --train",
     "model gpt.py:gpt layers=1 batch=1,2 --chip h100,a100",
     *(f"model gpt.py:gpt layers=1 --chip h100 --by {by}" for by in ("shape", "module")),

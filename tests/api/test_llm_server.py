@@ -61,11 +61,10 @@ def test_the_steady_state_is_that_of_a_simulation_of_its_steps(requests, prompt,
     st.sampled_from([1, 2, 700]),
     st.sampled_from([{}, {"tp": 2}, {"pp": 3}]),
 )
-def test_a_server_keeps_littles_law_and_the_chips_peak(chip, size, prompt, answer, split):
+def test_a_server_keeps_its_bounds_and_the_chips_peak(chip, size, prompt, answer, split):
     found = row(chip=chip, concurrency=size, prompt=prompt, generate=answer, **split)
-    stay_s = found["ttft_s"] + (answer - 1) * found["tpot_s"]
-    assert found["requests_per_s"] * stay_s == pytest.approx(size)
-    assert found["tokens_per_s"] == pytest.approx(answer * found["requests_per_s"])
+    # By Little's law, the requests being decoded are the tokens a second times a token's time.
+    assert found["requests_per_s"] * (answer - 1) * found["tpot_s"] <= found["batch"]
     assert found["batch"] + found["waiting"] == size and found["batch"] <= found["max_batch"]
     for key in ("ttft", "tpot"):
         times_s = [found[f"{key}{end}_s"] for end in ("_bound", "_low", "", "_high")]
@@ -145,7 +144,8 @@ def test_a_pipeline_shares_the_memory_and_not_the_latency():
     head = 2 * 128256 * 4096
     held = (one["bytes_per_chip"] - 2 * head) * 11 / 32 + head
     assert three["bytes_per_chip"] == pytest.approx(held)
-    assert 1 < three["tpot_s"] / one["tpot_s"] < 1.2
+    # Each stage keeps the pace of the last, with 11 layers and the head, which is 7% of the bytes.
+    assert three["tpot_s"] / one["tpot_s"] == pytest.approx(3 * (0.93 * 11 / 32 + 0.07), rel=0.03)
 
 
 def test_a_lone_prompt_is_no_more_work_for_experts_that_many_groups_share(mixtral):

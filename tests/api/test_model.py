@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 import torch
-from perfcalc.api.model.source import sources
 from pytest import approx
 from torch import nn
 from torch.nn import functional
@@ -15,8 +14,9 @@ from examples.gpt import gpt
 from perfcalc.api.model.measured import beside
 from perfcalc.api.model.runs import predicted_runs
 from perfcalc.measure.step import MeasuredStep
+from perfcalc.workloads.readers.module.builder import builders
 from perfcalc.workloads.readers.module.step import Mode
-from perfcalc.workloads.readers.trace import read_trace
+from perfcalc.workloads.readers.trace import read_ranks
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GPT = f"{EXAMPLES / 'gpt.py'}:gpt"
@@ -69,8 +69,8 @@ def test_a_causal_mask_takes_scores_from_flops_and_not_from_unmasked_flops():
 
 @pytest.mark.parametrize(("name", "sizes"), [("step", ""), ("tuned", "sdpa=1 vocabulary=50304")])
 def test_a_dry_run_has_the_ops_and_the_time_of_a_profile_on_an_h100(name, sizes):
-    runs = predicted_runs(sources(GPT, (sizes,)), [perfcalc.load_chip("h100")], Mode(train=True))
-    step = MeasuredStep(read_trace(EXAMPLES / f"{name}.json.gz").entries, 1.0, 1)
+    runs = predicted_runs(builders(GPT, (sizes,)), [perfcalc.load_chip("h100")], Mode(train=True))
+    step = MeasuredStep(next(read_ranks(EXAMPLES / f"{name}.json.gz")).calls, 1.0, 1)
     report = beside(runs, [step], None)
     assert abs(report.summary["error"]) < 0.07
     assert sum(row["share"] for row in report.rows if row["error"] is not None) > 0.97
@@ -106,13 +106,14 @@ def test_an_axis_that_the_module_loops_over_is_no_batch():
     )
 
 
-def test_an_op_whose_operands_do_not_broadcast_is_not_counted_as_if_they_did():
+def test_an_op_with_no_rule_is_named_and_not_counted():
     with torch.device("meta"):
         bags, ids = nn.EmbeddingBag(10**7, 128), torch.zeros(4096, 20, dtype=torch.long)
-        rows = ops_of(
-            Wrapped(lambda _, x, y: torch.searchsorted(x, y)), *map(torch.ones, [(9,), (5, 7)])
-        )
-    assert rows[0]["bytes"] == 4 * (9 + 35 + 35)
+        module = Wrapped(lambda _, x, y: (torch.searchsorted(x, y), torch.linalg.inv(y @ y.T)))
+        inputs = torch.ones(9), torch.ones(5, 7)
+    report = perfcalc.model(module, inputs, chip="h100", by="op")
+    assert {row["op"] for row in report.rows if row["total_bytes"]} == {"matmul"}
+    assert "searchsorted" in report.warnings[0] and "linalg_inv" in report.warnings[0]
     assert max(row["bytes"] for row in ops_of(bags, ids)) == 4096 * 20 * (8 + 128 * 4)
 
 
@@ -253,3 +254,48 @@ def test_measure_finds_the_ops_and_the_memory_of_the_dry_run(by):
     report = perfcalc.model(GPT, "batch=4 layers=2 sdpa=1", train=True, measure=True, by=by)
     assert sum(row["share"] for row in report.rows if row["error"] is not None) > 0.9
     assert abs(report.summary["memory_error"]) < 0.05
+
+
+def test_ops_and_advice_name_their_function_and_range(write):
+    path = write(
+        "net.py",
+        """import torch
+
+def head(x, w):
+    return (lambda: x @ w)()
+
+class Net(torch.nn.Linear):
+    def forward(self, x):
+        with torch.profiler.record_function("body"):
+            x = torch.relu(x)
+        return head(x, self.weight.T)
+
+def net():
+    return Net(768, 50257).bfloat16(), torch.ones(8192, 768, dtype=torch.bfloat16)
+""",
+    )
+    report = perfcalc.model(f"{path}:net", chip="h100", train=True, by="source")
+    assert report.rows[0]["source"] == report.advice[0]["source"] == f"{path}:3 head"
+    assert report.rows[0]["total_flops"] == 2 * 2 * 8192 * 768 * 50257  # x needs no gradient
+    ranges = perfcalc.model(f"{path}:net", chip="h100", by="range").rows
+    assert {row["range"]: row["calls"] for row in ranges} == {None: 1, "body": 1}
+    (listed, _) = sorted(
+        perfcalc.predict(ops=f"{path}:net", chip="h100").rows, key=lambda r: r["op"]
+    )
+    assert (listed["shape"], listed["calls"]) == ("m=8192 n=50257 k=768", 1)
+
+
+def test_the_shipped_list_of_pointwise_ops_is_torchs_own():
+    from perfcalc.workloads.readers.aten.streams import pointwise_names
+
+    names = (
+        name.removeprefix("aten::").split(".") for name in torch._C._dispatch_get_all_op_names()
+    )
+    tagged = {
+        name.strip("_")
+        for name, *overload in (each for each in names if "::" not in each[0])
+        if torch.Tag.pointwise
+        in getattr(getattr(torch.ops.aten, name), [*overload, "default"][0]).tags
+    }
+    assert len(tagged & pointwise_names()) > 0.9 * len(tagged)  # a later torch may tag more
+    assert not {"mm", "sort", "searchsorted", "linalg_inv_ex"} & pointwise_names()

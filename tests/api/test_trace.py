@@ -205,7 +205,7 @@ def test_ops_takes_a_trace():
 def test_a_chip_with_no_model_is_not_flattered_by_its_bound():
     report = perfcalc.predict(ops=STEP, chip="h100,tpuv6e")
     h100, tpu = (row["total_estimate_s"] / row["total_bound_s"] for row in report.rows[:2])
-    assert tpu > 0.85 * h100
+    assert tpu == approx(h100, rel=0.15)
     assert "ranges overlap" in report.verdict
 
 

@@ -152,4 +152,4 @@ def test_no_card_takes_far_longer_than_the_others_over_a_tiny_matmul(dtype):
 @pytest.mark.parametrize("chip", ["v100", "t4", "a100", "a100-pcie", "l4", "l40s"])
 def test_one_row_of_fp32_waits_for_memory(chip):
     (row,) = perfcalc.predict("matmul m=1 n=14336 k=4096", chip=chip, dtype="fp32").rows
-    assert row["estimate_s"] < 2 * row["bound_s"]
+    assert row["estimate_s"] < 1.9 * row["bound_s"]

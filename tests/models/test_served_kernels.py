@@ -25,7 +25,9 @@ def test_narrow_weights_pay_at_few_rows_and_not_at_many():
         narrow = row(f"quantized_linear m={m} n=16384 k=8192 weight_dtype=int4", "a100")
         return row(f"matmul m={m} n=16384 k=8192", "a100")["estimate_s"] / narrow["estimate_s"]
 
-    assert 2 < gain(1) < 4 and gain(8192) < 1.1
+    assert 2 < gain(1) < 4
+    # Both run on the same tensor cores. NVIDIA's times at 8,192 rows give 0.97 to 1.02.
+    assert gain(8192) == pytest.approx(1, abs=0.05)
 
 
 @given(st.integers(1, 40), st.sampled_from([1, 2, 8]), st.randoms())

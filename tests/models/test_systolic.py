@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,6 +42,7 @@ def test_the_simulator_is_exact_and_takes_the_closed_forms_cycles(dataflow, arra
 
 @every_dataflow
 def test_a_convolution_equals_torchs(dataflow):
+    torch = pytest.importorskip("torch")
     op = Conv2d(
         batch=2,
         channels=3,

@@ -15,6 +15,7 @@ from perfcalc.measure.bench.targets import Word, parse_selections
 from perfcalc.measure.timings import TimingMode
 from perfcalc.report.report import Report
 from perfcalc.units import split_list
+from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.readers.source import read_workload
 from perfcalc.workloads.readers.words import parse_ops
@@ -68,7 +69,9 @@ def timeout_of(given: units.Quantity | None) -> float | None:
 
 def _worst_ops(profiled: Workload) -> Workload:
     """Returns the ops of a trace that took longest in all, as one would type them."""
-    known = [call for call in profiled.calls if not isinstance(call.op, Custom)][:_WORST_OPS]
+    known = [call for call in profiled.calls if not isinstance(call.op, Custom | Collective)][
+        :_WORST_OPS
+    ]
     if not known:
         raise InputError("--ops: the trace has no op that bench can run; see `perfcalc trace`")
     own_s, all_s = (

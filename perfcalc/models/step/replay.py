@@ -31,10 +31,13 @@ class Replay:
         for index, turn in enumerate(self._turns):
             for cure in cures:
                 turn = cure(index, turn)
-            host_us += turn.launching_us + sum(turn.work_us.values()) + turn.own_us
+            # A call does its own work before its launch, or else after its wait.
+            early_us = turn.own_us * bool(turn.call.kernels)
+            host_us += turn.launching_us + sum(turn.work_us.values()) + early_us
             if turn.gpu_us > 0:
                 gpu_us = max(gpu_us, host_us + _LAUNCH_LATENCY_US) + turn.gpu_us
             ended_us.append(gpu_us)
             if turn.waits_for is not None:
                 host_us = max(host_us, ended_us[turn.waits_for])
+            host_us += turn.own_us - early_us
         return max(host_us, gpu_us) / 1e6

@@ -131,7 +131,7 @@ class _Walk:
             start_us, end_us, kind, name, *_ = span
             if kind is SpanKind.FUNCTION and not (_source(name) or name.startswith(_LAUNCHING)):
                 continue
-            leave(start_us + _TICK_US * (kind is not SpanKind.RUNTIME))
+            leave(start_us + _TICK_US * (kind is not SpanKind.RUNTIME or end_us > start_us))
             outer = stack[-1][1]
             if (
                 kind is SpanKind.STEP

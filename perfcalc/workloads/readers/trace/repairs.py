@@ -5,12 +5,12 @@ from collections import defaultdict
 from itertools import pairwise
 
 from perfcalc import display
-from perfcalc.workloads.timeline import Timeline
+from perfcalc.workloads.timeline import SpanKind, Timeline
 from perfcalc.workloads.workload import KernelRun
 
 _REAL_OVERLAP_US = 20
 """A kernel may start before the one ahead of it has ended, and a short one may even end first."""
-_LONGEST_US = 1e15
+_LONGEST_US, _LOST_US = 1e15, 1e7
 
 
 def repair(timeline: Timeline) -> None:
@@ -18,7 +18,9 @@ def repair(timeline: Timeline) -> None:
         if not (0 <= kernel.duration_us < _LONGEST_US and math.isfinite(kernel.start_us)):
             raise ValueError(f"a kernel starts at {kernel.start_us} and lasts {kernel.duration_us}")
     _restore_lost_starts(timeline)
+    _drop_lost_spans(timeline)
     timeline.kernels.sort(key=lambda kernel: kernel.start_us)
+    _align_clocks(timeline)
     _shorten_overruns(timeline)
 
 
@@ -31,10 +33,6 @@ def _restore_lost_starts(timeline: Timeline) -> None:
     lost = [place for place, kernel in enumerate(kernels) if kernel.start_us <= 0]
     if first_us <= span_us + sum(kernels[place].duration_us for place in lost):
         return
-    timeline.threads = {
-        thread: [span for span in spans if span.start_us > 0]
-        for thread, spans in timeline.threads.items()
-    }
     for place in lost:  # a profiler writes kernels in about the order that they ran
         earlier = (kernels[each] for each in range(place - 1, -1, -1))
         before = next((each for each in earlier if each.stream == kernels[place].stream), None)
@@ -45,6 +43,28 @@ def _restore_lost_starts(timeline: Timeline) -> None:
             f"the start time of {display.counted(len(lost), 'kernel')} is lost, with a timestamp "
             "of 0; each is taken to follow the one before it"
         )
+
+
+def _drop_lost_spans(timeline: Timeline) -> None:
+    own = [span for spans in timeline.threads.values() for span in spans]
+    if any(span.start_us <= 0 for span in own):
+        first_us = min((span.start_us for span in own if span.start_us > 0), default=0)
+        if first_us > max(span.end_us for span in own) - first_us > 0 and first_us > _LOST_US:
+            kept = {
+                t: [s for s in spans if s.start_us > 0] for t, spans in timeline.threads.items()
+            }
+            timeline.threads = kept
+            timeline.warnings.append("host events with a timestamp of 0 are left out")
+
+
+def _align_clocks(timeline: Timeline) -> None:
+    """No kernel starts before its launch, and at least one starts soon after."""
+    calls = (s for spans in timeline.threads.values() for s in spans if s.kind is SpanKind.RUNTIME)
+    launched_us = {call.number: call.start_us for call in calls if call.number is not None}
+    own = (kernel for kernel in timeline.kernels if kernel.correlation in launched_us)
+    delays_us = sorted(kernel.start_us - launched_us[kernel.correlation] for kernel in own)
+    if delays_us and not 0 <= (offset_us := delays_us[len(delays_us) // 200]) < _LOST_US:
+        timeline.kernels = [k._replace(start_us=k.start_us - offset_us) for k in timeline.kernels]
 
 
 def _shorten_overruns(timeline: Timeline) -> None:

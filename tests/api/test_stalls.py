@@ -1,0 +1,218 @@
+"""Why a GPU idles, and who waits for whom, on profiles with a planted cause."""
+
+import csv
+import random
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+import perfcalc
+from tests.traces import Profile
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def trace(write):
+    return lambda profile, by=None: perfcalc.trace(write("t.json", profile.text), by=by)
+
+
+def slow_input(profile):
+    call = profile.function
+    with call("load"), call("decode"), call("sort", "numpy/core.py"), call("<lambda>"):
+        profile.work(20_000)
+    profile.matmuls()
+
+
+def reads_values(profile):
+    profile.matmuls()
+    with profile.function("log"):
+        for _ in range(50):
+            profile.work(100)
+            with profile.span("cpu_op", "aten::_local_scalar_dense"):
+                profile.launch("Memcpy DtoH (Device -> Pinned)", 2, "gpu_memcpy", bytes=4)
+                profile.wait("cudaStreamSynchronize", 5)
+
+
+def frees_the_cache(profile):
+    with profile.span("cpu_op", "aten::empty"):
+        profile.wait("cudaMalloc", 3000)
+    profile.matmuls()
+    with profile.function("tidy"):
+        profile.wait("cudaFree", 2000)
+
+
+def pageable_copy(profile):
+    with profile.function("upload"), profile.span("cpu_op", "aten::copy_"):
+        profile.launch("Memcpy HtoD (Pageable -> Device)", 10_000, "gpu_memcpy", bytes=10**8)
+    profile.matmuls()
+
+
+def small_kernels(profile):
+    for _ in range(100):
+        profile.work(100)
+        profile.op("custom::tiny", us=5)
+
+
+@pytest.mark.parametrize(
+    ("step", "cause", "kind", "function", "gain_ms"),
+    [
+        (slow_input, "host_work", "host_work", "decode", 20),
+        (reads_values, "sync", "sync", "log", 5.7),
+        (frees_the_cache, "allocation", "allocation", "tidy", 5),
+        (pageable_copy, "launches", "copy", "upload", 8),  # pinned, 100 MB take 2 ms
+        (small_kernels, "launches", "host", "train", 9.5),
+    ],
+)
+def test_each_cause_gets_its_own_cure_and_no_other(trace, step, cause, kind, function, gain_ms):
+    profile = Profile()
+    for _ in profile.steps():
+        step(profile)
+    report = trace(profile, "idle")
+    (advice,) = report.advice
+    assert report.rows[0]["cause"] == cause
+    assert (advice["kind"], advice["source"]) == (kind, f"train.py:7 {function}")
+    assert advice["gain_s"] / 3 == approx(gain_ms / 1e3, rel=0.12)
+    assert advice["source"] in report.render("table").replace("\n  ", "")
+
+
+def test_host_work_that_the_gpu_hides_gains_nothing(trace):
+    profile = Profile()
+    for _ in profile.steps():
+        profile.matmuls(30)
+        slow_input(profile)
+    assert trace(profile).advice == []
+
+
+def test_a_gap_after_the_launch_is_the_devices(trace):
+    profile = Profile()
+    profile.matmuls()
+    profile.launch("late", 10, delay_us=50_000)
+    report = trace(profile, "idle")
+    assert (report.rows[0]["cause"], report.rows[0]["idle_s"]) == ("device", approx(0.05))
+    assert not report.advice and "does not show why" in report.verdict
+
+
+def test_a_stall_counts_from_its_steps_mark_and_falls_in_its_range(trace):
+    profile = Profile()
+    for _ in profile.steps():
+        with profile.range("outer"), profile.range("inner"):
+            slow_input(profile)
+    assert [row["idle_s"] for row in trace(profile, "step").rows] == approx([0.02] * 3, rel=0.01)
+    ranges = {row["range"]: row for row in trace(profile, "range").rows}
+    for name in ("outer", "inner"):
+        assert (ranges[name]["idle_s"], ranges[name]["calls"]) == (approx(0.06, rel=0.01), 30)
+    summary = trace(profile).summary
+    assert (summary["idle_s"], summary["step_s"]) == approx((0.04, 0.03), rel=0.01)
+
+
+def test_a_stall_before_the_first_kernel_counts_with_no_marks(trace):
+    profile = Profile()
+    with profile.function("__enter__", "torch/profiler/profiler.py"):
+        profile.work(500)
+    slow_input(profile)
+    profile.wait()
+    with profile.function("__exit__", "torch/profiler/profiler.py"):
+        profile.work(500)
+    report = trace(profile)
+    assert (report.advice[0]["gain_s"], report.summary["step_s"]) == approx((0.02, 0.03), rel=0.02)
+
+
+def test_a_backward_op_counts_for_its_forward_ops_function(trace):
+    profile = Profile()
+    with profile.function("train"):
+        with profile.function("forward", "transformers/models/llama.py"):
+            profile.matmuls(1, **{"Sequence number": 5})
+        with profile.function("backward", "torch/_tensor.py"):
+            profile.thread, name = 2, "autograd::engine::evaluate_function: MmBackward0"
+            with profile.span("cpu_op", name, **{"Sequence number": 5}):
+                profile.matmuls(2)
+            profile.thread = 1
+    row = trace(profile, "source").rows[0]
+    assert (row["source"], row["calls"]) == ("transformers/models/llama.py:7 forward", 3)
+
+
+def test_with_no_stacks_the_advice_names_the_range_and_how_to_get_more(trace):
+    profile = Profile()
+    for _ in profile.steps():
+        with profile.range("fetch"):
+            slow_input(profile)
+    profile.events = [event for event in profile.events if event["cat"] != "python_function"]
+    report = trace(profile)
+    assert (report.advice[0]["source"], report.advice[0]["range"]) == (None, "fetch")
+    assert "with_stack=True" in report.warnings[-1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_causes_add_up_to_the_time_that_no_kernel_ran(trace, seed):
+    profile, pick = Profile(), random.Random(seed).choice
+    for _ in profile.steps(2):
+        for _ in range(4):
+            pick([slow_input, reads_values, frees_the_cache, pageable_copy, small_kernels])(profile)
+    report, span_s = trace(profile, "idle"), (profile.host_us - 1e9) / 1e6
+    idle_s = span_s - report.summary["total_time_s"]
+    assert sum(row["idle_s"] for row in report.rows) == approx(idle_s, abs=1e-6)
+    assert report.summary["total_time_s"] / 2 < report.summary["step_s"] <= span_s / 2
+
+
+def test_a_real_loader_is_found_and_gains_what_was_measured():
+    """With no profiler, its steps took 13.8 ms on an H100, and 5.2 ms with the batch ready."""
+    report = perfcalc.trace(ROOT / "examples/stalled.json.gz")
+    assert report.advice[0]["source"].endswith("__getitem__") and "num_workers" in report.verdict
+    assert report.summary["step_s"] == approx(13.8e-3, rel=0.12)
+    assert report.advice[0]["gain_s"] / 3 == approx(8.7e-3, rel=0.2)
+
+
+def test_the_profilers_cost_is_taken_out():
+    folder = ROOT / "benchmarks/times/h100-hosts"
+    walls_us = dict(csv.reader((folder / "steps.csv").read_text().splitlines()))
+    summary = perfcalc.trace(folder / "bert_small-train-stacks.json.gz").summary
+    wall_s = float(walls_us["bert_small-train"]) / 1e6
+    assert summary["busy_s"] + summary["idle_s"] > 1.4 * wall_s
+    assert summary["step_s"] == approx(wall_s, rel=0.2)
+
+
+def job(write, late, slow_us=0, host_us=0, world_size=4):
+    """Each rank's clock starts elsewhere, and the all-reduce takes 600 µs once all have come."""
+    message = {"Collective name": "allreduce", "In msg nelems": 2**26, "Out msg nelems": 2**26}
+    message |= {"Group size": 4, "dtype": "BFloat16", "Process Group Name": "0"}
+    for rank in range(4):
+        profile = Profile(
+            1e9 * (rank + 1), distributedInfo={"rank": rank, "world_size": world_size}
+        )
+        for _ in profile.steps():
+            with profile.function("fetch"):
+                profile.work(host_us * (rank == late))
+            profile.matmuls(us=1000 + slow_us * (rank == late))
+            profile.launch(
+                "ncclDevKernel_AllReduce",
+                600 + (10 * slow_us + host_us) * (rank != late),
+                **message,
+            )
+        path = write(f"job/{3 - rank}.json", profile.text)
+    return path.parent
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [({"slow_us": 300}, "slow kernels"), ({"host_us": 3000}, "host of rank 2")]
+)
+def test_the_straggler_is_found_with_why_it_is_late(write, fault, words):
+    folder = job(write, 2, **fault)
+    report = perfcalc.trace(folder, by="rank")
+    assert (report.summary["ranks"], report.summary["straggler"]) == (4, 2)
+    assert [row["waiting_s"] for row in report.rows] == approx([9e-3, 9e-3, 0, 9e-3])
+    advice = next(each for each in report.advice if each["kind"] == "straggler")
+    assert words in advice["advice"] and advice["gain_s"] == approx(9e-3)
+    row = next(row for row in perfcalc.trace(*folder.iterdir()).rows if row["op"] == "all_reduce")
+    assert row["bus_bytes_per_s"] == approx(2**27 * 2 * 3 / 4 / 600e-6)
+    assert row["limit"] == "link"
+
+
+def test_even_ranks_have_no_straggler_and_missing_ones_are_named(write, refused):
+    folder = job(write, None, world_size=16)
+    report = perfcalc.trace(folder)
+    assert report.summary["straggler"] is None and "16 ranks" in report.warnings[0]
+    assert report.summary["step_s"] == approx(10.6e-3, rel=0.01)
+    write("job/again.json", (folder / "0.json").read_text())
+    refused("trace job", "rank 3", "one run")

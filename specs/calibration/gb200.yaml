@@ -14,16 +14,18 @@ matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.11, load_b
   dram_share: 1.04, dram_sharpness: 2.94, crowd_kib: 401.0, fill_latencies: 13.5, crowd_latencies: 2.97,
   sum_bytes_per_clock: 17.8, merge_launches: 0.398, short_low: 0.881, short_high: 1.4, long_low: 0.883,
   long_high: 1.19}
-all_gather: {start_us: 7.87, hop_us: 1.41, quick_share: 0.377, bulk_us: 9.1, bulk_hop_us: 4.09, share_of_2: 0.495,
-  share_of_4: 0.668, share_of_8: 0.817, short_low: 0.962, short_high: 1.12, long_low: 0.962, long_high: 1.12}
-all_reduce: {start_us: 9.49, hop_us: 2.61, quick_share: 0.411, bulk_us: 16.1, bulk_hop_us: 6.01, share_of_2: 0.63,
-  share_of_4: 0.712, share_of_8: 0.82, short_low: 0.879, short_high: 1.38, long_low: 0.877, long_high: 1.52}
-all_reduce_server: {start_us: 3.1, hop_us: 0.173, quick_share: 0.453, bulk_us: 29.6, bulk_hop_us: 0.39,
-  share_of_2: 0.548, share_of_4: 0.684, share_of_8: 0.757, short_low: 0.734, short_high: 1.16, long_low: 0.498,
-  long_high: 2.37}
-all_to_all: {start_us: 8.43, hop_us: 0.326, quick_share: 0.0364, bulk_us: 6.12, bulk_hop_us: 0.0883,
-  share_of_2: 0.358, share_of_4: 0.543, share_of_8: 0.62, short_low: 0.919, short_high: 1.17, long_low: 0.919,
-  long_high: 1.17}
-reduce_scatter: {start_us: 7.62, hop_us: 1.28, quick_share: 0.387, bulk_us: 8.76, bulk_hop_us: 5.55,
-  share_of_2: 0.463, share_of_4: 0.676, share_of_8: 0.788, short_low: 0.944, short_high: 1.14, long_low: 0.944,
-  long_high: 1.14}
+all_gather: {source: aiconfigurator, mark: derived, start_us: 7.83, hop_us: 1.4, quick_share: 0.363,
+  bulk_us: 8.79, bulk_hop_us: 4.7, share_of_2: 0.495, share_of_4: 0.673, share_of_8: 0.821, short_low: 0.962,
+  short_high: 1.12, long_low: 0.962, long_high: 1.12}
+all_reduce: {source: aiconfigurator, mark: derived, start_us: 9.47, hop_us: 2.63, quick_share: 0.332,
+  bulk_us: 15.6, bulk_hop_us: 17.7, share_of_2: 0.629, share_of_4: 0.954, share_of_8: 0.817, short_low: 0.884,
+  short_high: 1.38, long_low: 0.88, long_high: 1.52}
+all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 3.1, hop_us: 0.173, quick_share: 0.454,
+  bulk_us: 29.6, bulk_hop_us: 0.4, share_of_2: 0.548, share_of_4: 0.684, share_of_8: 0.757, short_low: 0.734,
+  short_high: 1.16, long_low: 0.497, long_high: 2.37}
+all_to_all: {source: aiconfigurator, mark: derived, start_us: 8.43, hop_us: 0.329, quick_share: 0.0366,
+  bulk_us: 6.11, bulk_hop_us: 0.0919, share_of_2: 0.358, share_of_4: 0.543, share_of_8: 0.623, short_low: 0.919,
+  short_high: 1.17, long_low: 0.919, long_high: 1.17}
+reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 7.62, hop_us: 1.28, quick_share: 0.387,
+  bulk_us: 8.76, bulk_hop_us: 5.55, share_of_2: 0.463, share_of_4: 0.676, share_of_8: 0.788, short_low: 0.944,
+  short_high: 1.14, long_low: 0.944, long_high: 1.14}

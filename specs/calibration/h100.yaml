@@ -299,19 +299,19 @@ step_matrix: {source: calibration, mark: derived, step_share: 1.0, warm_gain: 1.
 step_vector: {source: calibration, mark: derived, step_share: 1.01, warm_gain: 0.901, warm_l2_share: 0.595,
   start_launches: 0.815, short_low: 0.762, short_high: 1.26, long_low: 0.685, long_high: 1.12}
 all_gather: {source: aiconfigurator, mark: derived, start_us: 4.28, hop_us: 0.844, quick_share: 0.416,
-  bulk_us: 16.7, bulk_hop_us: 0.186, share_of_2: 0.552, share_of_4: 0.689, share_of_8: 0.788, short_low: 0.882,
-  short_high: 1.19, long_low: 0.88, long_high: 1.09}
+  bulk_us: 16.7, bulk_hop_us: 0.177, share_of_2: 0.552, share_of_4: 0.689, share_of_8: 0.788, short_low: 0.882,
+  short_high: 1.19, long_low: 0.881, long_high: 1.09}
 all_reduce: {source: aiconfigurator, mark: derived, start_us: 5.04, hop_us: 1.6, quick_share: 0.465,
-  bulk_us: 10.9, bulk_hop_us: 3.32, share_of_2: 0.605, share_of_4: 0.768, share_of_8: 0.996, short_low: 0.897,
-  short_high: 1.19, long_low: 0.895, long_high: 1.19}
-all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.73, hop_us: 0.223, quick_share: 0.631,
-  bulk_us: 27.2, bulk_hop_us: 0.38, share_of_2: 0.738, share_of_4: 0.746, share_of_8: 0.973, short_low: 0.693,
-  short_high: 1.44, long_low: 0.769, long_high: 1.37}
+  bulk_us: 10.9, bulk_hop_us: 3.32, share_of_2: 0.605, share_of_4: 0.768, share_of_8: 0.996, short_low: 0.899,
+  short_high: 1.19, long_low: 0.899, long_high: 1.19}
+all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.73, hop_us: 0.224, quick_share: 0.631,
+  bulk_us: 27.2, bulk_hop_us: 0.457, share_of_2: 0.738, share_of_4: 0.746, share_of_8: 0.974, short_low: 0.691,
+  short_high: 1.43, long_low: 0.768, long_high: 1.37}
 all_to_all: {source: aiconfigurator, mark: derived, start_us: 5.52, hop_us: 0.259, quick_share: 0.538,
   bulk_us: 15.6, bulk_hop_us: 1.05, share_of_2: 0.628, share_of_4: 0.657, share_of_8: 0.715, short_low: 0.79,
   short_high: 1.96, long_low: 0.763, long_high: 1.78}
-reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.32, hop_us: 0.771, quick_share: 0.523,
-  bulk_us: 8.43, bulk_hop_us: 0.735, share_of_2: 0.505, share_of_4: 0.645, share_of_8: 0.745, short_low: 0.891,
+reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.31, hop_us: 0.771, quick_share: 0.523,
+  bulk_us: 8.43, bulk_hop_us: 0.735, share_of_2: 0.505, share_of_4: 0.645, share_of_8: 0.745, short_low: 0.892,
   short_high: 1.09, long_low: 0.853, long_high: 1.26}
 linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.22, load_bytes_per_clock: 29.3,
   sharpness: 9.45, step_clocks: 21.3, block_clocks: 617.0, store_bytes_per_clock: 17.6, evened_odds: 7.48,
@@ -323,29 +323,31 @@ linear_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.933, loa
   dram_share: 0.982, dram_sharpness: 1.32, crowd_kib: 6200.0, fill_latencies: 4.84, crowd_latencies: 7.58,
   sum_bytes_per_clock: 1.27, merge_launches: 0.469, serial_clocks: 2.11, serial_power: 4.24, narrowing_passes: 1.09,
   row_clocks: 0.0788, short_low: 0.865, short_high: 1.31, long_low: 0.854, long_high: 1.43}
-moe: {source: aiconfigurator, mark: derived, compute_share: 0.94, dram_share: 1.05, dram_sharpness: 1.55,
-  ends_depth: 94.8, padding_rows: 93.2, padding_power: 0.0795, serial_clocks: 3.59, serial_power: 0.123,
-  busiest_deviations: 1.01, width_passes: 0.433, inner_passes: 1.2, own_launches: 16.1, every_width_passes: 1.34,
-  every_inner_passes: 7.95, expert_clocks: 8.73, short_low: 0.863, short_high: 1.21, long_low: 0.863,
+moe: {source: aiconfigurator, mark: derived, compute_share: 0.939, dram_share: 1.05, dram_sharpness: 1.56,
+  ends_depth: 92.9, padding_rows: 94.4, padding_power: 0.078, serial_clocks: 3.59, serial_power: 0.124,
+  busiest_deviations: 1.01, width_passes: 0.486, inner_passes: 1.09, own_launches: 16.1, every_width_passes: 1.33,
+  every_inner_passes: 7.99, expert_clocks: 8.73, short_low: 0.863, short_high: 1.21, long_low: 0.863,
   long_high: 1.21}
-moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.233, dram_share: 0.188, dram_sharpness: 6.73,
-  ends_depth: 220, padding_rows: 156, padding_power: 0.00672, serial_clocks: 2.18, serial_power: 1.48,
-  busiest_deviations: 0.977, width_passes: 0.894, inner_passes: 1.73, own_launches: 21.4, every_width_passes: 0.389,
-  every_inner_passes: 0.38, expert_clocks: 10.7, short_low: 0.75, short_high: 1.24, long_low: 0.75,
+moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.233, dram_share: 0.188, dram_sharpness: 6.74,
+  ends_depth: 220.0, padding_rows: 156.0, padding_power: 0.00672, serial_clocks: 2.12, serial_power: 1.54,
+  busiest_deviations: 0.977, width_passes: 0.902, inner_passes: 1.73, own_launches: 21.4, every_width_passes: 0.386,
+  every_inner_passes: 0.384, expert_clocks: 10.7, short_low: 0.75, short_high: 1.24, long_low: 0.75,
   long_high: 1.24}
-moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.617, dram_share: 0.964, dram_sharpness: 1.99,
-  ends_depth: 231, padding_rows: 43.1, padding_power: 0.0847, serial_clocks: 4.02, serial_power: 6.46,
-  busiest_deviations: 0.585, width_passes: 0.776, inner_passes: 5.24, own_launches: 22.3, every_width_passes: 2.08,
-  every_inner_passes: 0.298, expert_clocks: 7.93, short_low: 0.842, short_high: 1.24, long_low: 0.842,
+moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.618, dram_share: 0.963, dram_sharpness: 2.0,
+  ends_depth: 231.0, padding_rows: 43.2, padding_power: 0.0849, serial_clocks: 4.03, serial_power: 6.17,
+  busiest_deviations: 0.585, width_passes: 0.787, inner_passes: 5.2, own_launches: 22.3, every_width_passes: 2.07,
+  every_inner_passes: 0.336, expert_clocks: 7.93, short_low: 0.842, short_high: 1.24, long_low: 0.842,
   long_high: 1.24}
-moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.616, dram_share: 1.53, dram_sharpness: 1.75,
-  ends_depth: 109, padding_rows: 35.9, padding_power: 0.0905, serial_clocks: 3.75, serial_power: 0.126,
-  busiest_deviations: 0.533, width_passes: 0.429, inner_passes: 1.2, every_width_passes: 1.3, every_inner_passes: 64.4,
-  own_launches: 17.3, expert_clocks: 8.77, short_low: 0.723, short_high: 1.2, long_low: 0.723, long_high: 1.2}
-moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.23, dram_share: 1.06, dram_sharpness: 1.57,
-  ends_depth: 48, padding_rows: 92.3, padding_power: 0.105, serial_clocks: 9.81, serial_power: 0.121,
-  busiest_deviations: 1.61, width_passes: 0.428, inner_passes: 1.19, every_width_passes: 0.848, every_inner_passes: 1.01,
-  own_launches: 8.18, expert_clocks: 8.66, short_low: 0.653, short_high: 1.51, long_low: 0.653, long_high: 1.51}
+moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.65, dram_share: 1.1, dram_sharpness: 3.36,
+  ends_depth: 122.0, padding_rows: 36.4, padding_power: 0.104, serial_clocks: 3.68, serial_power: 0.127,
+  busiest_deviations: 0.496, width_passes: 0.479, inner_passes: 1.09, own_launches: 17.5, every_width_passes: 1.28,
+  every_inner_passes: 67.7, expert_clocks: 8.77, short_low: 0.721, short_high: 1.21, long_low: 0.721,
+  long_high: 1.21}
+moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.22, dram_share: 1.05, dram_sharpness: 1.59,
+  ends_depth: 46.8, padding_rows: 91.9, padding_power: 0.102, serial_clocks: 9.82, serial_power: 0.122,
+  busiest_deviations: 1.6, width_passes: 0.48, inner_passes: 1.08, own_launches: 8.12, every_width_passes: 0.857,
+  every_inner_passes: 0.966, expert_clocks: 8.66, short_low: 0.674, short_high: 1.39, long_low: 0.674,
+  long_high: 1.39}
 conv_grouped_odd: {source: calibration, mark: derived, compute_share: 0.364, load_bytes_per_clock: 16.0,
   sharpness: 2.85, step_clocks: 238.0, block_clocks: 1760.0, store_bytes_per_clock: 16.2, evened_odds: 0.603,
   dram_share: 0.934, dram_sharpness: 3.95, crowd_kib: 362.0, fill_latencies: 82.4, crowd_latencies: 12.9,

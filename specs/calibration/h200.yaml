@@ -22,20 +22,20 @@ matmul_unaligned: {source: h200-calibration, mark: derived, cool_share: 0.369, l
   off_sector_dram: 0.132, reread_share: 0.301, kept_share: 0.514, tiles_per_sm: 1.03, evened_odds: 4.21,
   width_gain: 1.59, short_low: 0.811, short_high: 1.14, long_low: 0.811, long_high: 1.14}
 all_gather: {source: aiconfigurator, mark: derived, start_us: 4.2, hop_us: 1.16, quick_share: 0.411,
-  bulk_us: 14.9, bulk_hop_us: 0.138, share_of_2: 0.555, share_of_4: 0.701, share_of_8: 0.757, short_low: 0.835,
-  short_high: 1.15, long_low: 0.853, long_high: 1.11}
+  bulk_us: 15.0, bulk_hop_us: 0.136, share_of_2: 0.555, share_of_4: 0.701, share_of_8: 0.757, short_low: 0.835,
+  short_high: 1.15, long_low: 0.854, long_high: 1.11}
 all_reduce: {source: aiconfigurator, mark: derived, start_us: 5.18, hop_us: 1.73, quick_share: 0.465,
-  bulk_us: 11, bulk_hop_us: 3.22, share_of_2: 0.642, share_of_4: 0.787, share_of_8: 1.02, short_low: 0.908,
-  short_high: 1.12, long_low: 0.908, long_high: 1.2}
-all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.65, hop_us: 0.275, quick_share: 0.624,
+  bulk_us: 11.0, bulk_hop_us: 3.22, share_of_2: 0.642, share_of_4: 0.787, share_of_8: 1.02, short_low: 0.908,
+  short_high: 1.12, long_low: 0.911, long_high: 1.2}
+all_reduce_server: {source: aiconfigurator, mark: derived, start_us: 1.65, hop_us: 0.274, quick_share: 0.625,
   bulk_us: 13.6, bulk_hop_us: 0.738, share_of_2: 0.702, share_of_4: 0.713, share_of_8: 0.991, short_low: 0.663,
   short_high: 1.5, long_low: 0.756, long_high: 1.37}
 all_to_all: {source: aiconfigurator, mark: derived, start_us: 5.97, hop_us: 0.349, quick_share: 0.591,
   bulk_us: 15.9, bulk_hop_us: 0.569, share_of_2: 0.653, share_of_4: 0.71, share_of_8: 0.708, short_low: 0.775,
   short_high: 1.56, long_low: 0.748, long_high: 1.48}
-reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.38, hop_us: 0.888, quick_share: 0.537,
-  bulk_us: 7.85, bulk_hop_us: 1.09, share_of_2: 0.512, share_of_4: 0.668, share_of_8: 0.759, short_low: 0.892,
-  short_high: 1.15, long_low: 0.892, long_high: 1.32}
+reduce_scatter: {source: aiconfigurator, mark: derived, start_us: 4.36, hop_us: 0.893, quick_share: 0.528,
+  bulk_us: 8.11, bulk_hop_us: 1.1, share_of_2: 0.513, share_of_4: 0.671, share_of_8: 0.761, short_low: 0.892,
+  short_high: 1.15, long_low: 0.889, long_high: 1.26}
 linear_fp8: {source: aiconfigurator, mark: derived, compute_share: 1.24, load_bytes_per_clock: 31.3,
   sharpness: 10.1, step_clocks: 54.6, block_clocks: 429.0, store_bytes_per_clock: 15.2, evened_odds: 4.21,
   dram_share: 1.02, dram_sharpness: 1.25, crowd_kib: 749.0, fill_latencies: 8.14, crowd_latencies: 5.26,
@@ -46,26 +46,28 @@ linear_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.893, loa
   dram_share: 0.973, dram_sharpness: 1.71, crowd_kib: 4750.0, fill_latencies: 4.7, crowd_latencies: 7.67,
   sum_bytes_per_clock: 3.09, merge_launches: 0.772, serial_clocks: 1.87, serial_power: 2.3, narrowing_passes: 1.34,
   row_clocks: 0.261, short_low: 0.847, short_high: 1.34, long_low: 0.863, long_high: 1.43}
-moe: {source: aiconfigurator, mark: derived, compute_share: 1.04, dram_share: 1.15, dram_sharpness: 2.67,
-  ends_depth: 74.8, padding_rows: 128, padding_power: 0.0337, serial_clocks: 3.83, serial_power: 0.0443,
-  busiest_deviations: 1.04, width_passes: 0.665, inner_passes: 1.09, own_launches: 16.7, every_width_passes: 2.38,
-  every_inner_passes: 7.66, expert_clocks: 9.45, short_low: 0.865, short_high: 1.2, long_low: 0.865,
-  long_high: 1.2}
-moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.277, dram_share: 0.134, dram_sharpness: 5.44,
-  ends_depth: 239, padding_rows: 169, padding_power: 0.00769, serial_clocks: 2.33, serial_power: 1.4,
-  busiest_deviations: 0.946, width_passes: 1.72, inner_passes: 2.21, own_launches: 22.2, every_width_passes: 0.555,
-  every_inner_passes: 0.449, expert_clocks: 9.01, short_low: 0.748, short_high: 1.24, long_low: 0.748,
+moe: {source: aiconfigurator, mark: derived, compute_share: 1.05, dram_share: 1.1, dram_sharpness: 3.21,
+  ends_depth: 80.3, padding_rows: 125.0, padding_power: 0.0436, serial_clocks: 3.67, serial_power: 0.0403,
+  busiest_deviations: 1.04, width_passes: 0.597, inner_passes: 0.98, own_launches: 16.9, every_width_passes: 2.28,
+  every_inner_passes: 7.92, expert_clocks: 9.6, short_low: 0.866, short_high: 1.19, long_low: 0.866,
+  long_high: 1.19}
+moe_fp8: {source: aiconfigurator, mark: derived, compute_share: 0.276, dram_share: 0.134, dram_sharpness: 5.44,
+  ends_depth: 239.0, padding_rows: 169.0, padding_power: 0.00735, serial_clocks: 2.27, serial_power: 1.47,
+  busiest_deviations: 0.946, width_passes: 1.74, inner_passes: 2.22, own_launches: 22.2, every_width_passes: 0.557,
+  every_inner_passes: 0.417, expert_clocks: 9.01, short_low: 0.748, short_high: 1.24, long_low: 0.748,
   long_high: 1.24}
-moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.644, dram_share: 0.974, dram_sharpness: 2.02,
-  ends_depth: 243, padding_rows: 40.7, padding_power: 0.0989, serial_clocks: 2.31, serial_power: 1.45,
-  busiest_deviations: 0.555, width_passes: 0.986, inner_passes: 9.09, own_launches: 24.5, every_width_passes: 2.15,
-  every_inner_passes: 0.237, expert_clocks: 6.5, short_low: 0.838, short_high: 1.27, long_low: 0.838,
+moe_blocks: {source: aiconfigurator, mark: derived, compute_share: 0.644, dram_share: 0.974, dram_sharpness: 2.01,
+  ends_depth: 244.0, padding_rows: 40.4, padding_power: 0.0995, serial_clocks: 2.31, serial_power: 1.47,
+  busiest_deviations: 0.555, width_passes: 0.942, inner_passes: 9.09, own_launches: 24.5, every_width_passes: 2.17,
+  every_inner_passes: 0.175, expert_clocks: 6.49, short_low: 0.838, short_high: 1.27, long_low: 0.838,
   long_high: 1.27}
-moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.708, dram_share: 1.24, dram_sharpness: 2.81,
-  ends_depth: 87.5, padding_rows: 36.8, padding_power: 0.159, serial_clocks: 4.17, serial_power: 0.0456,
-  busiest_deviations: 0.495, width_passes: 0.664, inner_passes: 1.09, every_width_passes: 2.36, every_inner_passes: 104,
-  own_launches: 17.3, expert_clocks: 9.48, short_low: 0.804, short_high: 1.3, long_low: 0.804, long_high: 1.3}
-moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.74, dram_share: 1.07, dram_sharpness: 2.6,
-  ends_depth: 30.2, padding_rows: 123, padding_power: 0.177, serial_clocks: 8.82, serial_power: 0.0438,
-  busiest_deviations: 1.74, width_passes: 0.654, inner_passes: 1.08, every_width_passes: 1.52, every_inner_passes: 1.93,
-  own_launches: 11.2, expert_clocks: 9.39, short_low: 0.638, short_high: 1.5, long_low: 0.638, long_high: 1.5}
+moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.713, dram_share: 1.1, dram_sharpness: 3.36,
+  ends_depth: 91.6, padding_rows: 36.6, padding_power: 0.164, serial_clocks: 4.04, serial_power: 0.0413,
+  busiest_deviations: 0.496, width_passes: 0.596, inner_passes: 0.982, own_launches: 17.6, every_width_passes: 2.26,
+  every_inner_passes: 104.0, expert_clocks: 9.63, short_low: 0.694, short_high: 1.2, long_low: 0.694,
+  long_high: 1.2}
+moe_mxfp4: {source: aiconfigurator, mark: derived, compute_share: 1.25, dram_share: 1.08, dram_sharpness: 3.27,
+  ends_depth: 25.5, padding_rows: 93.4, padding_power: 0.147, serial_clocks: 8.77, serial_power: 0.0401,
+  busiest_deviations: 1.42, width_passes: 0.582, inner_passes: 0.958, own_launches: 10.9, every_width_passes: 0.92,
+  every_inner_passes: 1.07, expert_clocks: 9.53, short_low: 0.658, short_high: 1.37, long_low: 0.658,
+  long_high: 1.37}

@@ -14,18 +14,18 @@ matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.04, load_b
   dram_share: 0.979, dram_sharpness: 1.72, crowd_kib: 408.0, fill_latencies: 5.35, crowd_latencies: 2.52,
   sum_bytes_per_clock: 16.5, merge_launches: 0.358, short_low: 0.942, short_high: 1.07, long_low: 0.942,
   long_high: 1.07}
-all_gather_pcie: {start_us: 4.42, hop_us: 1.48, quick_share: 0.473, bulk_us: 9.1, bulk_hop_us: 1.98,
-  share_of_2: 0.509, share_of_4: 0.377, share_of_8: 0.37, short_low: 0.901, short_high: 1.1, long_low: 0.914,
-  long_high: 1.12}
-all_reduce_pcie: {start_us: 4.84, hop_us: 3.17, quick_share: 0.574, bulk_us: 10.5, bulk_hop_us: 2.36,
-  share_of_2: 0.589, share_of_4: 0.406, share_of_8: 0.383, short_low: 0.887, short_high: 1.16, long_low: 0.886,
-  long_high: 1.19}
-all_reduce_server_pcie: {start_us: 4.66, hop_us: 3.18, quick_share: 0.582, bulk_us: 9.5, bulk_hop_us: 3.96,
-  share_of_2: 0.588, share_of_4: 0.413, share_of_8: 0.381, short_low: 0.664, short_high: 1.12, long_low: 0.76,
-  long_high: 1.2}
-all_to_all_pcie: {start_us: 4.83, hop_us: 0.519, quick_share: 0.185, bulk_us: 2.28, bulk_hop_us: 1.94,
-  share_of_2: 0.411, share_of_4: 0.371, share_of_8: 0.268, short_low: 0.881, short_high: 1.41, long_low: 0.805,
-  long_high: 1.2}
-reduce_scatter_pcie: {start_us: 4.33, hop_us: 1.62, quick_share: 0.513, bulk_us: 8.91, bulk_hop_us: 1.43,
-  share_of_2: 0.493, share_of_4: 0.379, share_of_8: 0.37, short_low: 0.872, short_high: 1.16, long_low: 0.877,
-  long_high: 1.19}
+all_gather_pcie: {source: aiconfigurator, mark: derived, start_us: 4.41, hop_us: 1.49, quick_share: 0.467,
+  bulk_us: 9.32, bulk_hop_us: 1.87, share_of_2: 0.51, share_of_4: 0.376, share_of_8: 0.369, short_low: 0.901,
+  short_high: 1.1, long_low: 0.91, long_high: 1.12}
+all_reduce_pcie: {source: aiconfigurator, mark: derived, start_us: 4.85, hop_us: 3.17, quick_share: 0.577,
+  bulk_us: 10.3, bulk_hop_us: 3.29, share_of_2: 0.589, share_of_4: 0.407, share_of_8: 0.386, short_low: 0.889,
+  short_high: 1.16, long_low: 0.887, long_high: 1.19}
+all_reduce_server_pcie: {source: aiconfigurator, mark: derived, start_us: 4.66, hop_us: 3.18, quick_share: 0.582,
+  bulk_us: 9.46, bulk_hop_us: 3.97, share_of_2: 0.588, share_of_4: 0.413, share_of_8: 0.381, short_low: 0.664,
+  short_high: 1.12, long_low: 0.76, long_high: 1.2}
+all_to_all_pcie: {source: aiconfigurator, mark: derived, start_us: 4.85, hop_us: 0.521, quick_share: 0.191,
+  bulk_us: 2.13, bulk_hop_us: 2.73, share_of_2: 0.411, share_of_4: 0.375, share_of_8: 0.28, short_low: 0.881,
+  short_high: 1.41, long_low: 0.805, long_high: 1.2}
+reduce_scatter_pcie: {source: aiconfigurator, mark: derived, start_us: 4.26, hop_us: 1.62, quick_share: 0.48,
+  bulk_us: 8.28, bulk_hop_us: 1.54, share_of_2: 0.49, share_of_4: 0.379, share_of_8: 0.37, short_low: 0.869,
+  short_high: 1.16, long_low: 0.873, long_high: 1.19}

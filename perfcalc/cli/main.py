@@ -2,9 +2,11 @@
 
 import gc
 import inspect
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -38,7 +40,7 @@ def _root(
     """How fast can this run on this accelerator, why, and did it?"""
 
 
-def build_app(only: str | None = None) -> typer.Typer:
+def build_app(only: str | None = None, arguments: Sequence[str] = ()) -> typer.Typer:
     """With `only`, just that command: building all their flags would slow every start."""
     app = typer.Typer(
         add_completion=only is None,
@@ -55,11 +57,11 @@ def build_app(only: str | None = None) -> typer.Typer:
                 help=f"{summary}\n\nExample: {example}",
                 short_help=f"\b\n{summary}\n[dim]{example}[/dim]",
                 rich_help_panel=command.group,
-            )(_with_output_flags(command))
+            )(_with_output_flags(command, arguments))
     return app
 
 
-def _with_output_flags(command: Command) -> Any:
+def _with_output_flags(command: Command, arguments: Sequence[str]) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
         output = output.checked(flags.values())
@@ -67,7 +69,8 @@ def _with_output_flags(command: Command) -> Any:
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         with noting_inputs() as inputs:
             report = command.handler(**flags)
-        return output.deliver(report, inputs)
+        command_line = shlex.join(["perfcalc", *arguments])
+        return output.deliver(replace(report, command_line=command_line), inputs)
 
     shared = inspect.signature(Output).parameters.values()
     parameters = [
@@ -83,7 +86,7 @@ def run(arguments: Sequence[str]) -> int:
     """Runs one command line, and returns its exit status."""
     name = arguments[0] if arguments and arguments[0] in COMMANDS else None
     try:
-        app = build_app(name)
+        app = build_app(name, arguments)
         return int(app(list(arguments) or ["--help"], "perfcalc", standalone_mode=False) or 0)
     except PerfcalcError as error:
         message, status = str(error), error.exit_status

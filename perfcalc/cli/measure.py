@@ -113,7 +113,7 @@ def probe(
     return call("probe", locals())
 
 
-@command(GROUP, "compare main.json branch.json --output report.md")
+@command(GROUP, "compare main.json branch.json --output report.md", plots=True)
 def compare(
     old: Annotated[
         str, shared.argument("OLD", "The baseline: a FILE.py, a bench result or a trace.")

@@ -22,11 +22,12 @@ _PANEL = {"rich_help_panel": "Output"}
 
 class Output(NamedTuple):
     format: Annotated[
-        Text, flag("--format", "NAME", "table (the default), json, csv or markdown.", **_PANEL)
+        Text,
+        flag("--format", "NAME", "table (the default), json, csv, markdown or html.", **_PANEL),
     ] = None
     json: Annotated[bool, switch("--json", "Short for --format json.", **_PANEL)] = False
     output: Annotated[
-        Texts, flag("--output", "FILE", "Also save as .json, .csv, .md or .txt.", **_PANEL)
+        Texts, flag("--output", "FILE", "Also save as .json, .csv, .md, .txt or .html.", **_PANEL)
     ] = None
     plot: Annotated[
         Texts, flag("--plot", "FILE", "Save the chart as .png, .svg or .pdf.", **_PANEL)

@@ -3,18 +3,48 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777", "#AAAAAA")
+"""Okabe and Ito's palette, which colour-blind readers can tell apart."""
+BLUE, RED, GREEN, PURPLE, ORANGE, SKY, DARK, GREY = range(len(COLOURS))
+
+
+class Block(NamedTuple):
+    """A stretch of one lane: of a timeline, of a flame graph, or of a chart of level bars."""
+
+    lane: int
+    start: float
+    width: float
+    label: str = ""
+    note: str = ""
+    """What a page says of it under the pointer. Line breaks are kept."""
+    shade: float = 1
+    """How strongly it is coloured, from 0 to 1."""
+    doubt: tuple[float, float] | None = None
+    """The lowest and the highest place where it could end."""
+
+    @property
+    def opacity(self) -> float:
+        return 0.15 + 0.65 * self.shade
+
 
 class Series(NamedTuple):
     label: str
-    points: Sequence[tuple[float, float]]
-    style: Literal["line", "dashed", "dotted", "curve", "points", "bars"] = "curve"
-    """A curve is a line with a marker at each point. Bars of several series are stacked."""
+    points: Sequence[tuple[float, float]] = ()
+    style: Literal["line", "dashed", "dotted", "curve", "points", "bars", "area"] = "curve"
+    """A curve is a line with a marker at each point. Bars and areas are stacked."""
     names: Sequence[str] = ()
-    """One for each point, or none."""
+    """There is one for each point, or none."""
     colour: int | None = None
     """Series with the same number share a colour."""
     weights: Sequence[float] = ()
-    """For points: the share of the whole that each stands for, drawn as its area."""
+    """The share of the whole that each point stands for, which is drawn as its area."""
+    notes: Sequence[str] = ()
+    """What a page says of each point under the pointer."""
+    blocks: Sequence[Block] = ()
+    """A chart with lanes has these in place of points."""
+
+    def colour_at(self, index: int) -> str:
+        return COLOURS[(index if self.colour is None else self.colour) % len(COLOURS)]
 
 
 class Chart(NamedTuple):
@@ -24,8 +54,22 @@ class Chart(NamedTuple):
     log_x: bool = False
     log_y: bool = False
     x_names: Sequence[str] = ()
-    """For categories: the name of each whole x from 0."""
+    """For categories, the name of each whole x from 0."""
     in_terminal: bool = False
-    """Also draw it above the table. Needs both axes to be logarithmic."""
+    """It is also drawn above the table. Both axes must be logarithmic for that."""
     beside: Sequence["Chart"] = ()
-    """Further panels of a plot file."""
+    """Further panels of the same picture."""
+    lanes: Sequence[str] = ()
+    """The name of each lane, from the top."""
+    title: str = ""
+    """The question that it answers."""
+
+
+class SourceLine(NamedTuple):
+    """A line of a user's code, with what was found about it."""
+
+    place: str
+    code: str
+    note: str = ""
+    shade: float = 0
+    """How much of its work is wasted, from 0 to 1."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
-from perfcalc.report.chart import Chart
+from perfcalc.report.chart import Chart, SourceLine
 from perfcalc.report.columns import Record
 
 REPORT_SCHEMA = 1
@@ -22,13 +23,19 @@ class View(NamedTuple):
     notes: Sequence[str] = ()
     chart: Chart | None = None
     later_chart: Callable[[], Chart] | None = None
-    """In its place, where it takes long to work out."""
+    """This takes the place of a chart that is slow to work out."""
     lead: Sequence[str] = ()
     """Lines that are shown as they are, above the table."""
     drawing: Sequence[str] = ()
-    """The same below the table: what `--trace` draws."""
+    """Lines that are shown as they are, below the table. `--trace` draws these."""
     digest: Sequence[Record] | None = None
     """What a table shows in place of rows that are too many to read."""
+    pictures: Callable[[], Sequence[Chart]] | None = None
+    """The charts of a page, where it has more than a plot file."""
+    listing: Sequence[SourceLine] = ()
+    """The user's code, which a page shows."""
+    subjects: Sequence[Sequence[str]] = ()
+    """For each piece of advice, the names that a page marks when it is clicked."""
 
     def drawn_chart(self) -> Chart | None:
         return self.chart or (self.later_chart() if self.later_chart else None)
@@ -55,10 +62,13 @@ class Contents:
     """What to change, the largest gain first."""
     facts: Collection[str] = ()
     """The keys that stay true of a row whose `what_if` says why its run cannot happen."""
+    command_line: str | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """A chart can be pickled, and the models that would work it out cannot."""
         view = self.view._replace(chart=self.view.drawn_chart(), later_chart=None)
+        if view.pictures:
+            view = view._replace(pictures=partial(list, view.pictures()))
         return vars(self) | {"view": view}
 
     @property

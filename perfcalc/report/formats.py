@@ -1,21 +1,28 @@
-"""A report as JSON, CSV or Markdown. A new format is one function in `FORMATS`."""
+"""A report as JSON, CSV, Markdown or a page. A new format is one function in `FORMATS`."""
 
 import io
 import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from perfcalc.display import printable
-from perfcalc.errors import InputError, choose
+from perfcalc.errors import InputError, UnavailableError, choose
 from perfcalc.files import FilePath
 from perfcalc.report.columns import COLUMNS, Value, cell, heading
 from perfcalc.report.contents import REPORT_SCHEMA, Contents
-from perfcalc.report.table import as_table, shown_advice, shown_columns, shown_summary
+from perfcalc.report.table import (
+    as_table,
+    shown_advice,
+    shown_columns,
+    shown_summary,
+    shown_warnings,
+)
 
-_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table"}
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".txt": "table", ".html": "html"}
 
 
 def as_json(report: Contents) -> str:
@@ -113,7 +120,7 @@ def as_markdown(report: Contents) -> str:
         blocks.append("\n".join(map(_escaped, advice)))
     if view.notes:
         blocks.append("\n".join(f"- {_escaped(note)}" for note in view.notes))
-    blocks += [f"**Warning:** {_escaped(warning)}" for warning in report.warnings]
+    blocks += [f"**Warning:** {_escaped(warning)}" for warning in shown_warnings(report)]
     blocks += [f"**Failed:** {_escaped(failure)}" for failure in report.failures]
     blocks.append(f"**Verdict:** {_escaped(report.verdict)}")
     return "\n\n".join(blocks) + "\n"
@@ -130,16 +137,29 @@ def _fenced(lines: Iterable[str]) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
+def as_html(report: Contents) -> str:
+    from perfcalc.report.page import as_page
+
+    return as_page(report)
+
+
 FORMATS: dict[str, Callable[[Contents], str]] = {
     "table": as_table,
     "json": as_json,
     "csv": as_csv,
     "markdown": as_markdown,
+    "html": as_html,
 }
 
 
 def parse_format(name: str) -> str:
-    return choose("markdown" if name.lower() == "md" else name, FORMATS, "--format")
+    """It also checks that the format can be written here."""
+    name = choose("markdown" if name.lower() == "md" else name, FORMATS, "--format")
+    if name == "html" and not (find_spec("plotly") and find_spec("jinja2")):
+        raise UnavailableError(
+            "a page needs two packages; install them with: pip install plotly jinja2"
+        )
+    return name
 
 
 def with_working(report: Contents, explain: bool) -> Contents:
@@ -147,11 +167,14 @@ def with_working(report: Contents, explain: bool) -> Contents:
 
 
 def render(report: Contents, format_name: str, explain: bool) -> str:
-    return FORMATS[parse_format(format_name)](with_working(report, explain))
+    """A page always has the arithmetic, as it has room for it."""
+    name = parse_format(format_name)
+    return FORMATS[name](with_working(report, explain or name == "html"))
 
 
 def format_of(path: FilePath) -> str:
-    suffix = Path(path).suffix.lower().replace(".markdown", ".md")
+    suffix = Path(path).suffix.lower()
+    suffix = {".markdown": ".md", ".htm": ".html"}.get(suffix, suffix)
     if suffix not in _SUFFIXES:
         raise InputError(f"--output: {path} names no format; end it in {', '.join(_SUFFIXES)}")
-    return _SUFFIXES[suffix]
+    return parse_format(_SUFFIXES[suffix])

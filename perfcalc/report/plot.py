@@ -7,6 +7,7 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,11 +20,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import SubFigure
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _DASHES: dict[str, tuple[float, ...]] = {"dashed": (4, 2.5), "dotted": (1, 1.7), "line": (9, 2)}
 _MARKERS = "os^DvPX*"
 _WHOLE_AREA = 4000
+_LETTER_PX = 9
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -56,7 +56,7 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         charts = (chart, *chart.beside)
         rows, columns = (1, len(charts)) if len(charts) <= 2 else (-(-len(charts) // 2), 2)
-        size = (6 + 3 * columns, 2.4 + 3 * rows)
+        size = (6 + 3 * columns, 2 + 0.3 * len(chart.lanes) if chart.lanes else 2.4 + 3 * rows)
         figure = Figure(figsize=size, dpi=130, layout="constrained")
         heading = textwrap.fill(display.printable(title), 84)
         figure.suptitle(heading, x=0.02, ha="left", fontweight="bold")
@@ -67,7 +67,7 @@ def draw(title: str, chart: Chart, path: FilePath) -> bytes:
         ]
         figure.draw_without_rendering()
         for axes, each in drawn:
-            _name_points(axes, each)
+            (_name_blocks if each.lanes else _name_points)(axes, each)
         figure.savefig(picture, format=file_format)
     return picture.getvalue()
 
@@ -96,7 +96,7 @@ def _looks(all_series: Sequence[Series]) -> list[_Look]:
     looks: list[_Look] = []
     used: Counter[tuple[str, str]] = Counter()
     for index, series in enumerate(all_series):
-        colour = _COLOURS[(index if series.colour is None else series.colour) % len(_COLOURS)]
+        colour = series.colour_at(index)
         style = "line" if series.style == "curve" else series.style
         repeat = used[colour, style]
         used[colour, style] += 1
@@ -123,10 +123,16 @@ def _lies_on(series: Series, other: Series) -> bool:
 
 def _draw_series(axes: "Axes", series: Series, look: _Look, stacked: dict[float, float]) -> Any:
     xs, ys = [x for x, _ in series.points], [y for _, y in series.points]
+    if series.blocks:
+        return _draw_blocks(axes, series, look.colour)
+    bottoms = [stacked[x] for x in xs]
+    for x, y in series.points if series.style in ("bars", "area") else ():
+        stacked[x] += y
+    if series.style == "area":
+        return axes.fill_between(
+            xs, bottoms, [stacked[x] for x in xs], color=look.colour, alpha=0.7
+        )
     if series.style == "bars":
-        bottoms = [stacked[x] for x in xs]
-        for x, y in series.points:
-            stacked[x] += y
         if series.names:
             slanted = sum(map(len, series.names)) > 80
             names = [display.printable(name)[:28] for name in series.names]
@@ -135,11 +141,40 @@ def _draw_series(axes: "Axes", series: Series, look: _Look, stacked: dict[float,
         axes.grid(visible=False, axis="x")
         return axes.bar(xs, ys, bottom=bottoms, color=look.colour, width=0.7)
     if series.weights:
-        areas = [12 + _WHOLE_AREA * weight for weight in series.weights]
-        axes.scatter(xs, ys, areas, look.colour, alpha=0.55, linewidths=0)
+        axes.scatter(
+            xs, ys, list(map(_area, series.weights)), look.colour, alpha=0.55, linewidths=0
+        )
         return axes.plot([], [], "o", color=look.colour)[0]  # for the legend, at a usual size
     line = {"color": look.colour, "linestyle": look.dashes, "linewidth": look.width}
     return axes.plot(xs, ys, marker=look.marker, markersize=5.5, **line)[0]
+
+
+def _area(weight: float) -> float:
+    return 12 + _WHOLE_AREA * weight
+
+
+def _draw_blocks(axes: "Axes", series: Series, colour: str) -> Any:
+    from matplotlib.patches import Patch
+
+    edges: dict[str, Any] = {"edgecolor": "white", "linewidth": 0.5 * (len(series.blocks) < 500)}
+    for lane in {block.lane for block in series.blocks}:
+        own = [block for block in series.blocks if block.lane == lane]
+        colours = [(colour, block.opacity) for block in own]
+        axes.broken_barh([b[1:3] for b in own], (lane - 0.45, 0.9), facecolors=colours, **edges)
+    for block in (block for block in series.blocks if block.doubt):
+        axes.plot(block.doubt or (), [block.lane] * 2, "|-", color="black", linewidth=1)
+    return Patch(color=colour, alpha=0.8)
+
+
+def _name_blocks(axes: "Axes", chart: Chart) -> None:
+    """A block gets as much of its label as fits in it."""
+    for block in (block for series in chart.series for block in series.blocks if block.label):
+        ends = [(block.start, 0), (block.start + block.width, 0)]
+        (left, _), (right, _) = axes.transData.transform(ends)
+        if (letters := int(abs(right - left) / _LETTER_PX)) > 4:
+            text = display.shortened(display.printable(block.label), letters)
+            centre = block.start + block.width / 2
+            axes.text(centre, block.lane, text, ha="center", va="center", fontsize=8)
 
 
 def _label_axes(axes: "Axes", chart: Chart) -> None:
@@ -156,21 +191,35 @@ def _label_axes(axes: "Axes", chart: Chart) -> None:
             axis.set_minor_formatter(NullFormatter())
     if chart.x_names:
         axes.set_xticks(range(len(chart.x_names)), chart.x_names)
-    if not chart.log_y:
+    if chart.lanes:
+        names = [display.shortened(display.printable(name), 40) for name in chart.lanes]
+        axes.set_yticks(range(len(names)), names)
+        axes.set_ylim(len(names) - 0.5, -0.5)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(visible=False, axis="y")
+    elif not chart.log_y:
         axes.set_ylim(bottom=min(0, *(y for s in chart.series for _, y in s.points)))
 
 
 def _name_points(axes: "Axes", chart: Chart) -> None:
-    """Puts each name in the first place around its point where it covers no other."""
+    """Puts each name in the first place around its point where it covers no mark or line."""
     from matplotlib.transforms import Bbox
 
     marked = [
-        p for s in chart.series if s.style == "points" and len(s.points) < 50 for p in s.points
+        (*axes.transData.transform(point), max(5, math.sqrt(_area(weight)) * axes.figure.dpi / 144))
+        for series in chart.series
+        if series.weights or (series.style == "points" and len(series.points) < 50)
+        for point, weight in zip_longest(series.points, series.weights, fillvalue=0)
     ]
-    centres = (axes.transData.transform(point) for point in marked)
-    taken = [Bbox.from_bounds(x - 5, y - 5, 10, 10) for x, y in centres]
+    taken = [Bbox.from_bounds(x - r, y - r, 2 * r, 2 * r) for x, y, r in marked]
     frame = axes.get_window_extent()
-    places = [(dx, dy) for dy in (-3, -15, 9, 21, -27, 33, -39) for dx in (8, 0, -8)]
+    lines = [
+        line.get_transform().transform_path(line.get_path())
+        for line in axes.lines
+        if line.get_linestyle() != "None"
+    ]
+    heights = (-3, -15, 9, -27, -39, -51, -63, -75, -87, 21, 33, 45)
+    places = [(dx, dy) for dy in heights for dx in (8, 0, -8, 30, -30)]
     named = (
         ((name, series.label * (series.style == "curve")), point)
         for series in chart.series
@@ -192,9 +241,10 @@ def _name_points(axes: "Axes", chart: Chart) -> None:
             label.set_in_layout(False)
             extent = label.get_window_extent()
             inside = frame.x0 <= extent.x0 and extent.x1 <= frame.x1 and frame.y0 <= extent.y0
-            if inside and not extent.count_overlaps(taken):
+            crossed = any(line.intersects_bbox(extent.padded(5), filled=False) for line in lines)
+            if inside and extent.y1 <= frame.y1 and not (crossed or extent.count_overlaps(taken)):
                 taken.append(extent)
-                if abs(dy) > 15:  # too far to be plainly this point's
+                if max(abs(dx), abs(dy)) > 15:  # too far to be plainly this point's
                     line = {"arrowstyle": "-", "linewidth": 0.5, "shrinkA": 0}
                     end = (dx, dy + 8 * (dy < 0))
                     axes.annotate("", point, end, textcoords="offset points", arrowprops=line)

@@ -1,6 +1,7 @@
 """The report: what every command returns."""
 
 from dataclasses import replace
+from importlib.util import find_spec
 
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath, write_atomically
@@ -31,7 +32,7 @@ class Report(Contents):
         return replace(self, failures=[*self.failures, *broken_requirements(self, conditions)])
 
     def render(self, format: str = "table", *, explain: bool = False) -> str:
-        """The report as `table`, `json`, `csv` or `markdown` text."""
+        """The report as `table`, `json`, `csv`, `markdown` or `html` text."""
         return formats.render(self, format, explain)
 
     def save(self, path: FilePath, *, explain: bool = False) -> None:
@@ -54,6 +55,12 @@ class Report(Contents):
 
     def _repr_markdown_(self) -> str:
         return self.render("markdown")
+
+    def _repr_html_(self) -> str | None:
+        """A notebook falls back on the Markdown where a package for this is missing."""
+        from perfcalc.report.page import as_cell
+
+        return as_cell(self) if find_spec("jinja2") else None
 
 
 class CheckError(AssertionError):

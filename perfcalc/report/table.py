@@ -3,6 +3,7 @@
 rich's own tables shorten cells with an ellipsis, and take longer to import than a calculation runs.
 """
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells
 
-from perfcalc.display import printable
+from perfcalc.display import listing, printable
 from perfcalc.report.columns import COLUMNS, Record, cell, heading
 from perfcalc.report.contents import Contents
 
@@ -70,6 +71,24 @@ def _where(advice: Record) -> str:
     return f" In {', on '.join(map(str, places))}." if places else ""
 
 
+def shown_warnings(report: Contents) -> list[str]:
+    """Warnings that differ only in the chip that they name are shown as one."""
+    chips = sorted({str(row["chip"]) for row in report.rows if row.get("chip")}, key=len)[::-1]
+    if len(chips) < 2:
+        return list(dict.fromkeys(report.warnings))
+    any_chip = re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, chips))})(?![\w-])")
+    alike: dict[str, dict[str, str]] = {}
+    for text in report.warnings:
+        named = set(any_chip.findall(text))
+        pattern, chip = (any_chip.sub("\0", text), *named) if len(named) == 1 else (text, "")
+        alike.setdefault(pattern, {})[chip] = text
+    return [
+        own[first] + (f" The same holds for {listing(others)}." if others else "")
+        for own in alike.values()
+        for first, *others in [list(own)]
+    ]
+
+
 def shown_columns(report: Contents) -> list[str]:
     return [
         key for key in report.view.columns if any(r.get(key) is not None for r in report.shown_rows)
@@ -107,7 +126,10 @@ def _blocks(report: Contents, width: int) -> Iterator[tuple[Sequence[str], str]]
         )
     yield _paragraphs(notes, width, hang=4), _DIM
     yield _paragraphs(shown_advice(report), width, hang=3), ""
-    yield _paragraphs([f"Warning: {text}" for text in report.warnings], width, hang=4), _YELLOW
+    yield (
+        _paragraphs([f"Warning: {text}" for text in shown_warnings(report)], width, hang=4),
+        _YELLOW,
+    )
     yield _paragraphs([report.verdict], width), _BOLD
 
 
@@ -138,14 +160,24 @@ def _tables(report: Contents, width: int) -> Iterator[list[str]]:
     after_break = [key for key in given[given.index("") :] if key in keys] if "" in given else []
     fresh = columns[keys.index(after_break[0])] if after_break else None
     labels, group = columns[: report.view.labels], list[_Column]()
-    for column in columns[len(labels) :]:
-        needed = columns if column is fresh else (*labels, *group, column)
+    for together in _kept_together(keys[len(labels) :], columns[len(labels) :]):
+        needed = columns if together[0] is fresh else (*labels, *group, *together)
         if group and _total([c.narrowest for c in needed]) > width:
             yield _table([*labels, *group], width)
             group = []
-        group.append(column)
+        group += together
     if columns:
         yield _table([*labels, *group], width)
+
+
+def _kept_together(keys: Sequence[str], columns: Sequence[_Column]) -> list[list[_Column]]:
+    """The two ends of a range stay with the figure before them."""
+    groups: list[list[_Column]] = []
+    for key, column in zip(keys, columns, strict=True):
+        if not (groups and {"low", "high"} & set(key.split("_"))):
+            groups.append([])
+        groups[-1].append(column)
+    return groups
 
 
 def _total(widths: Sequence[int]) -> int:

@@ -74,6 +74,7 @@ class Place(NamedTuple):
     frame: Frame | None = None
     is_launching: bool = False
     """The host is in PyTorch's autograd, optimizer or compiled code, on its way to a launch."""
+    sources: tuple[str, ...] = ()
     op: Span | None = None
 
 

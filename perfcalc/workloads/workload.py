@@ -70,6 +70,10 @@ class OpCall(NamedTuple):
     rank: int = 0
     waiting_s: float = 0
     """The part of a collective's time that went on waiting for other ranks."""
+    modules: tuple[str, ...] = ()
+    """The classes of the modules that it ran in, outermost first."""
+    sources: tuple[str, ...] = ()
+    """The user's functions that led to it, outermost first."""
 
     @property
     def label(self) -> str:

@@ -6,11 +6,9 @@ from typing import Any
 
 from perfcalc import display
 from perfcalc.api.common import trust
-from perfcalc.api.common.charts import roofline_chart
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.advice import Advice, commonest_place
-from perfcalc.models.step.costs import Cost, Pricer, unpriced
-from perfcalc.report.chart import Chart, Series
+from perfcalc.models.step.costs import Cost, unpriced
 from perfcalc.report.columns import Record, Row
 from perfcalc.workloads.kinds import kind_of, readable_name
 from perfcalc.workloads.ops.collectives import Collective
@@ -19,7 +17,6 @@ from perfcalc.workloads.step import module_label
 from perfcalc.workloads.workload import OpCall
 
 SHOWN_ROWS = 12
-_NAMED_POINTS, _MOST_POINTS = 6, 300
 _KERNEL_KEYS = ("name", "op", "kernel")
 
 
@@ -182,31 +179,14 @@ def first_remedy(advice: Sequence[Advice]) -> str:
     return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}{where}"
 
 
-def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
-    """Each op at the rate that it reached, or is estimated to, with an area to match its time."""
-    rows = sorted(
-        (r for r in op_rows(costs) if r["flops"] and r["share"]), key=lambda r: -r["share"]
-    )
-    if not (rows := rows[:_MOST_POINTS]):
-        return None
-    dtypes = {cost.call.dtype for cost in costs if cost.call and cost.call.op.unit == "matrix"}
-    gpus = [pricer.gpu(d) for d in dict.fromkeys(map(pricer.chip.nearest_dtype, dtypes or [None]))]
-    marks = [
-        Series(
-            phase or "ops",
-            [(r["flops"] / r["bytes"], r["flops"] / (r["time_s"] or r["estimate_s"])) for r in own],
-            "points",
-            [display.op_sizes(r["name"]) * (r in rows[:_NAMED_POINTS]) for r in own],
-            weights=[r["share"] for r in own],
-        )
-        for phase in dict.fromkeys(row["phase"] for row in rows)
-        for own in [[row for row in rows if row["phase"] == phase]]
+def advice_subjects(advice: Iterable[Advice]) -> list[list[str]]:
+    """A piece of advice is about its ops, or else the gaps of its cause, or else its place."""
+    causes = {"host": "idle: launches", "communication": "communication"}
+    return [
+        list(each.ops) or [causes.get(each.kind) or place or f"idle: {each.kind}"]
+        for each in advice
+        for place in [each.place.source or (None, *each.place.ranges)[-1]]
     ]
-    roofs = [
-        (Series(f"{gpu.dtype.name} roof", (), "line", colour=6), gpu.roof())
-        for gpu in sorted(gpus, key=lambda gpu: gpu.dtype.name)
-    ]
-    return roofline_chart(roofs, marks, None)
 
 
 def credit(chip: Chip | None, costs: Sequence[Cost]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perfcalc import display
+from perfcalc.api.compare.chart import ChangeBar, change_chart
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.models.change import DEVIATIONS, DRIFTS, DRIFTS_IN_TURNS, Change, Run, median_error
@@ -108,6 +109,9 @@ def judged(
             f"{new} against {old}",
             columns=(*varying, *figures),
             labels=len(varying),
+            chart=change_chart(
+                (_bar(r, varying) for r in rows if r["time_change"] is not None), "%"
+            ),
             notes=changed
             + ["Only your own functions can fail this; --gate all adds the rest."]
             * (len(gated) < len(rows)),
@@ -155,6 +159,14 @@ def _row(identity: Identity, pair: Pair, threshold: float) -> Row:
         ),
         "reason": str(latest["reason"]) if latest.get("reason") else None,
     }
+
+
+def _bar(row: Row, naming: list[str]) -> ChangeBar:
+    change, low, high = (100 * row[f"{key}_change"] for key in ("time", "low", "high"))
+    name = " ".join(row[key] for key in sorted(naming, key=lambda key: key != "impl"))
+    return ChangeBar(
+        name, row["verdict"], row["old_time_s"], row["new_time_s"], change, (low, high)
+    )
 
 
 def _failure(row: Row) -> str:

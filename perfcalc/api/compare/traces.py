@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from perfcalc import display
 from perfcalc.api.common.step_view import SHOWN_ROWS, digest
+from perfcalc.api.compare.chart import ChangeBar, change_chart
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.models.change import DRIFTS, Change, Run
@@ -67,6 +68,7 @@ def compare_traces(
             columns=("name", "verdict", "old_total_time_s", "new_total_time_s", "total_change_s"),
             notes=notes,
             digest=digest(rows, "name"),
+            chart=change_chart(map(_bar, rows), "ms"),
         ),
         warnings=[f"The two differ in {mismatch}."] * bool(mismatch)
         + before.warnings
@@ -99,5 +101,15 @@ def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) 
     return row | {
         "verdict": change.verdict(threshold) if change else "new" if times_s[1] else "vanished",
         "time_change": change and change.share,
+        "low_change": change and change.low,
+        "high_change": change and change.high,
         "total_change_s": row["new_total_time_s"] - row["old_total_time_s"],
     }
+
+
+def _bar(row: Row) -> ChangeBar:
+    old_s, new_s = row["old_total_time_s"], row["new_total_time_s"]
+    low, high = (1e3 * old_s * (row[f"{end}_change"] or 0) for end in ("low", "high"))
+    name = row["name"] + f" ({row['phase']})" * (row["phase"] not in (None, "forward"))
+    noise = (low, high) if old_s and new_s else None
+    return ChangeBar(name, row["verdict"], old_s, new_s, 1e3 * (new_s - old_s), noise)

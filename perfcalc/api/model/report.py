@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from perfcalc import display
-from perfcalc.api.common import inputs, step_view, trust
+from perfcalc.api.common import inputs, step_charts, step_view, trust
 from perfcalc.api.common.charts import bound_bars
 from perfcalc.api.model.runs import ModelRun
 from perfcalc.models.step.capacity import USABLE_SHARE
@@ -115,7 +115,7 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
 
 def _chart(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> Chart | None:
     if len(runs) == 1:
-        return step_view.under_the_roof(runs[0].costs, runs[0].pricer)
+        return step_charts.under_the_roof(runs[0].costs, runs[0].pricer)
     return Chart("", "ms", bound_bars(rows, [" ".join(r[k] for k in varying) for r in rows], 1e3))
 
 

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from perfcalc import display
-from perfcalc.api.common import inputs, step_view
+from perfcalc.api.common import inputs, step_charts, step_view
+from perfcalc.api.trace.timeline import timeline
 from perfcalc.models.links import route
 from perfcalc.models.step.idle import DEVICE, Gap
 from perfcalc.models.step.job import Job
 from perfcalc.models.totals import largest_first
+from perfcalc.report.chart import Chart
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.kinds import kind_of
@@ -47,7 +49,14 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
                 *_link_notes(job),
                 *step_view.credit(spec, job.costs),
             ],
-            chart=step_view.under_the_roof(job.costs, job.pricer) if job.pricer else None,
+            later_chart=lambda: _chart(job, by),
+            pictures=lambda: [timeline(job), *step_charts.flame_graphs(job.costs), *_roof(job)],
+            subjects=[
+                [f"rank {job.straggler}"] if each.kind == "straggler" else names
+                for each, names in zip(
+                    job.advice, step_view.advice_subjects(job.advice), strict=True
+                )
+            ],
             digest=None
             if by in ("step", "rank") and len(rows) <= 64
             else step_view.digest(rows, label),
@@ -56,6 +65,17 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
         explanation=[*_working(job), *step_view.advice_working(job.advice)],
         advice=step_view.advice_records(job.advice, job.clock_s),
     )
+
+
+def _chart(job: Job, by: str) -> Chart:
+    """A plot file shows what the rows are of."""
+    roof = [] if by in ("idle", "step", "rank") else _roof(job)
+    return step_charts.flame_graph(job.costs, by) or (roof[0] if roof else timeline(job))
+
+
+def _roof(job: Job) -> list[Chart]:
+    chart = job.pricer and step_charts.under_the_roof(job.costs, job.pricer)
+    return [chart] if chart else []
 
 
 def _rows(job: Job, by: str) -> tuple[list[Row], list[str]]:
@@ -162,6 +182,8 @@ def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
             "ranks "
             "recorded different numbers of them; profile the same steps on every rank."
         )
+    if job.advice and (unexplained := _unexplained(job)):
+        yield f"The {unexplained}."
     has_sources = any(call.source for call in calls) or any(g.place.source for g in job.shown.gaps)
     if by == "module" and not any(call.module for call in calls):
         yield f"{name} names no module; profile again with with_stack=True."
@@ -197,6 +219,8 @@ def _verdict(job: Job, summary: Row) -> str:
         summary["counted_share"],
     )
     rest = step_view.first_remedy(job.advice) if job.advice else _nothing_to_advise(job, summary)
+    if job.advice and job.activity.idle_s > _WORTH_NAMING * job.activity.span_s:
+        rest = f"the GPU idles for {display.seconds(job.activity.idle_s)}; {rest}"
     if not summary["total_bound_s"]:
         return f"{took}, with no bound to hold that against; {rest}."
     ratio = display.times(sum(c.spent_s for c in job.costs if c.each) / summary["total_bound_s"])
@@ -206,18 +230,25 @@ def _verdict(job: Job, summary: Row) -> str:
     return f"{took}{scope or ','} {ratio} the bound; {rest}."
 
 
-def _nothing_to_advise(job: Job, summary: Row) -> str:
-    """Only a trace that is well seen may be said to need no change."""
+def _unexplained(job: Job) -> str | None:
     idle_s = largest_first((gap.cause, gap.idle_s) for gap in job.shown.gaps)
-    for cause, text in (
-        (DEVICE, "with work already launched"),
-        (None, "before kernels whose launch was not recorded"),
-    ):
+    circumstances = {
+        DEVICE: "with work already launched",
+        None: "before kernels whose launch was not recorded",
+    }
+    for cause, text in circumstances.items():
         if idle_s.get(cause, 0) > _WORTH_NAMING * job.shown.activity.span_s:
             return (
-                f"the GPU idles for {display.seconds(idle_s[cause])} {text}, and the trace does "
-                "not show why"
+                f"GPU idles for {display.seconds(idle_s[cause])} {text}, and the trace does not "
+                "show why"
             )
+    return None
+
+
+def _nothing_to_advise(job: Job, summary: Row) -> str:
+    """Only a trace that is well seen may be said to need no change."""
+    if unexplained := _unexplained(job):
+        return f"the {unexplained}"
     if not summary["total_bound_s"] or summary["counted_share"] < _HALF_SEEN:
         return (
             "too little is counted to say what would help, and the warnings say how to learn more"

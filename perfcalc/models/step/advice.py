@@ -25,6 +25,8 @@ class Advice(NamedTuple):
     after_s: float
     place: Place
     rank: int | None = None
+    ops: tuple[str, ...] = ()
+    """The labels of the ops that would change."""
 
     @property
     def gain_s(self) -> float:
@@ -43,7 +45,7 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
             )
             is_sure = sum(cost.estimate_s for cost in own) > _LEAST_SPEEDUP * after_s
             if is_sure and found.gain_s > least_s and all(place in calls for place in places):
-                yield found
+                yield found._replace(ops=tuple(dict.fromkeys(calls[p].label for p in places)))
                 for place in places:
                     del calls[place]
 

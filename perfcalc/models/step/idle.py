@@ -39,6 +39,7 @@ class Gap(NamedTuple):
     cause: str | None
     place: Place
     next_call: OpCall | None
+    start_us: float
 
 
 class Piece(NamedTuple):
@@ -282,20 +283,22 @@ class IdleAnalysis:
                 # With no marks, nothing says that launching was part of a step.
                 parts = [part for part in parts if part[2] in (HOST_WORK, ALLOCATION)]
             for early_us, late_us, cause, place in parts:
-                for step, idle_us in self._in_steps(early_us, late_us):
-                    yield Gap(idle_us / 1e6, cause, Place(*place[:4], step), call)
+                for step, from_us, idle_us in self._in_steps(early_us, late_us):
+                    yield Gap(idle_us / 1e6, cause, Place(*place[:4], step), call, from_us)
 
-    def _in_steps(self, start_us: float, end_us: float) -> Iterator[tuple[int | None, float]]:
+    def _in_steps(
+        self, start_us: float, end_us: float
+    ) -> Iterator[tuple[int | None, float, float]]:
         steps = self.host.steps
         if not steps and end_us > start_us:
-            yield None, end_us - start_us
+            yield None, start_us, end_us - start_us
         for step in steps[
             max(0, bisect_right(steps, (start_us, math.inf)) - 1) : bisect_left(steps, (end_us,))
         ]:
             # The last step's kernels may run on after its mark.
             late_us = end_us if step is steps[-1] else min(end_us, step.end_us)
             if (inside_us := late_us - max(start_us, step.start_us)) > 0:
-                yield step.number, inside_us
+                yield step.number, late_us - inside_us, inside_us
 
 
 def _outermost(frame: Frame | None, start_us: float, end_us: float) -> str | None:

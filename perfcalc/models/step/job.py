@@ -19,7 +19,7 @@ from perfcalc.models.step.stalls import on_stalls
 from perfcalc.models.totals import largest_first
 from perfcalc.workloads.kinds import PRODUCTS, kind_of
 from perfcalc.workloads.ops.custom import Uncounted
-from perfcalc.workloads.timeline import Place, Rank
+from perfcalc.workloads.timeline import Place, Rank, Span, SpanKind
 from perfcalc.workloads.workload import OpCall, Role
 
 _MOST_UNSEEN_SHARE = 0.2
@@ -39,6 +39,7 @@ class RankProfile:
     total_s: float | None
     """All its steps with no profiler. It is None if the host's launches were not recorded."""
     stalls: list[Advice]
+    ranges: list[Span]
 
     @classmethod
     def of(cls, rank: Rank, pricer: Pricer | None) -> "RankProfile":
@@ -52,6 +53,7 @@ class RankProfile:
             len(rank.host.steps),
             replay.total_s() if replay else None,
             list(on_stalls(analysis, replay, pricer)) if replay else [],
+            [span for span in rank.host.spans if span.kind is SpanKind.RANGE],
         )
 
     @property

@@ -63,6 +63,8 @@ def calls_of(
             ranges=place.ranges,
             step=place.step,
             rank=rank,
+            modules=place.modules,
+            sources=place.sources,
         )
 
 

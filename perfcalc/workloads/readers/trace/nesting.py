@@ -6,7 +6,7 @@ import statistics
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from perfcalc import display
@@ -33,6 +33,7 @@ _ALLOCATES = re.compile(
     r"Malloc|Free|Alloc|MemCreate|MemMap|MemUnmap|MemRelease|MemSetAccess|HostRegister"
 )
 _TICK_US = 1e-4  # a span that starts as another ends lies beside it, and not inside
+_DEEPEST = 64
 _STUB_SHARE = 0.05
 """A step with fewer kernels than this share of the others' was cut short by the profile's end."""
 
@@ -101,6 +102,12 @@ def _source(name: str) -> str | None:
     return source_of(*found.groups()) if (found := _FUNCTION.fullmatch(name)) else None
 
 
+@lru_cache(2**14)
+def _nested(outer: tuple[str, ...], inner: str) -> tuple[str, ...]:
+    """The cache lets all calls from one place share a tuple."""
+    return (*outer[:_DEEPEST], inner)
+
+
 @cache
 def _purpose(name: str) -> tuple[bool, bool]:
     return bool(_WAITS.search(name)), bool(_ALLOCATES.search(name))
@@ -155,9 +162,10 @@ class _Walk:
             if not (source := _source(name)):  # a DataLoader's range starts in autograd's profiler
                 return outer if "profiler" in name else outer._replace(is_launching=True)
             frame = Frame(source, span.start_us, span.end_us, outer.frame)
-            return outer._replace(source=source, frame=frame, is_launching=False)
+            sources = _nested(outer.sources, source)
+            return outer._replace(source=source, sources=sources, frame=frame, is_launching=False)
         if kind is SpanKind.MODULE:
-            return outer._replace(modules=(*outer.modules[-1:], re.sub(r"_\d+$", "", name)))
+            return outer._replace(modules=_nested(outer.modules, re.sub(r"_\d+$", "", name)))
         if kind is SpanKind.RANGE:
             place = outer._replace(ranges=tuple(dict.fromkeys((*outer.ranges, name))))
             self._was_updated |= (is_update := name.startswith("Optimizer."))
@@ -168,7 +176,8 @@ class _Walk:
             # A weight's gradient is added up by an op with no number, after the one that made it.
             mirrored = self._forward[None] = self._forward.get(span.number, outer)
             place = outer._replace(source=mirrored.source or outer.source, modules=mirrored.modules)
-            return place._replace(phase="backward", is_launching=True, op=span)
+            sources = mirrored.sources or outer.sources
+            return place._replace(phase="backward", is_launching=True, sources=sources, op=span)
         if name == "torch::autograd::AccumulateGrad":
             shapes = (span.recorded or {}).get("Input Dims") or [[0]]
             earlier, self._was_updated = self._gradients * (not self._was_updated), False

@@ -212,7 +212,8 @@ def test_the_straggler_is_found_with_why_it_is_late(write, fault, words):
 def test_even_ranks_have_no_straggler_and_missing_ones_are_named(write, refused):
     folder = job(write, None, world_size=16)
     report = perfcalc.trace(folder)
-    assert report.summary["straggler"] is None and "16 ranks" in report.warnings[0]
+    assert report.summary["straggler"] is None
+    assert any("16 ranks" in warning for warning in report.warnings)
     assert report.summary["step_s"] == approx(10.6e-3, rel=0.01)
     write("job/again.json", (folder / "0.json").read_text())
     refused("trace job", "rank 3", "one run")

@@ -53,7 +53,7 @@ def choose(op: Matmul, dtype: DType) -> KernelModel:
     if dtype.bits == 16 and op.is_older_kernel:
         return KernelModel("matmul_older", split_walk, is_usual)
     if dtype.bits == 16 and op.k > _LONGEST_K and op.m * op.n < _MOST_OUTPUTS_TO_SPLIT:
-        return KernelModel("matmul_long", split_walk, is_usual)
+        return KernelModel("matmul_long", long_walk, is_usual)
     if dtype.bits == 16 and (op.bias or op.name == "matmul_bias_gelu"):
         return KernelModel("matmul_bias", walk, is_usual)
     other = "matmul_fp8" if dtype.bits < 16 else "matmul_tf32"
@@ -257,6 +257,12 @@ def split_walk(ops: list[Matmul], gpu: Gpu, c: Constants, *costs: Any) -> Walk:
     groups, moved = columns(ops, "groups", dtype=gpu.dtype)
     m, n, k = np.array([op.gemm for op in ops], float).T
     return fastest_tiling(Products(groups, m, n, k, moved), gpu, c, *costs)
+
+
+def long_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:
+    """Rows that start off a sector are assumed to load at half speed, as they do with a short k."""
+    row_bytes = np.array([math.gcd(*row_lengths(op)[:2]) for op in ops]) * gpu.dtype.size_bytes
+    return split_walk(ops, gpu, c, 1 + (row_bytes % _SECTOR_BYTES > 0))
 
 
 def unaligned_walk(ops: list[Matmul], gpu: Gpu, c: Constants) -> Walk:

@@ -18,7 +18,7 @@ MAX_BYTES, MAX_EXPANSION, MAX_DEPTH = 8 * 2**30, 400, 1000
 """Real traces shrink about twentyfold, and nest a few levels deep."""
 RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and export_chrome_trace"
 GZIP = b"\x1f\x8b"
-_CHUNK_BYTES, _ALWAYS_ALLOWED_BYTES = 2**18, 2**24
+_CHUNK_BYTES, _PIECE_BYTES, _ALWAYS_ALLOWED_BYTES = 2**18, 2**14, 2**24
 _BLANKED = bytes.maketrans(bytes(range(32)), b" " * 32)
 _STRAY_QUOTE = re.compile(r'"name":\s*"(?:[^"\\]|\\.)*"(?:\s*[^,}\s]|,\s*[^"\s])')
 
@@ -58,7 +58,8 @@ class JsonFile:
             start = chunk[: 16 * MAX_DEPTH]
             if sum(map(start.count, b"[{")) - sum(map(start.count, b"]}")) > MAX_DEPTH:
                 raise InputError(f"{self.path}: nested far deeper than any trace; {RECORD_ONE}")
-            yield chunk
+            # The events of a small piece are still in the CPU's cache when they are used.
+            yield from (chunk[at : at + _PIECE_BYTES] for at in range(0, len(chunk), _PIECE_BYTES))
 
     def items(self, prefix: str) -> Iterator[Any]:
         try:

@@ -125,13 +125,13 @@ class _Walk:
 
     def through(self, spans: list[Span]) -> list[tuple[float, Place]]:
         """Notes a thread's calls, and returns the times at which its function or range changed."""
-        stack = [(math.inf, Place())]
+        stack = [(math.inf, Place(), False)]
         changes, step = [(-math.inf, Place())], Span(0, -math.inf, SpanKind.STEP, "")
 
         def leave(now_us: float) -> None:
             while stack[-1][0] < now_us:
-                end_us, left = stack.pop()
-                if _has_moved(left, stack[-1][1]):
+                end_us, _, has_moved = stack.pop()
+                if has_moved:
                     changes.append((max(end_us, changes[-1][0]), stack[-1][1]))
 
         for span in spans:
@@ -140,9 +140,8 @@ class _Walk:
                 continue
             leave(start_us + _TICK_US * (kind is not SpanKind.RUNTIME or end_us > start_us))
             outer = stack[-1][1]
-            if (
-                kind is SpanKind.STEP
-            ):  # a mark starts and ends inside a function, so it nests in none
+            # A step's mark starts and ends inside a function, so it nests in none.
+            if kind is SpanKind.STEP:
                 step = span
             elif kind is SpanKind.RUNTIME:
                 self._note(
@@ -150,8 +149,8 @@ class _Walk:
                 )
             elif kind is not SpanKind.OVERHEAD:
                 place = self._inside(span, outer)
-                stack.append((end_us, place))
-                if _has_moved(outer, place):
+                stack.append((end_us, place, has_moved := _has_moved(outer, place)))
+                if has_moved:
                     changes.append((start_us, place))
         leave(math.inf)
         return changes
@@ -186,7 +185,7 @@ class _Walk:
             self._forward[span.number] = outer
         if name.startswith(("Torch-Compiled", "TorchDynamo")):
             return outer._replace(is_launching=True)
-        return Place(*outer[:-1], span)
+        return Place._make((*outer[:-1], span))
 
     def _note(self, span: Span, place: Place) -> None:
         kernels = self.unlaunched.pop(span.number, []) if span.number is not None else []

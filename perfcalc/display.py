@@ -69,7 +69,7 @@ def intensity(value: float) -> str:
 
 
 def money(value: float) -> str:
-    """In the user's own currency, which is never named."""
+    """An amount of the user's own currency, which is never named."""
     return f"{value:,.0f}" if value >= 1000 else f"{value:.2f}" if value >= 1 else f"{value:.3g}"
 
 

@@ -43,7 +43,7 @@ DTYPES = {
     )
 }
 INDEX = DType("int64", 64, "int64")
-"""Of ids and targets. No chip is rated in it."""
+"""The type of ids and targets. No chip is rated in it."""
 _FP8_FORMS = ("e4m3", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz")
 _ALIASES = {
     "fp64": ("float64", "f64", "double"),
@@ -64,7 +64,7 @@ _BY_NAME = DTYPES | {alias: DTYPES[name] for name in _ALIASES for alias in _ALIA
 BY_TORCH_NAME = {
     f"torch.{d.torch_name}": d for d in DTYPES.values() if d.name != "tf32" and d.torch_name
 }
-"""By `str(tensor.dtype)`. tf32 is a way to multiply fp32 tensors, and no type of theirs."""
+"""The types by `str(tensor.dtype)`. No tensor has tf32, which is a way to multiply fp32."""
 
 
 def parse_dtype(value: object, where: str = "--dtype") -> DType:

@@ -29,7 +29,7 @@ class Dimension(NamedTuple):
     name: str
     example: str
     scales: Mapping[str, float]
-    """Lower-case unit to base units."""
+    """The size of each unit in base units, by its name in lower case."""
     bare: tuple[float, float] = (0, math.inf)
     """The range in which a number with no unit can only mean base units."""
 

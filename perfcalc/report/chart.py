@@ -16,9 +16,9 @@ class Block(NamedTuple):
     width: float
     label: str = ""
     note: str = ""
-    """What a page says of it under the pointer. Line breaks are kept."""
+    """The text that a page shows under the pointer. Line breaks are kept."""
     shade: float = 1
-    """How strongly it is coloured, from 0 to 1."""
+    """The strength of its colour, from 0 to 1."""
     doubt: tuple[float, float] | None = None
     """The lowest and the highest place where it could end."""
 
@@ -39,7 +39,7 @@ class Series(NamedTuple):
     weights: Sequence[float] = ()
     """The share of the whole that each point stands for, which is drawn as its area."""
     notes: Sequence[str] = ()
-    """What a page says of each point under the pointer."""
+    """The text that a page shows under the pointer, for each point."""
     blocks: Sequence[Block] = ()
     """A chart with lanes has these in place of points."""
 
@@ -54,7 +54,7 @@ class Chart(NamedTuple):
     log_x: bool = False
     log_y: bool = False
     x_names: Sequence[str] = ()
-    """For categories, the name of each whole x from 0."""
+    """The name of each whole x from 0, where the axis has categories."""
     in_terminal: bool = False
     """It is also drawn above the table. Both axes must be logarithmic for that."""
     beside: Sequence["Chart"] = ()
@@ -72,4 +72,4 @@ class SourceLine(NamedTuple):
     code: str
     note: str = ""
     shade: float = 0
-    """How much of its work is wasted, from 0 to 1."""
+    """The share of the line's work that is wasted."""

@@ -14,7 +14,7 @@ Row = dict[str, Any]
 class Unit(NamedTuple):
     show: Callable[[Any], str]
     dimension: units.Dimension | None
-    """How `--require` reads a value to compare with; None for text."""
+    """The dimension in which `--require` reads a value. Text has none."""
 
 
 TEXT = Unit(str, None)

@@ -12,7 +12,7 @@ REPORT_SCHEMA = 1
 
 
 class View(NamedTuple):
-    """How people see a report. Data formats hold every key, whatever is chosen here."""
+    """The part of a report that people see. Data formats hold every key, whatever is chosen."""
 
     title: str
     summary: Sequence[str] = ()
@@ -29,13 +29,13 @@ class View(NamedTuple):
     drawing: Sequence[str] = ()
     """Lines that are shown as they are, below the table. `--trace` draws these."""
     digest: Sequence[Record] | None = None
-    """What a table shows in place of rows that are too many to read."""
+    """The rows that a table shows, where there are too many to read."""
     pictures: Callable[[], Sequence[Chart]] | None = None
     """The charts of a page, where it has more than a plot file."""
     listing: Sequence[SourceLine] = ()
     """The user's code, which a page shows."""
     subjects: Sequence[Sequence[str]] = ()
-    """For each piece of advice, the names that a page marks when it is clicked."""
+    """The names that a page marks when each piece of advice is clicked."""
 
     def drawn_chart(self) -> Chart | None:
         return self.chart or (self.later_chart() if self.later_chart else None)
@@ -53,13 +53,12 @@ class Contents:
     warnings: list[str] = field(default_factory=list)
     explanation: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    """Checks that failed."""
     failure_status: int = 1
     environment: dict[str, Any] | None = None
     samples: list[dict[str, Any]] | None = None
     filtered: bool = False
     advice: list[Record] | None = None
-    """What to change, the largest gain first."""
+    """The changes to make, with the largest gain first."""
     facts: Collection[str] = ()
     """The keys that stay true of a row whose `what_if` says why its run cannot happen."""
     command_line: str | None = None

@@ -92,7 +92,7 @@ class _Look(NamedTuple):
 
 
 def _looks(all_series: Sequence[Series]) -> list[_Look]:
-    """No two alike. A line that later ones lie on is wider than they are, and so still shows."""
+    """No two series look alike. A line that later ones lie on is wider, and so still shows."""
     looks: list[_Look] = []
     used: Counter[tuple[str, str]] = Counter()
     for index, series in enumerate(all_series):

@@ -14,11 +14,11 @@ __all__ = ["CheckError", "Report", "View"]
 class Report(Contents):
     @property
     def exit_status(self) -> int:
-        """What the command line exits with."""
+        """The status that the command line exits with."""
         return self.failure_status if self.failures else 0
 
     def where(self, *conditions: str) -> "Report":
-        """Only the rows that match every `KEY=VALUE`."""
+        """This report, with only the rows that match every `KEY=VALUE`."""
         from perfcalc.report.conditions import matching_rows
 
         rows = matching_rows(self.rows, conditions)
@@ -64,7 +64,7 @@ class Report(Contents):
 
 
 class CheckError(AssertionError):
-    """What `check` raises."""
+    """`check` raises this when a kernel fails."""
 
     def __init__(self, report: Report) -> None:
         super().__init__("\n".join(report.failures))

@@ -11,9 +11,9 @@ from perfcalc.report.contents import REPORT_SCHEMA
 MAX_BYTES = 64 * 2**20
 IDENTITY = ("op", "shape", "dtype", "impl")
 USER, PERFCALC, LIBRARY = "user", "perfcalc", "library"
-"""Where a contender comes from."""
+"""The origins that a contender can have."""
 WHOLE_TENSORS, UPPER_LIMIT = "inputs and outputs", "upper limit"
-"""Where the bytes of a user's function come from, unless they were given."""
+"""The ways to count the bytes of a user's function, unless they were given."""
 LIBRARY_KERNELS = ("torch", "cudnn", "flash2", "cublaslt")
 """The contenders that are one eager call of PyTorch's."""
 

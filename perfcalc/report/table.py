@@ -33,7 +33,7 @@ class _Column(NamedTuple):
 
     @property
     def narrowest(self) -> int:
-        """Its width with text wrapped between words."""
+        """The column's width when its text is wrapped between words."""
         if self.is_number:
             return self.natural
         longest_word = max(
@@ -145,7 +145,7 @@ def _wrapped(text: str, width: int, hang: int = 0) -> list[str]:
 
 
 def _tables(report: Contents, width: int) -> Iterator[list[str]]:
-    """One table, or several that repeat the label columns when one would be too wide."""
+    """Yields one table, or several that repeat the label columns if one would be too wide."""
     dtype, rows = report.summary.get("dtype"), report.shown_rows[:MAX_ROWS]
     keys = shown_columns(report)
     columns = [

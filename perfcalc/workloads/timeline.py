@@ -64,7 +64,7 @@ class Frame(NamedTuple):
 
 
 class Place(NamedTuple):
-    """Where the host was."""
+    """The function, ranges, modules and op that the host was in."""
 
     source: str | None = None
     ranges: tuple[str, ...] = ()
@@ -91,7 +91,7 @@ class RuntimeCall(NamedTuple):
 
 
 class HostActivity(NamedTuple):
-    """What the thread that drove a device did, with the backward thread's work set into it."""
+    """The events of the thread that drove a device, with those of its backward thread."""
 
     calls: list[RuntimeCall]
     changes: list[tuple[float, Place]]

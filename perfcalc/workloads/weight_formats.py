@@ -25,7 +25,7 @@ class WeightFormat(NamedTuple):
         return self.dtype.bits < 16
 
     def element(self, n: int, k: int) -> DType:
-        """One weight of such a matrix, with its share of the scales."""
+        """The type of one weight of such a matrix, with its share of the scales."""
         return DType(self.name, 8 * self.bytes_of(n, k) / (n * k))
 
     def bytes_of(self, n: int, k: int) -> int:

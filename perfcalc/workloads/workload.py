@@ -34,7 +34,7 @@ class KernelRun(NamedTuple):
     bytes: int | None = None
     """The size of a copy or a fill."""
     message: Mapping[str, Any] | None = None
-    """What the profiler recorded about a collective."""
+    """The arguments that the profiler recorded for a collective."""
     stream: object = None
     correlation: object = None
     """The id that it shares with the call that launched it."""
@@ -49,7 +49,7 @@ class OpCall(NamedTuple):
 
     op: Op
     dtype: DType | None = None
-    """None leaves the type to `--dtype` or the chip."""
+    """With no type here, `--dtype` or the chip decides."""
     calls: int = 1
     name: str | None = None
     phase: str | None = None

@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
     @property
     def machine_ratio(self) -> float:
-        """On a CPU, the largest change in work that is the same in both: others' load did that."""
+        """The largest change on a CPU in work that is the same in both, which shows other load."""
         old, new = (
             {i: row.get("time_s") for i, row in each.rows.items() if row.get("origin") == LIBRARY}
             | {(key,): each.summary.get(key) for key in ("ceiling_bytes_per_s", "launch_s")}

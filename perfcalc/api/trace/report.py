@@ -47,6 +47,11 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
             notes=[
                 *step_view.rest_note(rows),
                 *_link_notes(job),
+                *[
+                    "Rows count idle time from the first step's mark, and the summary from the "
+                    "first kernel."
+                ]
+                * (bool(job.shown.steps) and "idle_s" in columns),
                 *step_view.credit(spec, job.costs),
             ],
             later_chart=lambda: _chart(job, by),

@@ -45,7 +45,7 @@ class Plans(NamedTuple):
         return ceil_div(down * across * size * self.splits, _usable_sms(size, sms))
 
     def l2_rows(self, m: Array, n: Array) -> tuple[Array, Array]:
-        """Of `x` and of `w`, read from the L2: a cluster reads each once, and multicasts it."""
+        """The rows of `x` and `w` that are read from the L2, once for each cluster."""
         return (
             m * ceil_div(n, self.columns * self.cluster_columns),
             n * ceil_div(m, self.rows * self.cluster_rows),
@@ -63,7 +63,7 @@ def fixed_plans(count: int) -> Plans:
 
 
 def _fitted_plans(m: Array, n: Array, sms: int, most_outputs: int) -> Plans:
-    """For each width and cluster, the narrowest tile that needs no more waves than the widest."""
+    """Finds, for each width and cluster, the narrowest tile that adds no wave."""
     ways = [(slabs, 1, *each) for slabs in range(1, _MOST_SLABS + 1) for each in _CLUSTERS]
     ways += [(slabs, n, *each) for slabs in (1, 2) for n in _SPLITS for each in _CLUSTERS[1:5]]
     slabs, splits, wide_peers, narrow_peers = np.array(ways, np.float32).T

@@ -34,7 +34,7 @@ class Piece(NamedTuple):
 
     bound_s: float
     walk: Walk
-    """Of all the ops that share the kernel; `place` is this one's."""
+    """The walk of all the ops that share the kernel. This op is at `place` in it."""
     place: int
     basis: Basis
 
@@ -74,7 +74,7 @@ class Estimate(NamedTuple):
 
     @property
     def steps_s(self) -> dict[str, float]:
-        """What each cost adds to the bound, in order."""
+        """The time that each cost adds to the bound, in order."""
         steps_s: dict[str, float] = defaultdict(float)
         if len(self.pieces) > 1:
             steps_s["separate kernels"] = sum(p.bound_s for p in self.pieces) - self.bound_s
@@ -85,7 +85,7 @@ class Estimate(NamedTuple):
 
     @property
     def summed_range(self) -> tuple[float, float]:
-        """Over the estimate. Among many ops, only calibrated errors partly cancel."""
+        """The range of a sum, as ratios to its estimate. Only calibrated errors partly cancel."""
         kept = _SHARED_ERROR if self.is_calibrated else 1
         low, high = (1 + kept * (s / self.estimate_s - 1) for s in (self.low_s, self.high_s))
         return low, high
@@ -105,7 +105,7 @@ class Estimate(NamedTuple):
 
 
 def model_of(op: Op, dtype: DType, chip: Chip | None = None) -> KernelModel:
-    """Only a collective's depends on the chip."""
+    """The kernel model of an op. Only a collective's model depends on the chip."""
     if chip and isinstance(op, Collective):
         return collectives.choose(op, chip)
     estimator = ESTIMATORS.get(op.name)
@@ -135,7 +135,7 @@ def walk_of(
 
 
 def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
-    """As a profiler sees it: with no gap before it, and part of its inputs still in the L2."""
+    """The time that a profiler sees: with no gap before it, and a partly warm L2."""
     warm = 1 / (1 + (moved / (c.warm_l2_share * max(1, gpu.l2_bytes))) ** 2)
     memory_share = np.minimum(1, moved / gpu.reachable.bytes_per_s / busy_s)
     step_s = busy_s * c.step_share / (1 + c.warm_gain * warm * memory_share**2)
@@ -154,7 +154,7 @@ def by_kernel(
 
 
 def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
-    """For one call of each: alone and from cold caches, unless it is `in_step`."""
+    """Estimates one call of each op, alone and from cold caches unless it is `in_step`."""
     split = [call.op.parts for call in calls]
     kernels = [
         call._replace(op=op) for call, parts in zip(calls, split, strict=True) for op in parts
@@ -186,7 +186,7 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
 def _like_the_reference(
     model: KernelModel, ops: list[Op], gpu: Gpu, calibration: Calibration, in_step: bool
 ) -> Walk:
-    """With no SMs to model, a kernel is taken to be as far from its limit as on the reference.
+    """A chip with no SMs is taken to be as far from its limits as the reference card is.
 
     Most kernels are far from it, so the limit alone would let such a chip win by being unknown.
     """

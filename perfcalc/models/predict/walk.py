@@ -21,7 +21,7 @@ class Walk(NamedTuple):
     times_s: Mapping[str, Array]
     """The time once each further cost is counted, in order. The last is the estimate."""
     facts: Mapping[str, Array] = {}
-    """What the kernel is taken to be: its tile, its waves."""
+    """The shape that the kernel is taken to have, such as its tile and its waves."""
 
 
 class KernelModel(NamedTuple):
@@ -36,7 +36,7 @@ class KernelModel(NamedTuple):
 
 
 Estimator = Callable[[Any, DType], KernelModel | None]
-"""None leaves the op to the general model."""
+"""An estimator returns None to leave the op to the general model."""
 ESTIMATORS: dict[str, Estimator] = {}
 
 

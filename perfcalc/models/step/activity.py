@@ -14,7 +14,7 @@ class Activity(NamedTuple):
     idle_s: float
     communication_s: float
     exposed_communication_s: float
-    """While nothing else ran."""
+    """The time in collectives while nothing else ran."""
 
     @property
     def span_s(self) -> float:

@@ -12,9 +12,9 @@ from perfcalc.workloads.timeline import Place
 from perfcalc.workloads.workload import Role
 
 _LEAST_SHARE = 0.01
-"""Of the step. A smaller gain is lost in the noise between two runs."""
+"""A gain of a smaller share of the step is lost in the noise between two runs."""
 _LEAST_SPEEDUP = 1.1
-"""By the estimates alone, so that their own error is never sold as a gain."""
+"""The estimates alone must show this speedup, so that their error is never sold as a gain."""
 _MOST = 5
 
 
@@ -51,7 +51,7 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
 
 
 def commonest_place(costs: Sequence[Cost]) -> Place:
-    """Where most of these ops' time was spent: by source, or else by range and module."""
+    """The source, or else the range and module, where these ops spent most time."""
     own = ((cost.call, cost.spent_s) for cost in costs if cost.call)
     times_s = largest_first((c.source or (c.ranges[-1:], c.module), s) for c, s in own)
     if isinstance(found := next(iter(times_s), ((), None)), str):

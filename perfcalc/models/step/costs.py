@@ -125,7 +125,7 @@ class Pricer:
         ]
 
     def at_peak_s(self, step: Iterable[OpCall]) -> float:
-        """What the matrix FLOPs alone would take. Over a step's time, it is the MFU."""
+        """The time that the matrix FLOPs take at their peak. Over a step's time, it is the MFU."""
         nearest = cache(self.chip.nearest_dtype)
         products = (call for call in step if call.op.unit == "matrix")
         return sum(c.op.flops / self.gpu(nearest(c.dtype)).peak.flops_per_s for c in products)

@@ -75,7 +75,7 @@ class IdleAnalysis:
 
     @cached_property
     def window_us(self) -> tuple[float, float]:
-        """From the first step's mark to the last one's end; or all the work, with no marks."""
+        """The time from the first step's mark to the last one's end, or else that of all the work."""
         first_us, last_us, steps = self.kernels[0].start_us, self._reached_us[-1], self.host.steps
         if steps:
             own = (
@@ -158,7 +158,7 @@ class IdleAnalysis:
 
     @cached_property
     def pieces(self) -> list[list[Piece]]:
-        """For each call, the pieces of the stretch before it, and then the call itself."""
+        """The pieces of the stretch before each call, followed by the call itself."""
         found, reading = [], self.reading_calls
         stretches = zip(
             self.calls, *self._stretches_us, self.clock.real_us(*self._stretches_us), strict=True
@@ -230,7 +230,7 @@ class IdleAnalysis:
 
     @cached_property
     def added_us(self) -> list[float]:
-        """What each kernel adds to the time that the GPU is busy."""
+        """The time that each kernel adds to the GPU's busy time."""
         earlier_us = [-math.inf, *self._reached_us]
         return [
             max(0, k.end_us - max(k.start_us, e))
@@ -244,7 +244,7 @@ class IdleAnalysis:
 
     @cached_property
     def launched_us(self) -> dict[int, float]:
-        """When the GPU could have had each kernel, by its id."""
+        """The time at which the GPU could have had each kernel, by the kernel's id."""
         return {
             id(kernel): min(call.end_us, call.kernels[0].start_us)
             for call in self.host.calls
@@ -252,7 +252,7 @@ class IdleAnalysis:
         }
 
     def waits_us(self) -> Iterator[tuple[KernelRun | None, float, float, float]]:
-        """Each gap with the kernel that ends it: its start, the end of the host's part, its end."""
+        """Yields each gap's next kernel, its start, the end of the host's part, and its end."""
         first_us, last_us = self.window_us
         starts_us = [first_us, *(max(first_us, each) for each in self._reached_us)]
         for kernel, start_us in zip([*self.kernels, None], starts_us, strict=True):

@@ -29,7 +29,7 @@ _MORE_WORK = 1.05
 
 @dataclass
 class RankProfile:
-    """What is kept of a rank once its host's events have been read."""
+    """The part of a rank that is kept once its host's events have been read."""
 
     number: int
     calls: list[OpCall]

@@ -18,7 +18,7 @@ class Matching(NamedTuple):
     matched: int
     unmatched: int
     delays_s: Counter[int]
-    """How much sooner collectives would have ended, had a rank come as soon as the next latest."""
+    """The time that collectives would have saved if a rank had come with the next latest."""
 
     def straggler(self, span_s: float) -> int | None:
         (rank, delay_s), (_, next_s), *_ = [*self.delays_s.most_common(2), (0, 0), (0, 0)]

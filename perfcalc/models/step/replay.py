@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from perfcalc.models.step.idle import IdleAnalysis, Turn
 
 _LAUNCH_LATENCY_US, _QUEUED_GAP_US = 4.0, 1.0
-"""What an H100's profiles show from a launch to an idle GPU's start, and between queued kernels."""
+"""An H100's profiles show these gaps after a launch on an idle GPU, and between queued kernels."""
 Cure = Callable[[int, Turn], Turn]
 
 

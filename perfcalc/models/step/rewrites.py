@@ -21,7 +21,7 @@ from perfcalc.workloads.ops.rows import RowWise, Softmax
 from perfcalc.workloads.workload import OpCall
 
 Calls = dict[int, OpCall]
-"""By their place in the step."""
+"""A step's calls, by their place in it."""
 
 _FUSABLE = {"vectorized", "costly", "cast", "strided", "transposed", "dropout", "loss"}
 _FUSABLE |= {"cat", "cat_strided", "reduce_rows", "reduce_columns"}

@@ -173,6 +173,6 @@ def _pinned_s(call: OpCall, pricer: Pricer | None) -> float:
 
 
 def _in_a_graph(_: int, turn: Turn) -> Turn:
-    """What a graph already launches, and what waits, stays as it is."""
+    """A call that waits, allocates or already launches a graph stays as it is."""
     is_capturable = not (turn.call.waits or turn.call.allocates or "GraphLaunch" in turn.call.name)
     return turn._replace(launching_us=0, own_us=0) if turn.call.kernels and is_capturable else turn

@@ -39,7 +39,7 @@ class Attention(Differentiable):
 
     @property
     def scores(self) -> int:
-        """Those that are not masked. The last query sees every key."""
+        """The number of scores that are not masked. The last query sees every key."""
         if not self.causal:
             return self.batch * self.heads * self.q_len * self.kv_len
         reach = self.window or self.kv_len
@@ -56,7 +56,7 @@ class Attention(Differentiable):
 
     @property
     def keys_seen(self) -> int:
-        """By at least one query."""
+        """The number of keys that at least one query sees."""
         return min(self.kv_len, self.q_len + self.window - 1) if self.window else self.kv_len
 
     @property

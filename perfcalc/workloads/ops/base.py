@@ -17,9 +17,9 @@ class Tensor(NamedTuple):
     touched: float | None = None
     """The elements that the op reads, if not all."""
     order: tuple[int, ...] | None = None
-    """Its axes as they lie in memory, outermost first, if not row-major."""
+    """The order of its axes in memory, outermost first, if it is not row-major."""
     indexes: int | None = None
-    """For ids: how many things they choose from."""
+    """The number of things that it chooses from, if it holds ids."""
     has_gradient: bool = True
 
     @property
@@ -93,7 +93,7 @@ class Op:
         return 0
 
     def bytes_moved(self, dtype: DType) -> int:
-        """Each input read once and each output written once."""
+        """The traffic when each input is read once and each output is written once."""
         known = vars(self).setdefault("_bytes", {})  # a fit asks a thousand times
         if dtype not in known:
             known[dtype] = sum([x.bytes for x in self.tensors(dtype)])
@@ -118,7 +118,7 @@ class Op:
 
     @cached_property
     def shape(self) -> str:
-        """Its sizes as they are typed, without those left at their defaults."""
+        """The op's sizes as they are typed, without those left at their defaults."""
         return self._typed(options=False)
 
     def __str__(self) -> str:
@@ -127,7 +127,7 @@ class Op:
 
 @dataclass(frozen=True, kw_only=True)
 class Differentiable(Op):
-    """With `backward`, it is the backward pass alone: from the outputs' gradients to the inputs'.
+    """An op that stands for its backward pass alone when `backward` is set.
 
     `inputs` and `outputs` are those of the forward pass either way.
     """

@@ -45,11 +45,11 @@ class Collective(Op):
 
     @property
     def bus_bytes(self) -> float:
-        """What NCCL's bus bandwidth divides by the time: the bytes that leave one card."""
+        """The bytes that leave one card, from which NCCL works out its bus bandwidth."""
         return self.crossing_bytes(1)
 
     def crossing_bytes(self, together: int) -> float:
-        """What passes, in one direction, between so many of the cards and all the others."""
+        """The bytes that pass in one direction between so many cards and all the others."""
         return self.passes * self.bytes * (1 - together / self.gpus)
 
 

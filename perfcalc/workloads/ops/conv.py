@@ -39,7 +39,7 @@ class Conv2d(Differentiable):
     ceil_mode: bool = False
     """A last window that overhangs the edge counts too."""
     gradients: str = "both"
-    """Those that a backward pass works out: of `x`, of `w`, or both."""
+    """The gradients that a backward pass works out: `x`, `w` or `both`."""
     is_channels_first: bool = hint(False)
 
     def __post_init__(self) -> None:
@@ -77,12 +77,12 @@ class Conv2d(Differentiable):
 
     @property
     def gemm(self) -> Gemm:
-        """One group, with a row of `x` for each window."""
+        """The sizes of one group's GEMM, which has a row of `x` for each window."""
         windows, taps = self.batch * math.prod(self.output), math.prod(self.window)
         return Gemm(windows, self.filters // self.groups, self.channels // self.groups * taps)
 
     def span(self, axis: int) -> int:
-        """How many input rows (axis 0) or columns the windows touch: a long stride skips some."""
+        """The input rows (axis 0) or columns that the windows touch. A long stride skips some."""
         outputs, taps = self.output[axis], self.window[axis]
         common = math.gcd(self.stride, self.dilation)
         # A tap lands where another did once it is this many outputs and taps further on.
@@ -122,7 +122,7 @@ class Conv2d(Differentiable):
 
     @property
     def products(self) -> tuple[Op, ...]:
-        """Its GEMM form; backward, that of each gradient."""
+        """The op as GEMMs. A backward pass has one for each gradient."""
         parts = Bmm(*self.gemm, batch=self.groups, backward=self.backward).parts
         return {"x": parts[:1], "w": parts[1:]}.get(self.gradients, parts)
 

@@ -51,9 +51,9 @@ class Streaming(Custom):
     pattern: str
     elements: int
     rows: int = 0
-    """For a reduction: the independent pieces that blocks can share out."""
+    """The number of independent rows of a reduction, which blocks can share out."""
     shapes: tuple[tuple[int, ...], ...] = ((),)
-    """Of its main tensors."""
+    """The shapes of its main tensors."""
 
     @cached_property
     def shape(self) -> str:

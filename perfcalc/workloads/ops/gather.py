@@ -20,7 +20,7 @@ class Embedding(Differentiable):
     m: int
     n: int
     vocabulary: int = 0
-    """With none, there are as many rows as ids."""
+    """The table's rows. By default, there are as many as ids."""
 
     @property
     def elements(self) -> int:
@@ -46,7 +46,7 @@ class Embedding(Differentiable):
 
 
 class CrossEntropy(RowWise):
-    """From `m` rows of `n` logits and a target each, to a loss each."""
+    """A loss for each of `m` rows, from its `n` logits and its target."""
 
     name = "cross_entropy"
     example = "m=4096 n=50304"

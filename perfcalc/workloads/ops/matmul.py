@@ -44,7 +44,7 @@ class Matmul(Differentiable):
     out: DType | None = field(default=None, metadata={"read": parse_dtype})
     bias: bool = False
     layout: str = "nt"
-    """Of `[m,k] @ [k,n]`, whether each operand is stored as it is (n) or transposed (t)."""
+    """Each operand of `[m,k] @ [k,n]` is stored as it is (n) or transposed (t)."""
     is_ragged: bool = hint(False)
     """Its groups share out the rows unevenly, as experts do."""
     is_older_kernel: bool = hint(False)

@@ -19,7 +19,7 @@ class RowWise(Differentiable):
     backward_flops_per_element: ClassVar[int]
     operands: ClassVar[tuple[str, ...]] = ("x",)
     parameters: ClassVar[tuple[str, ...]] = ()
-    """Vectors of length `n`."""
+    """The names of its parameters, which are vectors of length `n`."""
     spills: ClassVar[int] = 0
     """Further passes over `[m,n]`, unfused: a reduction makes one, and any other step two."""
 
@@ -93,7 +93,7 @@ class Silu(Elementwise):
 
 
 class SwiGlu(Elementwise):
-    """`silu(gate) * up`."""
+    """The gated activation `silu(gate) * up`."""
 
     name = "swiglu"
     example = "m=8192 n=14336"

@@ -37,7 +37,7 @@ _BESIDE_THE_POINT = re.compile(
 
 class Columns(NamedTuple):
     keys: list[str | None]
-    """None for a column that is not read."""
+    """The key of each column, or None for one that is not read."""
     headings: Sequence[str] = ()
 
 
@@ -57,7 +57,7 @@ def _key(heading: str, meanings: dict[str, str]) -> str | None:
 
 
 def read_header(cells: list[str], where: str) -> Columns | None:
-    """None unless these cells are a header."""
+    """Returns None unless these cells are a header."""
     if len(cells) < 2 or any(map(str.isdigit, cells)):
         return None
     meanings = _meanings()

@@ -40,7 +40,7 @@ _TELLING_SIZES = {
     *("m", "n", "k", "batch", "heads", "kv_heads", "q_len", "kv_len", "head_dim", "causal", "form"),
     *(*CONV_COLUMNS[1:], "padding", "groups", "ceil_mode"),
 }
-"""One of these on an op that lacks it means a shifted row, or a wrong op. Others get a warning."""
+"""These sizes on an op that lacks them mean a shifted row or a wrong op. Others get a warning."""
 
 
 def read_op_list(path: FilePath) -> Workload:
@@ -97,7 +97,9 @@ class _Reader:
         return False
 
     def _cells(self, row: Row, where: str) -> dict[str, str]:
-        """By key. With no column of ops or names, a first one that is not known names the rows."""
+        """A row's cells by key. With no column of ops or names, an unknown first one names the
+        rows.
+        """
         (keys, headings), found, time = self._columns, {}, ("", "time_us")
         for place, (key, cell) in enumerate(zip(keys, row.cells, strict=False)):
             if key is None:
@@ -172,7 +174,7 @@ def _is_typed(text: str) -> bool:
 def _op(
     name: str, shape: str, sizes: dict[str, str], where: str, remarks: list[str], is_topology: bool
 ) -> Op:
-    """Its sizes have a column each, or are typed in the cell of its name or of its shape."""
+    """An op's sizes have a column each, or are typed in the cell of its name or its shape."""
     if "=" in name or ("=" in shape and not _TELLING_SIZES & sizes.keys()):
         (typed_name, typed), *more = split_ops(name if "=" in name else f"op {shape}")
         if more or any(len(values) > 1 for values in typed.values()):

@@ -14,9 +14,9 @@ from perfcalc.workloads.ops.collectives import (
 )
 
 PAYLOAD_SHARE = 0.8
-"""Of a link or a network port, the most that is left after headers. Only adding gets past it."""
+"""The share of a link's rate that headers leave. Only adding in a switch gets past it."""
 NETWORK_HOP_S = 15e-6
-"""What crossing between two nodes adds to a small message, in Microsoft's Vidur's times."""
+"""The time that crossing between nodes adds to a small message, in Vidur's published times."""
 
 
 def choose(op: Collective, chip: Chip) -> KernelModel:

@@ -61,7 +61,7 @@ def choose(op: Matmul, dtype: DType) -> KernelModel:
 
 
 def row_lengths(op: Matmul) -> tuple[int, int, int]:
-    """Of `x`, `w` and `y`, as they lie in memory."""
+    """The lengths of the rows of `x`, `w` and `y`, as they lie in memory."""
     m, n, k = op.gemm
     return k if op.layout[0] == "n" else m, k if op.layout[1] == "t" else n, n
 
@@ -82,10 +82,10 @@ class _Tiled:
     gpu: Gpu
     c: Constants
     weight_bytes: Array
-    """Of one element of `w`: fewer than the data type's, if it is kept quantized."""
+    """The size of one element of `w`, which is less than the data type's if it is quantized."""
     output_bytes: Array
     row_elements: Array
-    """What the lengths of both operands' rows are a multiple of."""
+    """The greatest common divisor of the lengths of both operands' rows."""
 
     @cached_property
     def tiles(self) -> Array:
@@ -106,7 +106,7 @@ class _Tiled:
 
     @cached_property
     def compute_s(self) -> Array:
-        """One step on one SM."""
+        """The time of one step's arithmetic on one SM."""
         rows = self.plans.rows
         if self.gpu.dtype.name == "fp32" and not self.gpu.has_tma:  # a few rows get a GEMV kernel
             rows = np.where(self.m <= _MOST_GEMV_ROWS, self.m, rows)
@@ -186,7 +186,7 @@ class _Tiled:
 
     @cached_property
     def times_s(self) -> dict[str, Array]:
-        """From the waves on; the costs before them need no search."""
+        """The time after each cost from the waves on. The earlier costs need no search."""
         c, gpu, splits = self.c, self.gpu, self.plans.splits
         rounds = evened(self.waves, self.tiles / gpu.sms, c.evened_odds)
         fed_s = np.maximum(rounds * self.steps * self.step_s + self.stores_s, self.l2_s)
@@ -205,7 +205,7 @@ class _Tiled:
         }
 
     def early_times_s(self) -> dict[str, Array]:
-        """At the rate of the library's best matmul."""
+        """The times before the waves are counted, at the rate of the library's best matmul."""
         rate = self.gpu.reachable.flops_per_s
         block_s = self.steps * self.compute_s * self.cool_flops_per_s / rate
         busy_s = {
@@ -218,7 +218,7 @@ class _Tiled:
 
 @lru_cache(2**15)  # a fit asks a thousand times
 def _storage(op: Matmul, dtype: DType) -> tuple[float, float, float]:
-    """As `_Tiled` takes them: `weight_bytes`, `output_bytes` and `row_elements`."""
+    """The `weight_bytes`, `output_bytes` and `row_elements` that `_Tiled` takes."""
     weight_bytes = op.inputs(dtype)[1].dtype.size_bytes
     return weight_bytes, _output_bytes(op, dtype), float(math.gcd(*row_lengths(op)[:2]))
 

@@ -64,7 +64,7 @@ def _kernel(op: RowWise) -> str:
 
 @estimates("gelu", "add", "copy", "mul", "relu", "silu", "swiglu", "rope", "embedding")
 def choose_elementwise(op: RowWise, _: DType) -> KernelModel | None:
-    """One kernel each. Where torch has none for it, that of a fused one."""
+    """Each op is one kernel. Where torch has none for it, a fused kernel is assumed."""
     if op.name == "embedding":
         return None if op.backward else KernelModel("embedding", streaming.walk)
     if op.name in ("gelu", "add") and not op.backward:

@@ -49,7 +49,7 @@ def is_trace(path: FilePath) -> bool:
 
 
 def read_ranks(*given: FilePath) -> Iterator[Rank]:
-    """One rank at a time, so that a caller can let go of each one's host events."""
+    """Yields one rank at a time, so that a caller can let go of each one's host events."""
     paths = list(dict.fromkeys(path for each in given for path in _files_in(Path(each))))
     if len(paths) > MOST_FILES:
         raise InputError(f"{given[0]}: past the limit of {MOST_FILES:,} traces; give fewer")

@@ -80,7 +80,7 @@ def _work(launch: Launch, op: Span | None, main: KernelRun, is_past_ampere: bool
 
 
 def _as_it_ran(counted: Counted, kernels: list[KernelRun], is_past_ampere: bool) -> Counted:
-    """What only the kernels' names tell."""
+    """Adds to an op the facts that only its kernels' names tell."""
     (op, dtype), names = counted, " ".join(kernel.name for kernel in kernels)
     if op.unit == "matrix" and dtype.name == "fp32" and _TF32.search(names):
         return op, DTYPES["tf32"]

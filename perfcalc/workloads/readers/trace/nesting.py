@@ -39,7 +39,7 @@ _STUB_SHARE = 0.05
 
 
 class Launch(NamedTuple):
-    """One host op's kernels; or one kernel whose op is not known."""
+    """The kernels of one host op, or one kernel whose op is not known."""
 
     kernels: list[KernelRun]
     place: Place | None = None

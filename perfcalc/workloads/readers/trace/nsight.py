@@ -23,7 +23,7 @@ _EMITTED = re.compile(
     r"(?s)(.*?)(?:, seq = (\d+))?(?:, op_id = \d+)?"
     r"(?:, sizes = (\[[\[\]\d, ]*\]))?(?:, input_op_ids.*)?"
 )
-"""How `torch.autograd.profiler.emit_nvtx` writes an op into a range's text."""
+"""`torch.autograd.profiler.emit_nvtx` writes an op into a range's text like this."""
 _OP = re.compile(
     r"(aten|autograd|torch|c10d|_C|vllm|sgl_kernel)::|triton_|record_param|\w+Backward\d*$"
 )

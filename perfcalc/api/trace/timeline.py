@@ -113,7 +113,7 @@ def _block(
     ((name, source), _), total_us = spent_us.most_common(1)[0], spent_us.total()
     took = display.seconds(total_us / 1e6)
     took += f" in {len(group):,} parts" * (len(group) > 1) + ", mostly this" * (len(spent_us) > 1)
-    place = source and source.rpartition("/")[2]
+    place = source and source.rpartition(" ")[2]
     label = f"{name}: {place}" if kind == "idle" and place else display.op_sizes(name)
     return Block(
         lane,

@@ -75,7 +75,7 @@ class IdleAnalysis:
 
     @cached_property
     def window_us(self) -> tuple[float, float]:
-        """The time from the first step's mark to the last one's end, or else that of all the work."""
+        """The time from the first step's mark to the last one's end, or else of all the work."""
         first_us, last_us, steps = self.kernels[0].start_us, self._reached_us[-1], self.host.steps
         if steps:
             own = (

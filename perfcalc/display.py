@@ -69,7 +69,7 @@ def intensity(value: float) -> str:
 
 
 def money(value: float) -> str:
-    """In the user's own currency, which is never named."""
+    """An amount of the user's own currency, which is never named."""
     return f"{value:,.0f}" if value >= 1000 else f"{value:.2f}" if value >= 1 else f"{value:.3g}"
 
 
@@ -114,3 +114,7 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else repr(c)[1:-1] for c in text)
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -34,7 +34,12 @@ def inspect_job(
             caught.append(_caught(runner, case, contender))
     launches = [x for _, items in caught for item in items if isinstance(item, list) for x in item]
     announce("compiling")
-    binaries = compiled(launches, target, progress)
+
+    def compiling(label: str, step: str) -> None:
+        announce("compiling")  # which starts the timeout again
+        progress(label, step)
+
+    binaries = compiled(launches, target, compiling)
     return [call._replace(items=followed(items, binaries, target)) for call, items in caught]
 
 

@@ -30,6 +30,9 @@ def interpreting(watch: LaunchWatch | None = None) -> Iterator[None]:
         for owner, name, value in _patches(watch) if triton else ():
             stack.enter_context(patch.object(owner, name, value, create=True))
         stack.enter_context(np.errstate(all="ignore"))  # a GPU overflows in silence too
+        # On such small tensors, torch's threads would mostly spin while they wait for each other.
+        stack.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(1)
         yield
 
 

@@ -62,7 +62,12 @@ class ThoroughChecker:
             try:
                 with tuners.held_to(place):
                     if fault := self._fault_on(self._checker.pristine):
-                        return f"with the config {' and '.join(tuners.labels)}: {fault}"
+                        held = " and ".join(tuners.labels)
+                        return (
+                            f"with the config {held}: {fault}"
+                            if held
+                            else f"on a later call: {fault}"
+                        )
             except Exception as error:
                 if not is_out_of_resources(error):
                     raise

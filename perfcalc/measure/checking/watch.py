@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from perfcalc.measure.tensors import leaves_in
-from perfcalc.models.inspection.records import CompileTarget, SourceLine
+from perfcalc.models.inspection.records import CompileTarget, KernelLine
 
 _NEAR_BYTES = 2**16
 
@@ -50,7 +50,7 @@ class LaunchWatch:
         strays = mask & (gaps > 0) & ((gaps < _NEAR_BYTES) | (not self._may_hold_pointers))
         if strays.any() and not self._stray_load:
             frames = (x for x in reversed(traceback.extract_stack()) if _is_users(x.filename))
-            line = next(SourceLine(x.filename, x.lineno or 0) for x in frames)
+            line = next(KernelLine(x.filename, x.lineno or 0) for x in frames)
             self._stray_load = (
                 f"the load at {line} reads up to {gaps[strays].max():,} bytes outside its tensor; "
                 "give it a mask"

@@ -11,7 +11,7 @@ from perfcalc.errors import first_line
 from perfcalc.measure.inspecting.absent import gpu_target
 from perfcalc.measure.inspecting.cubins import resources_in, sass_of
 from perfcalc.measure.inspecting.launches import CaughtLaunch
-from perfcalc.models.inspection.records import Binary, CompileTarget, SourceLine
+from perfcalc.models.inspection.records import Binary, CompileTarget, KernelLine
 
 
 class CompileFailure(NamedTuple):
@@ -62,4 +62,4 @@ def _compilers_line(launch: CaughtLaunch, error: BaseException) -> str:
         message = " ".join((error.error_message or type(error).__name__).split())[:300]
     else:
         message = first_line(error)
-    return f"{SourceLine(file, number)}: {message}"
+    return f"{KernelLine(file, number)}: {message}"

@@ -12,8 +12,8 @@ from perfcalc.models.inspection.records import (
     SLOT_BITS,
     Buffer,
     CompileTarget,
+    KernelLine,
     LaunchArguments,
-    SourceLine,
     TensorMap,
 )
 
@@ -45,10 +45,10 @@ class CaughtLaunch(NamedTuple):
         return self.binary_key, self.config, self.arguments.grid, numbers
 
     @property
-    def definition(self) -> SourceLine:
+    def definition(self) -> KernelLine:
         lines, number = inspect.getsourcelines(self.kernel.fn)
         number += next(i for i, line in enumerate(lines) if line.lstrip().startswith("def "))
-        return SourceLine(self.kernel.fn.__code__.co_filename, number)
+        return KernelLine(self.kernel.fn.__code__.co_filename, number)
 
 
 class Catcher:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
-from perfcalc.models.inspection.records import Binary, SourceLine
+from perfcalc.models.inspection.records import Binary, KernelLine
 from perfcalc.models.inspection.work import FollowedLaunch
 from perfcalc.workloads.workload import OpCall
 
@@ -13,7 +13,7 @@ Progress = Callable[[str, str], None]
 
 class InspectedLaunch(NamedTuple):
     kernel: str
-    definition: SourceLine
+    definition: KernelLine
     config: str | None
     warps: int
     stages: int

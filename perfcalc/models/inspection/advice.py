@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.models.inspection.records import SLOT_BITS, Binary, CompileTarget, SourceLine
+from perfcalc.models.inspection.records import SLOT_BITS, Binary, CompileTarget, KernelLine
 from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES
 from perfcalc.models.inspection.work import AccessSummary, FollowedLaunch, KernelWork
 
@@ -18,7 +18,7 @@ _GOOD_BYTES_A_THREAD, _MOST_SPLITS = 32, 16
 
 class KernelAdvice(NamedTuple):
     kind: str
-    source: SourceLine
+    source: KernelLine
     text: str
     gain_s: float
 
@@ -28,10 +28,10 @@ class AdviceInputs(NamedTuple):
     binary: Binary
     target: CompileTarget
     stages: int
-    definition: SourceLine
+    definition: KernelLine
 
 
-_Proposal = tuple[str, SourceLine, str, KernelWork]
+_Proposal = tuple[str, KernelLine, str, KernelWork]
 
 
 def advice_for(given: AdviceInputs, time_s: Callable[[KernelWork], float]) -> list[KernelAdvice]:

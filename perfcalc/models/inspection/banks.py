@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perfcalc.models.inspection.records import SourceLine
+from perfcalc.models.inspection.records import KernelLine
 from perfcalc.models.inspection.sites import ptx_instructions, ptx_width_bytes
 
 _BANKS, _WORD_BYTES = 32, 4
@@ -24,7 +24,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "setp.lt": np.less,
     "setp.gt": np.greater,
 }
-Conflicts = dict[tuple[SourceLine, str, int], float]
+Conflicts = dict[tuple[KernelLine, str, int], float]
 
 
 def bank_conflicts(ptx: str) -> Conflicts:
@@ -33,7 +33,7 @@ def bank_conflicts(ptx: str) -> Conflicts:
     A value that is not computed from the thread's index is the same in every lane, so it is 0 here.
     """
     values: dict[str, Any] = {"%tid.x": np.arange(32)}
-    turns: dict[tuple[SourceLine, str, int], list[int]] = defaultdict(list)
+    turns: dict[tuple[KernelLine, str, int], list[int]] = defaultdict(list)
 
     def value_of(word: str) -> Any:
         return values.get(word, int(word, 0) if re.fullmatch(r"-?(0x\w+|\d+)", word) else 0)

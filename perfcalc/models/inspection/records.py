@@ -33,7 +33,7 @@ class CompileTarget(NamedTuple):
         return isinstance(self.architecture, int)
 
 
-class SourceLine(NamedTuple):
+class KernelLine(NamedTuple):
     file: str
     line: int
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from perfcalc.models.inspection.records import SourceLine
+from perfcalc.models.inspection.records import KernelLine
 
 _ITEM = re.compile(
     r'//## File "([^"]*)", line (\d+)|^(\.L_x_\d+):'
-    r"|/\*[0-9a-f]{4,}\*/\s+(@\S+ +)?([A-Z][\w.]*)([^;]*);[^\n]*\n\s*/\* (0x\w+)",
+    r"|/\*[0-9a-f]{4,}\*/\s+(@\S+ +)?([A-Z][\w.]*)([^;&?]*)[^\n]*\n\s*/\* (0x\w+)",
     re.MULTILINE,
 )
 NO_SCOREBOARD = 7
@@ -25,7 +25,7 @@ class SassInstruction(NamedTuple):
     """The opcode with its modifiers, such as `LDG.E.128`."""
     operands: str
     predicate: str
-    source: SourceLine
+    source: KernelLine
     stall_clocks: int
     sets: int
     waits: int
@@ -58,10 +58,10 @@ class SassLoop(NamedTuple):
 
 def read_sass(text: str) -> tuple[list[BasicBlock], list[SassLoop]]:
     """Returns the blocks that can be reached, in the order of their addresses, and the loops."""
-    blocks, labelled, source = [BasicBlock(0)], {}, SourceLine("", 0)
+    blocks, labelled, source = [BasicBlock(0)], {}, KernelLine("", 0)
     for file, line, label, predicate, opcode, operands, high in _ITEM.findall(text):
         if file:
-            source = SourceLine(file, int(line))
+            source = KernelLine(file, int(line))
             continue
         last = blocks[-1].instructions
         if last and (label or last[-1].family in ("BRA", "EXIT", "CALL", "RET")):

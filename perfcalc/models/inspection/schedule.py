@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from perfcalc.models.inspection.records import SourceLine
+from perfcalc.models.inspection.records import CannotFollowError, KernelLine
 from perfcalc.models.inspection.sass import BasicBlock, SassInstruction, SassLoop, read_sass
 from perfcalc.models.inspection.sites import LOOPS
 from perfcalc.models.inspection.ttgir import IrOp, nested_ops
@@ -36,7 +36,7 @@ class CodeRegion:
 
 def scheduled_code(kernel: FollowedKernel, executions: dict[IrOp, Any], sass: str) -> CodeRegion:
     blocks, loops = read_sass(sass)
-    by_line: dict[SourceLine, list[IrOp]] = defaultdict(list)
+    by_line: dict[KernelLine, list[IrOp]] = defaultdict(list)
     for op in (op for op in kernel.ir.ops if op.name in LOOPS and op.regions[-1]):
         by_line[op.source].append(op)
     lines = _matched_lines(loops, by_line)
@@ -44,7 +44,7 @@ def scheduled_code(kernel: FollowedKernel, executions: dict[IrOp, Any], sass: st
     owners = {block: next((x for x in innermost if block in x.blocks), None) for block in blocks}
     slow, entries = _slow_paths(blocks, loops, owners), executions[kernel.ir.body[0]]
     regions = {None: CodeRegion(entries)} | {loop: CodeRegion(0 * entries) for loop in lines}
-    remainders: dict[SourceLine, SourceLine] = {}
+    remainders: dict[KernelLine, KernelLine] = {}
     for line, ops in by_line.items():
         accesses = statistics.mean(
             _accesses(op, kernel, executions, {*lines.values()}) for op in ops
@@ -86,7 +86,7 @@ def _passes(
     return {loop: iterations / most / len(chosen) for loop in chosen}
 
 
-def _lines_only_in(loops: list[IrOp], kernel: FollowedKernel) -> set[SourceLine]:
+def _lines_only_in(loops: list[IrOp], kernel: FollowedKernel) -> set[KernelLine]:
     """Returns the lines whose work is all in these loops. Such code outside is for a remainder."""
     inside = set(_own_ops(loops))
     working = (op for op in kernel.ir.ops if op in kernel.sites or _FLOAT_OP.match(op.name))
@@ -103,8 +103,8 @@ def _own_ops(loops: list[IrOp]) -> list[IrOp]:
 
 
 def _matched_lines(
-    loops: list[SassLoop], by_line: dict[SourceLine, list[IrOp]]
-) -> dict[SassLoop, SourceLine]:
+    loops: list[SassLoop], by_line: dict[KernelLine, list[IrOp]]
+) -> dict[SassLoop, KernelLine]:
     """Returns the line of each loop's `for`. A loop that the compiler made up has none."""
     code = {loop: [each for b in loop.blocks for each in b.instructions] for loop in loops}
     waits = {x for x in loops if len(code[x]) < 8 and any(i.family == "SYNCS" for i in code[x])}
@@ -124,11 +124,13 @@ def _matched_lines(
         }
         if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] > _ALIKE:
             lines[best] = line
+        elif any(share > _ALIKE / 4 for share in likeness.values()):
+            raise CannotFollowError(f"the loop at {line} cannot be found in its machine code")
     return lines
 
 
 def _accesses(
-    loop: IrOp, kernel: FollowedKernel, executions: dict[IrOp, Any], kept: set[SourceLine]
+    loop: IrOp, kernel: FollowedKernel, executions: dict[IrOp, Any], kept: set[KernelLine]
 ) -> float:
     """Returns the global accesses in one iteration, with those of inner loops that are unrolled."""
     count = 0.0
@@ -169,14 +171,14 @@ def _counter_steps(instructions: list[SassInstruction]) -> list[int]:
     return [int(found[2], 16) for found in adds if found and found[1] in compared]
 
 
-def _line_shares(kernel: FollowedKernel, executions: dict[IrOp, Any]) -> dict[SourceLine, float]:
+def _line_shares(kernel: FollowedKernel, executions: dict[IrOp, Any]) -> dict[KernelLine, float]:
     """Returns the share of its loop's iterations, or of the programs, that runs each line."""
     passes = dict.fromkeys(kernel.ir.ops, executions[kernel.ir.body[0]].sum())
     for loop in (op for op in kernel.ir.ops if op.name in LOOPS and op.regions[-1]):
         passes |= dict.fromkeys(_own_ops([loop])[1:], executions[loop.regions[-1][-1]].sum())
     combining = (op for op in kernel.ir.ops if not op.name.startswith("scf."))
     skipped = {inner for op in combining for region in op.regions for inner in region}
-    shares: dict[SourceLine, float] = defaultdict(float)
+    shares: dict[KernelLine, float] = defaultdict(float)
     for op in (op for op in kernel.ir.ops if op not in skipped and op.source.line):
         share = min(1, executions[op].sum() / passes[op]) if passes[op] else 0
         shares[op.source] = max(shares[op.source], share)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from perfcalc.models.inspection.layouts import ThreadLayout, scalar_layout, thread_layout
-from perfcalc.models.inspection.records import CannotFollowError, SourceLine
+from perfcalc.models.inspection.records import CannotFollowError, KernelLine
 from perfcalc.models.inspection.ttgir import IrKernel, IrOp, shape_in, type_bytes
 
 # Each op's kind, and the place of its mask among its operands.
@@ -32,7 +32,7 @@ LOOPS = ("scf.for", "scf.while")
 class AccessSite(NamedTuple):
     kind: str
     """The kind is `load`, `store` or `atomic`."""
-    source: SourceLine
+    source: KernelLine
     shape: tuple[int, ...]
     element_bytes: int
     addressing: list[int]
@@ -98,21 +98,21 @@ class PtxInstruction(NamedTuple):
     predicate: str | None
     opcode: str
     operands: str
-    source: SourceLine
+    source: KernelLine
     """The line that the machine code will name."""
-    position: tuple[SourceLine, int]
+    position: tuple[KernelLine, int]
     """The line and column of the IR's op. Inline assembly counts its own lines on from there."""
 
 
 def ptx_instructions(ptx: str) -> Iterator[PtxInstruction]:
     files = dict(re.findall(r'\.file\s+(\d+)\s+"([^"]*)"', ptx))
-    position, is_inline = (source := SourceLine("", 0), 0), False
+    position, is_inline = (source := KernelLine("", 0), 0), False
     for line in ptx.partition(".section")[0].splitlines():
         if "inline asm" in line:
             is_inline = "begin" in line
         elif line.startswith("\t.loc\t"):
             file, number, column = re.findall(r"\d+", line)[:3]
-            source = SourceLine(files[file], int(number))
+            source = KernelLine(files[file], int(number))
             position = position if is_inline else (source, int(column))
         elif found := _PTX_INSTRUCTION.match(line):
             yield PtxInstruction(found[1], found[2], found[3], source, position)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from perfcalc.models.inspection.records import CannotFollowError, SourceLine
+from perfcalc.models.inspection.records import CannotFollowError, KernelLine
 
 _VALUE = re.compile(r"%[\w.$-]+(?:#\d+)?")
 _RESULTS = re.compile(r"((?:%[\w.$-]+(?::\d+)?(?:, )?)+) = ")
 _LOCATION = re.compile(r" loc\((#loc\d*|\"[^\"]*\":\d+:\d+)\)$")
 _TYPED_ARGUMENT = re.compile(r"(%[\w.$-]+): (\S+?)[,) ]")
-_NOWHERE = (SourceLine("", 0), 0)
+_NOWHERE = (KernelLine("", 0), 0)
 
 
 @dataclass(eq=False)
@@ -26,7 +26,7 @@ class IrOp:
     arguments: list[int] = field(default_factory=list)
     """The values that a loop or a block defines for its body."""
     regions: list[list["IrOp"]] = field(default_factory=list)
-    source: SourceLine = _NOWHERE[0]
+    source: KernelLine = _NOWHERE[0]
     column: int = 0
 
     def attribute(self, name: str) -> int:
@@ -77,7 +77,7 @@ def read_ttgir(text: str) -> IrKernel:
     aliases = dict(re.findall(r"^(#\w+) = (.*)$", text, re.MULTILINE))
     lines = [line.strip() for line in text.splitlines() if line.startswith("  ")]
     start = next(i for i, line in enumerate(lines) if line.startswith("tt.func public"))
-    reader = _Reader(iter(lines[start + 1 :]), aliases)
+    reader = _IrReader(iter(lines[start + 1 :]), aliases)
     declared = _TYPED_ARGUMENT.findall(lines[start])
     parameters = [IrParameter(reader.define(name), name[1:], kind) for name, kind in declared]
     body, _ = reader.region()
@@ -86,7 +86,7 @@ def read_ttgir(text: str) -> IrKernel:
     return IrKernel(parameters, body, aliases, int(re.findall(r'"ttg.num-warps" = (\d+)', text)[0]))
 
 
-class _Reader:
+class _IrReader:
     def __init__(self, lines: Iterator[str], aliases: dict[str, str]) -> None:
         self._lines, self._aliases = lines, aliases
         self._numbers: dict[str, int] = {}
@@ -115,7 +115,8 @@ class _Reader:
             what = "calls a function that is not inlined" * (op.name == "tt.call")
             raise CannotFollowError(f"it {what or 'gives its warps different jobs'}")
         defined = re.findall(r"(%[\w.$-]+) = ", line) if op.name.startswith("scf.") else []
-        op.operands = [self._numbers[name] for name in _VALUE.findall(line) if name not in defined]
+        named = _VALUE.findall(re.sub(r'"[^"]*"', "", line))  # assembly and messages may hold a %
+        op.operands = [self._numbers[name] for name in named if name not in defined]
         op.arguments = [self.define(name) for name in defined]
         while line.endswith("{"):
             region, line = self.region()
@@ -127,9 +128,9 @@ class _Reader:
             op.results += map(self.define, names)
         return op
 
-    def _position(self, location: str) -> tuple[SourceLine, int]:
+    def _position(self, location: str) -> tuple[KernelLine, int]:
         """Returns the innermost line and column of a location, which may name others."""
         found = re.search(r'"([^"]*)":(\d+):(\d+)|(#loc\d*)', location)
         if found and found[4]:
             return self._position(self._aliases[found[4]])
-        return (SourceLine(found[1], int(found[2])), int(found[3])) if found else _NOWHERE
+        return (KernelLine(found[1], int(found[2])), int(found[3])) if found else _NOWHERE

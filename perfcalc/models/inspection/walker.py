@@ -16,8 +16,8 @@ from perfcalc.models.inspection.arithmetic import Certainty, IrValue, with_rank
 from perfcalc.models.inspection.records import (
     SLOT_BITS,
     CannotFollowError,
+    KernelLine,
     LaunchArguments,
-    SourceLine,
     TensorMap,
 )
 from perfcalc.models.inspection.sampling import sampled_iterations
@@ -57,8 +57,8 @@ class FollowedKernel:
         self.kept_whole = sites.upstream((x for op in across for x in op.operands), self.sources)
         self.makers = {result: op for op in kernel.ops for result in op.results}
         self.parameters = _parameters(self)
-        self.overflows: set[SourceLine] = set()
-        self.guessed_masks: set[SourceLine] = set()
+        self.overflows: set[KernelLine] = set()
+        self.guessed_masks: set[KernelLine] = set()
 
     def unaligned_arguments(self, values: list[int]) -> dict[str, int]:
         """Returns the arguments behind these values that are no multiple of 16, by name."""

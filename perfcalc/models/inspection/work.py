@@ -15,7 +15,7 @@ from perfcalc.models.inspection.caches import (
     buffer_traffic,
     hit_share,
 )
-from perfcalc.models.inspection.records import Binary, CompileTarget, LaunchArguments, SourceLine
+from perfcalc.models.inspection.records import Binary, CompileTarget, KernelLine, LaunchArguments
 from perfcalc.models.inspection.schedule import scheduled_code
 from perfcalc.models.inspection.sites import LOOPS
 from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES, sample_traffic
@@ -80,7 +80,7 @@ class AccessSummary(NamedTuple):
     """All the executions of one load or store in the source."""
 
     kind: str
-    source: SourceLine
+    source: KernelLine
     element_bytes: int
     width_bytes: int
     elements_per_thread: int
@@ -98,11 +98,11 @@ class AccessSummary(NamedTuple):
 class FollowedLaunch(NamedTuple):
     work: KernelWork
     accesses: list[AccessSummary]
-    trips: dict[SourceLine, float]
+    trips: dict[KernelLine, float]
     """The mean trips of each loop."""
     buffers: list[BufferTraffic]
-    overflows: list[SourceLine]
-    guessed_masks: list[SourceLine]
+    overflows: list[KernelLine]
+    guessed_masks: list[KernelLine]
 
 
 def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) -> FollowedLaunch:
@@ -228,7 +228,7 @@ def _summaries(kernel: FollowedKernel, sites: dict[IrOp, Any]) -> list[AccessSum
     ]
 
 
-def _trips(executions: dict[IrOp, Any]) -> dict[SourceLine, float]:
+def _trips(executions: dict[IrOp, Any]) -> dict[KernelLine, float]:
     trips = [
         (float(executions[op.regions[-1][-1]].sum() / entries.sum()), op.source)
         for op, entries in executions.items()

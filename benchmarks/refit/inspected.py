@@ -99,7 +99,7 @@ def fitted_constants():
             f"inspect, {len(pairs)} settings {name}: median error {median:.1%}, mean {mean:.1%}, "
             f"pick {pick:.3f}, {inside:.0%} in range"
         )
-    spread = {"fitted_to": "The same times, with each kind of kernel left out in turn."}
+    spread = {"fitted_to": "The same times, with a fifth of the kinds left out at a time."}
     return {
         "timing": {"fitted_to": FITTED_TO, **found},
         "range": spread | {"low": low, "high": high},

@@ -6,4 +6,4 @@ timing: {fitted_to: 'The plain and fitted kernels in benchmarks/times/h100-trito
   store_bytes_per_clock: 17.4, unwritten_l2_share: 0.175, scatter_cost: 0.472, latency_factor: 1.14,
   miss_exponent: 0.148, own_issue_share: 0.301, own_tensor_share: 0.51, own_l1_share: 0.632, own_port_share: 0.26,
   spill_line_clocks: 3.09, queue_share: 0.14, dram_queue: 0.101, pipe_sharpness: 3.11, sharpness: 5.48}
-range: {fitted_to: 'The same times, with each kind of kernel left out in turn.', low: 0.784, high: 1.23}
+range: {fitted_to: 'The same times, with a fifth of the kinds left out at a time.', low: 0.784, high: 1.23}

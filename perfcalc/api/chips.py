@@ -26,7 +26,7 @@ _OVERVIEW = (
 
 
 def chips(*names: Chips, chip: Chips = None) -> Report:
-    """Every known chip, or those named, side by side; for one chip, its figures and sources."""
+    """Lists the known chips side by side, or one chip's figures with their sources."""
     chosen = several_chips([*names, chip]) if split_list([*names, chip]) else shipped_chips()
     return _figures(chosen[0]) if len(chosen) == 1 else _comparison(chosen)
 
@@ -87,7 +87,7 @@ def _comparison(chosen: list[Chip]) -> Report:
 
 
 def _hierarchy(chip: Chip) -> list[str]:
-    """The memories from the arithmetic outwards, with sizes and bandwidths for the whole chip."""
+    """Lists the memories from the arithmetic outwards, with the whole chip's sizes and rates."""
     cores, peak = chip.get("cores", 1), chip.peak(chip.dtype()) if chip.peaks else None
     levels = (
         ("registers", chip.get("sm.registers", 0) * REGISTER_BYTES, True, None),
@@ -110,7 +110,7 @@ def _hierarchy(chip: Chip) -> list[str]:
 
 
 def _digest(rows: list[Row]) -> Iterator[Record]:
-    """A row for each section: a probed and calibrated chip has hundreds of figures."""
+    """Yields a row for each section, as a probed and calibrated chip has hundreds of figures."""
 
     def section(row: Row) -> str:
         first, *inner = str(row["key"]).split(".")

@@ -7,7 +7,7 @@ from perfcalc import display, units
 from perfcalc.dtypes import parse_dtype
 from perfcalc.files import FilePath
 from perfcalc.hardware.energy import load_energy_table
-from perfcalc.models.energy import Engines, Split
+from perfcalc.models.energy import Engines, MacEnergy
 from perfcalc.models.systolic.schedule import Array
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.report import Report, View
@@ -24,7 +24,7 @@ def energy(
     batch: int | str | Iterable[int] = 256,
     energy_table: FilePath | None = None,
 ) -> Report:
-    """A row per engine, and for the systolic array one per batch."""
+    """Returns a row for each engine, and for the systolic array one for each batch."""
     kind, table = parse_dtype(dtype), load_energy_table(energy_table)
     keys = [f"multiply_add.{kind.name}", "instruction", "register_access"]
     keys += ["per_byte.shared_memory", "per_byte.buffer", "per_byte.dram"]
@@ -67,7 +67,7 @@ def energy(
         f"{display.joules(engines.weight_j(1))} / batch to any of them.",
         View(
             f"Energy per {kind.name} multiply-add, on the chip",
-            columns=("engine", "shape", *Split._fields, "energy_j", "arithmetic_share"),
+            columns=("engine", "shape", *MacEnergy._fields, "energy_j", "arithmetic_share"),
             notes=table.assumptions(keys),
             chart=Chart("engine", "% of its energy", bars),
         ),
@@ -87,7 +87,7 @@ def energy(
     )
 
 
-def _row(engine: str, shape: str, split: Split) -> dict[str, Any]:
+def _row(engine: str, shape: str, split: MacEnergy) -> dict[str, Any]:
     return {
         "engine": engine,
         "shape": shape,

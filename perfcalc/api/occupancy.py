@@ -26,7 +26,7 @@ def occupancy(
     smem: units.Quantity = 0,
     barriers: int | str = 1,
 ) -> Report:
-    """A row per resource, with the blocks that it would allow. `cc` stands in for a chip."""
+    """Returns the blocks that each resource would allow. `cc` stands in for a chip."""
     device = _device(chip, cc)
     smem_bytes = units.parse_quantity(smem, units.BYTES, "--smem", allow_zero=True)
     kernel = Occupancy(

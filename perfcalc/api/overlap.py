@@ -22,7 +22,7 @@ def overlap(
     head_dim: int | str | Iterable[int] = 128,
     exp_rate: units.Quantity | None = None,
 ) -> Report:
-    """Times per score, by chip, data type and head size. One chip's summary is its first row."""
+    """Returns times per score by chip, data type and head size. The summary is the first row."""
     chips, warnings = several_chips(chip), list[str]()
     sizes = [units.parse_count(size, "--head-dim") for size in units.split_list(head_dim) or [128]]
     pairs: list[tuple[Chip, DType]] = []

@@ -12,7 +12,7 @@ GROUP = "Calculate"
 
 @command(GROUP, "chips h100")
 def chips(words: shared.ChipNames = None, chip: shared.Chips = None) -> Report:
-    """The known chips, or one chip's figures with their sources."""
+    """List the chips, or one chip's figures and sources."""
     return call("chips", locals())
 
 
@@ -20,12 +20,14 @@ def chips(words: shared.ChipNames = None, chip: shared.Chips = None) -> Report:
 def peak(
     words: shared.ChipNames = None,
     chip: shared.Chips = None,
-    dtype: Annotated[Text, flag("--dtype", "TYPE", "Only this data type.")] = None,
-    sparse: Annotated[bool, switch("--sparse", "With 2:4 structured sparsity.")] = False,
+    dtype: Annotated[Text, flag("--dtype", "TYPE", "Show only this data type.")] = None,
+    sparse: Annotated[
+        bool, switch("--sparse", "Give the peaks for 2:4 structured sparsity.")
+    ] = False,
     clock: shared.Clock = None,
     measure: shared.Measure = False,
 ) -> Report:
-    """Peak rate per data type, from units × clock."""
+    """Derive each data type's peak from units × clock."""
     return call("peak", locals())
 
 
@@ -36,23 +38,28 @@ def roofline(
     chip: shared.Chips = None,
     dtype: shared.Dtype = None,
     intensity: Annotated[
-        Texts, flag("--intensity", "X,...", "FLOPs a byte, like 64, or 200MAC/B.")
+        Texts,
+        flag("--intensity", "X,...", "The work does this many FLOPs a byte, like 64 or 200MAC/B."),
     ] = None,
-    flops: Annotated[Text, flag("--flops", "N", "Work, like 1.4e11. Needs --bytes.")] = None,
-    bytes: Annotated[Text, flag("--bytes", "SIZE", "Memory traffic, like 96MiB.")] = None,
+    flops: Annotated[
+        Text, flag("--flops", "N", "Set the work's FLOPs, like 1.4e11, with --bytes.")
+    ] = None,
+    bytes: Annotated[Text, flag("--bytes", "SIZE", "Set the memory traffic, like 96MiB.")] = None,
     level: Annotated[
-        Texts, flag("--level", "NAME,...", "Where operands are: dram (the default), l2 or smem.")
+        Texts, flag("--level", "NAME,...", "Operands lie in dram (the default), l2 or smem.")
     ] = None,
     bandwidth: shared.Bandwidth = None,
     clock: shared.Clock = None,
-    time: Annotated[Text, flag("--time", "TIME", "What it really took, like 250us.")] = None,
+    time: Annotated[
+        Text, flag("--time", "TIME", "Compare with this measured time, like 250us.")
+    ] = None,
     by: shared.By = None,
     link: shared.Link = None,
     link_gpus: shared.LinkGpus = None,
     link_bandwidth: shared.LinkBandwidth = None,
     network: shared.Network = None,
 ) -> Report:
-    """The bound for some work, and what limits it."""
+    """Find the bound for some work, and what limits it."""
     return call("roofline", locals())
 
 
@@ -62,30 +69,46 @@ def tile(
     chip: shared.Chip = None,
     block: shared.Block = None,
     dtype: shared.Dtype = None,
-    stages: Annotated[Text, flag("--stages", "N", "Pipeline depth. Default: 3.")] = None,
+    stages: Annotated[Text, flag("--stages", "N", "Set the pipeline's depth. Default: 3.")] = None,
     warps: shared.Warps = None,
     registers: shared.Registers = None,
-    warp_tile: Annotated[Text, flag("--warp-tile", "MxN", "A warp's outputs, like 64x32.")] = None,
-    thread_tile: Annotated[Text, flag("--thread-tile", "MxN", "A thread's, like 8x8.")] = None,
-    mma: Annotated[Text, flag("--mma", "SHAPE", "A matrix instruction, like m16n8k16.")] = None,
-    cluster: Annotated[Text, flag("--cluster", "MxN", "Blocks that share loads, like 2x1.")] = None,
-    group: Annotated[Text, flag("--group", "N", "Tile rows in grouped order. Default: 8.")] = None,
+    warp_tile: Annotated[
+        Text, flag("--warp-tile", "MxN", "Set a warp's outputs, like 64x32.")
+    ] = None,
+    thread_tile: Annotated[
+        Text, flag("--thread-tile", "MxN", "Set a thread's outputs, like 8x8.")
+    ] = None,
+    mma: Annotated[
+        Text, flag("--mma", "SHAPE", "Use this matrix instruction, like m16n8k16.")
+    ] = None,
+    cluster: Annotated[
+        Text, flag("--cluster", "MxN", "So many blocks share loads, like 2x1.")
+    ] = None,
+    group: Annotated[
+        Text, flag("--group", "N", "Blocks run in groups of N tile rows. Default: 8.")
+    ] = None,
     measure: shared.Measure = False,
 ) -> Report:
-    """Whether a GEMM tile is fed and fits; which tile is best."""
+    """Check that a GEMM tile fits and is fed, or rank tiles."""
     return call("tile", locals())
 
 
 @command(GROUP, "occupancy --chip a100 --threads 256 --registers 92", plots=True)
 def occupancy(
     chip: shared.Chip = None,
-    cc: Annotated[Text, flag("--cc", "X.Y", "A compute capability, in place of a chip.")] = None,
-    threads: Annotated[Text, flag("--threads", "N", "Threads in a block. Default: 256.")] = None,
-    registers: Annotated[Text, flag("--registers", "N", "Of a thread. Default: 32.")] = None,
-    smem: Annotated[Text, flag("--smem", "SIZE", "Shared memory of a block. Default: 0.")] = None,
-    barriers: Annotated[Text, flag("--barriers", "N", "Named barriers. Default: 1.")] = None,
+    cc: Annotated[Text, flag("--cc", "X.Y", "Use a compute capability in place of a chip.")] = None,
+    threads: Annotated[Text, flag("--threads", "N", "Set a block's threads. Default: 256.")] = None,
+    registers: Annotated[
+        Text, flag("--registers", "N", "Set a thread's registers. Default: 32.")
+    ] = None,
+    smem: Annotated[
+        Text, flag("--smem", "SIZE", "Set a block's shared memory. Default: 0.")
+    ] = None,
+    barriers: Annotated[
+        Text, flag("--barriers", "N", "Set a block's named barriers. Default: 1.")
+    ] = None,
 ) -> Report:
-    """Resident blocks and warps, and what limits them."""
+    """Count resident blocks and warps, and find their limit."""
     return call("occupancy", locals())
 
 
@@ -95,18 +118,18 @@ def little(
     latency: shared.Latency = None,
     bandwidth: shared.Bandwidth = None,
     access: Annotated[
-        Texts, flag("--access", "KIND,...", "Bytes a load, cp.async, tma or tma:16KiB.")
+        Texts, flag("--access", "KIND,...", "A load is so many bytes, cp.async, tma or tma:16KiB.")
     ] = None,
     loads_per_thread: Annotated[
-        Text, flag("--loads-per-thread", "N", "Independent loads in flight. Default: 1.")
+        Text, flag("--loads-per-thread", "N", "A thread keeps N loads in flight. Default: 1.")
     ] = None,
     warps: Annotated[
         Texts,
-        flag("--warps", "N,...", "Estimate the bandwidth with these on each SM: 4,16 or 1-8."),
+        flag("--warps", "N,...", "Estimate the bandwidth for so many warps an SM: 4,16 or 1-8."),
     ] = None,
     measure: shared.Measure = False,
 ) -> Report:
-    """Bytes, requests and warps that must be in flight."""
+    """Count the bytes and warps that must be in flight."""
     return call("little", locals())
 
 
@@ -116,36 +139,42 @@ def pipeline(
     chip: shared.Chip = None,
     block: shared.Block = None,
     dtype: shared.Dtype = None,
-    stages: Annotated[Texts, flag("--stages", "N,...", "Depths, like 2,4 or 1-12.")] = None,
+    stages: Annotated[
+        Texts, flag("--stages", "N,...", "Try these depths, like 2,4 or 1-12.")
+    ] = None,
     warps: shared.Warps = None,
     registers: shared.Registers = None,
     source: Annotated[
-        Text, flag("--source", "l2|dram", "Where tiles come from. Default: l2.")
+        Text, flag("--source", "l2|dram", "Tiles come from this memory. Default: l2.")
     ] = None,
     latency: shared.Latency = None,
-    transfer: Annotated[Text, flag("--transfer", "TIME", "Time to move one tile.")] = None,
-    compute: Annotated[Text, flag("--compute", "TIME", "Time to compute one tile.")] = None,
+    transfer: Annotated[Text, flag("--transfer", "TIME", "Set the time to move one tile.")] = None,
+    compute: Annotated[Text, flag("--compute", "TIME", "Set the time to compute one tile.")] = None,
     jitter: Annotated[
-        Text, flag("--jitter", "SHARE", "The latency's standard deviation, like 30%.")
+        Text, flag("--jitter", "SHARE", "Set the latency's standard deviation, like 30%.")
     ] = None,
     seed: shared.Seed = None,
     trace: Annotated[bool, switch("--trace", "Draw the timeline.")] = False,
     measure: shared.Measure = False,
 ) -> Report:
-    """How many stages hide the latency."""
+    """Find how many stages hide the latency."""
     return call("pipeline", locals())
 
 
 @command(GROUP, "overlap --chip h100,b200 --head-dim 64,128", plots=True)
 def overlap(
     chip: shared.Chips = None,
-    dtype: Annotated[Texts, flag("--dtype", "TYPE,...", "Default: the usual ones.")] = None,
-    head_dim: Annotated[Texts, flag("--head-dim", "N,...", "Head size. Default: 128.")] = None,
+    dtype: Annotated[
+        Texts, flag("--dtype", "TYPE,...", "Show these data types. Default: the usual ones.")
+    ] = None,
+    head_dim: Annotated[
+        Texts, flag("--head-dim", "N,...", "Set the head size. Default: 128.")
+    ] = None,
     exp_rate: Annotated[
-        Text, flag("--exp-rate", "N", "Exponentials a second, like 4.5e12.")
+        Text, flag("--exp-rate", "N", "Set the chip's exponentials a second, like 4.5e12.")
     ] = None,
 ) -> Report:
-    """What overlapping matmul and exp gains in attention."""
+    """Find what attention gains by overlapping matmul and exp."""
     return call("overlap", locals())
 
 
@@ -154,58 +183,71 @@ def systolic(
     words: shared.Op = None,
     ops: shared.Ops = None,
     chip: shared.Chip = None,
-    array: Annotated[Texts, flag("--array", "RxC,...", "Rows and columns, like 256x256.")] = None,
+    array: Annotated[
+        Texts, flag("--array", "RxC,...", "Set the array's shape, like 256x256.")
+    ] = None,
     batch: Annotated[
-        Texts, flag("--batch", "N,...", "Multiplies the work; alone, it runs one full tile.")
+        Texts, flag("--batch", "N,...", "Multiply each op's batch. With no op, run one full tile.")
     ] = None,
     dataflow: Annotated[
-        Texts, flag("--dataflow", "NAME,...", "What stays: ws (the default), os, is, rs or all.")
+        Texts,
+        flag("--dataflow", "NAME,...", "Choose the dataflow: ws (the default), os, is, rs or all."),
     ] = None,
     dtype: shared.Dtype = None,
     clock: shared.Clock = None,
     bandwidth: shared.Bandwidth = None,
-    buffer: Annotated[Text, flag("--buffer", "SIZE", "On-chip buffer, like 24MiB.")] = None,
-    accumulators: Annotated[Text, flag("--accumulators", "SIZE", "Their SRAM, like 4MiB.")] = None,
+    buffer: Annotated[
+        Text, flag("--buffer", "SIZE", "Set the on-chip buffer's size, like 24MiB.")
+    ] = None,
+    accumulators: Annotated[
+        Text, flag("--accumulators", "SIZE", "Set the accumulators' size, like 4MiB.")
+    ] = None,
     energy_table: shared.EnergyTable = None,
     convention: Annotated[
-        Text, flag("--convention", "NAME", "How to count: perfcalc (the default) or scalesim.")
+        Text,
+        flag("--convention", "NAME", "Count cycles as perfcalc (the default) or scalesim does."),
     ] = None,
     scalesim_config: Annotated[
-        Text, flag("--scalesim-config", "FILE", "A SCALE-Sim .cfg; implies its convention.")
+        Text,
+        flag("--scalesim-config", "FILE", "Read a SCALE-Sim .cfg, and count as SCALE-Sim does."),
     ] = None,
     simulate: Annotated[
-        bool, switch("--simulate", "Move real numbers through it, and check the result.")
+        bool, switch("--simulate", "Move real numbers through the array, and check the result.")
     ] = False,
     trace: Annotated[bool, switch("--trace", "Simulate, and draw the wavefront.")] = False,
     seed: shared.Seed = None,
     by: shared.By = None,
 ) -> Report:
-    """Cycles, utilization and stalls of a systolic array."""
+    """Count a systolic array's cycles and stalls."""
     return call("systolic", locals())
 
 
 @command(GROUP, "tpu-study design --bandwidth 180GB/s", plots=True)
 def tpu_study(
     part: Annotated[
-        Text, shared.argument("PART", "dies (the default), cycles, latency, speedups or design.")
+        Text,
+        shared.argument("PART", "Choose dies (the default), cycles, latency, speedups or design."),
     ] = None,
     max_latency: Annotated[
-        Text, flag("--max-latency", "TIME", "For latency. Default: 7ms.")
+        Text,
+        flag("--max-latency", "TIME", "Set the response-time limit of `latency`. Default: 7ms."),
     ] = None,
     bandwidth: shared.Bandwidth = None,
     clock: shared.Clock = None,
     array: shared.Array = None,
 ) -> Report:
-    """The TPU v1 paper, recomputed."""
+    """Recompute the TPU v1 paper."""
     return call("tpu_study", locals())
 
 
 @command(GROUP, "energy --batch 1,16,256", plots=True)
 def energy(
-    dtype: Annotated[Text, flag("--dtype", "TYPE", "Data type. Default: fp16.")] = None,
+    dtype: Annotated[Text, flag("--dtype", "TYPE", "Set the data type. Default: fp16.")] = None,
     array: shared.Array = None,
-    batch: Annotated[Texts, flag("--batch", "N,...", "The array's inputs. Default: 256.")] = None,
+    batch: Annotated[
+        Texts, flag("--batch", "N,...", "So many inputs share each weight. Default: 256.")
+    ] = None,
     energy_table: shared.EnergyTable = None,
 ) -> Report:
-    """Energy per multiply-add, and where it goes."""
+    """Break down the energy of a multiply-add."""
     return call("energy", locals())

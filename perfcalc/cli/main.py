@@ -39,7 +39,7 @@ def _root(
 
 
 def build_app(only: str | None = None) -> typer.Typer:
-    """With `only`, just that command: building all their flags would slow every start."""
+    """`only` builds just that command, as building all their flags would slow every start."""
     app = typer.Typer(
         add_completion=only is None,
         pretty_exceptions_enable=False,

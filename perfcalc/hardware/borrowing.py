@@ -29,7 +29,7 @@ class Spread(NamedTuple):
 
 
 class Basis(NamedTuple):
-    """The times behind some constants: the card that they were taken on, and by whom."""
+    """A basis names the card that some constants were fitted on, and whose times they are."""
 
     card: str
     credits: tuple[str, ...]
@@ -44,9 +44,9 @@ class Basis(NamedTuple):
 class Calibration:
     chip: Chip
     reference: Chip
-    """The one that has constants for most kernels, and stands in for a chip with no SMs."""
+    """The reference has constants for most kernels, and stands in for a chip with no SMs."""
     measured_chips: Callable[..., Sequence[Chip]]
-    """Those with constants under any of some names. Read only when those have to be borrowed."""
+    """This lists the chips with constants for some kernels. It is called only to borrow them."""
 
     @cached_property
     def _relatives(self) -> Callable[..., list[Chip]]:
@@ -61,7 +61,7 @@ class Calibration:
         yield self.reference
 
     def _lender(self, kernel: str) -> tuple[Chip, str]:
-        """With the kernel that it lends: a near card's base says more than a far one's variant."""
+        """Returns the lender and its kernel. A near card's base beats a far card's variant."""
         kinds = [kind for kind in (kernel, KERNELS[kernel].base) if kind]
         return next(
             (chip, kind)
@@ -71,7 +71,7 @@ class Calibration:
         )
 
     def _constants_of(self, chip: Chip, kernel: str) -> dict[str, float]:
-        """Those that it lacks are the reference's, so refitting one kernel never spoils another."""
+        """The reference fills in missing constants, so refitting one kernel never spoils another."""
         base = KERNELS[kernel].base
         layers = (
             _figures(self.reference, base) if base else {},
@@ -95,7 +95,7 @@ class Calibration:
         }
 
     def in_use(self, kernel: str, unit: str) -> dict[str, float]:
-        """With those for a kernel of that unit inside a step."""
+        """Returns a kernel's constants, with those for its unit's kernels inside a step."""
         return self.constants(kernel) | self.constants(f"step_{unit}")
 
     @cached_property
@@ -129,7 +129,7 @@ class Calibration:
         return Basis(next(timed, lender).name, tuple(source.credits) or source[:1], is_sustained)
 
     def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
-        """For short ops and long ones. With no type, for work unlike any that was fitted."""
+        """Returns the ranges of short and long ops. No type means work unlike any fitted."""
         _, kind = self._lender(kernel)
         timed = next(chip for chip in self._nearest_first(kind) if _has_range(chip, kind))
         is_known = has_model and dtype_name in KERNELS[kernel].dtypes
@@ -157,7 +157,7 @@ def _figures(chip: Chip, kernel: str) -> dict[str, Figure]:
 
 
 def _for_a_compute_unit(name: str, value: float) -> float:
-    """AMD's has half of an SM's lanes, and is assumed to do half as much in a clock."""
+    """AMD's compute unit has half of an SM's lanes, and is assumed to do half as much a clock."""
     if name.endswith("_per_clock"):
         return value / 2
     return value * 2 if "_clocks" in name else value
@@ -176,7 +176,7 @@ def _is_same_vendor(chip: Chip, other: Chip) -> bool:
 
 
 def _is_sibling(chip: Chip, other: Chip) -> bool:
-    """The same SM, with about as much power behind it."""
+    """Siblings have the same SM, with about as much power behind it."""
     keys = ("compute_capability", "sm.smem", "matrix.fma_per_clock.fp16")
     return all(chip.get(k) == other.get(k) for k in keys) and _power_gap(chip, other) < 0.3
 
@@ -196,7 +196,7 @@ def _power_gap(chip: Chip, other: Chip) -> float:
 
 
 def _distance(chip: Chip, other: Chip) -> float:
-    """First the vendor, then the SM and its age; power and memory settle the rest."""
+    """The vendor counts most, then the SM and its age; power and memory settle the rest."""
     own, others = (float(each.get("compute_capability", 0)) for each in (chip, other))
     keys = ("sm.smem", "matrix.fma_per_clock.fp16", "l2.size", "memory.bandwidth")
     smem, rate, l2, bandwidth = (_log_gap(chip.get(key), other.get(key)) for key in keys)

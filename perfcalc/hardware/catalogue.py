@@ -28,7 +28,7 @@ CALIBRATED_CHIP = "h100"
 
 
 def load_chip(chip: ChipLike) -> Chip:
-    """A chip by any spelling of its name, or from the path of a YAML spec."""
+    """Loads a chip by any spelling of its name, or from the path of a YAML spec."""
     if isinstance(chip, Chip):
         return chip
     if isinstance(chip, str) and (part := _find_slice(chip)):
@@ -37,13 +37,13 @@ def load_chip(chip: ChipLike) -> Chip:
 
 
 def locate(chip: FilePath) -> tuple[Path, bool]:
-    """A chip's file, and whether it is one of ours."""
+    """Returns a chip's file, and whether it is a shipped one."""
     path = _locate(chip, Path(), "--chip")
     return path, path in _shipped_paths().values()
 
 
 def find_chip(name: str) -> Chip | None:
-    """The shipped chip with exactly this name or alias, or such a slice of one, if there is one."""
+    """Finds the shipped chip, or MIG slice of one, with exactly this name or alias."""
     path = _shipped_path(name)
     with suppress(InputError):
         return _read_spec(path, ()) if path else _find_slice(name)
@@ -57,7 +57,7 @@ def _find_slice(name: str) -> Chip | None:
 
 
 def chip_for(device_name: str, sms: int, given: Chip | None = None) -> Chip | None:
-    """What a device is scored against: never a whole card, if it has only a part of one."""
+    """Returns the chip to score a device against. Part of a card never gets the whole card."""
     named = mig.NAME.fullmatch(device_name)
     card = given or find_chip(named["card"] if named else device_name)
     is_whole = card is not None and sms < _MOST_SMS_OF_A_PART * card.get("cores", 0)
@@ -69,7 +69,7 @@ def chip_for(device_name: str, sms: int, given: Chip | None = None) -> Chip | No
 
 
 def find_alike(cores: int, memory_bytes: float) -> Chip | None:
-    """For a card that is sold under another name: the one shipped GPU of that size, if any."""
+    """Finds the one shipped GPU of this size, for a card that is sold under another name."""
     alike = [
         chip
         for chip in shipped_chips()
@@ -88,7 +88,7 @@ def calibration_of(chip: Chip) -> "Calibration":
 
 @cache
 def measured_chips(*names: str) -> list[Chip]:
-    """The chips with constants of their own, for any of these kernels if some are given."""
+    """Returns the chips with constants of their own, for any of these kernels if given."""
     return [
         _read_spec(data_path(path.name), ())
         for path in sorted(data_path("calibration").glob("*.yaml"))
@@ -117,7 +117,7 @@ def compute_capabilities() -> dict[str, Node]:
 
 
 def capability_figures(compute_capability: str) -> dict[str, Figure]:
-    """What every GPU of a compute capability shares; nothing for one that we do not know."""
+    """Returns the figures that all GPUs of a compute capability share, if it is a known one."""
     node = compute_capabilities().get(compute_capability)
     if node is None or not isinstance(node.value, dict):
         return {}
@@ -125,7 +125,7 @@ def capability_figures(compute_capability: str) -> dict[str, Figure]:
 
 
 def capability_chip(compute_capability: str) -> Chip | None:
-    """A chip that has only those shared figures."""
+    """Returns a chip that has only the figures of its compute capability."""
     if not (figures := capability_figures(compute_capability)):
         return None
     figures["compute_capability"] = Figure(compute_capability)

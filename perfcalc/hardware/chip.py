@@ -22,7 +22,7 @@ class Parts(NamedTuple):
     cores: int
     units_per_core: int
     array: tuple[int, ...]
-    """Empty unless the unit is a systolic array."""
+    """The array's shape is empty unless the unit is a systolic array."""
     fma_per_clock: float
     clock_hz: float
 
@@ -40,24 +40,24 @@ class Peak(NamedTuple):
     unit: str
     flops_per_s: float
     parts: Parts | None
-    """None where no parts are published and the spec gives the peak directly."""
+    """The parts are None where the spec gives the peak directly."""
     datasheet_flops_per_s: float | None
     keys: tuple[str, ...]
-    """The spec's figures behind it."""
+    """These are the spec's keys that the peak rests on."""
 
 
 @dataclass(frozen=True)
 class Chip:
-    """A validated spec. `figures` holds its values by dotted key, in base units."""
+    """A chip is a validated spec. `figures` holds its values by dotted key, in base units."""
 
     name: str
     title: str
     aliases: tuple[str, ...]
     figures: Mapping[str, Figure]
     own_keys: frozenset[str] | None = field(default=None, compare=False)
-    """For a user's file: the figures that it sets itself."""
+    """These are the figures that a user's file sets itself, and does not inherit."""
     was_timed: bool = field(default=False, compare=False)
-    """It is shipped with constants of its own."""
+    """The chip is shipped with fitted constants of its own."""
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.title}>"
@@ -67,7 +67,7 @@ class Chip:
         return self.figures[key].value if key in self.figures else default
 
     def need(self, key: str, flag: str | None = None) -> Any:
-        """A figure that the answer depends on. Without it, the error says how to supply it."""
+        """Returns a figure that the answer depends on, or says in an error how to supply it."""
         if (value := self.get(key)) is None:
             meaning = field_of(key, FIELDS).meaning
             fix = f"pass {flag}, or set" if flag else "set"
@@ -101,7 +101,7 @@ class Chip:
         return list(dict.fromkeys(peak.dtype for peak in self.peaks))
 
     def dtype(self, name: object = None, where: str = "--dtype") -> DType:
-        """The named data type; with no name bf16, else fp16, else the chip's main type."""
+        """Returns the named data type, or else bf16, fp16 or the chip's main type."""
         if not self.peaks:
             raise InputError(
                 f"{self.name} has no peak rate; set matrix.fma_per_clock or matrix.peak in its spec"
@@ -118,14 +118,14 @@ class Chip:
         return dtype
 
     def nearest_dtype(self, dtype: DType | None) -> DType:
-        """What a model that was written for another chip would run in here."""
+        """Returns the type that this chip runs a model in, if it was written for another chip."""
         names = (dtype.name, *_STAND_INS.get(dtype.name, ())) if dtype else ()
         return (
             next((DTYPES[n] for n in names if DTYPES.get(n) in self.dtypes), None) or self.dtype()
         )
 
     def peak(self, dtype: DType, unit: str = "matrix") -> Peak:
-        """The rate that bounds work meant for `unit`; the fastest one where that has none."""
+        """Returns the peak that bounds work for `unit`, or the fastest if that unit has none."""
         fastest = max(
             (p for p in self.peaks if p.dtype == self.dtype(dtype)), key=lambda p: p.flops_per_s
         )
@@ -140,14 +140,14 @@ class Chip:
         )
 
     def with_figure(self, key: str, raw: object, flag: str) -> "Chip":
-        """This chip with one figure taken from a flag, if the flag was given."""
+        """Returns this chip with one figure taken from a flag, if the flag was given."""
         if raw is None:
             return self
         change = {key: Figure(field_of(key, FIELDS).read(raw, flag), flag)}
         return replace(self, figures=still_measured(self.figures, change) | change)
 
     def with_clock(self, raw: object) -> "Chip":
-        """This chip with every unit at one clock."""
+        """Returns this chip with every unit at one clock."""
         if raw is None:
             return self
         clock = Figure(FIELDS["clock"].read(raw, "--clock"), "--clock")
@@ -161,7 +161,7 @@ class Chip:
         return replace(self, figures=figures)
 
     def caveats(self, keys: Iterable[str]) -> list[str]:
-        """A warning for each of these figures that no source confirms."""
+        """Returns a warning for each of these figures that no source confirms."""
         return [
             f"{self.name}: {key} = {field_of(key, FIELDS).show(figure.value)} is {figure.mark}."
             for key in dict.fromkeys(keys)

@@ -16,7 +16,7 @@ ANY_DTYPE = "<dtype>"
 
 class Figure(NamedTuple):
     value: Any
-    """In base units. None, in a file that extends another, removes the inherited figure."""
+    """The value is in base units. In a file that extends another, None removes the figure."""
     source: str | None = None
     mark: str | None = None
 
@@ -36,7 +36,7 @@ def field_of(key: str, fields: Mapping[str, Field]) -> Field:
 def read_figures(
     tree: Mapping[str, Node], fields: Mapping[str, Field], path: FilePath, line: int = 1
 ) -> dict[str, Figure]:
-    """Figures by dotted key. A `source` or `mark` covers all that is beside and below it."""
+    """Reads figures by dotted key. A `source` or `mark` covers all that is beside and below it."""
     figures: dict[str, Figure] = {}
     lines: dict[str, int] = {}
     root = Node(dict(tree), line)
@@ -108,7 +108,7 @@ def _sections(keys: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
-    """The dotted key for `name` under `section`. `name` may itself be dotted."""
+    """Returns the dotted key for `name` under `section`. `name` may itself be dotted."""
     if f"{section}.{name}" in fields:
         return f"{section}.{name}"
     for part in (RENAMED.get(part, part) for part in name.split(".")):

@@ -15,7 +15,7 @@ _CORE_PARTS = ("compute_capability", "cores", "clock", "matrix.", "vector.", "po
 
 
 def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
-    """`figures` without what was measured on the parts that `changes` alters."""
+    """Drops the figures that were measured on parts that `changes` alters."""
     altered = [
         key
         for key, figure in changes.items()
@@ -37,7 +37,7 @@ def still_measured(figures: Figures, changes: Figures) -> dict[str, Figure]:
 
 
 def inherit(parent: Figures, own: Figures, path: FilePath) -> dict[str, Figure]:
-    """`own` over `parent`, without the inherited figures that `own` makes untrue."""
+    """Lays `own` over `parent`, and drops the inherited figures that `own` makes untrue."""
     nulls = tuple(f"{key}." for key, figure in own.items() if figure.value is None)
     kept = {
         key: figure

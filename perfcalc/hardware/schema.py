@@ -14,7 +14,7 @@ from perfcalc.hardware.yaml_tree import Node
 
 SPEC_SCHEMA = 1
 LOADED_PER_IDLE = 2
-"""Assumed, where a spec has only one of the two: latency under load over latency with none."""
+"""Latency under load is assumed to be this multiple of idle latency, if a spec lacks one."""
 UNITS = ("matrix", "vector")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,6})?")
 LINK_KINDS = ("switch", "mesh", "bridge", "pcie")
@@ -84,7 +84,7 @@ def _word(meaning: str) -> Field:
 
 
 def parse_compute_capability(raw: object, where: str) -> str:
-    """`9.0`, from `9.0`, `9`, `90` or `sm_90a`."""
+    """Reads `9.0`, `9`, `90` or `sm_90a` as `9.0`."""
     text = str(raw).strip().lower()
     if match := re.fullmatch(r"(?:sm_?)?([5-9]|1\d)\.?(\d)?[af]?", text):
         return f"{match[1]}.{match[2] or 0}"
@@ -190,5 +190,5 @@ FIELDS: dict[str, Field] = {
 
 
 def show_figure(key: str, value: object) -> str:
-    """With its unit. A rate under an integer type's key is in OPs."""
+    """Shows a figure with its unit. A rate under an integer type's key is in OPs."""
     return display.in_ops(field_of(key, FIELDS).show(value), key.split(".")[-1])

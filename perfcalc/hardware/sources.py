@@ -14,7 +14,7 @@ class Source(NamedTuple):
     citation: str
     second_hand: bool = False
     credits: tuple[str, ...] = ()
-    """Whose times it holds, as a report names them."""
+    """The credits say whose times the source holds, as a report names them."""
     sustained: bool = False
     """Its times were taken with no rest between them, so they include any throttling."""
 
@@ -29,7 +29,7 @@ def sources() -> dict[str, Source]:
 
 
 def citation(figure: Figure) -> str | None:
-    """The full reference for a shipped figure; a user's own `source` as it was written."""
+    """Returns a shipped figure's full reference, or a user's own `source` as it was written."""
     known = sources().get(figure.source or "")
     return known.citation if known else figure.source
 

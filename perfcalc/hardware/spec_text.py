@@ -40,7 +40,7 @@ def _origin(figure: Figure) -> dict[str, str]:
 
 
 def _written(key: str, value: Any) -> Any:
-    """With its unit. Whole numbers stay exact; others keep the four digits that are shown."""
+    """Writes a figure with its unit. Whole numbers stay exact, and others keep four digits."""
     field = field_of(key, FIELDS)
     text = show_figure(key, value).replace(",", "").replace("µ", "u")
     if isinstance(value, int):

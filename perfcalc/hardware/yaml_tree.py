@@ -25,13 +25,13 @@ class Node(NamedTuple):
     value: "str | list[Node] | dict[str, Node] | None"
     line: int
     values: int = 1
-    """How many values this holds once its aliases are expanded."""
+    """The node holds this many values once its aliases are expanded."""
     is_blank: bool = False
     """Nothing was written after its key, not even `null`."""
 
 
 def read_tree(path: FilePath) -> dict[str, Node]:
-    """The file's top-level mapping. Keys are lower case, with `_` for spaces and hyphens."""
+    """Reads the top-level mapping. Keys become lower case, with `_` for spaces and hyphens."""
     try:
         text = read_text(path, MAX_BYTES).replace("\N{NO-BREAK SPACE}", " ")  # from web pages
         events = iter(yaml.parse(text, Loader=SafeLoader))

@@ -8,7 +8,7 @@ from perfcalc.report.columns import Record
 
 
 def error_of(estimate: float | None, measured: float | None) -> float | None:
-    """Above zero when the estimate is too high."""
+    """The error is above zero when the estimate is too high."""
     return estimate / measured - 1 if estimate and measured else None
 
 

@@ -16,7 +16,7 @@ _MEDIAN_EFFICIENCY = math.sqrt(math.pi / 2)
 
 
 class Drift(NamedTuple):
-    """One run's standard deviation from the next."""
+    """Drift is the standard deviation of a time from one run to the next."""
 
     share: float
     floor_s: float
@@ -37,18 +37,18 @@ DRIFTS_IN_TURNS = {
 
 
 def noise(samples: Sequence[float]) -> float:
-    """A standard deviation that outliers do not move, as a share of the median."""
+    """Noise is a standard deviation that outliers do not move, as a share of the median."""
     middle = statistics.median(samples)
     return _MAD_TO_DEVIATION * statistics.median(abs(s - middle) for s in samples) / middle
 
 
 def median_error(samples: Sequence[float]) -> float:
-    """The median's standard error, as a share of it."""
+    """Returns the median's standard error, as a share of the median."""
     return _MEDIAN_EFFICIENCY * noise(samples) / math.sqrt(len(samples))
 
 
 def floor_error(samples: Sequence[float]) -> float:
-    """How far the fastest few samples spread: little, once each has met a quiet moment."""
+    """Returns the spread of the fastest samples, which is small if each met a quiet moment."""
     fastest = sorted(samples)[: _FASTEST + 2]
     return math.log(fastest[-1] / fastest[0]) / 2
 
@@ -68,7 +68,7 @@ class Run(NamedTuple):
 
 
 class Change(NamedTuple):
-    """New time over old, less 1, and its interval."""
+    """A change is the new time over the old, less 1, with its interval."""
 
     share: float
     low: float

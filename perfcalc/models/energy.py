@@ -11,7 +11,7 @@ _WARP_THREADS = 32
 _WARPGROUP_WARPS = 4
 
 
-class Split(NamedTuple):
+class MacEnergy(NamedTuple):
     arithmetic_j: float
     operands_j: float
     control_j: float
@@ -32,32 +32,32 @@ class Engines:
     element_bytes: float
 
     def weight_j(self, batch: int) -> float:
-        """A weight from DRAM, shared by the batch."""
+        """A weight comes from DRAM once, and the batch shares that cost."""
         return self.element_bytes * self.dram_j_per_byte / batch
 
-    def scalar(self) -> Split:
-        return Split(self.multiply_add_j, _FMA_ACCESSES * self.register_j, self.instruction_j)
+    def scalar(self) -> MacEnergy:
+        return MacEnergy(self.multiply_add_j, _FMA_ACCESSES * self.register_j, self.instruction_j)
 
-    def ffma(self) -> Split:
+    def ffma(self) -> MacEnergy:
         return self.scalar()._replace(control_j=self.instruction_j / _WARP_THREADS)
 
-    def mma(self, shape: Gemm) -> Split:
+    def mma(self, shape: Gemm) -> MacEnergy:
         """Both inputs and the accumulator are in registers."""
         accesses = 1 / shape.n + 1 / shape.m + 2 / shape.k
-        return Split(
+        return MacEnergy(
             self.multiply_add_j, accesses * self.register_j, self.instruction_j / shape.macs
         )
 
-    def wgmma(self, shape: Gemm) -> Split:
+    def wgmma(self, shape: Gemm) -> MacEnergy:
         """B comes straight from shared memory, and each of four warps issues the instruction."""
         registers_j = (1 / shape.n + 2 / shape.k) * self.register_j
         smem_j = self.element_bytes / shape.m * self.smem_j_per_byte
         control_j = _WARPGROUP_WARPS * self.instruction_j / shape.macs
-        return Split(self.multiply_add_j, registers_j + smem_j, control_j)
+        return MacEnergy(self.multiply_add_j, registers_j + smem_j, control_j)
 
-    def systolic(self, array: Array, batch: int) -> Split:
+    def systolic(self, array: Array, batch: int) -> MacEnergy:
         """An input serves a row of cells, a weight the batch, and a sum leaves once a column."""
         moved_bytes = self.element_bytes * (1 / array.columns + 1 / batch)
         moved_bytes += 2 * ACCUMULATOR_BYTES / array.rows
         control_j = self.instruction_j / (batch * array.cells)
-        return Split(self.multiply_add_j, moved_bytes * self.buffer_j_per_byte, control_j)
+        return MacEnergy(self.multiply_add_j, moved_bytes * self.buffer_j_per_byte, control_j)

@@ -9,7 +9,7 @@ from scipy.optimize import least_squares
 
 Array = NDArray[np.float64]
 Residuals = Callable[[dict[str, float]], Array]
-"""Gives a row for each measurement: the logarithm of estimate over measurement, with any weight."""
+"""Residuals have a row for each measurement: log(estimate / measurement), with any weight."""
 _WIDEST_MOVE, _MOST_STEPS = np.log(30), 40
 
 
@@ -45,6 +45,6 @@ def fit_constants(
 
 
 def left_out(log_ratios: Residuals, fit: Callable[..., dict[str, float]], groups: Any) -> Array:
-    """Each row's log ratio, by the constants from a `fit` that has `seen` no row of its group."""
+    """Returns each row's log ratio, from a `fit` that has `seen` no row of its group."""
     ratios = {group: log_ratios(fit(seen=groups != group)) for group in np.unique(groups)}
     return np.array([ratios[group][row] for row, group in enumerate(groups)])

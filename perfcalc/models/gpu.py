@@ -28,7 +28,7 @@ LEVEL_KEYS = {
 
 @dataclass(frozen=True, eq=False)
 class Gpu:
-    """One chip, for work in one data type on one kind of unit. Rates are the whole chip's.
+    """A Gpu is one chip at work in one data type on one unit. Rates are the whole chip's.
 
     A chip with no SMs, such as a TPU, has only the roofs and the rates that can be reached.
     """
@@ -43,7 +43,7 @@ class Gpu:
         return self.chip.peak(self.dtype, self.unit)
 
     def roof(self, level: str = "dram", flag: str | None = None) -> Roof:
-        """When operands come from `dram`, `l2` or `smem`. `flag` could supply a missing figure."""
+        """Returns the roof for operands in `dram`, `l2` or `smem`. `flag` can supply its rate."""
         figure = self.chip.need(LEVEL_KEYS[level], flag)
         rate = figure if level == "dram" else figure * self.busy_clock_hz * self.sms
         return Roof(self.peak.flops_per_s, rate)
@@ -68,7 +68,7 @@ class Gpu:
         return self.roof(level, flag).bytes_per_s / self.sms
 
     def ceiling_roof(self, level: str = "dram") -> Roof | None:
-        """What `probe` measured, and `bench` scores against: a real matmul, and a copy."""
+        """Returns the measured rates of a real matmul and a copy, which `bench` scores against."""
         rate = self.chip.get("measured.dram.copy" if level == "dram" else f"measured.{level}.read")
         kind = "matmul" if self.peak.unit == "matrix" else "vector"
         flops_per_s = self.chip.get(f"measured.{kind}.{self.peak.dtype.name}")
@@ -76,7 +76,7 @@ class Gpu:
 
     @cached_property
     def reachable(self) -> Roof:
-        """The ceilings: measured, or else the usual shares of the peaks."""
+        """The reachable rates are the measured ceilings, or else the usual shares of the peaks."""
         peak, bandwidth = self.peak.flops_per_s, self.roof().bytes_per_s
         kind = "matmul" if self.unit == "matrix" else "vector"
         share = self.shares.fp32_share if self.dtype.name == "fp32" else self.shares.matrix_share
@@ -86,7 +86,7 @@ class Gpu:
         return Roof(min(peak, rate), min(bandwidth, copy))
 
     def dram_bytes(self, op: Op) -> int:
-        """The least that an op moves to and from the main memory."""
+        """Returns the least that an op moves to and from the main memory."""
         if self._holds_only_weights and (
             weights := [x.bytes for x in op.inputs(self.dtype) if x.name == "w"]
         ):
@@ -125,7 +125,7 @@ class Gpu:
 
     @cached_property
     def busy_clock_hz(self) -> float:
-        """The clock that the whole core runs at while it holds its peak."""
+        """The whole core runs at this clock while it holds its peak."""
         return self.peak.parts.clock_hz if self.peak.parts else self.chip.need("clock", "--clock")
 
     @cached_property
@@ -137,13 +137,13 @@ class Gpu:
         return self.chip.get("compute_capability") in ("9.0", "10.0", "10.3")
 
     def resident(self, threads: int, registers: int) -> int:
-        """Blocks that the whole chip holds at once."""
+        """Counts the blocks that the whole chip holds at once."""
         assert self.sm
         return self.sms * max(1, Occupancy(self.sm, threads, registers, 0).blocks)
 
 
 def loaded_memory(chip: Chip, shares: Shares = USUAL_SHARES) -> LoadedMemory:
-    """From the chip's probes. Without them, it is assumed to do as the probed ones do."""
+    """The memory follows the chip's probes, or else is assumed to do as probed ones do."""
     bandwidth = chip.need("memory.bandwidth")
     idle_s = chip.get("memory.latency", USUAL_LOADED_LATENCY_S) / LOADED_PER_IDLE
     usual = READS_OVER_COPIES * shares.copy_share * bandwidth

@@ -12,28 +12,28 @@ from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.ops.custom import HostCopy
 
 BRIDGED_NODE_GPUS = 8
-"""Assumed: the cards in a server, where bridges join only some of them."""
+"""A server is assumed to hold this many cards, where bridges join only some of them."""
 
 
 class Route(NamedTuple):
     """Rates are for one card, in one direction."""
 
     kind: str
-    """Of the slowest link within a node."""
+    """The kind is that of the slowest link within a node."""
     local_gpus: int
     bytes_per_s: float
     nodes: int
     network_bytes_per_s: float
-    """0 within one node."""
+    """The network's rate is 0 within one node."""
     sums: bool
     pooled_gpus: int = 1
-    """Those under one bridge, which could share out their traffic over PCIe."""
+    """So many cards are under one bridge, and can share out their traffic over PCIe."""
 
     def adds(self, op: Collective) -> bool:
         return self.sums and op.passes > 1
 
     def narrowest(self, op: Collective) -> tuple[float, float]:
-        """The bytes that must leave a card or a node, and the rate of all the links that do."""
+        """Returns the bytes that must leave a card or a node, and the rate of its links."""
         edges = [(self.pooled_gpus, self.bytes_per_s + self.network_bytes_per_s)]
         edges += [(self.local_gpus, self.network_bytes_per_s)] * (self.nodes > 1)
         # A switch that adds takes each card's buffer once, and returns the sum.
@@ -68,14 +68,14 @@ def route(chip: Chip, gpus: int, nodes: int = 1) -> Route:
 
 @dataclass(frozen=True)
 class LinkRoof(Roof):
-    """Its bandwidth is the best at which one collective's buffer can be dealt with."""
+    """A link's roof has the best rate at which a collective's buffer can be exchanged."""
 
     def limit(self, flops_per_byte: float) -> str:
         return "link"
 
 
 def has_link(chip: Chip, op: Op) -> bool:
-    """Whether the spec has the rate of every link that an op crosses."""
+    """Checks that the spec has the rate of every link that an op crosses."""
     if isinstance(op, Collective):
         try:
             route(chip, op.gpus, op.nodes)

@@ -26,7 +26,7 @@ class InFlight:
         return bytes_per_sm * self.sms / bytes_per_s
 
     def bound_bytes_per_s(self, bytes_per_sm: float) -> float:
-        """The bandwidth that this many bytes in flight can sustain."""
+        """Returns the bandwidth that this many bytes in flight can sustain."""
         return min(self.bytes_per_s, bytes_per_sm * self.sms / self.latency_s)
 
 
@@ -34,9 +34,9 @@ class Access(NamedTuple):
     name: str
     size_bytes: int
     asynchronous: bool = False
-    """It lands in shared memory, and its thread goes on without holding a register."""
+    """An asynchronous load lands in shared memory, and holds no register meanwhile."""
     bulk: bool = False
-    """One thread issues it for the whole block."""
+    """One thread issues a bulk load for the whole block."""
 
 
 class SmRoom(NamedTuple):
@@ -48,7 +48,7 @@ class SmRoom(NamedTuple):
 
 @dataclass(frozen=True)
 class Requests:
-    """The requests of one kind that an SM must keep in flight, against the room it has."""
+    """An SM must keep these requests of one kind in flight, and has limited room for them."""
 
     needed: InFlight
     access: Access
@@ -78,7 +78,7 @@ class Requests:
 
     @property
     def loads_per_thread_needed(self) -> int:
-        """With every warp resident."""
+        """Each thread needs this many loads in flight when every warp is resident."""
         return math.ceil(self.per_sm / (self.room.warps * self.room.warp_size))
 
     @property
@@ -87,6 +87,6 @@ class Requests:
         return threads * self.loads_per_thread * self.access.size_bytes
 
     def bytes_per_sm_with(self, warps: int | None) -> float:
-        """When only `warps` issue requests; with None, all that the SM has room for."""
+        """Returns the bytes in flight from so many `warps`, or from all that the SM can hold."""
         most_bytes = self.most_per_sm * self.access.size_bytes
         return most_bytes if warps is None else min(warps * self.bytes_per_warp, most_bytes)

@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 
 QUEUE_S = 30e-9
-"""`q`: the wait at half load."""
+"""A request waits this long at half load. It is `q` in the formulas."""
 TURNAROUND_S = 30e-9
-"""From a load's arrival to the next request, in a loop that does nothing else."""
+"""A loop that only loads takes this long from one load's arrival to the next request."""
 STRAGGLER_S = 12e-9
 """A warp waits for the slowest of its cache lines: this much longer each time they double."""
 LINE_BYTES = 128
@@ -22,7 +22,7 @@ class LoadedMemory:
     idle_latency_s: float
 
     def unloaded_s(self, warp_bytes: float) -> float:
-        """A round trip with no queue, for a warp that asks for this much at once."""
+        """Returns the round trip with no queue, for a warp that asks for this much at once."""
         doublings = math.log2(max(1, warp_bytes / LINE_BYTES))
         return self.idle_latency_s + TURNAROUND_S + STRAGGLER_S * doublings
 
@@ -33,7 +33,7 @@ class LoadedMemory:
 
 
 def busy_share(drain_s: float, unloaded_s: float, queue_s: float = QUEUE_S) -> float:
-    """The `u` at which `u × (unloaded + q × u / (1 − u))` is the time to drain all in flight."""
+    """Solves for the `u` at which `u × (unloaded + q × u / (1 − u))` drains all in flight."""
     both_s = unloaded_s + drain_s
     root_s: float = (both_s**2 - 4 * (unloaded_s - queue_s) * drain_s) ** 0.5
     return 2 * drain_s / (both_s + root_s)

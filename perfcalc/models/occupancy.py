@@ -55,7 +55,7 @@ class Occupancy:
 
     @property
     def limits(self) -> dict[str, int]:
-        """The blocks that each resource in use would allow."""
+        """Returns the blocks that each resource in use would allow."""
         sm = self.sm
         limits = {"warps": sm.max_warps // self.warps * (self.threads <= sm.max_threads_per_block)}
         if self.registers:
@@ -82,7 +82,7 @@ class Occupancy:
         return self.blocks * self.warps / self.sm.max_warps
 
     def one_more_block(self) -> dict[str, int]:
-        """The smallest cuts that gain a block, keeping the threads if that can be done."""
+        """Finds the smallest cuts that gain a block, keeping the threads if that can be done."""
         for registers_lever in ("registers", "threads"):
             levers = {
                 "warps": "threads",
@@ -99,7 +99,7 @@ class Occupancy:
         return {}
 
     def _lowered(self, field: str, resource: str, blocks: int) -> "Occupancy":
-        """With the largest `field` at which `resource` allows that many blocks."""
+        """Lowers `field` to the largest value at which `resource` allows that many blocks."""
 
         def having(value: int) -> "Occupancy":
             changes: dict[str, Any] = {field: value}

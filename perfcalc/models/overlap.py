@@ -7,7 +7,7 @@ from perfcalc.workloads.ops.attention import flops_per_score
 
 @dataclass(frozen=True)
 class Overlap:
-    """Times per score, over the whole chip."""
+    """The times are for one attention score, over the whole chip."""
 
     head_dim: int
     flops_per_s: float
@@ -27,7 +27,7 @@ class Overlap:
 
     @property
     def overlapped_s(self) -> float:
-        """Ping-pong: one group of warps multiplies while another takes exponentials."""
+        """In ping-pong, one group of warps multiplies while another takes exponentials."""
         return max(self.matmul_s, self.exp_s)
 
     def rate(self, score_s: float) -> float:

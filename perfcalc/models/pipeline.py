@@ -29,7 +29,7 @@ class Pipeline:
 
     @property
     def round_trip_s(self) -> float:
-        """How long one tile holds its buffer when nothing queues."""
+        """One tile holds its buffer for this long when nothing queues."""
         return self.latency_s + self.transfer_s + self.compute_s
 
     @property
@@ -66,7 +66,7 @@ class Pipeline:
         return timeline
 
     def simulated_utilization(self, stages: int, jitter: float = 0, seed: int = 0) -> float:
-        """The busy share in the steady state: whole trips round the buffers, after the first."""
+        """Returns the steady busy share, over whole trips round the buffers after the first."""
         counted = stages * math.ceil(_STEPS / stages)
         timeline = self.simulate(stages, stages + counted, jitter, seed)
         elapsed_s = timeline[-1].done_s - timeline[stages - 1].done_s
@@ -78,7 +78,7 @@ class Pipeline:
         return self.simulated_utilization(min(blocks * stages, 4 * MAX_STAGES), jitter, seed)
 
     def stages_for(self, jitter: float, seed: int) -> int:
-        """With jitter, the first depth whose simulation comes within 1% of the best."""
+        """Under jitter, the depth is the first whose simulation comes within 1% of the best."""
         depth, enough = self.stages_needed, NEARLY_BEST * self.max_utilization
         while (
             jitter

@@ -75,7 +75,7 @@ def place(calls: Iterable[OpCall], chip: Chip, level: str) -> Iterator[Placed]:
 class Total(NamedTuple):
     total_bound_s: float
     average_bound_s: float
-    """If arithmetic and traffic could overlap across the whole list."""
+    """Returns the bound if arithmetic and traffic could overlap across the whole list."""
 
 
 def total_of(placed: Sequence[Placed]) -> Total:

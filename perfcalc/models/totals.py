@@ -19,7 +19,7 @@ def largest_first(amounts: Iterable[tuple[Key, float]]) -> dict[Key, float]:
 
 
 def total_of_key(rows: Iterable[Row], key: str) -> float | None:
-    """None if any row lacks it: what is not known is never counted as zero."""
+    """The total is None if any row lacks the key: what is not known never counts as zero."""
     values = [(row["calls"], row.get(key)) for row in rows]
     return None if any(v is None for _, v in values) else sum(n * v for n, v in values if v)
 
@@ -31,7 +31,7 @@ def add_shares(rows: Sequence[Row], key: str) -> None:
 
 
 def grouped(rows: Iterable[Row], by: str, apart: Sequence[str] = ()) -> list[Row]:
-    """A row for each value of `by` within each of `apart`, the largest share first."""
+    """Returns a row for each value of `by` within each of `apart`, the largest share first."""
     groups: dict[tuple[Any, ...], dict[Any, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         groups[tuple(row[key] for key in apart)][row[by]].append(row)

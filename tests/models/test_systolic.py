@@ -14,7 +14,7 @@ from perfcalc.models.systolic import simulator as array_simulator
 from perfcalc.models.systolic.mapping import convolve, fold_and_run, simulate
 from perfcalc.models.systolic.memory import memory_use, stall_cycles
 from perfcalc.models.systolic.schedule import DATAFLOWS, Array, Schedule
-from perfcalc.models.systolic.simulator import Pass
+from perfcalc.models.systolic.simulator import TilePass
 from perfcalc.workloads.ops.conv import Conv2d
 from perfcalc.workloads.ops.matmul import Matmul
 
@@ -62,7 +62,7 @@ def test_a_convolution_equals_torchs(dataflow):
 
 
 def test_a_product_worked_by_hand():
-    work = Pass(np.array([[1, 2], [3, 4]]), held=np.array([[[5, 6], [7, 8]]]))
+    work = TilePass(np.array([[1, 2], [3, 4]]), held=np.array([[[5, 6], [7, 8]]]))
     result, run = fold_and_run(Array(2, 2), work)
     assert result.tolist() == [[19, 22], [43, 50]]
     assert run.cycles == 5

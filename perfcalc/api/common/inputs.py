@@ -21,7 +21,7 @@ _MOST_ROWS = 250_000
 
 
 def load_chip(chip: ChipLike) -> Chip:
-    """A chip by any spelling of its name, from a YAML spec's path, or `auto` for the GPU here."""
+    """Loads a chip by any spelling of its name, from a YAML spec, or as `auto`: the GPU here."""
     if isinstance(chip, str) and chip.strip().lower() == "auto":
         from perfcalc.api.common.device_checks import present_chip
 
@@ -30,7 +30,7 @@ def load_chip(chip: ChipLike) -> Chip:
 
 
 def or_present(chip: Any, measure: bool) -> Any:
-    """What is measured needs no name."""
+    """With `--measure` and no name, the chip is the GPU that is present."""
     if not measure or split_list(chip):
         return chip
     from perfcalc.api.common.device_checks import present_chip
@@ -59,7 +59,7 @@ def one_chip(name: Chips) -> Chip:
 
 
 def gpu(name: Chips, command: str) -> Chip:
-    """A chip for a model of SMs and their shared memory."""
+    """Loads one chip, which must have SMs and shared memory."""
     chip = one_chip(name)
     if chip.get("sm.smem") is None:
         raise InputError(
@@ -70,7 +70,7 @@ def gpu(name: Chips, command: str) -> Chip:
 
 
 def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, DType]], list[str]]:
-    """Those of several chips that have the data type, and a warning for each that does not."""
+    """Returns the chips that have the data type, and a warning for each that does not."""
     able = [chip for chip in chips if name is None or parse_dtype(name) in chip.dtypes] or chips
     warnings = [
         f"{chip.name} has no {parse_dtype(name).name} rate and is left out."
@@ -81,7 +81,7 @@ def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, 
 
 
 def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[OpCall]":
-    """Each with a data type that the chip has: its own, or else the usual one.
+    """Gives each call a data type that the chip has: its own, or else the usual one.
 
     Nobody typed the type of an op from a profile, so the nearest stands in for one that is lacking.
     """
@@ -118,7 +118,7 @@ def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
 
 
 def too_large(calls: "list[OpCall]", chip: Chip, level: str = "dram") -> list[str]:
-    """A warning, if the largest op does not fit in that level of memory."""
+    """Returns a warning if the largest op does not fit in that level of memory."""
     room = chip.get({"dram": "memory.size", "l2": "l2.size", "smem": "sm.smem"}[level], 0)
     room *= chip.get("cores", 1) if level == "smem" else 1
     if not (calls and room) or (largest := max(calls, key=lambda call: call.bytes)).bytes <= room:

@@ -42,7 +42,7 @@ class LinkFlags(NamedTuple):
 
 
 def described(chip: Chip, op: Collective) -> str:
-    """The way that it takes, and the division that gives its bound."""
+    """Describes a collective's route, and the division that gives its bound."""
     way = route(chip, op.gpus, op.nodes)
     parts = [f"{way.local_gpus} cards on {_LINKS[way.kind]}"] * (way.local_gpus > 1)
     parts += [f"{way.nodes:,} nodes"] * (way.nodes > 1)

@@ -14,7 +14,7 @@ _MOST_RIVALS_NAMED = 3
 
 
 def bases_of(estimates: Iterable[Estimate]) -> list[Basis]:
-    """The one behind most ops comes first."""
+    """Returns the measurements behind these estimates, the most used first."""
     return [basis for basis, _ in Counter(b for e in estimates for b in e.bases).most_common()]
 
 
@@ -37,7 +37,7 @@ def credits_of(runs: Iterable[tuple[Chip, Iterable[Estimate]]]) -> Iterator[str]
 
 
 def uncalibrated(*chips: Chip, scope: str = "") -> Iterator[str]:
-    """A warning for those with SMs to model, and one for the rest."""
+    """Yields one warning for the chips that have SMs to model, and one for the rest."""
     reasons = defaultdict(list)
     for chip in chips:
         reason = (
@@ -53,7 +53,7 @@ def uncalibrated(*chips: Chip, scope: str = "") -> Iterator[str]:
 
 
 class Ranked(NamedTuple):
-    """A time for the same work, with its range."""
+    """A candidate in a ranking has a time for the same work as the others, and a range."""
 
     name: str
     estimate_s: float
@@ -62,7 +62,7 @@ class Ranked(NamedTuple):
 
 
 def too_close(best: Ranked, everyone: Sequence[Ranked]) -> str:
-    """A clause that names those whose ranges overlap the best one's, if there are any."""
+    """Returns a clause that names the rivals whose ranges overlap the best one's, if any do."""
     others = sorted(everyone, key=lambda each: (each.estimate_s, each.name))
     near = (each.name for each in others if each.name != best.name and each.low_s < best.high_s)
     if not (rivals := list(dict.fromkeys(near))):

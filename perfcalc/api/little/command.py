@@ -35,7 +35,7 @@ def little(
     warps: int | str | Iterable[int] | None = None,
     measure: bool = False,
 ) -> Report:
-    """A row per kind of access: a width in bytes, `cp.async`, `tma` or `tma:16KiB`.
+    """Returns a row for each kind of access: a width in bytes, `cp.async`, `tma` or `tma:16KiB`.
 
     With `warps` or `measure`, a row per kind and number of warps.
     """

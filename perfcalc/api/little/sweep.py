@@ -51,7 +51,7 @@ def sweep_row(requests: Requests, warps: int, memory: LoadedMemory | None) -> Ro
 
 
 def measure_row(runner: "ProbeRunner", requests: Requests, row: Row) -> list[float]:
-    """Adds the measured bandwidth, and the latency that it implies. Gives the samples."""
+    """Adds the measured bandwidth and the latency that it implies, and returns the samples."""
     from perfcalc.kernels.probes.streams import Reads
     from perfcalc.measure.probes.memory import streaming
 
@@ -101,7 +101,7 @@ def sweep_verdict(rows: list[Row], most_bytes_per_s: float, worst_error: object)
 def bandwidth_chart(
     all_requests: list[Requests], memory: LoadedMemory | None, rows: list[Row]
 ) -> Chart:
-    """A panel for each kind of access: in one, their curves would lie on top of each other."""
+    """Draws a panel for each kind of access, as their curves would lie on top of each other."""
     panels = []
     for colour, requests in enumerate(all_requests):
         name, counts = requests.access.name, range(1, min(requests.room.warps, 256) + 1)

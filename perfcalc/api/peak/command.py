@@ -27,7 +27,7 @@ def peak(
     clock: Quantity | None = None,
     measure: bool = False,
 ) -> Report:
-    """A row per chip and data type. `clock` runs every unit at that one frequency."""
+    """Returns a row for each chip and data type. `clock` runs every unit at that one frequency."""
     if measure:
         inputs.refuse_unused(
             "--measure runs dense work at the card's own clock", sparse=sparse, clock=clock

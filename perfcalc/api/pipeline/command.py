@@ -40,7 +40,7 @@ def pipeline(
     trace: bool = False,
     measure: bool = False,
 ) -> Report:
-    """A row per depth. `utilization` is that of one block alone on an SM, in the steady state.
+    """Returns a row for each depth. `utilization` is that of one block alone on an SM.
 
     With a matmul, or with `measure`, each row also has the time of a whole kernel.
     """
@@ -124,7 +124,7 @@ def pipeline(
 def _loop(
     gpu: TileChip, tile: Tile, source: str, transfer: Quantity | None, compute: Quantity | None
 ) -> tuple[Pipeline, list[str], list[str]]:
-    """The three times, the working behind them, and the spec's figures that they rest on."""
+    """Returns a step's three times, their working, and the spec's figures that they rest on."""
     chip, working, keys = gpu.chip, [], ["memory.latency", "sm.smem_per_block"]
     if compute is None:
         compute_s, flops_per_s = gpu.compute_s(tile), gpu.core_flops_per_s
@@ -161,7 +161,7 @@ def _block(
 
 
 def _cheaper_depth(loop: Pipeline, rows: list[Row], needed: int) -> str | None:
-    """A shallower pipeline that does as well, because more blocks then share the SM."""
+    """Finds a shallower pipeline that does as well, because more blocks then share the SM."""
     for row in rows:
         stages, shared = row["stages"], row["sm_utilization"] or 0
         if stages < needed and shared >= NEARLY_BEST * loop.max_utilization:

@@ -22,7 +22,7 @@ _SHOWN = ("stages", "smem_bytes", "blocks_per_sm", "utilization", "estimate_s", 
 def with_matmul(
     report: Report, setting: TileChip, block: Block, gemm: Gemm, measure: bool
 ) -> Report:
-    """`report` has a row for each depth of `block`."""
+    """Adds a whole matmul's estimates to `report`, which has a row for each depth of `block`."""
     rows: list[Row] = [{**row, "estimate_s": None} for row in report.rows]
     planned = [
         (row, setting.plan(gemm, replace(block, stages=row["stages"])))
@@ -75,7 +75,7 @@ def _outcome(pick: Row, best: Row | None) -> str:
 
 
 def _why_no_deeper(plan: TiledGemm) -> str:
-    """What one more stage would do, whether or not the sweep holds it."""
+    """Says what one more stage would do, whether or not the sweep holds it."""
     block = plan.block
     deeper = replace(plan, block=replace(block, stages=block.stages + 1))
     if not (blocks := deeper.block.blocks_per_sm):

@@ -38,7 +38,7 @@ def predict(
     network: units.Quantity | None = None,
     sustained: bool = False,
 ) -> Report:
-    """A row per op and chip, in the order given: what PyTorch's library kernel takes.
+    """Estimates the time of PyTorch's library kernel, in a row for each op and chip.
 
     `ops` is a CSV, a profiler trace, a `bench` result, a `config.json` or `FILE.py:NAME`. Any times
     in it are only compared with. `sustained` prices the ops at the card's power limit.

@@ -148,7 +148,7 @@ def _scatter(rows: list[Row], key: str, label: str, by: str) -> Chart:
 
 
 def _swept_size(calls: list[OpCall]) -> str | None:
-    """The one size in which these ops differ. Attention's two lengths may move together."""
+    """Finds the one size in which these ops differ. Attention's two lengths may move together."""
     if not 1 < len(calls) <= _LONGEST_SWEEP or len({(c.op.name, c.dtype) for c in calls}) > 1:
         return None
     sizes = [{key: getattr(op, key) for key in sizes_of(op.name)} for op, *_ in calls]
@@ -159,7 +159,7 @@ def _swept_size(calls: list[OpCall]) -> str | None:
 
 
 def _between(calls: list[OpCall], size: str) -> list[OpCall]:
-    """Many more sizes, as aligned as the given ones, so that the steps between them show."""
+    """Fills in many sizes, as aligned as the given ones, so that the steps between them show."""
     first, given = calls[0], [getattr(op, size) for op, *_ in calls]
     low, high, unit = min(given), max(given), math.gcd(*given, 1 if size == "m" else 64)
     spread = (low * (high / low) ** (i / _CURVE_POINTS) for i in range(_CURVE_POINTS))

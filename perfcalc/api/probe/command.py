@@ -24,7 +24,7 @@ def probe(
     chip: Chips = None,
     quiet: bool = False,
 ) -> Report:
-    """A row per figure of the named probes, or of all. `save` writes them into a spec file.
+    """Measures the named probes, or all of them. `save` writes the figures into a spec file.
 
     With `calibrate`, nothing is measured: the constants of `predict` are refitted to that result.
     """

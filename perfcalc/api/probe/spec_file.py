@@ -21,7 +21,7 @@ class SpecFile:
     force: bool
 
     def __post_init__(self) -> None:
-        """Refuses before anything is measured."""
+        """A file that cannot be written is refused before anything is measured."""
         if Path(self.path).suffix.lower() not in (".yaml", ".yml"):
             raise InputError(f"--save: {self.path} is no name for a spec; end it in .yaml")
         check_writable(self.path, "--save")
@@ -31,7 +31,7 @@ class SpecFile:
     def saved(
         self, report: Report, header: Mapping[str, str], figures: Mapping[str, Figure]
     ) -> Report:
-        """The report, saying what became of the file. A failure to write does not lose it."""
+        """Saves the spec, and says so in the report, which a failed write does not lose."""
         from perfcalc.hardware.spec_text import spec_text
 
         try:
@@ -42,7 +42,7 @@ class SpecFile:
 
 
 def extends_name(chip: object, file: SpecFile) -> str:
-    """How a spec saved in `file` names the one that `--chip` gave."""
+    """Returns the name by which a spec saved in `file` extends the chip that `--chip` gave."""
     (given,) = split_list(chip)
     if isinstance(given, Chip) or not isinstance(given, str | os.PathLike):
         raise InputError("chip: a saved spec extends it, so give its name or its path")

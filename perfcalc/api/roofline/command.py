@@ -45,7 +45,7 @@ def roofline(
     link_bandwidth: units.Quantity | None = None,
     network: units.Quantity | None = None,
 ) -> Report:
-    """A row per chip, `level` and piece of work: ops, an `intensity`, or `flops` with `bytes`.
+    """Bounds ops, an `intensity`, or `flops` with `bytes`, on each chip and memory `level`.
 
     `time` is what one call of it took.
     """
@@ -141,7 +141,7 @@ def _given(
 
 
 def _typical(gpu: Gpu, level: str, is_alone: bool) -> list[Placed]:
-    """The paper's applications for a lone TPU v1; otherwise ops that every chip can share."""
+    """The default work is the paper's applications on a lone TPU v1, and common ops elsewhere."""
     if not is_alone or gpu.chip.name != "tpuv1":
         calls = [OpCall(op, gpu.dtype) for op in parse_ops(_TYPICAL_OPS)]
         return list(place(calls, gpu.chip, level))

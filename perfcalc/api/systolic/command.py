@@ -46,7 +46,7 @@ def systolic(
     seed: int | str = 0,
     by: str | None = None,
 ) -> Report:
-    """A row per layer, and their total; or, for several arrays, batches or dataflows, a row each.
+    """Returns a row for each layer, or for each of several arrays, batches or dataflows.
 
     `batch` multiplies each op's own. With no op, it goes through weights that just fill the array.
     """
@@ -115,7 +115,7 @@ def _under_the_roofline(machine: Machine, designs: list[Design]) -> list[str]:
 
 
 def _products(calls: list[OpCall], warnings: list[str]) -> list[OpCall]:
-    """What an array runs of these: a backward pass is a product for each gradient."""
+    """Keeps the ops that an array runs. A backward pass is a product for each gradient."""
     found, others = [], []
     for call in calls:
         op = call.op

@@ -26,7 +26,7 @@ def build_machine(
     buffer: object,
     accumulators: object,
 ) -> tuple[Machine, list[str]]:
-    """With its warnings."""
+    """Returns the machine and the warnings about it."""
     config = read_scalesim_config(config_path) if config_path is not None else None
     device = one_chip(chip) if chip is not None else Chip("", "", (), {})
     if config and config.buffer_bytes and buffer is None:

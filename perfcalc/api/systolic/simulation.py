@@ -22,12 +22,12 @@ class Checked(NamedTuple):
     cycles: int
     matches: bool
     agrees: bool
-    """With our closed form for one array."""
+    """The simulated cycles equal those of the closed form for one array."""
     drawing: list[str]
 
 
 def simulate_all(schedules: Sequence[Schedule], seed: int, trace: bool) -> list[Checked]:
-    """On one double-buffered array, and one group of a grouped convolution: the rest are alike."""
+    """Simulates one double-buffered array, and one group of a convolution: the rest are alike."""
     alone = [_one_array(schedule) for schedule in schedules]
     _check_size(alone, trace)
     from perfcalc.models.systolic.mapping import simulate

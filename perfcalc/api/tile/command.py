@@ -32,7 +32,7 @@ def tile(
     group: int | str | None = None,
     measure: bool = False,
 ) -> Report:
-    """A `block`, level by level. With none: the tiles ranked for a matmul, or the usual ones.
+    """Follows a `block` level by level, or else ranks the tiles for a matmul.
 
     `mma` alone gives an instruction's operand reuse, and needs no chip.
     """

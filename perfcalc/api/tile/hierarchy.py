@@ -62,7 +62,7 @@ def mma_record(shape: Gemm) -> Record:
 
 
 def tile_record(setting: TileChip, tile: Tile) -> tuple[Row, list[str]]:
-    """What follows from the tile's shape alone, and its working: the two ridges, then the tile."""
+    """Returns the figures that follow from the tile's shape alone, and their working."""
     smem, dram = setting.roof("smem"), setting.roof("dram")
     (m, n, k), most = tile.shape, tile.max_stages(setting.smem_per_block)
     record = {
@@ -212,7 +212,7 @@ def _check_possible(block: Block, choices: Choices) -> None:
 
 
 def _inner_levels(setting: TileChip, block: Block, choices: Choices) -> tuple[Block, list[Level]]:
-    """The block with its final warp count, and the levels inside it."""
+    """Returns the block with its final warp count, and the levels inside it."""
     patch, warp_size = block.tile.patch, block.sm.warp_size
     if choices.warp_tile is not None:
         reader = Level(

@@ -23,7 +23,7 @@ def triton_config(plan: TiledGemm) -> str:
 
 
 def config_lines(config: str) -> list[str]:
-    """Short enough for a terminal, and still one expression to paste."""
+    """Wraps the configuration to fit a terminal. It stays one expression to paste."""
     sizes, options = config.split("}, ")
     return [f"{sizes}}},", " " * len("triton.Config(") + options]
 

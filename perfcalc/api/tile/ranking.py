@@ -70,7 +70,7 @@ def ranking_report(setting: TileChip, gemm: Gemm, choices: Choices, measure: boo
 
 
 def _our_kernel(setting: TileChip, gemm: Gemm) -> Row:
-    """What `perfcalc.ops.matmul` and `bench` run. The ranking is of the portable kernel's tiles."""
+    """Describes the kernel that `perfcalc.ops.matmul` runs, which is not among those ranked."""
     chip, dtype, chosen = setting.chip, setting.dtype, None
     is_aligned = dtype.bytes_of(gemm.k) % 16 == dtype.product.bytes_of(gemm.n) % 16 == 0
     has_tma = chip.get("compute_capability") == "9.0" and is_aligned and dtype.name != "fp32"

@@ -30,7 +30,7 @@ def tpu_study(
     clock: Quantity | None = None,
     array: str | tuple[int, int] | None = None,
 ) -> Report:
-    """One `part`: dies, cycles, latency (takes `max_latency`), speedups, or design (the rest)."""
+    """Recomputes one `part` of the paper. Only `latency` and `design` take further arguments."""
     part = choose(part, PARTS, "part")
     if part != "latency":
         refuse_unused("it belongs to `tpu-study latency`", max_latency=max_latency)

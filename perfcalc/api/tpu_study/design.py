@@ -7,7 +7,7 @@ from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import load_chip
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip
 from perfcalc.models.gpu import Gpu
-from perfcalc.models.systolic.tpu_design import Change, counter_speedup, roofline_speedup
+from perfcalc.models.systolic.tpu_design import Redesign, counter_speedup, roofline_speedup
 from perfcalc.report.chart import Chart, Series
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
@@ -23,14 +23,14 @@ def design_report(bandwidth: object, clock: object, array: object) -> Report:
     chip = load_chip("tpuv1")
     gddr5 = paper()["gddr5_gb_per_s"] * 1e9 / chip.need("memory.bandwidth")
     changes = {
-        f"{knob} ×{scale}": Change(**{field: scale})
+        f"{knob} ×{scale}": Redesign(**{field: scale})
         for knob, field in _KNOBS.items()
         for scale in _SCALES
     }
     changes |= {
-        "clock ×1.5": Change(clock=1.5),
-        "GDDR5": Change(bandwidth=gddr5),
-        "GDDR5, clock ×1.5": Change(bandwidth=gddr5, clock=1.5),
+        "clock ×1.5": Redesign(clock=1.5),
+        "GDDR5": Redesign(bandwidth=gddr5),
+        "GDDR5, clock ×1.5": Redesign(bandwidth=gddr5, clock=1.5),
     }
     if any(value is not None for value in (bandwidth, clock, array)):
         changes["yours"] = _own_change(chip, bandwidth, clock, array)
@@ -67,17 +67,17 @@ def design_report(bandwidth: object, clock: object, array: object) -> Report:
     )
 
 
-def _own_change(chip: Chip, bandwidth: object, clock: object, array: object) -> Change:
+def _own_change(chip: Chip, bandwidth: object, clock: object, array: object) -> Redesign:
     changed = chip.with_clock(clock).with_figure("memory.bandwidth", bandwidth, "--bandwidth")
     side = chip.need("matrix.array")[0]
     rows, columns = units.parse_shape(array or (side, side), "512x512", "--array")
     if rows != columns:
         raise InputError("--array: these models scale a square array; write it like 512x512")
     faster = {key: changed.need(key) / chip.need(key) for key in ("memory.bandwidth", "clock")}
-    return Change(faster["memory.bandwidth"], faster["clock"], rows / side)
+    return Redesign(faster["memory.bandwidth"], faster["clock"], rows / side)
 
 
-def _row(chip: Chip, name: str, change: Change) -> Row:
+def _row(chip: Chip, name: str, change: Redesign) -> Row:
     roof, apps = Gpu(chip, chip.dtype()).roof(), applications()
     tiles_across = paper()["matrix_side"] / chip.need("matrix.array")[0]
     speedups = {

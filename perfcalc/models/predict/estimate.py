@@ -24,17 +24,17 @@ from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
 _SHARED_ERROR = 0.6
-"""Assumed: the share of an op's range that is left once errors cancel over a step."""
+"""This share of an op's range is assumed to be left once errors cancel over a step."""
 _FIXED_LAUNCHES = 2
-"""Assumed: the part of a kernel's time that no faster chip shortens."""
+"""So many launches of a kernel's time are assumed not to shrink on a faster chip."""
 
 
-class Piece(NamedTuple):
-    """One kernel's share of an estimate."""
+class KernelPart(NamedTuple):
+    """A kernel's part is its share of an estimate, where an op runs as several kernels."""
 
     bound_s: float
     walk: Walk
-    """Of all the ops that share the kernel; `place` is this one's."""
+    """The walk is of all the ops that share the kernel, and `place` is this op's index in it."""
     place: int
     basis: Basis
 
@@ -55,9 +55,9 @@ class Estimate(NamedTuple):
     low_s: float
     high_s: float
     is_calibrated: bool
-    pieces: tuple[Piece, ...]
+    pieces: tuple[KernelPart, ...]
     matrix_s: float = 0
-    """The time for which the tensor cores are busy."""
+    """The tensor cores are busy for this long."""
     throttling_s: float = 0
 
     def throttled(self, added_share: float) -> "Estimate":
@@ -74,7 +74,7 @@ class Estimate(NamedTuple):
 
     @property
     def steps_s(self) -> dict[str, float]:
-        """What each cost adds to the bound, in order."""
+        """Returns what each cost adds to the bound, in order."""
         steps_s: dict[str, float] = defaultdict(float)
         if len(self.pieces) > 1:
             steps_s["separate kernels"] = sum(p.bound_s for p in self.pieces) - self.bound_s
@@ -85,7 +85,7 @@ class Estimate(NamedTuple):
 
     @property
     def summed_range(self) -> tuple[float, float]:
-        """Over the estimate. Among many ops, only calibrated errors partly cancel."""
+        """Returns the range as factors. Among many ops, only calibrated errors partly cancel."""
         kept = _SHARED_ERROR if self.is_calibrated else 1
         low, high = (1 + kept * (s / self.estimate_s - 1) for s in (self.low_s, self.high_s))
         return low, high
@@ -105,7 +105,7 @@ class Estimate(NamedTuple):
 
 
 def model_of(op: Op, dtype: DType, chip: Chip | None = None) -> KernelModel:
-    """Only a collective's depends on the chip."""
+    """Chooses the op's kernel. Only a collective's kernel depends on the chip."""
     if chip and isinstance(op, Collective):
         return collectives.choose(op, chip)
     estimator = ESTIMATORS.get(op.name)
@@ -121,7 +121,7 @@ def _reachable_s(ops: list[Op], gpu: Gpu) -> Array:
 def walk_of(
     model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float], in_step: bool
 ) -> Walk:
-    """The ops all run one kernel. Its last time is the estimate."""
+    """Prices ops that all run one kernel. The walk's last time is the estimate."""
     (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
     walk = model.walk(ops, gpu, SimpleNamespace(**constants))
     *_, (last, busy_s) = walk.times_s.items()
@@ -135,7 +135,7 @@ def walk_of(
 
 
 def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
-    """As a profiler sees it: with no gap before it, and part of its inputs still in the L2."""
+    """A kernel in a step has no gap before it, and finds part of its inputs in the L2."""
     warm = 1 / (1 + (moved / (c.warm_l2_share * max(1, gpu.l2_bytes))) ** 2)
     memory_share = np.minimum(1, moved / gpu.reachable.bytes_per_s / busy_s)
     step_s = busy_s * c.step_share / (1 + c.warm_gain * warm * memory_share**2)
@@ -145,7 +145,7 @@ def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
 def by_kernel(
     calls: Sequence[OpCall], chip: Chip, shares: Shares
 ) -> dict[tuple[KernelModel, Gpu, bool], list[int]]:
-    """The places of the calls that each model serves."""
+    """Groups the indexes of the calls by the kernel that they run."""
     places, gpu_for = defaultdict(list), cache(partial(Gpu, chip, shares=shares))
     for place, call in enumerate(calls):
         gpu = gpu_for(call.dtype or chip.dtype(), call.op.unit)
@@ -154,7 +154,7 @@ def by_kernel(
 
 
 def estimate(calls: Sequence[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
-    """For one call of each: alone and from cold caches, unless it is `in_step`."""
+    """Estimates one call of each op, alone and from cold caches unless it is `in_step`."""
     split = [call.op.parts for call in calls]
     kernels = [
         call._replace(op=op) for call, parts in zip(calls, split, strict=True) for op in parts
@@ -230,7 +230,7 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
                 low_s,
                 high_s,
                 spread.is_calibrated,
-                (Piece(bound_s, walk, index, basis),),
+                (KernelPart(bound_s, walk, index, basis),),
                 flops / gpu.reachable.flops_per_s * (op.unit == "matrix"),
             )
     return found

@@ -17,7 +17,7 @@ _SUMMED = (
 
 
 class Costs:
-    """Prices schedules of one data type on one machine."""
+    """This prices the schedules of one data type on one machine."""
 
     def __init__(self, machine: Machine, dtype: DType, table: EnergyTable) -> None:
         self._dtype = dtype

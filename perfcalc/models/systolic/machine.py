@@ -17,7 +17,7 @@ class Speed(NamedTuple):
 @dataclass(frozen=True)
 class Machine:
     chip: Chip
-    """With no --chip, a nameless one that holds the flags' figures."""
+    """With no --chip, the chip is a nameless one that holds the flags' figures."""
     shapes: list[Array]
     dataflows: list[str]
     scalesim: bool

@@ -7,17 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perfcalc.models.systolic.schedule import Array, ArrayOp
-from perfcalc.models.systolic.simulator import Numbers, Pass, Run, run
+from perfcalc.models.systolic.simulator import ArrayRun, Numbers, TilePass, run
 from perfcalc.workloads.ops.conv import Conv2d
 
 
 class Simulation(NamedTuple):
-    run: Run
+    run: ArrayRun
     matches: bool
 
 
 def simulate(array: Array, op: ArrayOp, dataflow: str, seed: int) -> Simulation:
-    """Random int8 operands: integer sums are exact in any order, so results must be equal.
+    """Runs random int8 operands. Integer sums are exact in any order, so results must be equal.
 
     float64 holds the expected sums exactly too, and numpy multiplies it far faster than integers.
     """
@@ -36,19 +36,19 @@ def simulate(array: Array, op: ArrayOp, dataflow: str, seed: int) -> Simulation:
     return Simulation(record, np.array_equal(result, _convolve_directly(op, images, filters)))
 
 
-def _multiply(array: Array, x: Numbers, w: Numbers, dataflow: str) -> tuple[Numbers, Run]:
+def _multiply(array: Array, x: Numbers, w: Numbers, dataflow: str) -> tuple[Numbers, ArrayRun]:
     if dataflow == "ws":
-        return fold_and_run(array, Pass(left=x, held=w[None]))
+        return fold_and_run(array, TilePass(left=x, held=w[None]))
     if dataflow == "os":
-        return fold_and_run(array, Pass(left=x.T, top=w))
-    result, record = fold_and_run(array, Pass(left=w.T, held=x.T[None]))
+        return fold_and_run(array, TilePass(left=x.T, top=w))
+    result, record = fold_and_run(array, TilePass(left=w.T, held=x.T[None]))
     return result.T, record
 
 
 def convolve(
     array: Array, op: Conv2d, images: Numbers, filters: Numbers, dataflow: str
-) -> tuple[Numbers, Run]:
-    """Gives [batch, out_h, out_w, filters]."""
+) -> tuple[Numbers, ArrayRun]:
+    """Runs a convolution on the array, and returns [batch, out_h, out_w, filters]."""
     (out_h, out_w), (_, n, k) = op.output, op.gemm
     padded = _with_border(op, images)
     rows, columns = (
@@ -64,7 +64,7 @@ def convolve(
     touched, slots = np.unique(columns, return_inverse=True)
     held = padded[:, :, rows][..., touched].transpose(4, 1, 3, 0, 2)
     taps = np.repeat(filters.transpose(0, 3, 1, 2)[:, None], out_w, axis=1)
-    whole = Pass(
+    whole = TilePass(
         left=taps.reshape(n * columns.size, -1),
         held=held.reshape(len(touched), -1, op.batch * out_h),
         slots=np.tile(slots.ravel(), n),
@@ -92,7 +92,7 @@ def _convolve_directly(op: Conv2d, images: Numbers, filters: Numbers) -> NDArray
     return total
 
 
-def fold_and_run(array: Array, whole: Pass) -> tuple[Numbers, Run]:
+def fold_and_run(array: Array, whole: TilePass) -> tuple[Numbers, ArrayRun]:
     """Cuts work of any size into passes, runs them and puts the results together."""
     across = whole.top if whole.top is not None else whole.held
     assert across is not None
@@ -101,9 +101,9 @@ def fold_and_run(array: Array, whole: Pass) -> tuple[Numbers, Run]:
     across = _padded(across, array.columns) if whole.top is not None else _padded(across, *array)
     tiles = list(product(_slices(height, array.rows), _slices(width, array.columns)))
     passes = [
-        Pass(left[:, rows], top=across[:, columns])
+        TilePass(left[:, rows], top=across[:, columns])
         if whole.top is not None
-        else Pass(left[:, rows], held=across[:, rows, columns], slots=whole.slots)
+        else TilePass(left[:, rows], held=across[:, rows, columns], slots=whole.slots)
         for rows, columns in tiles
     ]
     record = run(array, passes)
@@ -119,7 +119,7 @@ def _slices(length: int, size: int) -> list[slice]:
 
 
 def _padded(values: Numbers, *multiples: int) -> Numbers:
-    """With zeros after its last axes, up to these multiples."""
+    """Pads the last axes with zeros, up to these multiples."""
     sizes = values.shape[-len(multiples) :]
     widths = [(0, -size % multiple) for size, multiple in zip(sizes, multiples, strict=True)]
     return np.pad(values, [(0, 0)] * (values.ndim - len(multiples)) + widths)

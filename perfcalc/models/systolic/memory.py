@@ -12,12 +12,12 @@ from perfcalc.models.systolic.schedule import ACCUMULATOR_BYTES, Schedule
 
 class MemoryUse(NamedTuple):
     weight_bytes: int
-    """Read from DRAM."""
+    """These bytes of weights are read from DRAM."""
     dram_bytes: int
     buffer_bytes: int
-    """Needed to keep inputs and outputs on the chip."""
+    """The buffer needs this size to keep all inputs and outputs on the chip."""
     sram_bytes: int
-    """Moved between the array and its SRAM."""
+    """These bytes move between the array and its SRAM."""
 
 
 def memory_use(schedule: Schedule, dtype: DType, buffer_bytes: float | None) -> MemoryUse:
@@ -43,7 +43,7 @@ def memory_use(schedule: Schedule, dtype: DType, buffer_bytes: float | None) -> 
 
 
 def stall_cycles(schedule: Schedule, use: MemoryUse, bytes_per_cycle: float) -> float:
-    """Cycles added by waiting for DRAM."""
+    """Returns the cycles that waiting for DRAM adds."""
     total = max(schedule.cycles, use.dram_bytes / bytes_per_cycle)
     if schedule.dataflow == "ws":
         # Nothing hides the first tile's fetch, nor the last pass; each other fetch overlaps a pass.

@@ -29,22 +29,22 @@ class Array(NamedTuple):
 
     @property
     def skew_cycles(self) -> int:
-        """From a pass's last input to its last result, which takes one cycle to write out."""
+        """A pass's last result is written out so many cycles after its last input enters."""
         return self.rows + self.columns - 1
 
 
 class Extent(NamedTuple):
-    """Work as the array sees it."""
+    """An extent is the size of some work along the array's rows, its columns and time."""
 
     rows: int
     columns: int
     steps: int
     depth: int = 1
-    """Values that a cell holds."""
+    """A cell holds this many values."""
 
 
 class Traffic(NamedTuple):
-    """Elements between the array and its SRAM."""
+    """Traffic counts the elements that move between the array and its SRAM."""
 
     input_reads: int
     weight_reads: int
@@ -52,7 +52,7 @@ class Traffic(NamedTuple):
 
 
 def extent_of(op: ArrayOp, dataflow: str) -> Extent:
-    """One group of the op. Under rs a cell holds an input row, and slides filter rows along it."""
+    """Maps one group of the op. Under rs a cell holds an input row, and filters slide along it."""
     m, n, k = op.gemm
     if dataflow == "rs" and isinstance(op, Conv2d):
         (out_h, out_w), taps = op.output, op.filter_w
@@ -63,7 +63,7 @@ def extent_of(op: ArrayOp, dataflow: str) -> Extent:
 
 
 class Schedule:
-    """One op on `arrays` equal arrays, which share its passes."""
+    """A schedule runs one op on `arrays` equal arrays, which share its passes."""
 
     def __init__(self, array: Array, op: ArrayOp, dataflow: str, arrays: int = 1) -> None:
         self.array, self.op, self.dataflow, self.arrays = array, op, dataflow, arrays
@@ -94,7 +94,7 @@ class Schedule:
 
     @property
     def mapping_efficiency(self) -> float:
-        """The share of cells that hold real values. The rest hold padding."""
+        """Returns the share of cells that hold real values. The rest hold padding."""
         held = self.groups * self.extent.rows * self.extent.columns
         return held / (self.tiles * self.array.cells)
 
@@ -124,7 +124,7 @@ class Schedule:
 
     @property
     def accumulator_bytes(self) -> int:
-        """Sums that wait outside the array for the next fold of their rows."""
+        """Returns the size of the sums that wait outside the array for their next fold."""
         if self.dataflow == "os":
             return 0
         sums_per_column = self.gemm.m * self.gemm.n // self.extent.columns
@@ -132,7 +132,7 @@ class Schedule:
 
 
 def _pieces(length: int, block: int, fold: int) -> Counter[int]:
-    """The lengths left when `length` is cut at every multiple of `block` and of `fold`."""
+    """Returns the lengths left when `length` is cut at every multiple of `block` and of `fold`."""
     period = math.lcm(block, fold)
     pieces: Counter[int] = Counter()
     for span, repeats in ((period, length // period), (length % period, 1)):
@@ -148,7 +148,7 @@ def _pieces(length: int, block: int, fold: int) -> Counter[int]:
 
 
 class ScaleSimSchedule(Schedule):
-    """SCALE-Sim's counts: passes do not overlap, and the total is the index of the last cycle."""
+    """In SCALE-Sim's counts passes do not overlap, and the total is the last cycle's index."""
 
     @property
     def pass_cycles(self) -> int:
@@ -165,7 +165,7 @@ class ScaleSimSchedule(Schedule):
 
     @property
     def compute_utilization(self) -> float:
-        """Its "Compute Util %", which gives ws and is a further drain of the columns."""
+        """Returns SCALE-Sim's "Compute Util %", in which ws and is also drain the columns."""
         drain_cycles = 0 if self.dataflow == "os" else self.array.columns - 1
         return self.macs / (self.tiles * (self.pass_cycles + drain_cycles) * self.array.cells)
 

@@ -18,31 +18,31 @@ Numbers = NDArray[np.signedinteger]
 IDLE = -1
 
 
-class Pass(NamedTuple):
-    """One tile of work, padded to the array. With `top`, sums stay in the cells."""
+class TilePass(NamedTuple):
+    """A pass is one tile of work, padded to the array. With `top`, sums stay in the cells."""
 
     left: Numbers
-    """[steps, rows], entering at the left edge."""
+    """These values enter at the left edge, as [steps, rows]."""
     top: Numbers | None = None
-    """[steps, columns], entering at the top edge."""
+    """These values enter at the top edge, as [steps, columns]."""
     held: Numbers | None = None
-    """[depth, rows, columns], loaded into the cells."""
+    """These values are loaded into the cells, as [depth, rows, columns]."""
     slots: Numbers | None = None
-    """[steps]: which of its held values a cell uses at each step, if it has several."""
+    """A cell that holds several values uses the one in this slot at each step."""
 
 
-class Run(NamedTuple):
+class ArrayRun(NamedTuple):
     results: list[Numbers]
-    """For each pass, [steps, columns] from the bottom edge, or [rows, columns] from the cells."""
+    """Each pass gives [steps, columns] from the bottom edge, or [rows, columns] from the cells."""
     cycles: int
     issued_steps: list[int]
-    """The step that entered the corner cell at each cycle, or IDLE."""
+    """Each cycle has the step that entered the corner cell then, or IDLE."""
 
 
 @dataclass
 class _Machine:
     array: Array
-    passes: list[Pass]
+    passes: list[TilePass]
     starts: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -85,7 +85,7 @@ class _Machine:
         elif (next_held := self.passes[wavefront + 1].held) is not None:
             self.spare[slots, rows, columns] = next_held[slots, rows, columns]
 
-    def multiply_and_add(self, work: Pass | None, step: int) -> None:
+    def multiply_and_add(self, work: TilePass | None, step: int) -> None:
         right, down = self.right.advance(), self.down.advance()
         right[:, 0] = self.left_edge.push(work.left[step] if work else 0)
         if self.sums_stay:
@@ -102,7 +102,7 @@ class _Machine:
 
 
 class _Moving:
-    """Registers whose values all move to a neighbour each cycle.
+    """These registers all pass their values to a neighbour each cycle.
 
     Sliding a window back along a tape has that effect, without copying every value every cycle.
     """
@@ -113,7 +113,7 @@ class _Moving:
         self.values = self._tape[self._start :].reshape(array)
 
     def advance(self) -> NDArray[np.int32]:
-        """The registers a cycle later. Those on the entry edge are left for the caller to set."""
+        """Moves the registers on by a cycle. The caller sets those on the entry edge."""
         cells = self.values.size
         if self._start < self._stride:
             self._tape[cells:], self._start = self.values.ravel(), cells
@@ -123,7 +123,7 @@ class _Moving:
 
 
 class _Skew:
-    """The delay lines at an edge: lane `i` lets a value out `i` cycles after it came in."""
+    """An edge has delay lines: lane `i` lets a value out `i` cycles after it came in."""
 
     def __init__(self, lanes: int) -> None:
         self._lanes = np.arange(lanes)
@@ -137,13 +137,13 @@ class _Skew:
         return leaving
 
 
-def run(array: Array, passes: list[Pass]) -> Run:
+def run(array: Array, passes: list[TilePass]) -> ArrayRun:
     """Starts each pass as soon as the edge and the bus are free, until every result is out."""
     machine = _Machine(array, passes)
     wavefronts = len(passes) + machine.sums_stay  # one more pushes the last sums out of the cells
     issued: list[int] = []
     bottom_edge: list[Numbers] = []
-    work: Pass | None = None
+    work: TilePass | None = None
     step = bus_busy = since_last_step = 0
     while work or len(machine.starts) < wavefronts or since_last_step < sum(array) - 1:
         if not work and not bus_busy and (index := len(machine.starts)) < wavefronts:
@@ -161,7 +161,7 @@ def run(array: Array, passes: list[Pass]) -> Run:
         if work and step == len(work.left):
             work = None
     results = list[Numbers](machine.drained) or _unskewed(np.array(bottom_edge), machine)
-    return Run(results, len(issued), issued)
+    return ArrayRun(results, len(issued), issued)
 
 
 def _unskewed(bottom_edge: Numbers, machine: _Machine) -> list[Numbers]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from perfcalc.models.roofline import Roof
 
 
-class Change(NamedTuple):
-    """Factors on the memory bandwidth, the clock and the array's side."""
+class Redesign(NamedTuple):
+    """A redesign has factors on the memory bandwidth, the clock and the array's side."""
 
     bandwidth: float = 1
     clock: float = 1
@@ -18,14 +18,14 @@ class Change(NamedTuple):
         return Roof(roof.flops_per_s * self.clock * self.side**2, roof.bytes_per_s * self.bandwidth)
 
 
-def roofline_speedup(roof: Roof, flops_per_byte: float, change: Change) -> float:
-    """Optimistic: the application stays at its bound, and fills any array."""
+def roofline_speedup(roof: Roof, flops_per_byte: float, change: Redesign) -> float:
+    """This optimistic model keeps the application at its bound, and fills any array."""
     changed = change.applied_to(roof)
     return changed.bound_flops_per_s(flops_per_byte) / roof.bound_flops_per_s(flops_per_byte)
 
 
-def counter_speedup(shares: Mapping[str, float], change: Change, tiles_across: float) -> float:
-    """Amdahl's law on the cycle counters. Only weight stalls follow the memory.
+def counter_speedup(shares: Mapping[str, float], change: Redesign, tiles_across: float) -> float:
+    """Applies Amdahl's law to the cycle counters. Only weight stalls follow the memory.
 
     `tiles_across` is a weight matrix's side over the array's: it sets how padding changes.
     """

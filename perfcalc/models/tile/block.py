@@ -18,7 +18,7 @@ _FEWEST_WARPS, _MOST_WARPS = 4, 8
 
 
 class Patch(NamedTuple):
-    """The outputs that one level of the hierarchy owns."""
+    """A patch is the outputs that one level of the hierarchy owns."""
 
     m: int
     n: int
@@ -36,7 +36,7 @@ class Patch(NamedTuple):
         return 2 * self.outputs / ((self.m + self.n) * dtype.size_bytes)
 
     def split(self, parts: int) -> "Patch | None":
-        """The squarest of `parts` equal pieces, if there are any."""
+        """Returns the squarest of `parts` equal pieces, if the patch divides evenly."""
         pieces = [
             Patch(self.m // down, self.n * down // parts)
             for down in range(1, parts + 1)
@@ -45,11 +45,11 @@ class Patch(NamedTuple):
         return min(pieces, key=sum, default=None)
 
     def count_in(self, gemm: Gemm) -> "Patch":
-        """How many cover the GEMM's outputs, down and across."""
+        """Counts the patches that cover the GEMM's outputs, down and across."""
         return Patch(-(-gemm.m // self.m), -(-gemm.n // self.n))
 
     def read_bytes(self, gemm: Gemm, dtype: DType) -> int:
-        """If each patch reads its own rows of A and columns of B."""
+        """Returns the bytes read if each patch reads its own rows of A and columns of B."""
         down, across = self.count_in(gemm)
         return dtype.bytes_of((gemm.m * across + gemm.n * down) * gemm.k)
 
@@ -87,14 +87,14 @@ class Tile:
 
 @dataclass(frozen=True)
 class Block:
-    """A tile with the threads and buffers that compute it."""
+    """A block is a tile with the threads and buffers that compute it."""
 
     tile: Tile
     warps: int
     stages: int
     sm: Sm
     tensor_memory_bytes: float | None = None
-    """Where accumulators live, on an SM that has it."""
+    """Accumulators live in tensor memory, on an SM that has it."""
     given_registers: int | None = None
     bulk_loads: bool = False
     """TMA fetches its tiles, so its threads need no loads of their own."""
@@ -111,19 +111,19 @@ class Block:
 
     @property
     def accumulators_per_thread(self) -> int:
-        """In registers."""
+        """Counts the accumulators that a thread keeps in registers."""
         if self.tensor_memory_bytes:
             return 0
         return math.ceil(self.tile.accumulator_bytes / REGISTER_BYTES / self.threads)
 
     @property
     def loads_per_thread(self) -> float:
-        """In each step."""
+        """Counts the loads that a thread issues in each step."""
         return 0 if self.bulk_loads else self.tile.stage_bytes / _LOAD_BYTES / self.threads
 
     @property
     def other_registers(self) -> int:
-        """Beside the accumulators: mostly an address and a mask for each load."""
+        """A thread's other registers are mostly an address and a mask for each load."""
         return round(_BASE_REGISTERS + _REGISTERS_PER_LOAD * self.loads_per_thread)
 
     @property

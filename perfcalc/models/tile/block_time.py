@@ -8,7 +8,7 @@ from perfcalc.models.pipeline import Pipeline
 
 
 def overlapped(*times_s: float) -> float:
-    """Two limits that act at once. Near a tie each sometimes waits for the other, so it is more
+    """Joins two limits that act at once. Near a tie each waits for the other, so it is more
     than the larger and less than the sum."""
     return math.hypot(*times_s)
 
@@ -17,15 +17,15 @@ class BlockTime(NamedTuple):
     steps: int
     stages: int
     loop: Pipeline
-    """One step: the wait for a tile, its transfer to this SM, and the work on it."""
+    """The loop's step is the wait for a tile, its transfer to this SM, and the work on it."""
     issue_s: float = 0
-    """What the block's own warps add to each step: barriers, and issuing loads."""
+    """The block's own warps add this to each step, for barriers and for issuing loads."""
     ends_s: float = 0
-    """Before the first step and after the last."""
+    """The block takes this long before its first step and after its last."""
     l2_s: float = 0
-    """One step's share of the whole L2's time, as if every SM had a block."""
+    """One step takes this share of the whole L2's time, as if every SM had a block."""
     loaded_bytes: float | None = None
-    """In one step. None for TMA loads, whose crowding has not been measured."""
+    """One step loads this much. It is None for TMA loads, whose crowding is not measured."""
 
     @property
     def tiles_in_flight(self) -> int:
@@ -34,7 +34,7 @@ class BlockTime(NamedTuple):
 
     @property
     def step_s(self) -> float:
-        """With the SM to itself."""
+        """Returns a step's time for a block that has the SM to itself."""
         own = Pipeline(
             self.loop.latency_s, self.loop.transfer_s, self.loop.compute_s + self.issue_s
         )

@@ -17,7 +17,7 @@ _USUAL_K_BYTES = 128  # one swizzled row of shared memory
 
 
 class Level(NamedTuple):
-    """A step down the hierarchy: who owns a patch, and where its operands come from."""
+    """A level of the hierarchy says who owns a patch, and where its operands come from."""
 
     name: str
     patch: Patch
@@ -34,7 +34,7 @@ class TileChip(Gpu):
         return float(self.chip.need("sm.smem_per_block"))
 
     def fed_from(self, source: str) -> Roof | None:
-        """The whole chip's, fed from `source`. Registers are taken to keep up."""
+        """Returns the whole chip's roof when fed from `source`. Registers always keep up."""
         level = {"DRAM": "dram", "L2": "l2", "shared memory": "smem"}.get(source)
         if level is None or (level == "l2" and self.chip.get(LEVEL_KEYS[level]) is None):
             return None
@@ -79,7 +79,7 @@ class TileChip(Gpu):
         return Block(tile, warps or tile.usual_warps, stages, self._sm, tensor_memory, registers)
 
     def reader(self, block: Block) -> Level:
-        """Who reads shared memory: the tensor core itself on newer GPUs, or else each warp."""
+        """The tensor core itself reads shared memory on newer GPUs, and each warp on older ones."""
         patch, groups = block.tile.patch, block.warps // WARPGROUP_WARPS
         if patch.m % _WARPGROUP_ROWS == 0:
             if block.tensor_memory_bytes:
@@ -98,7 +98,7 @@ class TileChip(Gpu):
         return Level("warp", piece, "shared memory")
 
     def innermost(self, warp: Patch, warp_size: int) -> Level | None:
-        """What a warp's registers feed: an MMA instruction, or each thread's own FMAs."""
+        """A warp's registers feed an MMA instruction, or else each thread's own FMAs."""
         if self.peak.unit == "vector":
             return (patch := warp.split(warp_size)) and Level("thread", patch, "registers")
         is_small = self.dtype.name == "fp64" or not self.chip.at_least(7.5)

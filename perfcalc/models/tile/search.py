@@ -19,7 +19,7 @@ _MOST_OUTPUTS = {"fp32": 128 * 128, "fp8": 128 * 128}
 
 class Ranking(NamedTuple):
     plans: list[TiledGemm]
-    """The fastest for each `m × n`, fastest first; those that spill come last."""
+    """Returns the best plan for each `m × n`, fastest first. Those that spill come last."""
     too_large: list[Block]
 
 
@@ -30,7 +30,7 @@ def spills(block: Block) -> bool:
 
 
 def candidates(setting: TileChip, stages: int | None, warps: int | None) -> Iterator[list[Block]]:
-    """For each `m × n`, all that the search tries, fitting or not."""
+    """Returns every block that the search tries for each `m × n`, whether it fits or not."""
     depths = (setting.usual_k, setting.usual_k // 2, setting.usual_k * 2)
     for m, n in product(_ROWS, _COLUMNS):
         usual_warps = (8, 4) if m * n >= _FEWEST_OUTPUTS_FOR_EIGHT_WARPS else (4,)
@@ -61,6 +61,6 @@ def rank_tiles(
 
 
 def plain_plan(setting: TileChip, gemm: Gemm, has_tma: bool) -> TiledGemm:
-    """For our kernels in plain Triton. With TMA, 256x128 is slower than the model can see."""
+    """Plans our plain Triton kernels. With TMA, 256x128 is slower than the model can see."""
     plans = rank_tiles(setting, gemm, bulk_loads=has_tma).plans
     return next(plan for plan in plans if not has_tma or plan.block.tile.shape.m <= 128)

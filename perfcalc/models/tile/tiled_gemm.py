@@ -24,7 +24,7 @@ class TiledGemm:
     gemm: Gemm
     block: Block
     reader: Patch
-    """The outputs that share one read of shared memory: a warp's, or a warpgroup's."""
+    """The reader's outputs share one read of shared memory: a warp's, or a warpgroup's."""
     gpu: Gpu
     instruction: Literal["asynchronous", "old", "plain"] = "plain"
     """`old` is a warp's instruction on a GPU whose peak needs the asynchronous one."""
@@ -46,7 +46,7 @@ class TiledGemm:
 
     @property
     def tile_efficiency(self) -> float:
-        """The share of the multiply-adds done that are not padding."""
+        """Returns the share of the multiply-adds done that are not padding."""
         return self.gemm.macs / (self.tiles * self.k_steps * self.block.tile.shape.macs)
 
     @cached_property
@@ -63,7 +63,7 @@ class TiledGemm:
 
     @property
     def wave(self) -> tuple[float, float]:
-        """The rows and columns of tiles that run at the same time, on average."""
+        """Returns the rows and columns of tiles that run at the same time, on average."""
         running = min(self.slots, self.tiles)
         rows = max(min(self.group, self.grid.m, running), running / self.grid.n)
         return rows, running / rows
@@ -100,7 +100,7 @@ class TiledGemm:
 
     @property
     def _start_s(self) -> float:
-        """The gap between two kernels, and the first wait for the L2."""
+        """A kernel starts with the gap after the last one, and a first wait for the L2."""
         return self.gpu.launch_s + _L2_LATENCY_SHARE * self.gpu.dram.idle_latency_s
 
     @property
@@ -180,7 +180,7 @@ class TiledGemm:
 
     @cached_property
     def slowdowns(self) -> dict[str, float]:
-        """Factors that turn the time at peak into the estimate, as each cost is counted in turn."""
+        """Returns the factors that turn the time at peak into the estimate, one for each cost."""
         real, gpu = self.block_time, self.gpu
         busiest_steps = -(-self.tiles // gpu.sms) * real.steps
         fed = real._replace(loop=Pipeline(0, 0, real.loop.compute_s), ends_s=0, l2_s=0)

@@ -1,6 +1,6 @@
 schema: 1
 title: NVIDIA B300 (HGX)
-aliases: [b300-sxm, hgx-b300, NVIDIA B300 SXM6 AC]
+aliases: [b300-sxm, hgx-b300, NVIDIA B300 SXM6 AC, NVIDIA B300 SXM6 PC]
 extends: b200
 source: hgx-page
 compute_capability: {value: "10.3", source: xla}
@@ -21,6 +21,7 @@ vector:
   datasheet: {fp64: 1.25 TFLOP/s, fp32: 75 TFLOP/s}  # 3 to 4% off the parts, and `peak` says so
 memory:
   size: {value: 274101 MiB, source: xla}
+power: {value: 1100 W, source: device-reports}
 link:
   source: ml-engineering
   network: 100 GB/s

@@ -8,3 +8,4 @@ matrix:  # the vendor's 125 PFLOP/s is sparse
   sparse: {mark: unverified, fp16: 10}
 memory: {kind: SRAM, size: 44 GB, bandwidth: 21 PB/s}
 power: 23 kW  # about; the whole system
+link_bandwidth: {value: 300 GB/s, mark: unverified}  # 12 ports of 100 Gbit/s

@@ -8,7 +8,7 @@ from perfcalc import display
 from perfcalc.api.common.inputs import Chips, several_chips
 from perfcalc.hardware.catalogue import shipped_chips
 from perfcalc.hardware.chip import Chip
-from perfcalc.hardware.figures import field_of
+from perfcalc.hardware.figures import ANY_DTYPE
 from perfcalc.hardware.schema import FIELDS, show_figure
 from perfcalc.hardware.sources import citation, mark
 from perfcalc.models.gpu import LEVEL_KEYS, Gpu
@@ -109,6 +109,12 @@ def _hierarchy(chip: Chip) -> list[str]:
     return ["Memory hierarchy, fastest first:", *lines] if lines else []
 
 
+def _without_shared_unit(text: str, following: str) -> str:
+    """Neighbouring rates name their unit once, at the end: `bf16 941, fp16 901 TFLOP/s`."""
+    number, _, unit = text.rpartition(" ")
+    return number if unit.endswith("/s") and following.endswith(f" {unit}") else text
+
+
 def _digest(rows: list[Row]) -> Iterator[Record]:
     """Yields a row for each section, as a probed and calibrated chip has hundreds of figures."""
 
@@ -120,9 +126,8 @@ def _digest(rows: list[Row]) -> Iterator[Record]:
 
     for name, grouped in groupby(rows, section):
         own = list(grouped)
-        text = ", ".join(
-            f"{row['key'].removeprefix(name)[1:]} {row['text']}".strip() for row in own
-        )
+        texts = [f"{row['key'].removeprefix(name)[1:]} {row['text']}".strip() for row in own]
+        text = ", ".join(map(_without_shared_unit, texts, [*texts[1:], ""]))
         if len(own) > _MOST_IN_A_ROW:
             text = f"{len(own)} figures"
         origins = (row[key] for key in ("source", "mark") for row in own)
@@ -131,8 +136,12 @@ def _digest(rows: list[Row]) -> Iterator[Record]:
 
 
 def _figures(chip: Chip) -> Report:
-    order = list(FIELDS.values())
-    figures = sorted(chip.figures.items(), key=lambda item: order.index(field_of(item[0], FIELDS)))
+    order = {key: place for place, key in enumerate(FIELDS)}
+
+    def place(key: str) -> int:
+        return order[key if key in order else f"{key.rpartition('.')[0]}.{ANY_DTYPE}"]
+
+    figures = sorted(chip.figures.items(), key=lambda item: place(item[0]))
     rows: list[Row] = [
         {
             "chip": chip.name,
@@ -145,7 +154,8 @@ def _figures(chip: Chip) -> Report:
         }
         for key, figure in figures
     ]
-    own = [row for row in rows if chip.own_keys is None or row["key"] in chip.own_keys]
+    own_keys = chip.own_keys and {*chip.own_keys, *(k for k, f in figures if f.source == "--set")}
+    own = [row for row in rows if own_keys is None or row["key"] in own_keys]
     cited = {row["source"]: row["citation"] for row in own if row["citation"] != row["source"]}
     doubted = (key for key, figure in figures if figure.mark in ("assumed", "unverified"))
     unsure = [key for key in doubted if not key.startswith("calibration.")]
@@ -154,7 +164,7 @@ def _figures(chip: Chip) -> Report:
         "chips",
         _overview(chip),
         list(rows),
-        f"{standing}; to change any, write a spec file that extends this one.",
+        f"{standing}; --set changes any figure.",
         View(
             f"{chip.name}: {chip.title}",
             summary=("aliases", *_OVERVIEW),

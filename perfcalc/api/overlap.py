@@ -75,6 +75,8 @@ def _exp_rate(chip: Chip, dtype: DType, given: object) -> tuple[float, str]:
     if given is not None:
         rate = units.parse_quantity(given, units.RATE._replace(example="4.5e12"), "--exp-rate")
         return rate, f"{rate:.4g} a second"
+    if rate := chip.scalar_exp_per_s:
+        return rate, f"{rate:.4g} a second, in the scalar engines"
     gpu, per_clock = Gpu(chip, dtype), display.number(chip.need("sm.exp_per_clock", "--exp-rate"))
     return (
         gpu.exp_per_s,

@@ -112,6 +112,24 @@ def occupancy(
     return call("occupancy", locals())
 
 
+@command(GROUP, "warp --chip h100 --stride 1,2,32,33", plots=True)
+def warp(
+    chip: shared.Chip = None,
+    dtype: Annotated[
+        Text, flag("--dtype", "TYPE", "Each lane loads one of these. Default: fp32.")
+    ] = None,
+    stride: Annotated[
+        Texts, flag("--stride", "N,...", "Lanes load elements this far apart, like 1,2,32 or 1-8.")
+    ] = None,
+    paths: Annotated[
+        Texts, flag("--paths", "N,...", "Lanes take this many different paths at a branch.")
+    ] = None,
+    measure: shared.Measure = False,
+) -> Report:
+    """Find what a stride or a branch costs a warp."""
+    return call("warp", locals())
+
+
 @command(GROUP, "little --chip h100 --latency 700ns", plots=True)
 def little(
     chip: shared.Chip = None,
@@ -222,11 +240,29 @@ def systolic(
     return call("systolic", locals())
 
 
+@command(GROUP, "what-if --chip tpuv1 matmul m=200 n=2048 k=2048", plots=True)
+def what_if(
+    words: shared.Op = None,
+    ops: shared.Ops = None,
+    chip: shared.Chip = None,
+    dtype: shared.Dtype = None,
+    factor: Annotated[
+        Texts,
+        flag("--factor", "X,...", "Multiply each resource by these, like 0.5,2,4. Default: 2."),
+    ] = None,
+    by: Annotated[Text, flag("--by", "phase|op", "Rank the resources within each group.")] = None,
+) -> Report:
+    """Double each resource in turn, and rank the gains."""
+    return call("what_if", locals())
+
+
 @command(GROUP, "tpu-study design --bandwidth 180GB/s", plots=True)
 def tpu_study(
     part: Annotated[
         Text,
-        shared.argument("PART", "Choose dies (the default), cycles, latency, speedups or design."),
+        shared.argument(
+            "PART", "Choose dies (the default), cycles, latency, speedups, watts, area or design."
+        ),
     ] = None,
     max_latency: Annotated[
         Text,

@@ -10,8 +10,9 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 import perfcalc
+from perfcalc.api.common.settings import taking_set
 from perfcalc.cli import calculate, llm, measure, predict  # noqa: F401 (they register commands)
-from perfcalc.cli.options import switch
+from perfcalc.cli.options import Set, switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command
 from perfcalc.cli.streams import guard_streams
@@ -66,12 +67,17 @@ def _with_output_flags(command: Command) -> Any:
         if command.handler not in (measure.bench, measure.probe) and not flags.get("measure"):
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         with noting_inputs() as inputs:
-            report = command.handler(**flags)
+            report = taking_set(command.handler)(**flags)
         return output.deliver(report, inputs)
 
     shared = inspect.signature(Output).parameters.values()
+    own = inspect.signature(command.handler).parameters
+    setting = inspect.Parameter(
+        "set", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=Set
+    )
     parameters = [
-        *inspect.signature(command.handler).parameters.values(),
+        *own.values(),
+        *[setting] * ("chip" in own),
         *(parameter for parameter in shared if command.plots or parameter.name != "plot"),
     ]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

@@ -45,6 +45,10 @@ Chips = Annotated[
         "--chip", "CHIP,...", "Name the chips, or their YAML specs.", autocompletion=complete_chip
     ),
 ]
+Set = Annotated[
+    Texts,
+    flag("--set", "KEY=VALUE", "Change a figure of the chip: memory.bandwidth=5TB/s, or cores=2x."),
+]
 Op = Annotated[
     Texts,
     argument("OP SIZE=N", "Give the work, like matmul m=64 n=64 k=64. A comma sweeps a size."),

@@ -20,6 +20,10 @@ _POWER_EXPONENT, _UNTHROTTLED_SHARE = 0.4, 0.94
 """A card's best rate grows as this power of its watts a FLOP/s, up to this much of its peak."""
 _OTHER_SM, _OTHER_VENDOR = 1.0, 10.0
 _WAVE_SIZE = 64
+_VECTOR_CLOCKS = (
+    *("element_clocks", "row_clocks", "tanh_clocks", "erf_clocks", "tap_clocks"),
+    *("softmax_clocks", "split_clocks", "mask_clocks", "dropout_clocks"),
+)
 
 
 class Spread(NamedTuple):
@@ -37,7 +41,7 @@ class Basis(NamedTuple):
     """The times include the card's throttling, or its matmul rate does."""
 
     def __str__(self) -> str:
-        return f"{self.card} ({' and '.join(self.credits)})"
+        return self.card + f" ({' and '.join(self.credits)})" * bool(self.credits)
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Calibration:
 
     @cached_property
     def _relatives(self) -> Callable[..., list[Chip]]:
-        like = self.chip if _has_sms(self.chip) else self.reference
+        like = (self.chip.base or self.chip) if _has_sms(self.chip) else self.reference
         return cache(
             lambda *names: sorted(self.measured_chips(*names), key=partial(_distance, like))
         )
@@ -71,7 +75,7 @@ class Calibration:
         )
 
     def _constants_of(self, chip: Chip, kernel: str) -> dict[str, float]:
-        """The reference fills in missing constants, so refitting one kernel never spoils another."""
+        """The reference fills in what is missing, so refitting one kernel never spoils another."""
         base = KERNELS[kernel].base
         layers = (
             _figures(self.reference, base) if base else {},
@@ -85,6 +89,9 @@ class Calibration:
         lent = self._constants_of(lender, kind)
         if self.chip.get("sm.warp_size") == _WAVE_SIZE != lender.get("sm.warp_size"):
             lent = {name: _for_a_compute_unit(name, value) for name, value in lent.items()}
+        if self.chip.base:  # a wider vector unit needs fewer clocks for the same arithmetic
+            width = _vector_width(self.chip) / _vector_width(self.chip.base)
+            lent |= {name: lent[name] / width for name in _VECTOR_CLOCKS if name in lent}
         if kind == kernel:
             return lent
         # The variant is taken to differ from its base as it does on the reference.
@@ -106,7 +113,7 @@ class Calibration:
         key = f"calibration.rates.{name}"
         lender = next(chip for chip in self._nearest_first("rates") if key in chip.figures)
         share, dtype = float(lender.get(key)), "fp32" if name == "fp32_share" else "fp16"
-        own, lent = (_watts_per_flop(chip, dtype) for chip in (self.chip, lender))
+        own, lent = (_watts_per_flop(chip.base or chip, dtype) for chip in (self.chip, lender))
         if name == "copy_share" or not (own and lent and _has_sms(self.chip)):
             return share
         return float(min(max(share, _UNTHROTTLED_SHARE), share * (own / lent) ** _POWER_EXPONENT))
@@ -161,6 +168,10 @@ def _for_a_compute_unit(name: str, value: float) -> float:
     if name.endswith("_per_clock"):
         return value / 2
     return value * 2 if "_clocks" in name else value
+
+
+def _vector_width(chip: Chip) -> float:
+    return float(chip.get("vector.per_core", 1) * chip.get("vector.fma_per_clock.fp32", 1))
 
 
 def _has_range(chip: Chip, kernel: str) -> bool:

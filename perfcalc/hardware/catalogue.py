@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -199,17 +200,19 @@ def _parsed(path: Path, children: tuple[Path, ...]) -> Chip:
     if path in _shipped_paths().values() and _constants(path.stem):
         tree["calibration"] = Node(_constants(path.stem), 1)
     own = read_figures(tree, FIELDS, path)
-    figures = dict(_parent(base, path, children).figures) if (base := text("extends")) else {}
+    parent = _parent(base, path, children) if (base := text("extends")) else None
+    figures = dict(parent.figures) if parent else {}
     if capability := own.get("compute_capability"):
         figures |= capability_figures(capability.value)
     figures = inherit(figures, own, path)
-    _check_parts(figures, path)
+    check_parts(figures, path)
     name = text("name") or path.stem
     aliases = _aliases(header["aliases"], path)
     own_keys = None if path in _shipped_paths().values() else frozenset(own)
     was_timed = own_keys is None and "calibration" in tree
     title = text("title") or name
-    return Chip(name, title, aliases, MappingProxyType(figures), own_keys, was_timed)
+    extends = parent.family if parent and own_keys is not None else None
+    return Chip(name, title, aliases, MappingProxyType(figures), own_keys, was_timed, extends)
 
 
 def _parent(name: str, path: Path, children: tuple[Path, ...]) -> Chip:
@@ -234,7 +237,7 @@ def _aliases(node: Node | None, path: Path) -> tuple[str, ...]:
     return tuple(text_of(item, f"{path}, line {node.line}: aliases") for item in items)
 
 
-def _check_parts(figures: dict[str, Figure], path: Path) -> None:
+def check_parts(figures: Mapping[str, Figure], path: FilePath) -> None:
     for unit in UNITS:
         if any(key.startswith(f"{unit}.fma_per_clock.") for key in figures):
             own_clock = f"{unit}.clock" in figures and f"{unit}.at_core_clock" not in figures

@@ -58,6 +58,12 @@ class Chip:
     """These are the figures that a user's file sets itself, and does not inherit."""
     was_timed: bool = field(default=False, compare=False)
     """The chip is shipped with fitted constants of its own."""
+    extends: str | None = field(default=None, compare=False)
+    """A user's file that extends another spec has the family of that spec."""
+    base: "Chip | None" = field(default=None, compare=False)
+    """A changed chip borrows constants as the chip that it was before the changes."""
+    changes: tuple[str, ...] = field(default=(), compare=False)
+    """Each `--set` that made this chip is shown as `KEY=VALUE`."""
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.title}>"
@@ -83,6 +89,20 @@ class Chip:
     @property
     def core_name(self) -> str:
         return "SM" if "compute_capability" in self.figures else "core"
+
+    @property
+    def family(self) -> str:
+        """Variants of one chip have one family, and their estimates share their errors."""
+        if self.base or self.extends:
+            return self.base.family if self.base else str(self.extends)
+        # Designs with arrays have no fitted constants, and one schedule prices them all.
+        return "arrays" if self.own_keys and "matrix.array" in self.figures else self.name
+
+    @property
+    def scalar_exp_per_s(self) -> float:
+        """The rate is 0 for a chip with no scalar engine."""
+        clock_hz = self.get("scalar.clock") or self.get("clock", 0)
+        return float(self.get("scalar.exp_per_clock", 0) * self.get("cores", 1) * clock_hz)
 
     @property
     def memory_reads_per_s(self) -> float:
@@ -120,6 +140,8 @@ class Chip:
     def nearest_dtype(self, dtype: DType | None) -> DType:
         """Returns the type that this chip runs a model in, if it was written for another chip."""
         names = (dtype.name, *_STAND_INS.get(dtype.name, ())) if dtype else ()
+        if "matrix.array" in self.figures:  # a stand-in must not take products off the arrays
+            names = names[:1] + tuple(n for n in names[1:] if self.peak_on("matrix", DTYPES[n]))
         return (
             next((DTYPES[n] for n in names if DTYPES.get(n) in self.dtypes), None) or self.dtype()
         )
@@ -132,7 +154,8 @@ class Chip:
         if unit == "matrix":
             return fastest
         # Vector units compute the narrow types that they lack in fp32.
-        return self.peak_on(unit, dtype) or self.peak_on(unit, DTYPES["fp32"]) or fastest
+        own = (self.peak_on(unit, each) for each in (dtype, DTYPES["fp32"], *self.dtypes))
+        return next(filter(None, own), fastest)
 
     def sparse_factor(self, peak: Peak) -> float:
         return float(

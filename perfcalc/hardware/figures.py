@@ -71,7 +71,7 @@ def _walk(
             yield from _walk(children["value"], key, origin, fields, path)
             return
         for name, child in children.items():
-            child_key = _known_key(key, name, fields, f"{path}, line {child.line}")
+            child_key = known_key(key, name, fields, f"{path}, line {child.line}")
             yield from _walk(child, child_key, origin, fields, path)
     elif _is_figure(key, fields):
         raw = node.value if isinstance(node.value, str) else [text_of(n, where) for n in node.value]
@@ -107,7 +107,7 @@ def _sections(keys: tuple[str, ...]) -> dict[str, list[str]]:
     return names
 
 
-def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
+def known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
     """Returns the dotted key for `name` under `section`. `name` may itself be dotted."""
     if f"{section}.{name}" in fields:
         return f"{section}.{name}"
@@ -120,6 +120,8 @@ def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str)
             elsewhere = [key for key in fields if key.endswith(f".{part}")]
             headers = [] if section else ["name", "title", "aliases", "extends", "schema"]
             fix = suggest(part, [*known, "source", "mark", *headers])
+            if "." in name and "did you mean" in fix:  # a dotted key gets a dotted one back
+                fix = suggest(prefix + part, [prefix + each for each in known])
             fix = f"did you mean {' or '.join(elsewhere)}?" if elsewhere else fix
             raise InputError(f"{where}: unknown key {quoted(prefix + part)}; {fix}")
         section = prefix + part

@@ -17,8 +17,8 @@ LOADED_PER_IDLE = 2
 """Latency under load is assumed to be this multiple of idle latency, if a spec lacks one."""
 UNITS = ("matrix", "vector")
 _PLAIN_NUMBER = re.compile(r"[0-9]{1,6}(\.[0-9]{1,6})?")
-LINK_KINDS = ("switch", "mesh", "bridge", "pcie")
-CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock")
+LINK_KINDS = ("switch", "mesh", "torus", "bridge", "pcie")
+CLOCK_KEYS = ("clock", "matrix.clock", "vector.clock", "scalar.clock")
 
 
 def check_schema(node: Node | None, path: FilePath) -> None:
@@ -118,6 +118,8 @@ FIELDS: dict[str, Field] = {
     ),
     f"matrix.sparse.{ANY_DTYPE}": _number("speed-up with structured sparsity"),
     **_unit_fields("vector"),
+    "scalar.clock": quantity("the scalar engine's clock", units.FREQUENCY, display.hertz),
+    "scalar.exp_per_clock": _number("exponentials a clock, in a core's scalar engine"),
     "memory.kind": _word("the main memory's technology"),
     "memory.holds": Field(
         "`weights`, where a product's activations never go there",
@@ -153,7 +155,7 @@ FIELDS: dict[str, Field] = {
     "power": quantity("board power", units.POWER, display.watts),
     "link_bandwidth": _bandwidth("chip to chip, both directions together"),
     "link.kind": Field(
-        "how cards are joined: switch, mesh, bridge or pcie",
+        "how cards are joined: switch, mesh, torus, bridge or pcie",
         lambda raw, where: choose(raw, LINK_KINDS, where),
         str,
     ),
@@ -162,6 +164,8 @@ FIELDS: dict[str, Field] = {
         "the switch adds up an all-reduce", units.parse_flag, lambda x: str(x).lower()
     ),
     "link.to_peer": _bandwidth("in a mesh, to one other card, in one direction"),
+    "link.axes": _count("a torus's dimensions, with two links for each"),
+    "link.ring": _count("chips along an axis of a torus at which it wraps around"),
     "link.pcie": _bandwidth("past a bridge, in one direction"),
     "link.network": _bandwidth("to other nodes, for each card, in one direction"),
     "measured.dram.read": _bandwidth("main memory, reading"),

@@ -99,7 +99,7 @@ class Gpu:
 
     @property
     def exp_per_s(self) -> float:
-        return float(
+        return self.chip.scalar_exp_per_s or float(
             self.chip.need("sm.exp_per_clock", "--exp-rate") * self.sms * self.busy_clock_hz
         )
 

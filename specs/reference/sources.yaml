@@ -18,7 +18,7 @@ aiter-block-scaled:
   credits: ['AMD''s AITER, whose block-scaled kernels are far from the peak']
   sustained: true
 amd-datasheets: {citation: AMD's data sheet for this GPU, second_hand: true}
-aws-neuron: AWS Neuron documentation, Trainium2 Architecture and its guide for NKI, https://github.com/aws-neuron/aws-neuron-sdk
+aws-neuron: AWS Neuron documentation, the Trainium2 and Trainium3 architecture guides for NKI, https://github.com/aws-neuron/aws-neuron-sdk
 calibration:
   citation: 'perfcalc''s own runs: times of PyTorch 2.11; see docs/models/predict.md'
   credits: [perfcalc's own runs]
@@ -35,10 +35,12 @@ device-reports: deviceQuery, nvidia-smi and PyTorch output that users have publi
 dgx-1: {citation: NVIDIA DGX-1 with Tesla V100 whitepaper, second_hand: true}
 export-summaries: Third-party articles on the export models, https://willitrunai.com/es/gpus/h20-96gb and https://www.philisun.com/technical-analysis/nvidia-h800-vs-h100-a-technical-deep-dive-into-politically-defined-ai-chips
 ga102-whitepaper: {citation: NVIDIA Ampere GA102 GPU Architecture whitepaper, second_hand: true}
+geforce-databases: {citation: 'Third-party GPU databases, https://fpsbench.com and https://hmc-tech.com', second_hand: true}
 google-tpu-docs: Google Cloud, TPU7x (Ironwood), https://docs.cloud.google.com/tpu/docs/tpu7x
 google-tpu-wiki: Google's ML workload debugging wiki, https://github.com/google/ml-workload-debugging-wiki
 gpu-databases: Third-party GPU databases, https://sysrqmts.com
 groq-brief: {citation: GroqChip Processor Product Brief v1.5, second_hand: true}
+groq3-summaries: {citation: Press summaries of NVIDIA's figures for the Groq 3 LPX rack, second_hand: true}
 h100-datasheet: {citation: NVIDIA H100 datasheet, second_hand: true}
 h100-nvl-brief: {citation: NVIDIA H100 NVL Product Brief PB-11773-001 and the H100 datasheet, second_hand: true}
 h100-reseller: A reseller's copy of the H100 specifications, https://archive-lib.hpctech.co.jp/gpuproduct/nvidia-h100.html
@@ -52,6 +54,7 @@ jupiter: JUPITER's configuration, https://apps.fz-juelich.de/jsc/hps/jupiter/con
 llvm-amdgpu: LLVM's AMDGPU back end, https://github.com/llvm/llvm-project
 lockwood: G. Lockwood's processor notes, https://glennklockwood.com/garden/processors/h100
 ml-engineering: S. Bekman, Machine Learning Engineering Open Book, https://github.com/stas00/ml-engineering
+mtia-summaries: {citation: 'Press summaries of Meta''s announcement, https://techpowerup.com/news-tags/Triton', second_hand: true}
 neusight:
   citation: 'Georgia Tech''s and Microsoft''s NeuSight: times of PyTorch 2.1, MIT, https://github.com/sitar-lab/NeuSight'
   credits: [Georgia Tech's and Microsoft's NeuSight]
@@ -63,6 +66,9 @@ ptx: {citation: NVIDIA PTX ISA, second_hand: true}
 rocm: AMD ROCm documentation, https://github.com/ROCm/ROCm
 rtx-pro-whitepaper: {citation: 'NVIDIA RTX Blackwell PRO GPU Architecture whitepaper, Table 4', second_hand: true}
 rtx-whitepaper: {citation: 'NVIDIA RTX Blackwell GPU Architecture whitepaper, Table 3', second_hand: true}
+rubin-cpx-summaries: {citation: 'Press summaries of NVIDIA''s announcement, https://awesomeagents.ai/hardware/nvidia-rubin-cpx', second_hand: true}
+rubin-page: {citation: 'NVIDIA Vera Rubin NVL72 product page, preliminary figures', second_hand: true}
+scaling-book: How To Scale Your Model, TPU chapter, https://github.com/jax-ml/scaling-book
 t4-launch-report: T4 launch report, https://geektopia.es/es/technology/2018/09/13/noticias/nvidia-presenta-la-nueva-tesla-t4-basada-en-turing-orientada-a-inteligencia-artificial.html
 tpu-v1-paper: {citation: 'Jouppi et al., In-Datacenter Performance Analysis of a Tensor Processing Unit, ISCA 2017, arXiv:1704.04760', second_hand: true}
 tpu-v2-v3-paper: {citation: 'Jouppi et al., A Domain-Specific Supercomputer for Training Deep Neural Networks, CACM 2020', second_hand: true}

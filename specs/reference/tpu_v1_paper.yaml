@@ -49,3 +49,17 @@ findings:
   GDDR5, clock ×1.5: {geometric: 2.9, weighted: 3.9, text: no better than GDDR5 alone when weighted}
 # The paper says over five times the bandwidth; this gives its ridge of about 250.
 gddr5_gb_per_s: 180
+
+# Table 2: the dies and the rated power of a whole server. The K80's and the TPU's hold a Haswell's.
+servers:
+  haswell: {dies: 2, power_w: 504}
+  k80: {dies: 8, power_w: 1838}
+  tpuv1: {dies: 4, power_w: 861}
+# Section 5 and Figure 9: performance for a watt, by the geometric mean and the weighted one.
+per_watt:
+  - {chip: k80, baseline: haswell, total: [1.2, 2.1], incremental: [1.7, 2.9]}
+  - {chip: tpuv1, baseline: haswell, total: [17, 34], incremental: [41, 83]}
+  - {chip: tpuv1, baseline: k80, total: [14, 16], incremental: [25, 29]}
+
+# Figure 2.
+die_percent: {data buffers: 37, compute: 30, I/O: 10, control: 2}

@@ -116,6 +116,14 @@ CASES = [
     case(
         "tpu-study dies", "chip=tpuv1", flops_per_s_per_w=91.75e12 / 75, ridge_macs_per_byte=1350.0
     ),
+    case("tpu-study watts", "chip=tpuv1", total_per_watt=17.0, incremental_per_watt=41.0),
+    case("tpu-study watts", "chip=k80", within=0.03, total_per_watt=1.2, incremental_per_watt=1.7),
+    case("tpu-study area", "name=control", share=0.02),
+    case("peak rubin", "dtype=bf16", peak_flops_per_s=4e15),
+    case("peak trainium3", "dtype=fp8", peak_flops_per_s=2517e12),
+    case("peak rtx3060", "dtype=fp16", peak_flops_per_s=25.5e12),
+    case("peak rtx4060", "dtype=int8", peak_flops_per_s=120.9e12),
+    case("chips b300", power_w=1100.0),
     case("tpu-study cycles", within=0.02, useful_share=0.23, non_matrix_share=0.2),
     case("tpu-study speedups", "chip=tpuv1", geometric_mean=14.5),
     case("tpu-study latency", "batch=200", fraction_of_best=0.804, fits=True),

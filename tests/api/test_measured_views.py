@@ -9,9 +9,10 @@ from perfcalc.api.little import command as little_api
 from perfcalc.api.llm import measured as llm_measured
 from perfcalc.api.peak import measured as peak_measured
 from perfcalc.api.tile import measured as tile_measured
+from perfcalc.api.warp import measured as warp_measured
 from perfcalc.kernels import decoder
 from perfcalc.measure import driver, tiles
-from perfcalc.measure.probes import compute, memory
+from perfcalc.measure.probes import compute, memory, simt
 from perfcalc.measure.probes.runner import Reading
 from perfcalc.measure.tiles import TileRun
 from perfcalc.measure.timing import decoder as decoder_timing
@@ -24,7 +25,7 @@ def runner(monkeypatch):
     environment = {"perfcalc": "0"}.copy
     device = SimpleNamespace(name="Some GPU", environment=environment, make_room=lambda _: None)
     fake = SimpleNamespace(device=device, stopwatch=None, target=str, gpu=SimpleNamespace(sms=132))
-    for module in (little_api, llm_measured, peak_measured, tile_measured):
+    for module in (little_api, llm_measured, peak_measured, tile_measured, warp_measured):
         monkeypatch.setattr(module, "nvidia_runner", lambda: fake)
     reported = {"cores": 132, "compute_capability": "9.0"}
     monkeypatch.setattr(driver, "reported_figures", lambda _: reported)
@@ -119,3 +120,12 @@ def test_measured_keys_are_pinned(cli, pinned, runner, tile_times, monkeypatch, 
     monkeypatch.setattr(decoder_timing, "time_passes", lambda *_: {"prefill": [1], "decode": [1]})
     runner.burst = lambda *_, **__: Reading(1e12)
     pinned(f"{line} --measure", cli(f"{line.format(example=EXAMPLE)} --measure --json").report)
+
+
+def test_warp_puts_the_probes_beside_its_formulas(cli, monkeypatch):
+    monkeypatch.setattr(simt, "_slowdown", lambda runner, rate, size: Reading(1.25 * size))
+    report = drawn(cli, "warp --chip h100 --stride 3,4 --paths 8").report
+    odd, even, branch = report["rows"]
+    assert (even["measured_dram_slowdown"], even["measured_bank_ways"]) == (5, 5)
+    assert (odd["measured_bank_ways"], branch["measured_slowdown"]) == (None, 10)
+    assert report["summary"]["mean_error"] == pytest.approx(0.2)

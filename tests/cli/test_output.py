@@ -73,6 +73,5 @@ def test_little_hides_no_curve():
 def test_a_users_spec_fits_a_screen_and_loses_no_figure(cli):
     path = Path(__file__).parents[1] / "samples/calibrated_schema_1.yaml"
     assert len(cli(f"chips {path}").out.splitlines()) <= 50
-    # The H100 has most figures: 100 lines of its own, and 10 for its links and their source.
-    assert len(cli("chips h100").out.splitlines()) <= 110
+    assert len(cli("chips h100").out.splitlines()) <= 100
     assert len(cli(f"chips {path} --json").report["rows"]) > 200

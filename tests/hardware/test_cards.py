@@ -1,5 +1,7 @@
 """The cards by their drivers' names, slices of them, and whose constants each one gets."""
 
+from pathlib import Path
+
 import pytest
 
 import perfcalc
@@ -176,3 +178,34 @@ def test_on_a_later_tpu_systolic_says_why_it_beats_the_bound():
     (warning,) = perfcalc.systolic("matmul m=8192 n=256 k=256", chip="tpuv5e").warnings
     assert "beats roofline's bound" in warning
     assert not perfcalc.systolic("matmul m=8 n=4096 k=4096", chip="tpuv5e").warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "sms", "gib", "mark"),
+    [
+        ("h200-mig-1g.18gb", 16, 16, None),
+        ("h200-mig-1g.35gb", 26, 32.25, None),
+        ("h200-mig-4g.71gb", 64, 69.5, None),
+        ("b200-mig-1g.45gb", 30, 44.25, None),
+        ("a100-mig-7g.80gb", 98, 78.75, None),
+        ("h800-mig-3g.40gb", 60, 39.55, "assumed"),
+        ("h100-mig-1c.3g.40gb", 20, 39.5, "assumed"),
+    ],
+)
+def test_a_slice_has_the_drivers_sizes_or_says_that_they_are_assumed(name, sms, gib, mark):
+    part = load_chip(name)
+    assert (part.get("cores"), part.figures["cores"].mark) == (sms, mark)
+    assert part.get("memory.size") / 2**30 == pytest.approx(gib, abs=0.01)
+
+
+def test_only_some_cards_of_a_generation_have_mig():
+    assert load_chip("rtx-pro-6000-mig-1g.24gb").get("cores") == 46
+    with pytest.raises(InputError, match="no MIG slices"):
+        load_chip("rtx5090-mig-1g.8gb")
+
+
+def test_sram_chips_spread_a_model_over_hundreds():
+    config = Path(__file__).parents[2] / "examples/llama-70b.json"
+    rows = perfcalc.llm(config, chip="groq3", dtype="fp8", gpus=256, concurrency=8).rows
+    assert {(row["gpus"], row["fits"]) for row in rows} == {(256, True)}
+    assert all(load_chip(name).get("link_bandwidth") for name in ("groq", "corsair", "wse3"))

@@ -12,7 +12,7 @@ import perfcalc
 from perfcalc.dtypes import DTYPES
 from perfcalc.models.systolic import simulator as array_simulator
 from perfcalc.models.systolic.mapping import convolve, fold_and_run, simulate
-from perfcalc.models.systolic.memory import memory_use, stall_cycles
+from perfcalc.models.systolic.memory import Memories, memory_use, stall_cycles
 from perfcalc.models.systolic.schedule import DATAFLOWS, Array, Schedule
 from perfcalc.models.systolic.simulator import TilePass
 from perfcalc.workloads.ops.conv import Conv2d
@@ -94,14 +94,17 @@ def test_stalls_agree_with_stepping_through_a_double_buffer(array, op, fetch_cyc
     for _ in range(schedule.tiles - 1):  # the next fetch begins when a pass frees the spare buffer
         start = max(start + fetch_cycles, start + max(op.m, array.rows))
     end = start + op.m + array.rows + array.columns - 1
-    stalled = stall_cycles(schedule, memory_use(schedule, INT8, None), array.cells / fetch_cycles)
+    stalled = stall_cycles(
+        schedule, memory_use(schedule, INT8, Memories()), array.cells / fetch_cycles
+    )
     assert schedule.cycles + stalled == pytest.approx(end)
 
 
 def test_activations_go_to_dram_only_when_the_buffer_is_too_small():
     schedule = Schedule(Array(4, 4), Matmul(100, 8, 8), "ws")
-    traffic = [memory_use(schedule, INT8, room).dram_bytes for room in (1600, 1599, 799)]
-    assert traffic == [64, 64 + 800 + 800, 64 + 2 * 800 + 800]
+    traffic = [memory_use(schedule, INT8, Memories(room)).dram_bytes for room in (1600, 1599, 799)]
+    # A row takes 16 bytes, so 799 hold 49 rows. The weights are read again for each piece.
+    assert traffic == [64, 2 * 64 + 1600, 3 * 64 + 1600]
 
 
 def test_groups_cost_as_much_as_that_many_small_convolutions():

@@ -1,6 +1,7 @@
 """The charts that set work against its bound."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from perfcalc import display
 from perfcalc.models.roofline import Roof
@@ -15,6 +16,18 @@ def bound_bars(rows: Sequence[Row], names: Sequence[str], scale: float) -> list[
     bounds = list(enumerate(row["bound_s"] * scale for row in rows))
     rest = list(enumerate((row["estimate_s"] - row["bound_s"]) * scale for row in rows))
     return [Series("bound", bounds, "bars", names), Series("up to the estimate", rest, "bars")]
+
+
+def speedup_curve(
+    label: str, points: Iterable[tuple[float, float]], style: Any, colour: int
+) -> Series:
+    """Joins the speed-ups at each factor on a resource, through the chip as it is."""
+    return Series(label, sorted([(1, 1), *points]), style, colour=colour)
+
+
+def speedup_chart(label: str, series: Sequence[Series]) -> Chart:
+    """Draws speed-up against each resource's factor, as the TPU v1 paper's Figure 11 does."""
+    return Chart("factor on the resource", label, series, log_x=True, log_y=True)
 
 
 def roofline_chart(

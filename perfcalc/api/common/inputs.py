@@ -1,6 +1,7 @@
 """Arguments that several commands read the same way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.units import MAX_COUNT, parse_count, split_list
 
 if TYPE_CHECKING:  # `peak` starts without the ops
+    from perfcalc.hardware.changes import Settings
     from perfcalc.workloads.workload import OpCall, Workload
 
 Chips = ChipLike | Iterable[ChipLike] | None
@@ -20,8 +22,17 @@ Chips = ChipLike | Iterable[ChipLike] | None
 _MOST_ROWS = 250_000
 
 
-def load_chip(chip: ChipLike) -> Chip:
-    """Loads a chip by any spelling of its name, from a YAML spec, or as `auto`: the GPU here."""
+def load_chip(chip: ChipLike, *, set: "Settings | None" = None) -> Chip:
+    """Loads a chip by any spelling of its name, from a YAML spec, or as `auto`: the GPU here.
+
+    `set` changes figures as `--set` does, and adds them to the name: `set={"cores": "2x"}`.
+    """
+    if set:
+        from perfcalc.hardware.changes import with_settings
+
+        changed = with_settings(own := load_chip(chip), set)
+        text = f" ({', '.join(changed.changes[len(own.changes) :])})"
+        return replace(changed, name=own.name + text, title=own.title + text)
     if isinstance(chip, str) and chip.strip().lower() == "auto":
         from perfcalc.api.common.device_checks import present_chip
 
@@ -109,8 +120,14 @@ def without_missing_links(workload: "Workload", chips: list[Chip]) -> "list[OpCa
     return list(compress(calls, kept))
 
 
-def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
+def stand_in_warnings(calls: "Sequence[OpCall]", chip: Chip) -> list[str]:
+    products = {c.dtype: c for c in calls if c.op.unit == "matrix"}.values()
+    unfit = (call.dtype_on(chip) for call in products if chip.get("matrix.array"))
     return [
+        f"{chip.name}'s arrays have no {dtype.name} rate, so those products run on the vector unit."
+        for dtype in dict.fromkeys(unfit)
+        if not chip.peak_on("matrix", dtype)
+    ] + [
         f"{chip.name} has no {dtype.name} rate; those ops are taken in {call.dtype_on(chip).name}."
         for dtype, call in {call.dtype: call for call in calls if call.in_step}.items()
         if dtype and dtype not in chip.dtypes

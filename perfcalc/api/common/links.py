@@ -12,7 +12,13 @@ from perfcalc.models.links import Route, node_gpus, route
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
-_LINKS = {"switch": "a switch", "mesh": "a mesh", "bridge": "a bridge", "pcie": "PCIe"}
+_LINKS = {
+    "switch": "a switch",
+    "mesh": "a mesh",
+    "torus": "a torus",
+    "bridge": "a bridge",
+    "pcie": "PCIe",
+}
 
 
 class LinkFlags(NamedTuple):
@@ -63,6 +69,8 @@ def link_warnings(chip: Chip, calls: Iterable[OpCall]) -> Iterator[str]:
     routes = routes_of(chip, calls)
     if routes:
         yield from chip.caveats(["link_bandwidth"])
+    if routes and not chip.get("sm.warp_size"):
+        yield f"{chip.name}'s collectives take NCCL's latencies, which its own links may well beat."
     if any(way.nodes > 1 for way in routes):
         rate = display.bandwidth(chip.need("link.network"))
         yield (

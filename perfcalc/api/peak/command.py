@@ -67,6 +67,7 @@ def peak(
             f"{subject}: {'sparse' if sparse else 'dense'} peak rates{at_clock}",
             columns=("dtype", *["chip"] * several, *_SHOWN),
             labels=1 + several,
+            notes=[] if several else _against_fp32(chosen[0][0], chosen[0][1], sparse),
             chart=_chart(rows),
         ),
         warnings=warnings,
@@ -81,6 +82,22 @@ def peak(
 
         return with_measurements(report, named[0])
     return report
+
+
+def _against_fp32(chip: Chip, dtype: DType, sparse: bool) -> list[str]:
+    """The ratio that is usually quoted sets a narrow matrix rate against fp32's vector rate."""
+    matrix, own, fp32 = (
+        chip.peak_on(unit, kind)
+        for unit, kind in (("matrix", dtype), ("vector", dtype), ("vector", DTYPES["fp32"]))
+    )
+    if not (matrix and own and fp32) or own.flops_per_s == fp32.flops_per_s:
+        return []
+    rate = _rate(chip, matrix, sparse)
+    return [
+        f"The {dtype.name} matrix rate is {display.times(rate / own.flops_per_s)} the {dtype.name} "
+        f"vector rate, and {display.times(rate / fp32.flops_per_s)} fp32's, which is the ratio "
+        "that is usually quoted."
+    ]
 
 
 def _chart(rows: list[Record]) -> Chart:

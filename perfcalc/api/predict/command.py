@@ -13,6 +13,7 @@ from perfcalc.errors import InputError
 from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.models.accuracy import error_of, error_summary
+from perfcalc.models.predict.on_arrays import has_arrays
 from perfcalc.models.step.costs import Pricer
 from perfcalc.models.totals import add_shares, total_of_key
 from perfcalc.report.columns import Row
@@ -71,6 +72,7 @@ def predict(
     # A profile's times say nothing of the estimates for another chip.
     is_what_if = any(c.in_step for c in calls) and [r.chip.name for r in runs] != [listed.chip]
     is_what_if &= listed.chip is not None or len(runs) > 1
+    is_what_if |= any(run.chip.changes for run in runs)
     is_timed = any(call.time_s for call in calls) and not is_what_if
     rows = [_row(run, index, is_timed) for index in range(len(calls)) for run in runs]
     for start in range(len(runs)):
@@ -95,7 +97,7 @@ def predict(
         list(rows),
         view.verdict(runs, summary),
         View(
-            f"{subject}: {_library(calls)}'s time in {kinds}",
+            f"{subject}: {_library(calls, runs)}'s time in {kinds}",
             summary=[key for key in summary if key not in ("chip", "chips")] if calls[1:] else (),
             columns=[*labels, "estimate_s", *shown, *counts],
             labels=len(labels),
@@ -123,7 +125,9 @@ def _as_run(listed: Workload) -> list[str]:
     ] * bool(took_s)
 
 
-def _library(calls: list[OpCall]) -> str:
+def _library(calls: list[OpCall], runs: list[view.ChipEstimates]) -> str:
+    if all(has_arrays(run.chip) for run in runs):
+        return "an ideal schedule"
     if all(isinstance(call.op, Collective) for call in calls):
         return "NCCL"
     return "a server" if all(isinstance(c.op, Moe | QuantizedLinear) for c in calls) else "PyTorch"

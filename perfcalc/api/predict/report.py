@@ -23,6 +23,7 @@ from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
 _CURVE_POINTS = 400
+_AT_THE_BOUND = 1.005
 _MOST_BARS, _LONGEST_SWEEP = 40, 1000
 _REMEDIES = {
     "reachable rates": "no kernel gets much nearer the peaks",
@@ -39,6 +40,9 @@ _REMEDIES = {
     "the link": "only a faster link, or fewer bytes, would cut that",
     "latency": "only fewer and larger messages would cut that",
     "the power limit": "a narrower type, or a card with more power, would cut that",
+    "filling the array": "a larger batch, or a smaller array, would cut that",
+    "waiting for DRAM": "a larger buffer, or more bandwidth, would cut that",
+    "the vector unit": "only a wider vector unit would cut that",
     "launch": "only fusing it with its neighbours saves that",
 }
 
@@ -88,7 +92,10 @@ def working(run: ChipEstimates, index: int) -> Iterator[str]:
 
 
 def _ranking(runs: list[ChipEstimates]) -> str:
-    ranked = [Ranked(r.chip.name, r.total_s, *map(r.total_of, ("low_s", "high_s"))) for r in runs]
+    ranked = [
+        Ranked(r.chip.name, r.total_s, r.total_of("low_s"), r.total_of("high_s"), r.chip.family)
+        for r in runs
+    ]
     best, second, *_ = sorted(ranked, key=lambda each: (each.estimate_s, each.name))
     took, ratio = (
         display.seconds(best.estimate_s),
@@ -120,6 +127,9 @@ def verdict(runs: list[ChipEstimates], summary: Row) -> str:
         )
     steps_s = run.estimates[0].steps_s
     cause = max(steps_s, key=steps_s.__getitem__)
+    if run.total_s < _AT_THE_BOUND * summary["total_bound_s"]:
+        limit = run.estimates[0].limit
+        return f"Expect {display.seconds(run.total_s)}, which is its bound and set by {limit}."
     return (
         f"Expect {display.seconds(run.total_s)}, {ratio} the bound; the largest step is "
         f"{_named(cause, run.estimates[0])}, and {_REMEDIES[cause]}."

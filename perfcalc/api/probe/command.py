@@ -30,6 +30,8 @@ def probe(
     """
     if save is None:
         refuse_unused("it lets --save replace a file; add --save my-gpu.yaml", force=force)
+    elif any(getattr(each, "changes", ()) for each in split_list(chip)):
+        raise InputError("--save: a probed spec describes the real device; drop --set")
     file = None if save is None else SpecFile(save, force)
     if calibrate is not None:
         from perfcalc.api.probe.calibrate import calibration_report

@@ -102,6 +102,11 @@ def _working(name: str, schedule: Schedule, figures: Row, machine: Machine) -> l
         f"{array.rows * extent.depth:,} to load) + {extent.steps:,} + {array.rows} + "
         f"{array.columns} − 1"
     )
+    if schedule.splits_batch:
+        formula = (
+            f"max({schedule.tiles:,} × {extent.steps:,} steps / {schedule.arrays} arrays, "
+            f"{schedule.passes:,} × {array.rows:,} to load) + {array.rows} + {array.columns} − 1"
+        )
     if isinstance(schedule, ScaleSimSchedule):
         rows = array.rows if schedule.dataflow == "os" else f"2 × {array.rows}"
         formula = f"{schedule.passes:,} × ({extent.steps:,} + {rows} + {array.columns} − 2)"
@@ -113,6 +118,11 @@ def _working(name: str, schedule: Schedule, figures: Row, machine: Machine) -> l
         f"utilization = {schedule.macs:,} multiply-adds / ({schedule.cycles:,} cycles × "
         f"{schedule.arrays * array.cells:,} cells) = {display.percent(schedule.utilization)}",
     ]
+    if figures["pieces"] > 1:
+        lines.append(
+            f"the batch overflows the {'accumulators' if figures['fits_buffer'] else 'buffer'}, "
+            f"so it is cut into {figures['pieces']:,} pieces"
+        )
     if figures["limit"]:
         bandwidth, stalled = machine.chip.get("memory.bandwidth"), figures["stall_cycles"]
         cycles_per_s = (schedule.cycles + stalled) / figures["estimate_s"]
@@ -129,7 +139,8 @@ def _layers_view(design: Design, rows: list[Row], shown: list[str]) -> View:
     title = f"{display.shape(design.array)} {DATAFLOWS[design.dataflow]}-stationary array"
     sizes = ["buffer_bytes", "fits_buffer", "accumulator_bytes", "fits_accumulators"]
     summary = ["macs", "tiles", "padding", *shown, "break_even_batch", "weight_bytes"]
-    summary += [*_SRAM, *sizes]
+    pieces = ["pieces"] * any(row["pieces"] > 1 for row in rows)
+    summary += [*_SRAM, *sizes, *pieces * (len(rows) == 1)]
     if len(rows) == 1:
         return View(title, summary, chart=_batch_curve(design.schedules[0]))
     columns = [
@@ -139,6 +150,7 @@ def _layers_view(design: Design, rows: list[Row], shown: list[str]) -> View:
         "share",
         *_SRAM,
         *_overflows(rows),
+        *pieces,
     ]
     return View(title, ["layers", *summary], columns, chart=_layer_bars(rows[:_MOST_BARS]))
 
@@ -214,8 +226,9 @@ def _verdict(design: Design, figures: Row) -> str:
     if figures["limit"] == "memory":
         waiting = display.percent(stalled / (stalled + figures["cycles"]))
         remedy = "a larger batch"
-        if figures["dram_bytes"] > 2 * figures["weight_bytes"]:
-            remedy = "a buffer that holds the activations, a smaller batch"
+        is_cut = figures["pieces"] > 1
+        if figures["dram_bytes"] > 2 * figures["weight_bytes"] or is_cut:
+            remedy = "a larger buffer" if figures["fits_buffer"] is False else "more accumulators"
         elif batch := figures["break_even_batch"]:
             remedy = f"{math.ceil(batch):,} inputs a tile"
         return f"DRAM stalls take {waiting} of the time; {remedy} or more bandwidth would end them."
@@ -223,7 +236,8 @@ def _verdict(design: Design, figures: Row) -> str:
     idle = 1 - figures["utilization"] / figures["mapping_efficiency"]
     if figures["utilization"] > 0.9:
         return f"{busy}, so only more cells or a faster clock would help."
-    if figures["tiles"] < figures["arrays"] * figures["layers"]:
+    is_split = any(schedule.splits_batch for schedule in design.schedules)
+    if figures["tiles"] < figures["arrays"] * figures["layers"] and not is_split:
         return f"{busy}; there are fewer tiles than arrays, so only larger weights would fill them."
     if figures["padding"] > idle:
         return (

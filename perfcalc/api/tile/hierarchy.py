@@ -19,6 +19,7 @@ from perfcalc.workloads.ops.matmul import Gemm
 
 _USUAL_STAGES = 3
 _ALIGNMENT = 16
+_MOST_GRID_LINES = 128
 _CLUSTERS_SINCE = 9.0
 _REMEDIES = {
     "padding": "a tile that divides the sizes",
@@ -189,7 +190,7 @@ def hierarchy_report(
             f"{setting.chip.title}: a {summary['block']} {tile.dtype.name} tile",
             summary=_SHOWN,
             columns=list(rows[0]),
-            chart=_chart(setting, rows),
+            chart=_chart(setting, rows)._replace(beside=[_nesting(tile.patch, inner)]),
         ),
         warnings=warnings_for(setting, choices, gemm),
         explanation=working,
@@ -295,6 +296,26 @@ def _timed_verdict(plan: TiledGemm, time_s: float | None = None) -> str:
         pace = f"It ran at {reached} of peak, where the model says {share}"
     cost = plan.main_loss
     return f"{pace}; its main cost is {cost}, which {_REMEDIES[cost]} would cut."
+
+
+def _nesting(block: Patch, inner: list[Level]) -> Chart:
+    """Draws the block's outputs, with each level's grid inside one tile of the level above."""
+    series = [Series(f"block {display.shape(block)}", _grid(block, block), "line", colour=1)]
+    outer = block
+    for colour, level in zip((2, 0), inner, strict=False):
+        patch = Patch(min(level.patch.m, outer.m), min(level.patch.n, outer.n))
+        label = f"{level.name} {display.shape(level.patch)}"
+        series.insert(0, Series(label, _grid(outer, patch), "line", colour=colour))
+        outer = patch
+    return Chart("n: columns of outputs", "m: rows of outputs", series)
+
+
+def _grid(whole: Patch, part: Patch) -> list[tuple[float, float]]:
+    """Returns one line that snakes along every row and column of the grid."""
+    rows = [*range(0, whole.m, max(part.m, whole.m // _MOST_GRID_LINES)), whole.m]
+    columns = [*range(0, whole.n, max(part.n, whole.n // _MOST_GRID_LINES)), whole.n]
+    across = [(x, y) for y in rows for x in (0, whole.n, 0)]
+    return [*across, (0, 0), *((x, y) for x in columns for y in (0, whole.m, 0))]
 
 
 def _chart(setting: TileChip, rows: list[Row]) -> Chart:

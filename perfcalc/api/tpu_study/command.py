@@ -7,6 +7,7 @@ from perfcalc import display, units
 from perfcalc.api.common.charts import roofline_chart
 from perfcalc.api.common.inputs import refuse_unused
 from perfcalc.api.tpu_study.design import design_report
+from perfcalc.api.tpu_study.power import area_report, watts_report
 from perfcalc.errors import choose
 from perfcalc.hardware.catalogue import load_chip
 from perfcalc.hardware.chip import FLOPS_PER_FMA
@@ -16,7 +17,7 @@ from perfcalc.report.report import Report, View
 from perfcalc.units import Quantity
 from perfcalc.workloads.readers.tpu_paper import applications, paper
 
-PARTS = ("dies", "cycles", "latency", "speedups", "design")
+PARTS = ("dies", "cycles", "latency", "speedups", "watts", "area", "design")
 _STATES = ("useful", "unused", "weight_stall", "weight_shift", "non_matrix")
 
 Rows = list[dict[str, Any]]
@@ -39,7 +40,8 @@ def tpu_study(
     refuse_unused("it belongs to `tpu-study design`", bandwidth=bandwidth, clock=clock, array=array)
     if part == "latency":
         return _latency(max_latency)
-    return {"dies": _dies, "cycles": _cycles, "speedups": _speedups}[part]()
+    parts = {"dies": _dies, "cycles": _cycles, "speedups": _speedups}
+    return (parts | {"watts": watts_report, "area": area_report})[part]()
 
 
 def _dies() -> Report:

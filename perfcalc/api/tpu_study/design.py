@@ -3,8 +3,10 @@
 import statistics
 
 from perfcalc import display, units
+from perfcalc.api.common.charts import speedup_chart, speedup_curve
 from perfcalc.errors import InputError
 from perfcalc.hardware.catalogue import load_chip
+from perfcalc.hardware.changes import scaled
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.systolic.tpu_design import Redesign, counter_speedup, roofline_speedup
@@ -14,7 +16,7 @@ from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.tpu_paper import applications, paper
 
 _SCALES = (0.25, 0.5, 2, 4)
-_KNOBS = {"bandwidth": "bandwidth", "clock": "clock", "array": "side"}
+_KNOBS = Redesign._fields
 _MODELS = ("roofline", "counter")
 _MEANS = ("geometric", "weighted")
 
@@ -23,9 +25,7 @@ def design_report(bandwidth: object, clock: object, array: object) -> Report:
     chip = load_chip("tpuv1")
     gddr5 = paper()["gddr5_gb_per_s"] * 1e9 / chip.need("memory.bandwidth")
     changes = {
-        f"{knob} ×{scale}": Redesign(**{field: scale})
-        for knob, field in _KNOBS.items()
-        for scale in _SCALES
+        f"{knob} ×{scale}": Redesign(**{knob: scale}) for knob in _KNOBS for scale in _SCALES
     }
     changes |= {
         "clock ×1.5": Redesign(clock=1.5),
@@ -78,10 +78,14 @@ def _own_change(chip: Chip, bandwidth: object, clock: object, array: object) -> 
 
 
 def _row(chip: Chip, name: str, change: Redesign) -> Row:
-    roof, apps = Gpu(chip, chip.dtype()).roof(), applications()
+    changed = chip
+    for resource, factor in change._asdict().items():
+        changed = scaled(changed, resource, factor)
+    roof, new_roof = (Gpu(each, each.dtype()).roof() for each in (chip, changed))
+    apps = applications()
     tiles_across = paper()["matrix_side"] / chip.need("matrix.array")[0]
     speedups = {
-        "roofline": [roofline_speedup(roof, app.flops_per_byte, change) for app in apps],
+        "roofline": [roofline_speedup(roof, new_roof, app.flops_per_byte) for app in apps],
         "counter": [counter_speedup(app.cycle_shares, change, tiles_across) for app in apps],
     }
     finding, shares = paper()["findings"].get(name, {}), [app.deployed_share for app in apps]
@@ -89,8 +93,8 @@ def _row(chip: Chip, name: str, change: Redesign) -> Row:
         "change": name,
         "bandwidth_scale": change.bandwidth,
         "clock_scale": change.clock,
-        "array_scale": change.side,
-        "ridge_macs_per_byte": change.applied_to(roof).ridge_flops_per_byte / FLOPS_PER_FMA,
+        "array_scale": change.array,
+        "ridge_macs_per_byte": new_roof.ridge_flops_per_byte / FLOPS_PER_FMA,
         **{f"{m}_geometric_mean": statistics.geometric_mean(speedups[m]) for m in _MODELS},
         **{f"{m}_weighted_mean": statistics.fmean(speedups[m], shares) for m in _MODELS},
         **{f"paper_{mean}_mean": finding.get(mean) for mean in _MEANS},
@@ -114,13 +118,11 @@ def _disagreements(rows: dict[str, Row]) -> list[str]:
 
 def _chart(rows: dict[str, Row]) -> Chart:
     series = [
-        Series(
+        speedup_curve(
             f"{knob}, {model}",
-            sorted(
-                [(1, 1), *((s, rows[f"{knob} ×{s}"][f"{model}_weighted_mean"]) for s in _SCALES)]
-            ),
+            ((s, rows[f"{knob} ×{s}"][f"{model}_weighted_mean"]) for s in _SCALES),
             "line" if model == "roofline" else "dashed",
-            colour=colour,
+            colour,
         )
         for colour, knob in enumerate(_KNOBS)
         for model in _MODELS
@@ -128,4 +130,4 @@ def _chart(rows: dict[str, Row]) -> Chart:
     series.append(
         Series("paper", [(4, rows["bandwidth ×4"]["paper_weighted_mean"])], "points", colour=0)
     )
-    return Chart("scale", "weighted speed-up", series, log_x=True, log_y=True)
+    return speedup_chart("weighted speed-up", series)

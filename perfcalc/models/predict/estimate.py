@@ -17,9 +17,11 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimators import collectives  # importing one fills ESTIMATORS
 from perfcalc.models.predict.general import GENERAL
+from perfcalc.models.predict.on_arrays import array_time, has_arrays
 from perfcalc.models.predict.walk import ESTIMATORS, Array, Constants, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.custom import HostCopy
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
@@ -27,6 +29,9 @@ _SHARED_ERROR = 0.6
 """This share of an op's range is assumed to be left once errors cancel over a step."""
 _FIXED_LAUNCHES = 2
 """So many launches of a kernel's time are assumed not to shrink on a faster chip."""
+_REAL_OVER_IDEAL = 2
+"""A real compiler's code is assumed to take up to this multiple of an ideal schedule's time."""
+_SCHEDULE = Basis("ideal schedule", (), is_sustained=True)
 
 
 class KernelPart(NamedTuple):
@@ -137,7 +142,9 @@ def walk_of(
 def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
     """A kernel in a step has no gap before it, and finds part of its inputs in the L2."""
     warm = 1 / (1 + (moved / (c.warm_l2_share * max(1, gpu.l2_bytes))) ** 2)
-    memory_share = np.minimum(1, moved / gpu.reachable.bytes_per_s / busy_s)
+    # A changed chip keeps its parent's rate here, or faster memory would seem to cool the L2.
+    fitted_on = replace(gpu, chip=gpu.chip.base) if gpu.chip.base else gpu
+    memory_share = np.minimum(1, moved / fitted_on.reachable.bytes_per_s / busy_s)
     step_s = busy_s * c.step_share / (1 + c.warm_gain * warm * memory_share**2)
     return np.asarray(step_s + c.start_launches * gpu.launch_s)
 
@@ -200,11 +207,34 @@ def _like_the_reference(
     return Walk({"reachable rates": own_s, "feeding the SMs": final_s - fixed_s, "launch": final_s})
 
 
+def _on_arrays(op: Op, gpu: Gpu, in_step: bool) -> Estimate:
+    least_bytes, times_s = array_time(op, gpu, in_step)
+    roof = gpu.roof()
+    bound_s = roof.bound_s(op.flops, least_bytes)
+    estimate_s = max(bound_s, *times_s.values(), 1 / gpu.peak.flops_per_s)  # a copy may be free
+    bound_s = bound_s or estimate_s
+    walk = Walk({cause: np.array([time_s]) for cause, time_s in times_s.items()})
+    return Estimate(
+        "vector" if gpu.peak.unit == "vector" else "systolic",
+        bound_s,
+        roof.limit(op.flops / max(1, least_bytes)),
+        estimate_s,
+        bound_s,
+        _REAL_OVER_IDEAL * estimate_s,
+        False,
+        (KernelPart(bound_s, walk, 0, _SCHEDULE),),
+    )
+
+
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
         ops, kernel = [calls[place].op for place in places], model.name
         is_crude = gpu.sm is None and not model.is_on_a_link
+        if is_crude and has_arrays(chip) and not isinstance(ops[0], HostCopy):
+            for place, op in zip(places, ops, strict=True):
+                found[place] = _on_arrays(op, gpu, in_step)
+            continue
         if is_crude:
             walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:

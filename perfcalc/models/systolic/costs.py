@@ -23,15 +23,14 @@ class Costs:
         self._dtype = dtype
         self._speed = machine.speed(dtype)
         self._stall_free = machine.scalesim
-        self._buffer_bytes = machine.chip.get("on_chip.buffer")
-        self._accumulator_bytes = machine.chip.get("on_chip.accumulators")
+        self._memories = machine.memories(dtype)
         self.energy_keys = (f"multiply_add.{dtype.name}", "per_byte.buffer", "per_byte.dram")
         self.lacking = [key for key in self.energy_keys if key not in table.figures]
         self._joules = None if self.lacking else [table.joules(key) for key in self.energy_keys]
 
     def of(self, name: str, schedule: Schedule) -> Row:
         cycles_per_s, bytes_per_cycle = self._speed
-        use = memory_use(schedule, self._dtype, self._buffer_bytes)
+        use = memory_use(schedule, self._dtype, self._memories)
         cycles, traffic, efficiency = schedule.cycles, schedule.traffic, schedule.mapping_efficiency
         stalled, limit, energy_j = 0.0 if self._stall_free else None, None, None
         if bytes_per_cycle:
@@ -61,9 +60,10 @@ class Costs:
             "limit": limit,
             "energy_j": energy_j,
             "buffer_bytes": use.buffer_bytes,
-            "fits_buffer": _fits(use.buffer_bytes, self._buffer_bytes),
+            "fits_buffer": _fits(use.buffer_bytes, self._memories.buffer_bytes),
+            "pieces": use.pieces,
             "accumulator_bytes": sums_bytes,
-            "fits_accumulators": _fits(sums_bytes, self._accumulator_bytes),
+            "fits_accumulators": _fits(sums_bytes, self._memories.accumulator_bytes),
         }
         if isinstance(schedule, ScaleSimSchedule):
             figures["compute_utilization"] = schedule.compute_utilization
@@ -92,4 +92,4 @@ def total(layers: Sequence[Row], cells: int) -> Row:
     for size, fits in (("buffer_bytes", "fits_buffer"), ("accumulator_bytes", "fits_accumulators")):
         largest = max(layers, key=lambda layer: layer[size])
         figures |= {size: largest[size], fits: largest[fits]}
-    return figures
+    return figures | {"pieces": max(layer["pieces"] for layer in layers)}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from perfcalc.dtypes import DType
 from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip, Peak
+from perfcalc.models.systolic.memory import Memories
 from perfcalc.models.systolic.schedule import Array
 
 
@@ -41,6 +42,13 @@ class Machine:
             cycles_per_s = peak.flops_per_s / FLOPS_PER_FMA / cells
         bandwidth = self.chip.get("memory.bandwidth")
         return Speed(cycles_per_s, bandwidth / cycles_per_s if bandwidth and cycles_per_s else None)
+
+    def memories(self, dtype: DType) -> Memories:
+        """Weights reach the cells through the buffer, unless DRAM holds nothing else."""
+        chip = self.chip
+        pads_weights = self.scalesim or not chip.name or chip.get("memory.holds") == "weights"
+        sizes = chip.get("on_chip.buffer"), chip.get("on_chip.accumulators")
+        return Memories(*sizes, self.speed(dtype).bytes_per_cycle, pads_weights)
 
     def break_even_batch(self, array: Array) -> float | None:
         """Under ws, a pass lasts as many cycles as it has inputs, and must cover a tile's fetch."""

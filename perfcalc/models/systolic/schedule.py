@@ -77,16 +77,30 @@ class Schedule:
         self.macs = self.groups * self.gemm.macs
 
     @property
-    def pass_cycles(self) -> int:
-        return max(self.extent.steps, self.array.rows * self.extent.depth)
+    def splits_batch(self) -> bool:
+        """Under ws, arrays that would have no tile in the last pass take a share of the batch."""
+        is_uneven = self.tiles % self.arrays > 0
+        return is_uneven and self.dataflow == "ws" and self.extent.steps > self.array.rows
 
-    @property
-    def last_pass_cycles(self) -> int:
-        return self.extent.steps + self.array.skew_cycles
+    def streaming_cycles(self, pieces: int = 1) -> int:
+        """Returns the cycles of all passes, when each tile is loaded for each piece of a batch."""
+        loading = self.passes * pieces * self.array.rows * self.extent.depth
+        if self.splits_batch:
+            return max(loading, -(-self.tiles * self.extent.steps // self.arrays))
+        return max(loading, self.passes * self.extent.steps)
+
+    def last_pass_cycles_in(self, pieces: int) -> float:
+        steps = min(self.extent.steps, self.streaming_cycles()) / pieces
+        return steps + self.array.skew_cycles
+
+    def cycles_in(self, pieces: int) -> int:
+        """A last pass that is shorter than a load has no next tile to wait for."""
+        spared = max(0, self.array.rows * self.extent.depth - self.extent.steps)
+        return self.streaming_cycles(pieces) - spared + self.array.skew_cycles
 
     @property
     def cycles(self) -> int:
-        return (self.passes - 1) * self.pass_cycles + self.last_pass_cycles
+        return self.cycles_in(1)
 
     @property
     def utilization(self) -> float:
@@ -155,12 +169,13 @@ class ScaleSimSchedule(Schedule):
         load_cycles = 0 if self.dataflow == "os" else self.array.rows
         return load_cycles + self.extent.steps + self.array.skew_cycles - 1
 
-    @property
-    def last_pass_cycles(self) -> int:
+    def streaming_cycles(self, pieces: int = 1) -> int:
+        return self.passes * self.pass_cycles
+
+    def last_pass_cycles_in(self, pieces: int) -> float:
         return self.pass_cycles
 
-    @property
-    def cycles(self) -> int:
+    def cycles_in(self, pieces: int) -> int:
         return max(1, self.passes * self.pass_cycles - min(self.groups, self.passes))
 
     @property

@@ -12,15 +12,11 @@ class Redesign(NamedTuple):
 
     bandwidth: float = 1
     clock: float = 1
-    side: float = 1
-
-    def applied_to(self, roof: Roof) -> Roof:
-        return Roof(roof.flops_per_s * self.clock * self.side**2, roof.bytes_per_s * self.bandwidth)
+    array: float = 1
 
 
-def roofline_speedup(roof: Roof, flops_per_byte: float, change: Redesign) -> float:
+def roofline_speedup(roof: Roof, changed: Roof, flops_per_byte: float) -> float:
     """This optimistic model keeps the application at its bound, and fills any array."""
-    changed = change.applied_to(roof)
     return changed.bound_flops_per_s(flops_per_byte) / roof.bound_flops_per_s(flops_per_byte)
 
 
@@ -29,11 +25,11 @@ def counter_speedup(shares: Mapping[str, float], change: Redesign, tiles_across:
 
     `tiles_across` is a weight matrix's side over the array's: it sets how padding changes.
     """
-    tiles = (math.ceil(tiles_across / change.side) / math.ceil(tiles_across)) ** 2
+    tiles = (math.ceil(tiles_across / change.array) / math.ceil(tiles_across)) ** 2
     factors = {
         "active": tiles / change.clock,
-        "weight_shift": tiles * change.side / change.clock,
-        "weight_stall": tiles * change.side**2 / change.bandwidth,
+        "weight_shift": tiles * change.array / change.clock,
+        "weight_stall": tiles * change.array**2 / change.bandwidth,
         "non_matrix": 1 / change.clock,
     }
     return sum(shares[s] for s in factors) / sum(shares[s] * factors[s] for s in factors)

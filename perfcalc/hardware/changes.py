@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from perfcalc import display, units
-from perfcalc.dtypes import DTYPES
+from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError, quoted, suggest
 from perfcalc.hardware.calibration import RANGE_KEYS
 from perfcalc.hardware.catalogue import capability_figures, check_parts
@@ -31,8 +31,8 @@ _LARGEST_FACTOR = 1e6
 def keys_of(chip: Chip, resource: str) -> list[str]:
     """Lists the figures that make up a resource. A chip that lacks the resource has none."""
     if resource in UNITS:
-        rates = (f"{resource}.fma_per_clock.", f"{resource}.peak.")
-        rates += ("scalar.exp_per_clock", "sm.exp_per_clock") * (resource == "vector")
+        exps = ("scalar.exp_per_clock", "sm.exp_per_clock") * (resource == "vector")
+        rates = (f"{resource}.fma_per_clock.", f"{resource}.peak.", *exps)
         return [key for key in chip.figures if key.startswith(rates)]
     keys = {
         "bandwidth": ["memory.bandwidth"],
@@ -214,10 +214,10 @@ def _rests_on(chip: Chip, key: str) -> float | None:
     return basis.get(key.removeprefix("measured."))
 
 
-def described(chip: Chip, resource: str) -> str:
+def described(chip: Chip, resource: str, dtype: DType) -> str:
     """Shows how much of a resource a chip has: a unit by its peak, and others by their figure."""
     keys = keys_of(chip, resource)
     if resource in UNITS or len(keys) > 1 or ".peak." in keys[0]:
-        peak = chip.peak(chip.dtype(), "vector" if resource == "vector" else "matrix")
+        peak = chip.peak(dtype, "vector" if resource == "vector" else "matrix")
         return display.in_ops(display.rate(peak.flops_per_s), peak.dtype.name)
     return show_figure(keys[0], chip.get(keys[0]))

@@ -117,13 +117,13 @@ def test_the_walk_leads_from_the_rooflines_bound_to_an_estimate_in_its_range(op,
 
 
 def test_a_chip_with_no_calibration_says_so_and_has_a_wider_range():
-    report = perfcalc.predict("matmul m=6400 n=4096 k=4096", chip="h100,gh200,a10g,tpuv4")
+    report = perfcalc.predict("matmul m=6400 n=4096 k=4096", chip="h100,gh200,a10g,rubin")
     widths = [row["high_s"] / row["estimate_s"] for row in report.rows]
     assert widths == sorted(set(widths))
     assert [row["calibrated"] for row in report.rows] == [True, False, False, False]
     borrowed, crude = report.warnings
     assert borrowed.startswith("gh200 and a10g have no calibration")
-    assert crude.startswith("tpuv4 has no calibration, and no SMs")
+    assert crude.startswith("rubin has no calibration, and no SMs")
 
 
 @pytest.mark.parametrize(("chip", "dtype"), [("a100", "tf32"), ("h100", "fp64"), ("l4", "fp8")])

@@ -203,10 +203,10 @@ def test_ops_takes_a_trace():
 
 
 def test_a_chip_with_no_model_is_not_flattered_by_its_bound():
-    report = perfcalc.predict(ops=STEP, chip="h100,tpuv6e")
-    h100, tpu = (row["total_estimate_s"] / row["total_bound_s"] for row in report.rows[:2])
-    assert tpu == approx(h100, rel=0.15)
-    assert "ranges overlap" in report.verdict
+    report = perfcalc.predict(ops=STEP, chip="h100,rubin")
+    h100, rubin = (row["total_estimate_s"] / row["total_bound_s"] for row in report.rows[:2])
+    assert rubin > h100  # its launches are no shorter, and so count for more
+    assert "ranges overlap" in perfcalc.predict(ops=STEP, chip="h100,tpuv6e").verdict
 
 
 def test_bench_runs_a_traces_ops_alone(write):

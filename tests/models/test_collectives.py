@@ -74,7 +74,7 @@ def test_flags_override_the_spec():
 
 
 def test_a_spec_with_only_a_bandwidth_joins_any_number_of_cards_at_it(write):
-    spec = write("old.yaml", "extends: groq\nlink_bandwidth: 200 GB/s\n")
+    spec = write("old.yaml", "extends: tpuv1\nlink_bandwidth: 200 GB/s\n")
     assert row("all_gather bytes=1GB gpus=100", spec)["bound_s"] == pytest.approx(0.99 / 100)
 
 
@@ -107,7 +107,7 @@ def test_a_collective_with_no_cards_is_warned_of():
         ("all_reduce gpus=2 --chip h100", "bytes"),
         ("all_reduce bytes=1MiB gpus=2 nodes=3 --chip h100", "nodes"),
         ("send_recv bytes=1MiB gpus=3 --chip h100", "two cards"),
-        ("all_reduce bytes=1MiB gpus=2 --chip groq", "--link-bandwidth"),
+        ("all_reduce bytes=1MiB gpus=2 --chip tpuv1", "--link-bandwidth"),
         ("all_reduce bytes=1MiB gpus=4 --chip tpuv4 --link-gpus 2", "--network"),
         ("all_reduce bytes=1MiB gpus=2 --chip h100 --link nvlink", "switch"),
         ("all_reduce bytes=1MiB gpus=2 --chip h100 --network 400Gb/s", "bits"),

@@ -118,8 +118,13 @@ def test_every_estimate_lies_in_its_range_above_its_bound():
 
 def test_a_chip_with_no_model_does_not_win_by_that():
     ops = [*OPS, "matmul m=8192 n=50257 k=768"]
-    found = ratios(estimates_s("h100", ops, "bf16"), estimates_s("tpuv5e", ops, "bf16"), ops)
+    found = ratios(estimates_s("h100", ops, "bf16"), estimates_s("mtia2", ops, "bf16"), ops)
     assert found[0][0] > 0.999
+    # An ideal schedule may be shorter than a real kernel, but its range must reach that far.
+    rows = perfcalc.predict(*ops, chip="h100,tpuv5e").rows
+    assert all(
+        tpu["high_s"] > h100["low_s"] for h100, tpu in zip(rows[::2], rows[1::2], strict=True)
+    )
     assert perfcalc.predict(ops[-1], chip="h100,tpuv5e").verdict.startswith("h100 ")
     assert "cannot tell" in perfcalc.predict(ops[-1], chip="h100,mi300x").verdict
 

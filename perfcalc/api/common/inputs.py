@@ -120,9 +120,13 @@ def without_missing_links(workload: "Workload", chips: list[Chip]) -> "list[OpCa
     return list(compress(calls, kept))
 
 
-def stand_in_warnings(calls: "Sequence[OpCall]", chip: Chip) -> list[str]:
-    products = {c.dtype: c for c in calls if c.op.unit == "matrix"}.values()
-    unfit = (call.dtype_on(chip) for call in products if chip.get("matrix.array"))
+def stand_in_warnings(
+    calls: "Sequence[OpCall]", chip: Chip, usual: DType | None = None
+) -> list[str]:
+    """`usual` is the type of the calls that name none."""
+    products = {c.dtype or usual: c for c in calls if c.op.unit == "matrix"}
+    typed = (call._replace(dtype=dtype) for dtype, call in products.items())
+    unfit = (call.dtype_on(chip) for call in typed if chip.get("matrix.array"))
     return [
         f"{chip.name}'s arrays have no {dtype.name} rate, so those products run on the vector unit."
         for dtype in dict.fromkeys(unfit)

@@ -16,8 +16,6 @@ _NAME_CHIPS_FIRST = ("chips", "peak")
 @cache
 def taking_set(function: Callable[..., Report]) -> Callable[..., Report]:
     """Gives a command that has a `chip` argument a `set` argument, which changes its chips."""
-    if not inspect.isfunction(function):
-        return function
     signature = inspect.signature(function)
     if "chip" not in signature.parameters:
         return function

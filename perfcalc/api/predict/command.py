@@ -57,7 +57,7 @@ def predict(
     runs = []
     for each, usual in chosen:
         own = inputs.with_dtypes(calls, each, usual)
-        warnings += inputs.stand_in_warnings(calls, each)
+        warnings += inputs.stand_in_warnings(calls, each, usual)
         costs = Pricer(calibration_of(each)).costs(own, sustained=sustained)
         runs.append(view.ChipEstimates(each, own, [cost.each for cost in costs if cost.each]))
         warnings += [*inputs.too_large(own, each), *link_warnings(each, own)]

@@ -51,7 +51,7 @@ def warp(
     subject = f"{spec.title}: a" if spec else "A"
     report = Report(
         "warp",
-        {"chip": spec and spec.name, "dtype": kind.name, "threads": lanes},
+        {"chip": spec.name if spec else None, "dtype": kind.name, "threads": lanes},
         list(rows),
         _verdict(accesses, counts),
         View(

@@ -7,6 +7,7 @@ from perfcalc.api.common import inputs, trust
 from perfcalc.api.common.inputs import Chips
 from perfcalc.api.common.links import link_warnings
 from perfcalc.api.what_if import report as view
+from perfcalc.dtypes import DType
 from perfcalc.errors import InputError, choose
 from perfcalc.files import FilePath
 from perfcalc.hardware import changes
@@ -45,8 +46,9 @@ def what_if(
         raise InputError(f"--ops: {ops} holds no op that can be counted")
     parent = inputs.one_chip(chip or listed.chip)
     calls = inputs.without_missing_links(listed, [parent])
-    warnings = inputs.stand_in_warnings(calls, parent)
-    calls = inputs.with_dtypes(calls, parent, parent.dtype(dtype))
+    usual = parent.dtype(dtype)
+    warnings = inputs.stand_in_warnings(calls, parent, usual)
+    calls = inputs.with_dtypes(calls, parent, usual)
     groups = [call.record[key] if key else None for call in calls]
     if key and not any(groups):
         raise InputError(f"--by: nothing here has a value for {key}; give --ops a list that has")
@@ -60,7 +62,7 @@ def what_if(
     for variant in variants:
         own_s = [cost.estimate_s for cost in Pricer(calibration_of(variant.chip)).costs(calls)]
         rows += [
-            ({key: group} if key else {}) | _row(parent, variant, time_s, totals_s[group])
+            ({key: group} if key else {}) | _row(parent, variant, usual, time_s, totals_s[group])
             for group, time_s in _totals(groups, variant.times_s(own_s, parents_s)).items()
         ]
     order = list(totals_s if key == "op" else dict.fromkeys(groups))
@@ -121,8 +123,10 @@ def _totals(groups: list[object], times_s: list[float]) -> dict[object, float]:
     return largest_first(zip(groups, times_s, strict=True))
 
 
-def _row(parent: Chip, variant: Variant, time_s: float, parents_s: float) -> Row:
-    before, after = (changes.described(chip, variant.resource) for chip in (parent, variant.chip))
+def _row(parent: Chip, variant: Variant, dtype: DType, time_s: float, parents_s: float) -> Row:
+    before, after = (
+        changes.described(chip, variant.resource, dtype) for chip in (parent, variant.chip)
+    )
     return {
         "resource": variant.resource,
         "factor": variant.factor,

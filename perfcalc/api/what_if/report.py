@@ -37,7 +37,8 @@ def best(rows: list[Row]) -> str:
 
 
 def _named(rows: list[Row]) -> str:
-    return " or ".join(_SUBJECTS.get(r["resource"], f"the {r['resource']}") for r in rows)
+    *others, last = (_SUBJECTS.get(row["resource"], f"the {row['resource']}") for row in rows)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _finding(rows: list[Row], is_brief: bool) -> str:

@@ -207,11 +207,14 @@ def _like_the_reference(
     return Walk({"reachable rates": own_s, "feeding the SMs": final_s - fixed_s, "launch": final_s})
 
 
-def _on_arrays(op: Op, gpu: Gpu, in_step: bool) -> Estimate:
+def _on_arrays(op: Op, gpu: Gpu, in_step: bool, lent_s: float) -> Estimate:
+    """The range reaches `lent_s`, so that a chip never wins only because its model is ideal."""
     least_bytes, times_s = array_time(op, gpu, in_step)
     roof = gpu.roof()
     bound_s = roof.bound_s(op.flops, least_bytes)
-    estimate_s = max(bound_s, *times_s.values(), 1 / gpu.peak.flops_per_s)  # a copy may be free
+    # A compiler fuses the ops of a step, but an op on its own takes at least a launch.
+    shortest_s = 1 / gpu.peak.flops_per_s if in_step else gpu.launch_s
+    times_s["launch"] = estimate_s = max(bound_s, *times_s.values(), shortest_s)
     bound_s = bound_s or estimate_s
     walk = Walk({cause: np.array([time_s]) for cause, time_s in times_s.items()})
     return Estimate(
@@ -220,7 +223,7 @@ def _on_arrays(op: Op, gpu: Gpu, in_step: bool) -> Estimate:
         roof.limit(op.flops / max(1, least_bytes)),
         estimate_s,
         bound_s,
-        _REAL_OVER_IDEAL * estimate_s,
+        max(_REAL_OVER_IDEAL * estimate_s, lent_s),
         False,
         (KernelPart(bound_s, walk, 0, _SCHEDULE),),
     )
@@ -231,14 +234,14 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
     for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
         ops, kernel = [calls[place].op for place in places], model.name
         is_crude = gpu.sm is None and not model.is_on_a_link
-        if is_crude and has_arrays(chip) and not isinstance(ops[0], HostCopy):
-            for place, op in zip(places, ops, strict=True):
-                found[place] = _on_arrays(op, gpu, in_step)
-            continue
         if is_crude:
             walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:
             walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
+        if is_crude and has_arrays(chip) and not isinstance(ops[0], HostCopy):
+            for place, op, lent_s in zip(places, ops, walk.times_s["launch"].tolist(), strict=True):
+                found[place] = _on_arrays(op, gpu, in_step, lent_s)
+            continue
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
         basis = calibration.basis(kernel)

@@ -125,7 +125,8 @@ def test_a_chip_with_no_model_does_not_win_by_that():
     assert all(
         tpu["high_s"] > h100["low_s"] for h100, tpu in zip(rows[::2], rows[1::2], strict=True)
     )
-    assert perfcalc.predict(ops[-1], chip="h100,tpuv5e").verdict.startswith("h100 ")
+    assert perfcalc.predict(ops[-1], chip="h100,mtia2").verdict.startswith("h100 ")
+    assert "cannot tell" in perfcalc.predict(ops[-1], chip="h100,tpuv5e").verdict
     assert "cannot tell" in perfcalc.predict(ops[-1], chip="h100,mi300x").verdict
 
 

@@ -65,7 +65,7 @@ def _stand_in(chip: Chip, scope: str) -> str:
             ", and no SMs to model: each op is taken to be as far from its limit as on an "
             "H100, which is far less sure."
         )
-    text = ": times are an ideal schedule's, and real code may take twice as long."
+    text = ": times are an ideal schedule's; real code may take twice as long, or more."
     if all(peak.unit != "vector" for peak in chip.peaks):
         text += " With no vector figures, other ops run at the arrays' peak."
     return text + " With no on_chip.buffer, everything fits." * (not chip.get("on_chip.buffer"))

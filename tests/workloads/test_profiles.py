@@ -303,3 +303,11 @@ def test_a_name_with_bare_quotes_is_named_with_its_line(refused, write):
         pass
     write("t.json", profile.text.replace("}}, {", "}},\n{").replace("MARK", 'a "warm" loop'))
     refused("trace t.json", "line 9001", "quotes")
+
+
+@pytest.mark.parametrize("word", ["NaN", "Infinity", "inf", "nan"])
+def test_a_figure_that_the_profiler_could_not_work_out_is_passed_over(write, word):
+    profile = Profile()
+    profile.launch("kernel", 50, occupancy=0.125)
+    path = write("trace.json", profile.text.replace("0.125", word))
+    assert perfcalc.trace(path).summary["total_time_s"] == pytest.approx(50e-6)

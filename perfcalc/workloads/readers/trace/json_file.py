@@ -20,6 +20,8 @@ RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and exp
 GZIP = b"\x1f\x8b"
 _CHUNK_BYTES, _PIECE_BYTES, _ALWAYS_ALLOWED_BYTES = 2**18, 2**14, 2**24
 _BLANKED = bytes.maketrans(bytes(range(32)), b" " * 32)
+_NOT_JSON = (b'": NaN', b'": Infinity', b'": inf', b'": nan')
+"""Profilers write these for a figure that they cannot work out, such as a copy's bandwidth."""
 _STRAY_QUOTE = re.compile(r'"name":\s*"(?:[^"\\]|\\.)*"(?:\s*[^,}\s]|,\s*[^"\s])')
 
 
@@ -55,6 +57,8 @@ class JsonFile:
     def _clean(self) -> Iterator[bytes]:
         for text in self._texts():
             chunk = text.encode().translate(_BLANKED)  # kernels' names can hold control characters
+            for word in _NOT_JSON:
+                chunk = chunk.replace(word, b'": null')
             start = chunk[: 16 * MAX_DEPTH]
             if sum(map(start.count, b"[{")) - sum(map(start.count, b"]}")) > MAX_DEPTH:
                 raise InputError(f"{self.path}: nested far deeper than any trace; {RECORD_ONE}")

@@ -193,7 +193,7 @@ def _in_turn(call: OpCall, chip: Chip, parts: list[Estimate]) -> Estimate:
 def _like_the_reference(
     model: KernelModel, ops: list[Op], gpu: Gpu, calibration: Calibration, in_step: bool
 ) -> Walk:
-    """With no SMs to model, a kernel is taken to be as far from its limit as on the reference.
+    """A chip with no SMs is taken to be as far from its limits as the reference card is.
 
     Most kernels are far from it, so the limit alone would let such a chip win by being unknown.
     """

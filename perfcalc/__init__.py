@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from perfcalc.api.tile.command import tile as tile
     from perfcalc.api.tpu_study.command import tpu_study as tpu_study
     from perfcalc.api.trace.command import trace as trace
+    from perfcalc.api.warp.command import warp as warp
+    from perfcalc.api.what_if.command import what_if as what_if
     from perfcalc.errors import InputError as InputError
     from perfcalc.errors import PerfcalcError as PerfcalcError
     from perfcalc.errors import UnavailableError as UnavailableError
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
 
 _FILES = ("check", "chips", "energy", "occupancy", "overlap")
 _PACKAGES = (
-    *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study"),
+    *("peak", "roofline", "tile", "little", "pipeline", "systolic", "tpu_study", "what_if", "warp"),
     *("bench", "probe", "predict", "llm", "trace", "model", "compare"),
 )
 _MODULES = {
@@ -66,4 +68,7 @@ if not TYPE_CHECKING:  # type checkers would otherwise accept any name
             return import_module("perfcalc.ops")
         if name not in _MODULES:
             raise AttributeError(f"module 'perfcalc' has no attribute {name!r}")
-        return getattr(import_module(f"perfcalc.{_MODULES[name]}"), name)
+        found = getattr(import_module(f"perfcalc.{_MODULES[name]}"), name)
+        if name not in (*_FILES, *_PACKAGES):
+            return found
+        return import_module("perfcalc.api.common.settings").taking_set(found)

@@ -8,7 +8,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7
 BLUE, RED, GREEN, PURPLE, ORANGE, SKY, DARK, GREY = range(len(COLOURS))
 
 
-class Block(NamedTuple):
+class LaneBlock(NamedTuple):
     """A stretch of one lane: of a timeline, of a flame graph, or of a chart of level bars."""
 
     lane: int
@@ -40,7 +40,7 @@ class Series(NamedTuple):
     """The share of the whole that each point stands for, which is drawn as its area."""
     notes: Sequence[str] = ()
     """The text that a page shows under the pointer, for each point."""
-    blocks: Sequence[Block] = ()
+    blocks: Sequence[LaneBlock] = ()
     """A chart with lanes has these in place of points."""
 
     def colour_at(self, index: int) -> str:

@@ -7,7 +7,7 @@ from perfcalc import display
 from perfcalc.api.common import step_view
 from perfcalc.api.common.charts import roofline_chart
 from perfcalc.models.step.costs import Cost, Pricer
-from perfcalc.report.chart import DARK, GREY, RED, Block, Chart, Series
+from perfcalc.report.chart import DARK, GREY, RED, Chart, LaneBlock, Series
 from perfcalc.report.columns import Row
 from perfcalc.workloads.workload import OpCall
 
@@ -68,7 +68,7 @@ def _flame_graph(
     )
 
 
-def _flames(nodes: list[_Node], start_s: float, total_s: float, skips: bool) -> Iterator[Block]:
+def _flames(nodes: list[_Node], start_s: float, total_s: float, skips: bool) -> Iterator[LaneBlock]:
     """The widest block comes first. One that is mostly not counted has a shade of −1.
 
     With `skips`, a function that only calls one other function is left out.
@@ -92,7 +92,7 @@ def _flames(nodes: list[_Node], start_s: float, total_s: float, skips: bool) -> 
         is_alone = len(below) > 1 and below[1].lane and below[0].width > 0.99 * width_s * 1e3
         if is_shown := not (skips and is_alone and ":" in name):
             label = display.op_sizes(name.rpartition("/")[2] if skips else name)
-            yield Block(0, start_s * 1e3, width_s * 1e3, label, note, shade)
+            yield LaneBlock(0, start_s * 1e3, width_s * 1e3, label, note, shade)
         yield from (block._replace(lane=block.lane + is_shown) for block in below)
         start_s += width_s
 

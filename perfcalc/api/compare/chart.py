@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.report.chart import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Block, Chart, Series
+from perfcalc.report.chart import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, Chart, LaneBlock, Series
 
 _MOST_BARS = 25
 _COLOURS = {"slower": RED, "new": PURPLE, "faster": BLUE, "vanished": GREEN, "inconclusive": ORANGE}
@@ -21,14 +21,14 @@ class ChangeBar(NamedTuple):
 
 def change_chart(bars: Iterable[ChangeBar], unit: str) -> Chart | None:
     shown = sorted(bars, key=lambda bar: -abs(bar.change))[:_MOST_BARS]
-    blocks: dict[str, list[Block]] = {}
+    blocks: dict[str, list[LaneBlock]] = {}
     for lane, bar in enumerate(shown):
         note = (
             f"{bar.name}\n{bar.verdict}: {display.seconds(bar.old_s)} to "
             f"{display.seconds(bar.new_s)}"
         )
         blocks.setdefault(bar.verdict, []).append(
-            Block(lane, 0, bar.change, "", note, 1, bar.noise)
+            LaneBlock(lane, 0, bar.change, "", note, 1, bar.noise)
         )
     chart = Chart(
         f"change in time, {unit}",

@@ -12,7 +12,7 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of, find_alike, find_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.costs import Pricer
-from perfcalc.models.step.job import Job, RankProfile
+from perfcalc.models.step.job import ProfiledJob, RankProfile
 from perfcalc.report.report import Report
 from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.timeline import Card
@@ -40,7 +40,7 @@ def trace(
             warnings.setdefault(text.removeprefix(rank.calls[0].origin), []).append(text)
         ranks.append(RankProfile.of(rank, pricer))
     own = find_chip(cards[0].name or "")
-    job = Job(ranks, pricer, not (named and own) or named == own)
+    job = ProfiledJob(ranks, pricer, not (named and own) or named == own)
     found = [*_chip_warnings(cards, own, named), *map(_once, warnings.values())]
     if len(ranks) < world_size and (len(ranks) > 1 or job.activity.communication_s):
         found.append(

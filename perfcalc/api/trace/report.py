@@ -8,7 +8,7 @@ from perfcalc.api.common import inputs, step_charts, step_view
 from perfcalc.api.trace.timeline import timeline
 from perfcalc.models.links import route
 from perfcalc.models.step.idle import DEVICE, Gap
-from perfcalc.models.step.job import Job
+from perfcalc.models.step.job import ProfiledJob
 from perfcalc.models.totals import largest_first
 from perfcalc.report.chart import Chart
 from perfcalc.report.columns import Row
@@ -25,7 +25,9 @@ _SUMMARY = (
 _WELL_COUNTED, _HALF_SEEN, _WORTH_NAMING = 0.95, 0.5, 0.1
 
 
-def build_report(job: Job, by: str, name: str, device: str | None, warnings: list[str]) -> Report:
+def build_report(
+    job: ProfiledJob, by: str, name: str, device: str | None, warnings: list[str]
+) -> Report:
     spec, is_matched = job.pricer.chip if job.pricer else None, bool(job.matching.matched)
     summary: Row = {"chip": spec and spec.name, "device": device, "steps": job.shown.steps or None}
     summary |= {**step_view.totals(job.costs), **job.activity._asdict(), "mfu": job.mfu}
@@ -72,18 +74,18 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
     )
 
 
-def _chart(job: Job, by: str) -> Chart:
+def _chart(job: ProfiledJob, by: str) -> Chart:
     """A plot file shows what the rows are of."""
     roof = [] if by in ("idle", "step", "rank") else _roof(job)
     return step_charts.flame_graph(job.costs, by) or (roof[0] if roof else timeline(job))
 
 
-def _roof(job: Job) -> list[Chart]:
+def _roof(job: ProfiledJob) -> list[Chart]:
     chart = job.pricer and step_charts.under_the_roof(job.costs, job.pricer)
     return [chart] if chart else []
 
 
-def _rows(job: Job, by: str) -> tuple[list[Row], list[str]]:
+def _rows(job: ProfiledJob, by: str) -> tuple[list[Row], list[str]]:
     if by == "shape":
         return step_view.op_rows(job.costs), [
             "name",
@@ -125,7 +127,7 @@ def _groups_of(gap: Gap, by: str) -> tuple[Any, ...]:
     return gap.place.ranges or (None,) if by == "range" else (getattr(gap.place, by),)
 
 
-def _idle_rows(job: Job) -> list[Row]:
+def _idle_rows(job: ProfiledJob) -> list[Row]:
     """A row for each cause and source, with the innermost range that most of it falls in."""
     gaps = [gap for rank in job.ranks for gap in rank.gaps]
     by_range = largest_first(
@@ -142,7 +144,7 @@ def _idle_rows(job: Job) -> list[Row]:
     ]
 
 
-def _link_notes(job: Job) -> Iterator[str]:
+def _link_notes(job: ProfiledJob) -> Iterator[str]:
     """The collective that takes longest, against its link."""
     own = [
         cost
@@ -161,7 +163,7 @@ def _link_notes(job: Job) -> Iterator[str]:
             )
 
 
-def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
+def _warnings(job: ProfiledJob, by: str, name: str, summary: Row) -> Iterator[str]:
     calls = [cost.call for cost in job.costs if cost.call]
     if job.pricer:
         yield from inputs.stand_in_warnings(calls, job.pricer.chip)
@@ -198,7 +200,7 @@ def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
         yield f"{name} marks no step; give the profiler a schedule, and call its step() after each."
 
 
-def _working(job: Job) -> Iterator[str]:
+def _working(job: ProfiledJob) -> Iterator[str]:
     activity, rank = job.activity, job.shown
     busy, idle, span = map(display.seconds, (activity.busy_s, activity.idle_s, activity.span_s))
     yield f"first kernel to last: {busy} busy + {idle} idle = {span}"
@@ -218,7 +220,7 @@ def _working(job: Job) -> Iterator[str]:
     yield "lost: calls × (time − bound), where the bound is max(FLOPs / peak, bytes / bandwidth)"
 
 
-def _verdict(job: Job, summary: Row) -> str:
+def _verdict(job: ProfiledJob, summary: Row) -> str:
     took, counted = (
         f"The kernels take {display.seconds(summary['total_time_s'])}",
         summary["counted_share"],
@@ -235,7 +237,7 @@ def _verdict(job: Job, summary: Row) -> str:
     return f"{took}{scope or ','} {ratio} the bound; {rest}."
 
 
-def _unexplained(job: Job) -> str | None:
+def _unexplained(job: ProfiledJob) -> str | None:
     idle_s = largest_first((gap.cause, gap.idle_s) for gap in job.shown.gaps)
     circumstances = {
         DEVICE: "with work already launched",
@@ -250,7 +252,7 @@ def _unexplained(job: Job) -> str | None:
     return None
 
 
-def _nothing_to_advise(job: Job, summary: Row) -> str:
+def _nothing_to_advise(job: ProfiledJob, summary: Row) -> str:
     """Only a trace that is well seen may be said to need no change."""
     if unexplained := _unexplained(job):
         return f"the {unexplained}"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.models.step.job import Job, RankProfile
-from perfcalc.report.chart import BLUE, GREEN, GREY, ORANGE, RED, Block, Chart, Series
+from perfcalc.models.step.job import ProfiledJob, RankProfile
+from perfcalc.report.chart import BLUE, GREEN, GREY, ORANGE, RED, Chart, LaneBlock, Series
 from perfcalc.workloads.kinds import kind_of_name
 from perfcalc.workloads.workload import Role
 
@@ -24,7 +24,7 @@ class _Event(NamedTuple):
     source: str | None = None
 
 
-def timeline(job: Job) -> Chart:
+def timeline(job: ProfiledJob) -> Chart:
     """The rank that the advice is for has a lane for each kind of work, and the others one each."""
     ranks = [job.shown, *(rank for rank in job.ranks if rank is not job.shown)]
     events = [_events(rank) for rank in ranks]
@@ -105,7 +105,7 @@ def _merged(events: Iterable[_Event], least_us: float) -> Iterator[list[_Event]]
 
 def _block(
     group: list[_Event], kind: str, lane: int, origin_us: float, span_us: float, rank: str
-) -> Block:
+) -> LaneBlock:
     start_us, width_us = group[0].start_us, max(each.end_us for each in group) - group[0].start_us
     spent_us = Counter[tuple[str, str | None]]()
     for each in group:
@@ -115,7 +115,7 @@ def _block(
     took += f" in {len(group):,} parts" * (len(group) > 1) + ", mostly this" * (len(spent_us) > 1)
     place = source and source.rpartition(" ")[2]
     label = f"{name}: {place}" if kind == "idle" and place else display.op_sizes(name)
-    return Block(
+    return LaneBlock(
         lane,
         round((start_us - origin_us) / 1e3, 5),
         round(width_us / 1e3, 5),

@@ -1,6 +1,5 @@
 """Where each probe's result goes in a spec, and what the spec would have it be."""
 
-import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -9,12 +8,11 @@ from perfcalc.hardware.chip import FLOPS_PER_FMA, Chip
 from perfcalc.hardware.energy import EnergyTable
 from perfcalc.hardware.figures import Figure
 from perfcalc.models.gpu import LEVEL_KEYS
+from perfcalc.models.warp import BANK_BYTES, StridedAccess
 
 if TYPE_CHECKING:
     from perfcalc.measure.probes.catalogue import Finding
 
-_BANKS = 32
-_WORDS_PER_FETCH = 16  # DRAM is read 64 bytes at a time, however few of them are wanted
 _NAMED_KEYS = {
     ("vector", "exp"): "exp",
     ("launch", "in a graph"): "launch",
@@ -59,8 +57,8 @@ def textbook_value(finding: "Finding", energies: EnergyTable) -> float | None:
     if trial.key == "slowdown" and trial.size:
         return {
             "divergence": trial.size,
-            "stride": min(trial.size, _WORDS_PER_FETCH),
-            "banks": math.gcd(trial.size, _BANKS),
+            "stride": StridedAccess(trial.size, BANK_BYTES).dram_slowdown,
+            "banks": StridedAccess(trial.size, BANK_BYTES).bank_ways,
         }[finding.probe]
     key = f"multiply_add.{trial.dtype}" if trial.dtype else "per_byte.dram"
     if trial.key == "energy_j" and key in energies.figures:

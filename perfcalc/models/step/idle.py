@@ -42,7 +42,7 @@ class Gap(NamedTuple):
     start_us: float
 
 
-class Piece(NamedTuple):
+class HostStretch(NamedTuple):
     """A stretch of the host's time, and the cause that it would be of any idling."""
 
     start_us: float
@@ -157,7 +157,7 @@ class IdleAnalysis:
         return found
 
     @cached_property
-    def pieces(self) -> list[list[Piece]]:
+    def pieces(self) -> list[list[HostStretch]]:
         """The pieces of the stretch before each call, followed by the call itself."""
         found, reading = [], self.reading_calls
         stretches = zip(
@@ -169,11 +169,11 @@ class IdleAnalysis:
                 reading.get(index - 1) if self.calls[index - 1].waits else None
             )
             usual = (SYNC, synced) if synced else (LAUNCHES, call.place)
-            before = [Piece(start_us, end_us, *usual)]
+            before = [HostStretch(start_us, end_us, *usual)]
             if real_us > _FUNCTION_US:
                 before = list(self._with_host_work(before[0]))
             own = (ALLOCATION, call.place) if call.allocates else usual
-            found.append([*before, Piece(end_us, max(end_us, call.end_us), *own)])
+            found.append([*before, HostStretch(end_us, max(end_us, call.end_us), *own)])
         return found
 
     def _place_at(self, time_us: float) -> Place:
@@ -185,7 +185,7 @@ class IdleAnalysis:
         for early_us, late_us in pairwise([start_us, *inside, end_us]):
             yield early_us, late_us, self._place_at(early_us)
 
-    def _with_host_work(self, stretch: Piece) -> Iterator[Piece]:
+    def _with_host_work(self, stretch: HostStretch) -> Iterator[HostStretch]:
         parts = list(self._places_in(*stretch[:2]))
         starts_us, ends_us, places = zip(*parts, strict=True)
         callees = [_outermost(place.frame, *stretch[:2]) for place in places]
@@ -197,7 +197,7 @@ class IdleAnalysis:
             least_us = _FUNCTION_US if callee else _LAUNCHING_US if place.is_launching else _LONG_US
             if real_us[group] > least_us:
                 owner = callee or place.source or (None, *place.ranges)[-1]
-                yield Piece(early_us, late_us, HOST_WORK, place, owner)
+                yield HostStretch(early_us, late_us, HOST_WORK, place, owner)
             else:
                 yield stretch._replace(start_us=early_us, end_us=late_us)
 

@@ -69,7 +69,7 @@ class RankProfile:
         return self.activity.busy_s - self.activity.exposed_communication_s
 
 
-class Job:
+class ProfiledJob:
     """With `is_own_chip`, the ranks ran on the pricer's chip, and so cannot beat its bounds."""
 
     def __init__(

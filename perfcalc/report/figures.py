@@ -18,7 +18,8 @@ _MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cros
 
 
 def figure_of(chart: Chart) -> Json:
-    x_axis, y_axis = _axis(chart.x_label, chart.log_x), _axis(chart.y_label, chart.log_y)
+    xs, ys = ([point[i] for each in chart.series for point in each.points] for i in (0, 1))
+    x_axis, y_axis = _axis(chart.x_label, chart.log_x, xs), _axis(chart.y_label, chart.log_y, ys)
     if names := chart.x_names or next((s.names for s in chart.series if s.style == "bars"), ()):
         x_axis |= _ticks(names) if len(names) <= 40 else {"showticklabels": False}
     if chart.lanes:
@@ -55,9 +56,11 @@ def _text(text: str, longest: int = _LONGEST_NOTE) -> str:
     return "<br>".join(html.escape(line, quote=False) for line in lines)
 
 
-def _axis(label: str, is_log: bool) -> Json:
+def _axis(label: str, is_log: bool, values: list[float]) -> Json:
     axis = {"title": {"text": _text(label)}, "automargin": True, "zeroline": False}
     axis |= {"gridcolor": "rgba(128,128,128,0.2)", "exponentformat": "none"}
+    if is_log and max(values, default=0) > 100 * min(values, default=0):
+        axis["dtick"] = 1  # only powers of ten, as more would crowd a phone
     return axis | ({"type": "log", "minorloglabels": "complete"} if is_log else {"type": "linear"})
 
 

@@ -51,6 +51,7 @@ findings:
 gddr5_gb_per_s: 180
 
 # Table 2: the dies and the rated power of a whole server. The K80's and the TPU's hold a Haswell's.
+# These watts are unverified, but they give the paper's ratios below.
 servers:
   haswell: {dies: 2, power_w: 504}
   k80: {dies: 8, power_w: 1838}

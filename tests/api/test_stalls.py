@@ -2,6 +2,7 @@
 
 import csv
 import random
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -217,3 +218,143 @@ def test_even_ranks_have_no_straggler_and_missing_ones_are_named(write, refused)
     assert report.summary["step_s"] == approx(10.6e-3, rel=0.01)
     write("job/again.json", (folder / "0.json").read_text())
     refused("trace job", "rank 3", "one run")
+
+
+def grouped_job(write, groups, kernel_us, host_us=lambda rank: 0, first_step=lambda rank: 0):
+    """Each step has ten matmuls and then an all-reduce, for each way of grouping the ranks."""
+    count = sum(map(len, groups[0]))
+    ranks = [Profile(distributedInfo={"rank": rank, "world_size": count}) for rank in range(count)]
+    message = {"Collective name": "allreduce", "In msg nelems": 2**26, "Out msg nelems": 2**26}
+    for step in range(3):
+        with ExitStack() as marks:
+            for rank, each in enumerate(ranks):
+                marks.enter_context(each.range(f"ProfilerStep#{step + first_step(rank)}"))
+                with each.function("fetch"):
+                    each.work(host_us(rank))
+            for group in (group for way in groups for group in way):
+                for rank in group:
+                    ranks[rank].matmuls(us=kernel_us(rank))
+                end_us = max(ranks[rank].gpu_us for rank in group) + 600
+                about = {
+                    "Group size": len(group),
+                    "dtype": "Half",
+                    "Process Group Name": str(group),
+                }
+                for each in (ranks[rank] for rank in group):
+                    each.launch("ncclDevKernel", end_us - each.gpu_us, **message, **about)
+            for each in ranks:
+                each.wait()
+    return [write(f"job/{rank}.json", each.text) for rank, each in enumerate(ranks)]
+
+
+def on_the_straggler(report):
+    return next(each for each in report.advice if each["kind"] == "straggler")
+
+
+def test_a_delay_is_traced_through_other_process_groups_to_its_origin(write):
+    groups = [[(0, 1, 2, 3), (4, 5, 6, 7)], [(0, 4), (1, 5), (2, 6), (3, 7)]]
+    report = perfcalc.trace(grouped_job(write, groups, lambda _: 1000, lambda r: 5000 * (r == 5)))
+    assert report.summary["straggler"] == 5
+    assert on_the_straggler(report)["gain_s"] == approx(3 * 5e-3, rel=0.02)
+
+
+def test_a_slow_node_is_named_whole_whatever_its_steps_are_numbered(write):
+    slow, first = (lambda r: 1500 if r in (2, 3) else 1000), (lambda r: 100 * (r == 2))
+    advice = on_the_straggler(
+        perfcalc.trace(grouped_job(write, [[range(8)]], slow, first_step=first))
+    )
+    assert "ranks 2 and 3" in advice["advice"] and advice["gain_s"] == approx(3 * 5e-3)
+
+
+def test_a_straggler_costs_only_its_lead_over_the_next_slowest(write):
+    report = perfcalc.trace(grouped_job(write, [[range(4)]], [1000, 1000, 1100, 1500].__getitem__))
+    assert on_the_straggler(report)["gain_s"] == approx(3 * 4e-3)
+    overlap = next(each for each in report.advice if each["kind"] == "communication")
+    assert overlap["gain_s"] == approx(3 * 600e-6)
+
+
+def test_waiting_for_other_ranks_is_not_promised_as_overlap(write):
+    files = grouped_job(write, [[range(2)]], [1000, 1000].__getitem__, lambda r: 0)
+    even = perfcalc.trace(files).advice
+    turns = iter([4000, 0, 0, 4000, 0, 0])
+    uneven = perfcalc.trace(grouped_job(write, [[range(2)]], lambda _: 1000, lambda _: next(turns)))
+    gains_s = [
+        a["gain_s"] for x in (even, uneven.advice) for a in x if a["kind"] == "communication"
+    ]
+    assert gains_s == approx([3 * 600e-6] * 2)
+
+
+@pytest.mark.parametrize(
+    ("category", "name", "words"),
+    [
+        ("python_function", "torch/serialization.py(900): save", "checkpoints"),
+        ("python_function", "<built-in function collect>", "garbage"),
+        ("python_function", "torch/_dynamo/convert_frame.py(700): _compile", "recompiles"),
+        ("python_function", "torch/distributed/distributed_c10d.py(40): barrier", "barrier"),
+        ("cuda_runtime", "cudaDeviceGetStreamPriorityRange", "warm-up"),
+        ("cuda_runtime", "cudaFree", "warm-up"),
+        ("cpu_op", "aten::_cudnn_attention_forward", "_cudnn_attention_forward works on the host"),
+    ],
+)
+def test_a_stall_inside_a_library_gets_that_librarys_cure(trace, category, name, words):
+    profile = Profile()
+    for step in profile.steps():
+        profile.matmuls(1)
+        with profile.span(category, name):
+            profile.work(300_000 * (step == 1))
+            if category == "cpu_op":
+                profile.launch("kernel", 5)
+        profile.matmuls()
+    advice = trace(profile).advice[0]
+    assert words in advice["advice"] and "workers" not in advice["advice"]
+    assert advice["gain_s"] == approx(0.3, rel=0.02)
+
+
+def test_idle_time_with_no_source_is_split_by_range(trace):
+    profile = Profile()
+    for name, work_us in (("load", 9000), ("log", 4000)):
+        profile.matmuls(1, us=10)
+        with profile.range(name):
+            profile.work(work_us)
+    profile.matmuls(1)
+    rows = trace(profile, "idle").rows[:2]
+    assert {row["range"]: row["idle_s"] for row in rows} == approx(
+        {"load": 9e-3, "log": 4e-3}, 0.01
+    )
+
+
+def marked(us=1000, left_over=0, lost=0, steps=4):
+    profile = Profile()
+    for _ in range(left_over):
+        kernel = {"ph": "X", "cat": "kernel", "name": "earlier", "ts": profile.gpu_us, "dur": us}
+        profile.events.append(kernel | {"args": {"device": 0, "stream": 7}})
+        profile.gpu_us += us
+    for _ in profile.steps(steps):
+        profile.matmuls(us=us)
+    gone = [event for event in profile.events if event["cat"] == "kernel"][::-1][:lost]
+    profile.events = [event for event in profile.events if event not in gone]
+    return profile
+
+
+@pytest.mark.parametrize("damage", [{"left_over": 20}, {"lost": 8}, {"lost": 3, "steps": 2}])
+def test_only_whole_steps_count_for_a_steps_time(write, damage):
+    old, new = write("old.json", marked().text), write("new.json", marked(1200, **damage).text)
+    assert perfcalc.compare(old, new).summary["time_change"] == approx(0.2)
+    report = perfcalc.trace(new)
+    assert report.summary["step_s"] == approx(12e-3, rel=0.01) and report.warnings
+
+
+def test_a_trace_with_no_marks_is_not_held_against_one_step_of_another(write):
+    unmarked = Profile()
+    unmarked.matmuls(50)
+    report = perfcalc.compare(write("old.json", marked().text), write("new.json", unmarked.text))
+    assert (report.exit_status, report.summary["inconclusive"]) == (0, 1)
+    assert "marks no steps" in report.warnings[0]
+
+
+def test_a_collective_is_named_by_its_range_where_the_kernel_says_too_little(trace):
+    profile = Profile()
+    for name in ("all_to_all", "all_reduce"):
+        with profile.range(f"nccl:{name}"):
+            profile.launch("ncclKernel_SendRecv_RING_SIMPLE_Sum_int8_t", 100)
+    assert {row["op"] for row in trace(profile).rows} == {"all_to_all", "all_reduce"}

@@ -170,3 +170,21 @@ def test_a_run_that_cannot_happen_meets_no_requirement_on_its_speed(cli, flags, 
 def test_a_size_that_is_not_known_is_refused(refused, write, row, cell):
     write("ops.csv", f"op,m,n,k,calls\nsoftmax,8,8,{cell},1\n{row.format(cell)}\n")
     refused("roofline --chip h100 --ops ops.csv", "line 3", cell)
+
+
+def test_zero_3_holds_its_shard_and_two_whole_layers():
+    (row,) = perfcalc.llm(LLAMA, chip="h100", train=True, gpus=8, zero=3).rows
+    # The embedding and the head are spread over the layers here, which makes a layer 15% larger.
+    assert row["weight_bytes_per_chip"] == approx(2 * (PARAMETERS / 8 + 2 * LAYER), rel=0.05)
+
+
+def test_a_step_that_mostly_streams_stays_under_the_power_limit():
+    ops = parse_ops("matmul m=4096 n=4096 k=4096 add n=2^32")
+    step = [OpCall(op, load_chip("h100").dtype()) for op in ops]
+    pricer = Pricer(calibration_of(load_chip("h100")))
+    burst, sustained = (pricer.costs(step, sustained=each)[0] for each in (False, True))
+    assert sustained.estimate_s == approx(burst.estimate_s, rel=0.002)
+
+
+def test_a_steps_bound_counts_every_call():
+    assert ops()["decode", "down"]["bound_s"] == approx(32 * 14336 * 4096 * 2 / 3.352e12, rel=0.01)

@@ -72,8 +72,10 @@ def test_a_traces_page_sorts_filters_hovers_zooms_and_shows_what_advice_is_about
     assert sorted(order, key=text.index) == order
     assert text.endswith("stalled.json.gz --output page.html")
 
-    gaps = found(page, ".chart")[0].find_elements("css selector", ".trace:last-child .point")
-    gap = max(gaps[:5], key=lambda each: each.size["width"])
+    gaps = found(page, ".chart")[0].find_elements("css selector", "path[style*='213, 94, 0']")
+    gap = page.execute_script(
+        "return arguments[0].sort((a, b) => b.getBBox().width - a.getBBox().width)[0]", gaps
+    )
     assert "idle: host_work" in (said := hover_text(page, gap)) and "__getitem__" in said
     found(page, ".advice")[0].click()
     marked = page.execute_script(
@@ -83,7 +85,7 @@ def test_a_traces_page_sorts_filters_hovers_zooms_and_shows_what_advice_is_about
 
     width = "const [low, high] = charts[0].layout.xaxis.range; return high - low"
     whole_ms = page.execute_script(width)
-    pointer(page).move_to_element(gap).click_and_hold().move_by_offset(100, 0).release().perform()
+    pointer(page).move_to_element(gap).click_and_hold().move_by_offset(-100, 0).release().perform()
     assert page.execute_script(width) < whole_ms / 5
 
     rows = perfcalc.trace(EXAMPLES / "stalled.json.gz").rows
@@ -143,7 +145,7 @@ def test_a_long_timeline_is_merged_and_keeps_its_time(write):
     blocks = {series.label: series.blocks for series in timeline.series}
     assert len(blocks["compute"]) < 1000
     assert sum(b.width * b.shade for b in blocks["compute"]) == pytest.approx(48, rel=1e-3)
-    assert max(blocks["idle"], key=lambda block: block.width).label == "host_work"
+    assert max(blocks["idle: host_work"], key=lambda block: block.width).label == "host_work"
 
 
 def test_a_flame_graph_is_as_wide_as_the_time_and_nests():

@@ -1,5 +1,6 @@
 """The rows, the advice and the chart of a whole step, profiled or predicted."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -55,9 +56,10 @@ def _op_row(own: list[Cost], total_s: float) -> Row:
 def _bus_rates(own: list[Cost]) -> Row:
     """A collective's bus bandwidth leaves out the wait for other ranks."""
     calls = [cost.call for cost in own if cost.call]
-    sent_s = sum((call.time_s or 0) - call.waiting_s for call in calls)
+    # The median passes over a call that could not be matched, whose wait is not known.
+    sent_s = statistics.median((call.time_s or 0) - call.waiting_s for call in calls)
     op = calls[0].op
-    rate = len(calls) * op.bus_bytes / sent_s if isinstance(op, Collective) and sent_s else None
+    rate = op.bus_bytes / sent_s if isinstance(op, Collective) and sent_s else None
     return {"bus_bytes_per_s": rate} if calls[0].kernels else {}
 
 

@@ -2,6 +2,7 @@
 
 import statistics
 from collections import defaultdict
+from itertools import dropwhile
 from typing import NamedTuple
 
 from perfcalc import display
@@ -15,6 +16,7 @@ from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.trace import read_ranks
 
 _NAMING = ("name", "op", "shape", "dtype", "phase")
+_MORE_CALLS = 1.5
 Times = dict[tuple[object, ...], list[float]]
 
 
@@ -24,6 +26,11 @@ class _Side(NamedTuple):
     """The steps of all ranks together, so that a total is that of one step on one rank."""
     device: str | None
     warnings: list[str]
+    is_marked: bool
+
+    @property
+    def calls_a_step(self) -> float:
+        return sum(map(len, self.times.values())) / self.steps
 
 
 def compare_traces(
@@ -43,8 +50,15 @@ def compare_traces(
     old_s, new_s = (sum(row[f"{side}_total_time_s"] for row in rows) for side in ("old", "new"))
     drift = DRIFTS["profiler"]
     change = Change.between(Run(old_s, [old_s], drift), Run(new_s, [new_s], drift))
-    is_slower = change.verdict(threshold) == "slower"
-    is_unsure = change.verdict(threshold) == "inconclusive"
+    fewer, more = sorted(each.calls_a_step for each in traces)
+    is_uneven = before.is_marked != after.is_marked and more > _MORE_CALLS * fewer
+    verdict = "inconclusive" if is_uneven else change.verdict(threshold)
+    is_slower, is_unsure = verdict == "slower", verdict == "inconclusive"
+    doubt = (
+        f"{new if before.is_marked else old} marks no steps and is taken as one, but the two "
+        "differ "
+        "much in their ops, so this is inconclusive; profile both with a schedule."
+    )
     fails = is_slower or (strict and is_unsure)
     moved = f"from {display.seconds(old_s)} to {display.seconds(new_s)} ({change.share:+.1%})"
     totals = {"old_total_time_s": old_s, "new_total_time_s": new_s, "time_change": change.share}
@@ -71,6 +85,7 @@ def compare_traces(
             chart=change_chart(map(_bar, rows), "ms"),
         ),
         warnings=[f"The two differ in {mismatch}."] * bool(mismatch)
+        + [doubt] * is_uneven
         + before.warnings
         + after.warnings,
         failures=[f"the kernels' time goes {moved}"] * fails,
@@ -79,15 +94,21 @@ def compare_traces(
 
 def _read(path: FilePath) -> _Side:
     times, names = defaultdict(list), dict[object, tuple[object, ...]]()
-    steps, device, warnings = 0, None, list[str]()
+    steps, device, warnings, is_marked = 0, None, list[str](), True
     for rank in read_ranks(path):
         steps, device = steps + (len(rank.host.steps) or 1), rank.timeline.card.name
         warnings += rank.timeline.warnings
-        for call in rank.calls:
+        # Kernels from before the first step, and those of a step that was cut short, are left out.
+        whole = {step.number for step in rank.host.steps}
+        is_marked &= bool(whole)
+        calls = dropwhile(lambda call, own=whole: own and call.step not in own, rank.calls)  # type: ignore[misc]
+        for call in (
+            call for call in calls if not whole or call.step is None or call.step in whole
+        ):
             if call.identity not in names:
                 names[call.identity] = tuple(map(call.record.get, _NAMING))
             times[names[call.identity]].append(max(call.time_s or 0, 1e-12))
-    return _Side(times, steps, device, list(dict.fromkeys(warnings)))
+    return _Side(times, steps, device, list(dict.fromkeys(warnings)), is_marked)
 
 
 def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) -> Row:
@@ -110,6 +131,6 @@ def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) 
 def _bar(row: Row) -> ChangeBar:
     old_s, new_s = row["old_total_time_s"], row["new_total_time_s"]
     low, high = (1e3 * old_s * (row[f"{end}_change"] or 0) for end in ("low", "high"))
-    name = row["name"] + f" ({row['phase']})" * (row["phase"] not in (None, "forward"))
+    name = f"{row['phase']}: " * (row["phase"] not in (None, "forward")) + row["name"]
     noise = (low, high) if old_s and new_s else None
     return ChangeBar(name, row["verdict"], old_s, new_s, 1e3 * (new_s - old_s), noise)

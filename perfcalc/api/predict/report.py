@@ -114,7 +114,12 @@ def verdict(runs: list[ChipEstimates], summary: Row) -> str:
         return (
             f"The estimates are off by {display.percent(summary['mean_error'])} on average, and "
             f"their range holds {display.percent(summary['in_range_share'])} of the times"
-            + (f"; {beaten:,} beat the bound, so check the chip and the units." if beaten else ".")
+            + (
+                f"; {beaten:,} beat the bound, as only data in the L2 can; if they are large, "
+                "check the chip and the units."
+                if beaten
+                else "."
+            )
         )
     (run,) = runs
     ratio = display.times(summary["total_estimate_s"] / summary["total_bound_s"])

@@ -30,11 +30,14 @@ def trace(
         raise InputError("file: name a trace, or a folder of them")
     ranks, cards, world_size, pricer = list[RankProfile](), list[Card](), 0, None
     warnings: dict[str, list[str]] = {}
+    unnamed: dict[int, str] = {}
     for rank in read_ranks(*files):
         timeline = rank.timeline
         if not cards and (spec := named or find_chip(timeline.card.name or "")):
             pricer = Pricer(calibration_of(spec))
         cards.append(timeline.card)
+        if timeline.rank is None:
+            unnamed[rank.number] = rank.calls[0].origin
         world_size = max(world_size, timeline.world_size or 0)
         for text in timeline.warnings:
             warnings.setdefault(text.removeprefix(rank.calls[0].origin), []).append(text)
@@ -47,6 +50,13 @@ def trace(
             f"The job has {world_size:,} ranks, and these traces hold {len(ranks):,}; a rank that "
             "is "
             "missing may be the straggler, and a collective's time includes the wait for it."
+        )
+    if len(set(unnamed.values())) > 1:
+        number = job.straggler if job.straggler in unnamed else min(unnamed)
+        found.append(
+            "These traces name no rank, so they are numbered in the order of their names, and "
+            f"rank {number} is {unnamed[number]}. If they are cycles of one process, give only "
+            "one."
         )
     name = str(files[0]) + f" and {len(files) - 1:,} more" * (len(files) > 1)
     return build_report(job, by, name, cards[0].name, found)

@@ -15,6 +15,7 @@ from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.kinds import kind_of
 from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.custom import HostCopy
 
 _WITH_IDLE = ("source", "range", "step", "kind", "rank")
 GROUPS = ("shape", "op", "module", "phase", "kernel", *_WITH_IDLE, "idle")
@@ -49,6 +50,7 @@ def build_report(
             notes=[
                 *step_view.rest_note(rows),
                 *_link_notes(job),
+                *["A call is one op, which may launch several kernels."] * (by == "step"),
                 *[
                     "Rows count idle time from the first step's mark, and the summary from the "
                     "first kernel."
@@ -59,7 +61,7 @@ def build_report(
             later_chart=lambda: _chart(job, by),
             pictures=lambda: [timeline(job), *step_charts.flame_graphs(job.costs), *_roof(job)],
             subjects=[
-                [f"rank {job.straggler}"] if each.kind == "straggler" else names
+                [f"rank {number}" for number in job.late] if each.kind == "straggler" else names
                 for each, names in zip(
                     job.advice, step_view.advice_subjects(job.advice), strict=True
                 )
@@ -128,20 +130,18 @@ def _groups_of(gap: Gap, by: str) -> tuple[Any, ...]:
 
 
 def _idle_rows(job: ProfiledJob) -> list[Row]:
-    """A row for each cause and source, with the innermost range that most of it falls in."""
+    """A row for each cause and source, or range where there is no source."""
     gaps = [gap for rank in job.ranks for gap in rank.gaps]
-    by_range = largest_first(
-        ((g.cause, g.place.source, g.place.ranges[-1:]), g.idle_s) for g in gaps
+    places = largest_first(
+        ((g.cause, g.place.source, (None, *g.place.ranges)[-1]), g.idle_s) for g in gaps
     )
-    ranges = {(cause, source): (*inside, None)[0] for cause, source, inside in reversed(by_range)}
-    idle_s, total_s = (
-        largest_first((key[:2], s) for key, s in by_range.items()),
-        sum(by_range.values()),
-    )
-    return [
-        {"cause": key[0], "source": key[1], "range": ranges[key], "idle_s": s, "share": s / total_s}
-        for key, s in idle_s.items()
-    ]
+    rows, total_s = dict[object, Row](), sum(places.values())
+    for (cause, source, name), idle_s in places.items():  # so a source gets its longest range
+        labels = {"cause": cause, "source": source, "range": name}
+        row = rows.setdefault((cause, source or name), {**labels, "idle_s": 0.0})
+        row["idle_s"] += idle_s
+        row["share"] = row["idle_s"] / total_s
+    return sorted(rows.values(), key=lambda row: -row["idle_s"])
 
 
 def _link_notes(job: ProfiledJob) -> Iterator[str]:
@@ -189,6 +189,8 @@ def _warnings(job: ProfiledJob, by: str, name: str, summary: Row) -> Iterator[st
             "ranks "
             "recorded different numbers of them; profile the same steps on every rank."
         )
+    if len({rank.steps for rank in job.ranks}) > 1:
+        yield "The ranks recorded different numbers of steps, so some waiting is not seen."
     if job.advice and (unexplained := _unexplained(job)):
         yield f"The {unexplained}."
     has_sources = any(call.source for call in calls) or any(g.place.source for g in job.shown.gaps)
@@ -226,8 +228,9 @@ def _verdict(job: ProfiledJob, summary: Row) -> str:
         summary["counted_share"],
     )
     rest = step_view.first_remedy(job.advice) if job.advice else _nothing_to_advise(job, summary)
-    if job.advice and job.activity.idle_s > _WORTH_NAMING * job.activity.span_s:
-        rest = f"the GPU idles for {display.seconds(job.activity.idle_s)}; {rest}"
+    idle_s = sum(gap.idle_s for gap in job.shown.gaps)
+    if job.advice and len(job.ranks) == 1 and idle_s > _WORTH_NAMING * job.activity.span_s:
+        rest = f"in all, the GPU waits for {display.seconds(idle_s)}; {rest}"
     if not summary["total_bound_s"]:
         return f"{took}, with no bound to hold that against; {rest}."
     ratio = display.times(sum(c.spent_s for c in job.costs if c.each) / summary["total_bound_s"])
@@ -256,8 +259,12 @@ def _nothing_to_advise(job: ProfiledJob, summary: Row) -> str:
     """Only a trace that is well seen may be said to need no change."""
     if unexplained := _unexplained(job):
         return f"the {unexplained}"
-    if not summary["total_bound_s"] or summary["counted_share"] < _HALF_SEEN:
+    copies_s = sum(c.spent_s for c in job.costs if c.call and isinstance(c.call.op, HostCopy))
+    if (share := copies_s / summary["total_time_s"]) > _HALF_SEEN:
         return (
-            "too little is counted to say what would help, and the warnings say how to learn more"
+            f"{display.percent(share)} of it is copies between the host and the GPU, so copy "
+            "less, or beside compute on another stream"
         )
+    if not summary["total_bound_s"] or summary["counted_share"] < _HALF_SEEN:
+        return "too little is known to say what would help, and the warnings say how to learn more"
     return step_view.first_remedy([])

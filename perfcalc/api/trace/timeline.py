@@ -6,11 +6,24 @@ from typing import NamedTuple
 
 from perfcalc import display
 from perfcalc.models.step.job import ProfiledJob, RankProfile
-from perfcalc.report.chart import BLUE, GREEN, GREY, ORANGE, RED, Chart, LaneBlock, Series
+from perfcalc.report.chart import (
+    BLUE,
+    DARK,
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    RED,
+    SKY,
+    Chart,
+    LaneBlock,
+    Series,
+)
 from perfcalc.workloads.kinds import kind_of_name
 from perfcalc.workloads.workload import Role
 
-_COLOURS = {"host": GREY, "communication": GREEN, "copies": ORANGE, "compute": BLUE, "idle": RED}
+_COLOURS = {"host": GREY, "communication": GREEN, "copies": ORANGE, "compute": BLUE, "idle": DARK}
+_CAUSES = {"host_work": RED, "sync": PURPLE, "allocation": ORANGE, "launches": SKY}
 _LANE_BLOCKS, _ALL_RANKS_BLOCKS = 800, 2400
 """A lane is cut into about this many blocks, and the other ranks' lanes share the second number."""
 _SHORT_BLOCKS, _DEEPEST_RANGE = 8, 3
@@ -36,11 +49,7 @@ def timeline(job: ProfiledJob) -> Chart:
     lanes, blocks = dict[str, int](), defaultdict(list)
     for rank, own, (start_us, end_us) in zip(ranks, events, windows_us, strict=True):
         is_shown, prefix = rank is job.shown, f"rank {rank.number}" * (len(ranks) > 1)
-        parts = [
-            (kind, kind, own[kind])
-            for kind in _COLOURS
-            if own[kind] and (is_shown or kind != "idle")
-        ]
+        parts = [(kind, kind, own[kind]) for kind in _COLOURS if own[kind]]
         if is_shown:
             ranges = _by_depth(rank, start_us, end_us)
             parts[:0] = [
@@ -51,8 +60,14 @@ def timeline(job: ProfiledJob) -> Chart:
             lane = lanes.setdefault(f"{prefix} {name * is_shown}".strip(), len(lanes))
             origin_us = first_us if has_one_clock else start_us
             for group in _merged(spans, span_us / count):
-                blocks[kind].append(_block(group, kind, lane, origin_us, span_us, prefix))
-    series = [Series(k, colour=_COLOURS[k], blocks=blocks[k]) for k in _COLOURS if blocks[k]]
+                block, longest = _block(group, kind, lane, origin_us, span_us, prefix)
+                blocks[kind, longest * (kind == "idle")].append(block)
+    series = [
+        Series(
+            f"{kind}: {cause}".rstrip(": "), colour=_CAUSES.get(cause, _COLOURS[kind]), blocks=own
+        )
+        for (kind, cause), own in blocks.items()
+    ]
     return Chart("ms", "", series, lanes=list(lanes), title="When the GPU works, and why it waits")
 
 
@@ -105,7 +120,8 @@ def _merged(events: Iterable[_Event], least_us: float) -> Iterator[list[_Event]]
 
 def _block(
     group: list[_Event], kind: str, lane: int, origin_us: float, span_us: float, rank: str
-) -> LaneBlock:
+) -> tuple[LaneBlock, str]:
+    """It also returns the name of what takes most of the block's time."""
     start_us, width_us = group[0].start_us, max(each.end_us for each in group) - group[0].start_us
     spent_us = Counter[tuple[str, str | None]]()
     for each in group:
@@ -115,7 +131,7 @@ def _block(
     took += f" in {len(group):,} parts" * (len(group) > 1) + ", mostly this" * (len(spent_us) > 1)
     place = source and source.rpartition(" ")[2]
     label = f"{name}: {place}" if kind == "idle" and place else display.op_sizes(name)
-    return LaneBlock(
+    block = LaneBlock(
         lane,
         round((start_us - origin_us) / 1e3, 5),
         round(width_us / 1e3, 5),
@@ -123,3 +139,4 @@ def _block(
         "\n".join(filter(None, (f"{kind}: {name}", source, took, rank))),
         min(1, total_us / (width_us or 1)),
     )
+    return block, name

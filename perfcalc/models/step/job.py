@@ -24,7 +24,7 @@ from perfcalc.workloads.workload import OpCall, Role
 
 _MOST_UNSEEN_SHARE = 0.2
 """With more of the time than this in products that are not counted, an MFU would mislead."""
-_MORE_WORK = 1.05
+_MORE_WORK, _MOST_NAMED = 1.05, 8
 
 
 @dataclass
@@ -58,7 +58,7 @@ class RankProfile:
 
     @property
     def step_s(self) -> float | None:
-        return self.total_s and self.total_s / (self.steps or 1)
+        return self.total_s and self.each_step(self.total_s)
 
     @property
     def waiting_s(self) -> float:
@@ -66,7 +66,14 @@ class RankProfile:
 
     @property
     def computing_s(self) -> float:
-        return self.activity.busy_s - self.activity.exposed_communication_s
+        return self.each_step(self.activity.busy_s - self.activity.exposed_communication_s)
+
+    @property
+    def host_s(self) -> float:
+        return self.each_step(sum(gap.idle_s for gap in self.gaps if gap.cause != DEVICE))
+
+    def each_step(self, total: float) -> float:
+        return total / (self.steps or 1)
 
 
 class ProfiledJob:
@@ -78,7 +85,8 @@ class ProfiledJob:
         self.ranks, self.pricer = sorted(ranks, key=lambda rank: rank.number), pricer
         self.matching = match_collectives({rank.number: rank.calls for rank in self.ranks})
         self.activity = summed(rank.activity for rank in self.ranks)
-        self.straggler = self.matching.straggler(self.activity.span_s / len(self.ranks))
+        self.late, self._delay_s = self.matching.stragglers(self.activity.span_s / len(self.ranks))
+        self.straggler = self.late[0] if self.late else None
         calls = [call for rank in self.ranks for call in rank.calls]
         self.costs = pricer.costs(calls) if pricer else list(map(unpriced, calls))
         self.miscounted: list[Cost] = []
@@ -128,11 +136,10 @@ class ProfiledJob:
     def advice(self) -> list[Advice]:
         costs = [cost for cost in self.costs if cost.call and cost.call.rank == self.shown.number]
         found = list(advisor.on_ops(costs, self.pricer)) if self.pricer else []
-        found += [
-            advisor.on_communication(self.shown.activity, costs),
-            *self._on_the_straggler(costs),
-        ]
-        return advisor.worth_giving([*found, *self._stalls()], self.clock_s)
+        found.append(advisor.on_communication(self.shown.activity, costs))
+        stalls = list(self._stalls())
+        found += self._on_the_straggler(costs, stalls)
+        return advisor.worth_giving([*found, *stalls], self.clock_s)
 
     def _stalls(self) -> Iterator[Advice]:
         """Ranks run the same code, so a cure is named once, with the rank if not all need it."""
@@ -144,44 +151,59 @@ class ProfiledJob:
                 )
         for own in alike.values():
             largest = max(own, key=lambda each: each.gain_s)
-            yield largest._replace(rank=None) if len(own) == len(self.ranks) else largest
+            stalled = [each.rank for each in own]
+            if len(own) == len(self.ranks):
+                yield largest._replace(rank=None)
+                continue
+            # The job gains no more than the other ranks spend waiting.
+            waits_s = [s for rank, s in self.matching.waits_s.items() if rank not in stalled]
+            gain_s = min(sum(each.gain_s for each in own), *waits_s) if waits_s else largest.gain_s
+            together = f". Cure it on {_named(stalled)} together" * (len(own) > 1)
+            yield largest._replace(
+                advice=largest.advice + together, after_s=largest.before_s - gain_s
+            )
 
-    def _on_the_straggler(self, costs: Sequence[Cost]) -> Iterator[Advice]:
-        if self.straggler is None:
+    def _on_the_straggler(self, costs: Sequence[Cost], stalls: list[Advice]) -> Iterator[Advice]:
+        if not self.late:
             return
-        late, others = self.shown, [rank for rank in self.ranks if rank is not self.shown]
+        late, others = self.shown, [rank for rank in self.ranks if rank.number not in self.late]
         usual = sorted(others, key=lambda rank: rank.computing_s)[len(others) // 2]
-        slower_s, idler_s = late.computing_s - usual.computing_s, _host_s(late) - _host_s(usual)
-        delay_s, place = self.matching.delays_s[late.number], advisor.commonest_place(costs)
-        why = (
-            f"its kernels take {display.times(late.computing_s / (usual.computing_s or 1))} as long"
-        )
-        if max(slower_s, idler_s) < delay_s / 4:
+        slower_s, idler_s = late.computing_s - usual.computing_s, late.host_s - usual.host_s
+        who, place = _named(self.late), advisor.commonest_place(costs)
+        late_flops, usual_flops = (x.each_step(matrix_flops(x.calls)) for x in (late, usual))
+        slower = display.times(late.computing_s / (usual.computing_s or 1))
+        if max(slower_s, idler_s) < late.each_step(self._delay_s) / 4:
             text, place = (
-                f"Find why rank {late.number} is late: neither its kernels nor its host show it",
+                f"Find what delays {who}: neither the kernels nor the host show it",
                 Place(),
             )
         elif idler_s > slower_s:
             place = _idlest_place(late, usual)
             text = (
-                f"Speed up the host of rank {late.number}: its GPU idles "
-                f"{display.seconds(idler_s)} longer than the others', which wait for it"
+                f"Speed up the host of {who}: the GPU idles {display.seconds(idler_s)} a step "
+                "longer than the others, which wait"
             )
-        elif matrix_flops(late.calls) > _MORE_WORK * matrix_flops(usual.calls):
+            if any(each.rank in self.late and each.place.source == place.source for each in stalls):
+                text += ". This is the same time as that rank's stall, and the gains do not add up"
+        elif late_flops > _MORE_WORK * usual_flops:
             text = (
-                f"Even out the work of rank {late.number}: it has more FLOPs than the others, so "
-                f"{why}, and they wait for it"
+                f"Even out the work of {who}: with more FLOPs, the kernels take {slower} as long "
+                "as on the other ranks, which wait"
             )
         else:
             text = (
-                f"Check the GPU of rank {late.number} for throttling or uneven work: {why} as the "
-                "others', which wait for its slow kernels"
+                f"Check the GPU of {who} for throttling or uneven work: slow kernels take "
+                f"{slower} as long as on the other ranks, which wait"
             )
-        yield Advice("straggler", text, self.clock_s, self.clock_s - delay_s, place)
+        yield Advice("straggler", text, self.clock_s, self.clock_s - self._delay_s, place)
 
 
-def _host_s(rank: RankProfile) -> float:
-    return sum(gap.idle_s for gap in rank.gaps if gap.cause != DEVICE)
+def _named(ranks: Sequence[int | None]) -> str:
+    shown = [
+        *map(str, ranks[:_MOST_NAMED]),
+        *[f"{len(ranks) - _MOST_NAMED} more"] * (len(ranks) > _MOST_NAMED),
+    ]
+    return f"rank{'s' * (len(ranks) > 1)} {display.listing(shown)}"
 
 
 def _idlest_place(late: RankProfile, usual: RankProfile) -> Place:

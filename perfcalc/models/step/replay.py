@@ -1,6 +1,7 @@
 """Plays a profile's launches against the GPU's queue again: with no profiler, and with a cure."""
 
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 
 from perfcalc.models.step.idle import IdleAnalysis, Turn
 
@@ -19,7 +20,8 @@ class Replay:
         turns, (first_us, last_us) = analysis.turns, analysis.window_us
         self.turn_of = {id(k): index for index, turn in enumerate(turns) for k in turn.call.kernels}
         gpu_us, index = [0.0] * len(turns), 0
-        for kernel in analysis.kernels:
+        # Kernels before the first launched one are left over from an earlier step.
+        for kernel in dropwhile(lambda each: id(each) not in self.turn_of, analysis.kernels):
             if id(kernel) in self.turn_of or first_us <= kernel.start_us < last_us:
                 # A kernel whose launch was not recorded runs with the one before it.
                 index = self.turn_of.get(id(kernel), index)

@@ -1,19 +1,23 @@
 """A cure for each cause of idling. Its gain is what a replay of the step saves with it."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from perfcalc import display
 from perfcalc.models.links import has_link
 from perfcalc.models.step.advice import Advice, graph_advice
 from perfcalc.models.step.costs import Pricer, total_s
-from perfcalc.models.step.idle import HOST_WORK, IdleAnalysis, Turn
+from perfcalc.models.step.idle import HOST_WORK, HostStretch, IdleAnalysis, Turn
 from perfcalc.models.step.replay import Cure, Replay
 from perfcalc.models.totals import largest_first
 from perfcalc.workloads.ops.custom import HostCopy
-from perfcalc.workloads.timeline import Place
+from perfcalc.workloads.timeline import Place, SpanKind
 from perfcalc.workloads.workload import OpCall
 
 _MOST_TRIED = 4
@@ -21,6 +25,29 @@ _LEAST_SHARE, _LEAST_GRAPH_SHARE = 0.03, 0.1
 """The host's time with no profiler is only estimated, so a smaller gain could be an error."""
 _PINNED_BYTES_PER_S = 25e9
 """Assumed for a card whose spec has no link to its host: what PCIe 4 reaches."""
+_LONG_US, _START_UP_US = 250, 200_000
+"""No call into the driver takes as long as the second, once its libraries have been loaded."""
+_WARM_UP = "Profile after a warm-up step"
+_PLANNING = (
+    "Keep shapes fixed, or use another backend: {} works on the host for long before it launches, "
+    "as a library does when it plans for a new shape"
+)
+_KNOWN_STALLS = {
+    r"_dynamo/convert_frame|_inductor/(compile_fx|codecache)|triton/compiler/|autotuner.*bench": (
+        "Profile after compiling, or keep shapes fixed so that nothing recompiles: the GPU waits "
+        "for the compiler"
+    ),
+    r"torch/serialization.*save|distributed/checkpoint|safetensors.*save": (
+        "Save checkpoints less often, or in the background: the GPU waits for one to be written"
+    ),
+    r"built-in function collect>": (
+        "Collect garbage less often, or call gc.freeze() first: the GPU waits for the collector"
+    ),
+    r"distributed_c10d.*(barrier|_object)": (
+        "Drop the barrier or the exchange of objects, or find the late rank: the host waits for "
+        "the other ranks"
+    ),
+}
 
 
 Remedy = tuple[str, str, Place, Cure]
@@ -56,10 +83,41 @@ def _key(place: Place) -> object:
 def _host_work(analysis: IdleAnalysis) -> Iterator[Remedy]:
     owned = defaultdict(list)
     for piece in (each for own in analysis.pieces for each in own if each.cause == HOST_WORK):
-        owned[piece.owner].append((piece.place, piece.end_us - piece.start_us))
-    for owner in sorted(owned, key=lambda x: -sum(us for _, us in owned[x]))[:_MOST_TRIED]:
-        place = _commonest(owned[owner])
-        yield "host_work", _on_host_work(owner, place), place, partial(_without_work, owner)
+        owned[piece.owner].append(piece)
+    for owner in sorted(owned, key=lambda x: -sum(p.end_us - p.start_us for p in owned[x]))[
+        :_MOST_TRIED
+    ]:
+        own, steps = owned[owner], analysis.host.steps
+        place = _commonest((each.place, each.end_us - each.start_us) for each in own)
+        text = _on_a_known_stall(analysis, own) or _on_host_work(owner, place)
+        hit = sum(any(s.start_us <= each.start_us < s.end_us for each in own) for s in steps)
+        text += f", in {hit} of {len(steps)} steps" * (0 < hit < len(steps))
+        yield "host_work", text, place, partial(_without_work, owner)
+
+
+def _on_a_known_stall(analysis: IdleAnalysis, stretches: list[HostStretch]) -> str | None:
+    """The cure for a library's call that fills most of these stretches, if one does."""
+    starts_us, ends_us = np.array([each[:2] for each in stretches]).T
+    launching = {id(call.place.op) for call in analysis.calls if call.kernels}
+    spans = defaultdict(list)
+    for span in (each for each in analysis.host.spans if each.end_us - each.start_us > _LONG_US):
+        known = (text for name, text in _KNOWN_STALLS.items() if re.search(name, span.name))
+        if span.kind is SpanKind.FUNCTION and (text := next(known, None)):
+            spans[text].append(span)
+        elif span.kind is SpanKind.RUNTIME and span.end_us - span.start_us > _START_UP_US:
+            spans[f"{_WARM_UP}: the host is held up in {span.name}"].append(span)
+        elif id(span) in launching:
+            spans[_PLANNING.format(span.name)].append(span)
+    for text, own in sorted(spans.items(), key=lambda item: item[1][0].kind):
+        inside_us, reached_us = 0.0, -math.inf
+        for span in own:
+            start_us, reached_us = max(span.start_us, reached_us), max(span.end_us, reached_us)
+            inside_us += (
+                (np.minimum(ends_us, reached_us) - np.maximum(starts_us, start_us)).clip(0).sum()
+            )
+        if inside_us > (ends_us - starts_us).sum() / 2:
+            return text
+    return None
 
 
 def _on_host_work(owner: str | None, place: Place) -> str:
@@ -72,11 +130,12 @@ def _on_host_work(owner: str | None, place: Place) -> str:
         return f"Cut the host's own work in the {place.phase} phase: it launches nothing for long"
     if not place.source:
         return (
-            "Find what else the host does, and move that to workers: it launches nothing for long"
+            "Find what else the host does, and if it loads data, do that in workers: it launches "
+            "nothing for long"
         )
     return (
-        f"Move {what} to another process, as a DataLoader's workers load data, or call it less "
-        "often: it launches nothing for long, and the GPU runs dry"
+        f"Cut the host's work in {what}, or if it prepares data, move it to a DataLoader's "
+        "workers: it launches nothing for long"
     )
 
 
@@ -94,7 +153,9 @@ def _allocation(analysis: IdleAnalysis) -> Iterator[Remedy]:
         "Profile after the allocator has warmed up, or keep shapes fixed: it asks the driver for "
         "memory"
     )
-    if freeing and all(turn.call.place.op for turn in freeing):
+    if 2 * sum(x.own_us for x in turns if x.own_us > _START_UP_US) > sum(x.own_us for x in turns):
+        text = f"{_WARM_UP}: a few calls into the driver take as long as loading a library does"
+    elif freeing and all(turn.call.place.op for turn in freeing):
         text = (
             "Use less memory, or set expandable_segments: the allocator frees its cache to make "
             "room"

@@ -64,14 +64,17 @@ def read_ranks(*given: FilePath) -> Iterator[Rank]:
 
 def read_trace_ops(path: FilePath) -> Workload:
     """The counted ops of every rank, the longest in all first."""
-    step, warnings, chip = [], list[str](), None
+    step, warnings, chip, steps = [], list[str](), None, 0
     for rank in read_ranks(path):
         step += rank.calls
+        steps += len(rank.host.steps) or 1
         warnings += rank.timeline.warnings
         chip = chip or find_chip(rank.timeline.card.name or "")
     if not (calls := merged_calls(step)):
         cause = warnings[-1].rstrip(".") if warnings else f"{path}: it has only custom kernels"
         raise InputError(f"no op can be counted in {cause}")
+    if steps > 1:
+        warnings.append(f"{path}: totals are of {steps:,} steps together, counting each rank's.")
     calls.sort(key=lambda call: -call.calls * (call.time_s or 0))
     left_s = sum(call.time_s or 0 for call in step if not call.is_counted)
     if share := left_s / sum(call.time_s or 0 for call in step):
@@ -171,6 +174,9 @@ def _with_work(timelines: list[Timeline], path: Path) -> list[Timeline]:
 
 def _rank(timeline: Timeline, path: Path, taken: dict[int, Path]) -> Rank:
     """A rank that its file does not name gets the lowest number that is free."""
+    named = re.search(r"rank\D?(\d{1,6})(?!\d)", path.name, re.IGNORECASE)
+    if timeline.rank is None and named and int(named[1]) not in taken:
+        timeline.rank = int(named[1])
     number = timeline.rank
     if number in taken:
         raise InputError(

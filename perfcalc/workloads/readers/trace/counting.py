@@ -44,7 +44,7 @@ def calls_of(
         kernels, place = launch.kernels, launch.place or Place()
         main = max(kernels, key=lambda kernel: kernel.duration_us)
         sizes = sum(kernel.blocks for kernel in kernels), main.bytes, launch.gradients
-        about = place.op and (place.op.name, id(place.op.recorded))
+        about = place.op and (place.op.name, id(place.op.recorded)), _nccl_range(launch)
         if (key := (about, main.name, sizes, main.message and str(main.message))) not in known:
             known[key] = _work(launch, place.op, main, is_past_ampere)
         op, dtype, role = known[key]
@@ -68,11 +68,18 @@ def calls_of(
         )
 
 
+def _nccl_range(launch: Launch) -> str | None:
+    ranges = launch.place.ranges if launch.place else ()
+    return ranges[-1] if ranges and ranges[-1].startswith("nccl:") else None
+
+
 def _work(launch: Launch, op: Span | None, main: KernelRun, is_past_ampere: bool) -> Work:
     name, recorded = (op.name, op.recorded or {}) if op else ("", {})
     is_copy = kind_of_name(main.name) == "copy" and not main.message
     if kind_of_name(main.name) == "communication" or (_SENDING_OP.match(name) and not is_copy):
-        return *_collective(main.message or recorded, f"{name} {main.name}"), Role.EXCHANGE
+        # An old NCCL gives all its kernels one name, but PyTorch's range names the collective.
+        called = _nccl_range(launch) or f"{name} {main.name}"
+        return *_collective(main.message or recorded, called), Role.EXCHANGE
     with suppress(ArithmeticError, LookupError, TypeError, ValueError):  # odd arguments
         if found := _count(launch, name, recorded, main):
             return *_as_it_ran(found, launch.kernels, is_past_ampere), Role.LAYER

@@ -34,6 +34,7 @@ _ALLOCATES = re.compile(
 )
 _TICK_US = 1e-4  # a span that starts as another ends lies beside it, and not inside
 _DEEPEST = 64
+_WHOLE_SHARE = 0.9
 _STUB_SHARE = 0.05
 """A step with fewer kernels than this share of the others' was cut short by the profile's end."""
 
@@ -58,9 +59,11 @@ def joined(timeline: Timeline) -> tuple[list[Launch], HostActivity]:
     marks = list({mark.number: mark for mark in marks}.values())
     starts_us = [mark.start_us for mark in marks]
     launches = list(walk.launches.values())
+    # A kernel that runs before any launched one is left over from before the first step.
+    first_us = min((launch.kernels[0].start_us for launch in launches), default=-math.inf)
     for kernel in (kernel for kernels in walk.unlaunched.values() for kernel in kernels):
         mark = marks[index - 1] if (index := bisect_right(starts_us, kernel.start_us)) else None
-        is_inside = mark and kernel.start_us <= mark.end_us
+        is_inside = mark and first_us <= kernel.start_us <= mark.end_us
         launches.append(Launch([kernel], Place(step=mark.number) if mark and is_inside else None))
     launches.sort(key=lambda launch: launch.kernels[0].start_us)
     steps = _real_steps(marks, launches, timeline)
@@ -200,16 +203,34 @@ class _Walk:
             launch.kernels.extend(kernels)
 
 
+def _ends_short(marks: list[Span], sizes: list[int], timeline: Timeline) -> bool:
+    """Whether the last step is a stub, has less work than equal steps before, or lost kernels."""
+    *earlier, last = sizes
+    is_regular = len(earlier) > 1 and earlier[-1] == earlier[-2]
+    if last < (
+        _WHOLE_SHARE * earlier[-1] if is_regular else _STUB_SHARE * statistics.median(earlier)
+    ):
+        return True
+    spans = (span for own in timeline.threads.values() for span in own)
+    calls_us = sorted(
+        s.start_us for s in spans if s.kind is SpanKind.RUNTIME and "Launch" in s.name
+    )
+    before, now = (
+        bisect_right(calls_us, m.end_us) - bisect_right(calls_us, m.start_us) for m in marks[-2:]
+    )
+    return last < _WHOLE_SHARE * earlier[-1] and now >= before > 0
+
+
 def _real_steps(marks: list[Span], launches: list[Launch], timeline: Timeline) -> list[Span]:
     counts = Counter(launch.place.step for launch in launches if launch.place)
     if not (sizes := [counts[mark.number] for mark in marks if counts[mark.number]]):
         return []
     real = [mark for mark in marks if counts[mark.number]]
-    if len(real) > 1 and sizes[-1] < _STUB_SHARE * statistics.median(sizes[:-1]):
+    if len(real) > 1 and _ends_short(real, sizes, timeline):
         real.pop()
     if empty := [str(mark.number) for mark in marks if mark not in real]:
         timeline.warnings.append(
             f"{'steps' if empty[1:] else 'step'} {display.listing(empty[:5])} "
-            f"{'are' if empty[1:] else 'is'} empty, or nearly so, and not counted among the steps"
+            f"{'are' if empty[1:] else 'is'} empty or cut short, and not counted among the steps"
         )
     return real

@@ -1,6 +1,7 @@
 """Arguments that several commands read the same way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.units import MAX_COUNT, parse_count, split_list
 
 if TYPE_CHECKING:  # `peak` starts without the ops
+    from perfcalc.hardware.changes import Settings
     from perfcalc.workloads.workload import OpCall, Workload
 
 Chips = ChipLike | Iterable[ChipLike] | None
@@ -20,8 +22,17 @@ Chips = ChipLike | Iterable[ChipLike] | None
 _MOST_ROWS = 250_000
 
 
-def load_chip(chip: ChipLike) -> Chip:
-    """A chip by any spelling of its name, from a YAML spec's path, or `auto` for the GPU here."""
+def load_chip(chip: ChipLike, *, set: "Settings | None" = None) -> Chip:
+    """Loads a chip by any spelling of its name, from a YAML spec, or as `auto`: the GPU here.
+
+    `set` changes figures as `--set` does, and adds them to the name: `set={"cores": "2x"}`.
+    """
+    if set:
+        from perfcalc.hardware.changes import with_settings
+
+        changed = with_settings(own := load_chip(chip), set)
+        text = f" ({', '.join(changed.changes[len(own.changes) :])})"
+        return replace(changed, name=own.name + text, title=own.title + text)
     if isinstance(chip, str) and chip.strip().lower() == "auto":
         from perfcalc.api.common.device_checks import present_chip
 
@@ -30,7 +41,7 @@ def load_chip(chip: ChipLike) -> Chip:
 
 
 def or_present(chip: Any, measure: bool) -> Any:
-    """What is measured needs no name."""
+    """With `--measure` and no name, the chip is the GPU that is present."""
     if not measure or split_list(chip):
         return chip
     from perfcalc.api.common.device_checks import present_chip
@@ -59,7 +70,7 @@ def one_chip(name: Chips) -> Chip:
 
 
 def gpu(name: Chips, command: str) -> Chip:
-    """A chip for a model of SMs and their shared memory."""
+    """Loads one chip, which must have SMs and shared memory."""
     chip = one_chip(name)
     if chip.get("sm.smem") is None:
         raise InputError(
@@ -70,7 +81,7 @@ def gpu(name: Chips, command: str) -> Chip:
 
 
 def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, DType]], list[str]]:
-    """Those of several chips that have the data type, and a warning for each that does not."""
+    """Returns the chips that have the data type, and a warning for each that does not."""
     able = [chip for chip in chips if name is None or parse_dtype(name) in chip.dtypes] or chips
     warnings = [
         f"{chip.name} has no {parse_dtype(name).name} rate and is left out."
@@ -81,7 +92,7 @@ def chips_with_dtype(chips: list[Chip], name: object) -> tuple[list[tuple[Chip, 
 
 
 def with_dtypes(calls: "Iterable[OpCall]", chip: Chip, usual: DType) -> "list[OpCall]":
-    """Each with a data type that the chip has: its own, or else the usual one.
+    """Gives each call a data type that the chip has: its own, or else the usual one.
 
     Nobody typed the type of an op from a profile, so the nearest stands in for one that is lacking.
     """
@@ -109,8 +120,18 @@ def without_missing_links(workload: "Workload", chips: list[Chip]) -> "list[OpCa
     return list(compress(calls, kept))
 
 
-def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
+def stand_in_warnings(
+    calls: "Sequence[OpCall]", chip: Chip, usual: DType | None = None
+) -> list[str]:
+    """`usual` is the type of the calls that name none."""
+    products = {c.dtype or usual: c for c in calls if c.op.unit == "matrix"}
+    typed = (call._replace(dtype=dtype) for dtype, call in products.items())
+    unfit = (call.dtype_on(chip) for call in typed if chip.get("matrix.array"))
     return [
+        f"{chip.name}'s arrays have no {dtype.name} rate, so those products run on the vector unit."
+        for dtype in dict.fromkeys(unfit)
+        if not chip.peak_on("matrix", dtype)
+    ] + [
         f"{chip.name} has no {dtype.name} rate; those ops are taken in {call.dtype_on(chip).name}."
         for dtype, call in {call.dtype: call for call in calls if call.in_step}.items()
         if dtype and dtype not in chip.dtypes
@@ -118,7 +139,7 @@ def stand_in_warnings(calls: "Iterable[OpCall]", chip: Chip) -> list[str]:
 
 
 def too_large(calls: "list[OpCall]", chip: Chip, level: str = "dram") -> list[str]:
-    """A warning, if the largest op does not fit in that level of memory."""
+    """Returns a warning if the largest op does not fit in that level of memory."""
     room = chip.get({"dram": "memory.size", "l2": "l2.size", "smem": "sm.smem"}[level], 0)
     room *= chip.get("cores", 1) if level == "smem" else 1
     if not (calls and room) or (largest := max(calls, key=lambda call: call.bytes)).bytes <= room:

@@ -12,7 +12,13 @@ from perfcalc.models.links import Route, node_gpus, route
 from perfcalc.workloads.ops.collectives import Collective
 from perfcalc.workloads.workload import OpCall
 
-_LINKS = {"switch": "a switch", "mesh": "a mesh", "bridge": "a bridge", "pcie": "PCIe"}
+_LINKS = {
+    "switch": "a switch",
+    "mesh": "a mesh",
+    "torus": "a torus",
+    "bridge": "a bridge",
+    "pcie": "PCIe",
+}
 
 
 class LinkFlags(NamedTuple):
@@ -42,7 +48,7 @@ class LinkFlags(NamedTuple):
 
 
 def described(chip: Chip, op: Collective) -> str:
-    """The way that it takes, and the division that gives its bound."""
+    """Describes a collective's route, and the division that gives its bound."""
     way = route(chip, op.gpus, op.nodes)
     parts = [f"{way.local_gpus} cards on {_LINKS[way.kind]}"] * (way.local_gpus > 1)
     parts += [f"{way.nodes:,} nodes"] * (way.nodes > 1)
@@ -63,6 +69,8 @@ def link_warnings(chip: Chip, calls: Iterable[OpCall]) -> Iterator[str]:
     routes = routes_of(chip, calls)
     if routes:
         yield from chip.caveats(["link_bandwidth"])
+    if routes and not chip.get("sm.warp_size"):
+        yield f"{chip.name}'s collectives take NCCL's latencies, which its own links may well beat."
     if any(way.nodes > 1 for way in routes):
         rate = display.bandwidth(chip.need("link.network"))
         yield (

@@ -12,7 +12,7 @@ from perfcalc.files import FilePath
 from perfcalc.hardware.catalogue import calibration_of, find_alike, find_chip
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.costs import Pricer
-from perfcalc.models.step.job import Job, RankProfile
+from perfcalc.models.step.job import ProfiledJob, RankProfile
 from perfcalc.report.report import Report
 from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.timeline import Card
@@ -30,23 +30,33 @@ def trace(
         raise InputError("file: name a trace, or a folder of them")
     ranks, cards, world_size, pricer = list[RankProfile](), list[Card](), 0, None
     warnings: dict[str, list[str]] = {}
+    unnamed: dict[int, str] = {}
     for rank in read_ranks(*files):
         timeline = rank.timeline
         if not cards and (spec := named or find_chip(timeline.card.name or "")):
             pricer = Pricer(calibration_of(spec))
         cards.append(timeline.card)
+        if timeline.rank is None:
+            unnamed[rank.number] = rank.calls[0].origin
         world_size = max(world_size, timeline.world_size or 0)
         for text in timeline.warnings:
             warnings.setdefault(text.removeprefix(rank.calls[0].origin), []).append(text)
         ranks.append(RankProfile.of(rank, pricer))
     own = find_chip(cards[0].name or "")
-    job = Job(ranks, pricer, not (named and own) or named == own)
+    job = ProfiledJob(ranks, pricer, not (named and own) or named == own)
     found = [*_chip_warnings(cards, own, named), *map(_once, warnings.values())]
     if len(ranks) < world_size and (len(ranks) > 1 or job.activity.communication_s):
         found.append(
             f"The job has {world_size:,} ranks, and these traces hold {len(ranks):,}; a rank that "
             "is "
             "missing may be the straggler, and a collective's time includes the wait for it."
+        )
+    if len(set(unnamed.values())) > 1:
+        number = job.straggler if job.straggler in unnamed else min(unnamed)
+        found.append(
+            "These traces name no rank, so they are numbered in the order of their names, and "
+            f"rank {number} is {unnamed[number]}. If they are cycles of one process, give only "
+            "one."
         )
     name = str(files[0]) + f" and {len(files) - 1:,} more" * (len(files) > 1)
     return build_report(job, by, name, cards[0].name, found)

@@ -17,24 +17,29 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.gpu import Gpu
 from perfcalc.models.predict.estimators import collectives  # importing one fills ESTIMATORS
 from perfcalc.models.predict.general import GENERAL
+from perfcalc.models.predict.on_arrays import array_time, has_arrays
 from perfcalc.models.predict.walk import ESTIMATORS, Array, Constants, KernelModel, Walk, columns
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.collectives import Collective
+from perfcalc.workloads.ops.custom import HostCopy
 from perfcalc.workloads.workload import OpCall
 
 _PAST_THE_PROBE = 1.06
 _SHARED_ERROR = 0.6
-"""Assumed: the share of an op's range that is left once errors cancel over a step."""
+"""This share of an op's range is assumed to be left once errors cancel over a step."""
 _FIXED_LAUNCHES = 2
-"""Assumed: the part of a kernel's time that no faster chip shortens."""
+"""So many launches of a kernel's time are assumed not to shrink on a faster chip."""
+_REAL_OVER_IDEAL = 2
+"""A real compiler's code is assumed to take up to this multiple of an ideal schedule's time."""
+_SCHEDULE = Basis("ideal schedule", (), is_sustained=True)
 
 
-class Piece(NamedTuple):
-    """One kernel's share of an estimate."""
+class KernelPart(NamedTuple):
+    """A kernel's part is its share of an estimate, where an op runs as several kernels."""
 
     bound_s: float
     walk: Walk
-    """The walk of all the ops that share the kernel. This op is at `place` in it."""
+    """The walk is of all the ops that share the kernel, and `place` is this op's index in it."""
     place: int
     basis: Basis
 
@@ -55,9 +60,9 @@ class Estimate(NamedTuple):
     low_s: float
     high_s: float
     is_calibrated: bool
-    pieces: tuple[Piece, ...]
+    pieces: tuple[KernelPart, ...]
     matrix_s: float = 0
-    """The time for which the tensor cores are busy."""
+    """The tensor cores are busy for this long."""
     throttling_s: float = 0
 
     def throttled(self, added_share: float) -> "Estimate":
@@ -74,7 +79,7 @@ class Estimate(NamedTuple):
 
     @property
     def steps_s(self) -> dict[str, float]:
-        """The time that each cost adds to the bound, in order."""
+        """Returns what each cost adds to the bound, in order."""
         steps_s: dict[str, float] = defaultdict(float)
         if len(self.pieces) > 1:
             steps_s["separate kernels"] = sum(p.bound_s for p in self.pieces) - self.bound_s
@@ -85,7 +90,7 @@ class Estimate(NamedTuple):
 
     @property
     def summed_range(self) -> tuple[float, float]:
-        """The range of a sum, as ratios to its estimate. Only calibrated errors partly cancel."""
+        """Returns the range as factors. Among many ops, only calibrated errors partly cancel."""
         kept = _SHARED_ERROR if self.is_calibrated else 1
         low, high = (1 + kept * (s / self.estimate_s - 1) for s in (self.low_s, self.high_s))
         return low, high
@@ -105,7 +110,7 @@ class Estimate(NamedTuple):
 
 
 def model_of(op: Op, dtype: DType, chip: Chip | None = None) -> KernelModel:
-    """The kernel model of an op. Only a collective's model depends on the chip."""
+    """Chooses the op's kernel. Only a collective's kernel depends on the chip."""
     if chip and isinstance(op, Collective):
         return collectives.choose(op, chip)
     estimator = ESTIMATORS.get(op.name)
@@ -121,7 +126,7 @@ def _reachable_s(ops: list[Op], gpu: Gpu) -> Array:
 def walk_of(
     model: KernelModel, ops: list[Op], gpu: Gpu, constants: Mapping[str, float], in_step: bool
 ) -> Walk:
-    """The ops all run one kernel. Its last time is the estimate."""
+    """Prices ops that all run one kernel. The walk's last time is the estimate."""
     (flops, moved), reachable = columns(ops, "flops", dtype=gpu.dtype), gpu.reachable
     walk = model.walk(ops, gpu, SimpleNamespace(**constants))
     *_, (last, busy_s) = walk.times_s.items()
@@ -135,9 +140,11 @@ def walk_of(
 
 
 def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
-    """The time that a profiler sees: with no gap before it, and a partly warm L2."""
+    """A kernel in a step has no gap before it, and finds part of its inputs in the L2."""
     warm = 1 / (1 + (moved / (c.warm_l2_share * max(1, gpu.l2_bytes))) ** 2)
-    memory_share = np.minimum(1, moved / gpu.reachable.bytes_per_s / busy_s)
+    # A changed chip keeps its parent's rate here, or faster memory would seem to cool the L2.
+    fitted_on = replace(gpu, chip=gpu.chip.base) if gpu.chip.base else gpu
+    memory_share = np.minimum(1, moved / fitted_on.reachable.bytes_per_s / busy_s)
     step_s = busy_s * c.step_share / (1 + c.warm_gain * warm * memory_share**2)
     return np.asarray(step_s + c.start_launches * gpu.launch_s)
 
@@ -145,7 +152,7 @@ def in_a_step_s(busy_s: Array, moved: Array, gpu: Gpu, c: Constants) -> Array:
 def by_kernel(
     calls: Sequence[OpCall], chip: Chip, shares: Shares
 ) -> dict[tuple[KernelModel, Gpu, bool], list[int]]:
-    """The places of the calls that each model serves."""
+    """Groups the indexes of the calls by the kernel that they run."""
     places, gpu_for = defaultdict(list), cache(partial(Gpu, chip, shares=shares))
     for place, call in enumerate(calls):
         gpu = gpu_for(call.dtype or chip.dtype(), call.op.unit)
@@ -200,6 +207,28 @@ def _like_the_reference(
     return Walk({"reachable rates": own_s, "feeding the SMs": final_s - fixed_s, "launch": final_s})
 
 
+def _on_arrays(op: Op, gpu: Gpu, in_step: bool, lent_s: float) -> Estimate:
+    """The range reaches `lent_s`, so that a chip never wins only because its model is ideal."""
+    least_bytes, times_s = array_time(op, gpu, in_step)
+    roof = gpu.roof()
+    bound_s = roof.bound_s(op.flops, least_bytes)
+    # A compiler fuses the ops of a step, but an op on its own takes at least a launch.
+    shortest_s = 1 / gpu.peak.flops_per_s if in_step else gpu.launch_s
+    times_s["launch"] = estimate_s = max(bound_s, *times_s.values(), shortest_s)
+    bound_s = bound_s or estimate_s
+    walk = Walk({cause: np.array([time_s]) for cause, time_s in times_s.items()})
+    return Estimate(
+        "vector" if gpu.peak.unit == "vector" else "systolic",
+        bound_s,
+        roof.limit(op.flops / max(1, least_bytes)),
+        estimate_s,
+        bound_s,
+        max(_REAL_OVER_IDEAL * estimate_s, lent_s),
+        False,
+        (KernelPart(bound_s, walk, 0, _SCHEDULE),),
+    )
+
+
 def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration) -> list[Estimate]:
     found: list[Any] = [None] * len(calls)
     for (model, gpu, in_step), places in by_kernel(calls, chip, calibration.shares).items():
@@ -209,6 +238,10 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
             walk = _like_the_reference(model, ops, gpu, calibration, in_step)
         else:
             walk = walk_of(model, ops, gpu, calibration.in_use(kernel, gpu.unit), in_step)
+        if is_crude and has_arrays(chip) and not isinstance(ops[0], HostCopy):
+            for place, op, lent_s in zip(places, ops, walk.times_s["launch"].tolist(), strict=True):
+                found[place] = _on_arrays(op, gpu, in_step, lent_s)
+            continue
         fitted_dtype = gpu.dtype.name if model.is_usual else None
         short, long = calibration.spreads(kernel, fitted_dtype, has_model=bool(gpu.sm))
         basis = calibration.basis(kernel)
@@ -230,7 +263,7 @@ def _estimate_kernels(calls: list[OpCall], chip: Chip, calibration: Calibration)
                 low_s,
                 high_s,
                 spread.is_calibrated,
-                (Piece(bound_s, walk, index, basis),),
+                (KernelPart(bound_s, walk, index, basis),),
                 flops / gpu.reachable.flops_per_s * (op.unit == "matrix"),
             )
     return found

@@ -47,6 +47,7 @@ CASES = [
     f"bench --ops timed.csv --chip h100 {ON_CPU}",
     "compare result.json result.json",
     f"check relu n=9 {ON_CPU}",
+    "inspect my_kernels.py:swiglu n=16777217 --chip h100 --quiet",
     *(
         f"{name} --chip tpuv4 --ops layer-ops.csv --by op"
         for name in ("roofline", "predict", "systolic")

@@ -34,10 +34,6 @@ def test_a_plain_copy_moves_its_bytes_once_at_the_speed_of_memory():
     assert max(map(len, report.render(explain=True).splitlines())) <= 80
 
 
-def test_pinned_keys(cli, pinned):
-    pinned("inspect", cli(f"inspect {KERNELS}:copy n=16777217 --chip h100 --json").report)
-
-
 def test_an_odd_length_is_not_vectorized_and_the_advice_says_where_and_why():
     report = inspected("copy", "n=16777217")
     (row,), top = report.rows, report.advice[0]

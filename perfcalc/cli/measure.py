@@ -102,7 +102,7 @@ def check(
         return failed.report
 
 
-@command("Predict", "inspect kernels.py:softmax warps=2,4,8 --chip h100")
+@command("Predict", "inspect kernels.py:softmax warps=2,4,8 --chip h100", plots=True)
 def inspect(
     words: Annotated[
         Texts,

@@ -28,7 +28,7 @@ def as_page(report: Contents) -> str:
         "page.html",
         report,
         **_table(report, list(dict.fromkeys([*shown, *rest])), report.rows[:MAX_ROWS]),
-        titles=[chart.title for chart in panels],
+        charts=panels,
         figures=[figure_of(chart) for chart in panels],
         subjects=view.subjects or [_places(each) for each in report.advice or ()],
         plotly_js=get_plotlyjs() if panels else "",

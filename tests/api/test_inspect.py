@@ -191,3 +191,11 @@ def test_measuring_gives_each_config_its_own_time_and_the_whole_its_best(monkeyp
 def test_measure_shows_a_time_for_each_config_and_for_the_whole():
     rows = perfcalc.inspect(f"{KERNELS}:tuned_between_torch_ops", measure=True, quiet=True).rows
     assert [row["time_s"] is not None for row in rows] == [False, True, True, False, True]
+
+
+def test_the_page_has_each_access_beside_its_line_and_a_bar_for_each_setting():
+    report = inspected("copy", "n=2^22 step=16")
+    (line,) = (each for each in report.view.listing if each.place == line_of("at * step"))
+    assert "at * step" in line.code and "load 8 MiB, 2 B a thread, 6.2" in line.note
+    assert line.shade == 15 / 16 and line.note in report.render("html")
+    assert report.view.chart.series[0].blocks[0].width == 1e6 * report.rows[0]["estimate_s"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from perfcalc import display
+from perfcalc.api.inspect.pictures import settings_chart, source_lines
 from perfcalc.api.inspect.rows import (
     TIMES,
     TOTAL,
@@ -17,7 +18,7 @@ from perfcalc.api.inspect.working import working
 from perfcalc.hardware.catalogue import chip_for
 from perfcalc.hardware.chip import Chip
 from perfcalc.measure.bench.records import DeviceFacts
-from perfcalc.measure.inspecting.records import InspectedCall
+from perfcalc.measure.inspecting.records import InspectedCall, InspectedLaunch
 from perfcalc.models.accuracy import error_summary
 from perfcalc.models.inspection.advice import AdviceInputs, advice_for
 from perfcalc.report.columns import Record, Row
@@ -38,7 +39,9 @@ def inspect_report(
     advice = [each for best, *_ in contests for each in _advice(best, pricers[best.whole["chip"]])]
     only = priced[0].whole if len(priced) == 1 else {}
     summary = resource_summary(rows) | {key: only.get(key) for key in (*TIMES, "limit")}
-    title = _named(rows)
+    title, fastest = _named(rows), dict[object, InspectedLaunch]()
+    for launch, *_ in (configs[0] for best, *_ in contests for configs in best.launches):
+        fastest.setdefault(launch.definition, launch)
     return Report(
         "inspect",
         summary | (error_summary(rows) if device else {}),
@@ -50,6 +53,8 @@ def inspect_report(
             columns=_columns(rows, is_measured=device is not None),
             digest=[row for each in priced for row in _shown(each)],
             notes=list(dict.fromkeys(_notes(priced))) * (len(rows) > 1),
+            chart=settings_chart(rows),
+            listing=[line for launch in fastest.values() for line in source_lines(launch)],
         ),
         warnings=list(dict.fromkeys(_warnings(priced, pricers, device))),
         explanation=[
@@ -179,7 +184,10 @@ def _warnings(
         each.whole["chip"] for each in priced for row in each.rows if row["calibrated"] is False
     }
     if others := [name for name in pricers if name in timed]:
-        yield f"The model is fitted to an H100, so ranges are wider on {display.listing(others)}."
+        yield (
+            "The model is fitted to an unchanged H100, so ranges are wider on "
+            f"{display.listing(others)}."
+        )
     for pricer in pricers.values() if device else ():
         if device and chip_for(device.name, device.sms) not in (pricer.chip, None):
             yield f"The model is of {pricer.chip.name}, but the measurements are of {device.name}."

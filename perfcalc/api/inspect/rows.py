@@ -10,9 +10,9 @@ from perfcalc.measure.inspecting.targets import compile_target
 from perfcalc.models.accuracy import error_of
 from perfcalc.models.inspection.pricing import LaunchEstimate, LaunchPricer
 from perfcalc.models.inspection.records import Binary, CompileTarget
-from perfcalc.models.inspection.traffic import SECTOR_BYTES
 from perfcalc.models.inspection.work import FollowedLaunch
 from perfcalc.models.step.costs import Pricer
+from perfcalc.models.warp import SECTOR_BYTES
 from perfcalc.report.columns import Row
 from perfcalc.workloads.workload import OpCall
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from perfcalc import display
 from perfcalc.api.inspect.rows import CallPricer, PricedCall
 from perfcalc.models.inspection.pricing import LaunchEstimate
-from perfcalc.models.inspection.traffic import SECTOR_BYTES
 from perfcalc.models.inspection.work import FollowedLaunch, KernelWork
 
 
@@ -20,11 +19,9 @@ def working(priced: PricedCall, pricer: CallPricer) -> Iterator[str]:
 
 def _accesses(launch: FollowedLaunch) -> Iterator[str]:
     for each in launch.accesses:
-        width = "by the TMA" if each.is_tma else f"{each.width_bytes} B a thread"
-        efficiency = display.percent(each.useful_bytes / (SECTOR_BYTES * each.sectors))
         yield (
-            f"{each.kind} at {each.source}: {display.size(each.useful_bytes)}, {width}, in "
-            f"{each.sectors:,.0f} sectors, {efficiency} used"
+            f"{each.kind} at {each.source}: {display.size(each.useful_bytes)}, {each.width}, in "
+            f"{each.sectors:,.0f} sectors, {display.percent(each.efficiency)} used"
         )
     for source, trips in launch.trips.items():
         yield f"loop at {source}: {display.counted(trips, 'trip')}"

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from perfcalc import display
 from perfcalc.models.inspection.records import SLOT_BITS, Binary, CompileTarget, KernelLine
-from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES
+from perfcalc.models.inspection.traffic import LINE_BYTES
 from perfcalc.models.inspection.work import AccessSummary, FollowedLaunch, KernelWork
+from perfcalc.models.warp import SECTOR_BYTES
 
 _WIDEST_BYTES, _LEAST_EFFICIENCY, _LEAST_SHARE = 16, 0.55, 0.05
 _SETUP_INSTRUCTIONS = 20  # about what a warp spends to find its addresses

@@ -13,15 +13,10 @@ import numpy as np
 
 from perfcalc.models.inspection.arithmetic import Certainty
 from perfcalc.models.inspection.records import Buffer
-from perfcalc.models.inspection.traffic import (
-    SECTOR_BYTES,
-    SampledTraffic,
-    SectorTouches,
-    SiteTraffic,
-)
+from perfcalc.models.inspection.traffic import SampledTraffic, SectorTouches, SiteTraffic
 from perfcalc.models.inspection.ttgir import IrOp
+from perfcalc.models.warp import FETCH_BYTES, SECTOR_BYTES
 
-DRAM_FETCH_BYTES = 64
 """A read that misses the L2 fetches two sectors."""
 KEPT_L2_SHARE = 0.6
 """Assumed: the share of the L2 that keeps data for a reuse, as each half copies the other's."""
@@ -95,7 +90,7 @@ class _BufferUse:
     ) -> None:
         self._traffic, self._sites, self._size_bytes = traffic, sites, size_bytes
         is_read = next(iter(sites.values())).site.kind == "load"
-        self._unit_bytes = DRAM_FETCH_BYTES if is_read else SECTOR_BYTES
+        self._unit_bytes = FETCH_BYTES if is_read else SECTOR_BYTES
         traces = [[each for each in trace if each.op in sites] for trace in traffic.traces]
         self._asked_bytes = SECTOR_BYTES * sum(own.distinct_sectors for own in sites.values())
         self.is_indirect = any(own.certainty > Certainty.EXACT for own in sites.values())
@@ -129,7 +124,7 @@ class _BufferUse:
     @property
     def is_scattered(self) -> bool:
         is_sparse = self.is_indirect or self.footprint_bytes > self._asked_bytes
-        return is_sparse and self.lines_per_byte > 1 / DRAM_FETCH_BYTES
+        return is_sparse and self.lines_per_byte > 1 / FETCH_BYTES
 
     def window_bytes(self, window: int) -> float:
         unshared = self._unshared(window) / self._unshared(self._traffic.programs.size)

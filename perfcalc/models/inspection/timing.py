@@ -14,9 +14,10 @@ import numpy as np
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.models.gpu import Gpu
-from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES
+from perfcalc.models.inspection.traffic import LINE_BYTES
 from perfcalc.models.inspection.work import LATENCIES_CLOCKS, KernelWork
 from perfcalc.models.loaded_memory import busy_share
+from perfcalc.models.warp import SECTOR_BYTES
 
 _WARP, _INTEGER_LANES = 32, 64
 _USUAL_L2_LATENCY_CLOCKS, _PORT_BYTES_PER_CLOCK = 273, 64  # as probed on an H100, and as assumed

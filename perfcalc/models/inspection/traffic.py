@@ -13,8 +13,9 @@ from perfcalc.models.inspection.sampling import consecutive_programs, spread_pro
 from perfcalc.models.inspection.sites import LOOPS, AccessSite
 from perfcalc.models.inspection.ttgir import IrOp
 from perfcalc.models.inspection.walker import Execution, FollowedKernel, Walker
+from perfcalc.models.warp import SECTOR_BYTES, count_distinct
 
-SECTOR_BYTES, LINE_BYTES = 32, 128
+LINE_BYTES = 128
 _SAMPLED_ELEMENTS, _TRACED_PROGRAMS = 2**16, 3
 _MOST_PROGRAMS = 2**17
 
@@ -101,11 +102,11 @@ class _SectorCounter:
         own.slot = last >> SLOT_BITS
         starts.sort()
         whole = np.sort(starts.reshape(len(starts), -1))
-        distinct = _distinct(whole // SECTOR_BYTES)
-        own.sectors += weights @ _distinct(starts // SECTOR_BYTES).sum(1)
-        own.lines += weights @ _distinct(starts // LINE_BYTES).sum(1)
+        distinct = count_distinct(whole // SECTOR_BYTES)
+        own.sectors += weights @ count_distinct(starts // SECTOR_BYTES).sum(1)
+        own.lines += weights @ count_distinct(starts // LINE_BYTES).sum(1)
         own.distinct_sectors += weights @ distinct
-        own.useful_bytes += weights @ _distinct(whole) * _width_bytes(own.site)
+        own.useful_bytes += weights @ count_distinct(whole) * _width_bytes(own.site)
         self._moved += weights * distinct
         self._touched.append((execution._replace(addresses=None, mask=None), whole // SECTOR_BYTES))
 
@@ -144,8 +145,3 @@ def _request_addresses(site: AccessSite, execution: Execution) -> Any:
 
     starts = np.where(picked(execution.mask) & takes_part, picked(execution.addresses), -1)
     return starts.reshape(programs, -1, held.shape[-1])
-
-
-def _distinct(ordered: Any) -> Any:
-    """Counts the distinct values that are not negative, along the last axis."""
-    return (ordered[..., 1:] != ordered[..., :-1]).sum(-1) + (ordered[..., 0] >= 0)

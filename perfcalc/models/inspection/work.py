@@ -18,10 +18,11 @@ from perfcalc.models.inspection.caches import (
 from perfcalc.models.inspection.records import Binary, CompileTarget, KernelLine, LaunchArguments
 from perfcalc.models.inspection.schedule import scheduled_code
 from perfcalc.models.inspection.sites import LOOPS
-from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES, sample_traffic
+from perfcalc.models.inspection.traffic import LINE_BYTES, sample_traffic
 from perfcalc.models.inspection.ttgir import IrOp, read_ttgir, shape_in, type_bytes
 from perfcalc.models.inspection.walker import FollowedKernel
 from perfcalc.models.inspection.warp import CostTable, LoneWarp, unit_turns
+from perfcalc.models.warp import SECTOR_BYTES
 
 LATENCIES_CLOCKS = (32, 512, 2048)
 """A lone warp is timed with each of these latencies of memory, and interpolated between them."""
@@ -93,6 +94,15 @@ class AccessSummary(NamedTuple):
     unaligned_in_mask: dict[str, int]
     """The arguments of the kernel that its mask depends on, and that are no multiple of 16."""
     unaligned_in_address: dict[str, int]
+
+    @property
+    def efficiency(self) -> float:
+        """The share of the sectors that its requests touch that is used."""
+        return self.useful_bytes / (SECTOR_BYTES * self.sectors)
+
+    @property
+    def width(self) -> str:
+        return "by the TMA" if self.is_tma else f"{self.width_bytes} B a thread"
 
 
 class FollowedLaunch(NamedTuple):

@@ -17,7 +17,6 @@ from perfcalc.models.inspection.traffic import SampledTraffic, SectorTouches, Si
 from perfcalc.models.inspection.ttgir import IrOp
 from perfcalc.models.warp import FETCH_BYTES, SECTOR_BYTES
 
-"""A read that misses the L2 fetches two sectors."""
 KEPT_L2_SHARE = 0.6
 """Assumed: the share of the L2 that keeps data for a reuse, as each half copies the other's."""
 _ALL_KEPT, _ALL_LOST = 0.7, 1.5  # assumed: distances, in capacities, between which reuses fade

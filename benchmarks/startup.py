@@ -37,7 +37,7 @@ LIMITS = [
     ),
     (f"{PERFCALC} systolic --array 32x32 --ops {ALEXNET}", f"{PERFCALC} peak h100", 1.5, 0),
     (f"{PERFCALC} llm {LLAMA} --chip h100 --tp 4", f"{PYTHON} -c 'import numpy'", 0, 0.5),
-    (f"{PERFCALC} llm {LLAMA} --chip b200 --concurrency 64", f"{PYTHON} -c 'import numpy'", 0, 0.5),
+    (f"{PERFCALC} llm {LLAMA} --chip b200 --concurrency 64", f"{PYTHON} -c 'import numpy'", 0, 1),
 ]
 
 

@@ -16,6 +16,7 @@ class WeightFormat(NamedTuple):
     block_bits: float = 0  # of scale and zero point
     matrix_bytes: int = 0  # a second scale, over the blocks' own
     column_bytes: int = 0  # GPTQ's index from each input to its group
+    is_codebook: bool = False  # only bitsandbytes stores weights so
 
     def __str__(self) -> str:
         return self.name
@@ -69,7 +70,8 @@ def codebook(name: str, double: bool) -> WeightFormat:
     """The 4-bit types of bitsandbytes index a table, so no tensor core multiplies them as is."""
     scale = "an 8-bit scale, itself scaled," if double else "a 32-bit scale"
     description = f"4-bit codes with {scale} per 64 weights"
-    return WeightFormat(name, DTYPES["int4"], description, (1, 64), 8 + 32 / 256 if double else 32)
+    scale_bits = 8 + 32 / 256 if double else 32
+    return WeightFormat(name, DTYPES["int4"], description, (1, 64), scale_bits, is_codebook=True)
 
 
 FORMATS = {

@@ -176,3 +176,11 @@ def test_tables_and_plots(cli, tmp_path, flags):
 )
 def test_a_mistake_is_named(refused, flags, cause):
     refused(f"llm {SMALL} --chip h100 --train {flags}", cause)
+
+
+def test_fp32_gradients_take_twice_the_room_and_twice_the_bytes_to_sum():
+    path = Path(__file__).parents[2] / "examples" / "llama-8b.json"
+    options = {"chip": "h100", "train": True, "gpus": 8}
+    usual, wide = (perfcalc.llm(path, fp32_gradients=x, **options).rows[0] for x in (False, True))
+    assert wide["gradient_bytes"] == 2 * usual["gradient_bytes"] == 4 * 8_030_261_248
+    assert wide["communication_s"] == pytest.approx(2 * usual["communication_s"], rel=0.05)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from perfcalc import units
+from perfcalc import display, units
 from perfcalc.api.common import inputs
-from perfcalc.dtypes import DType
+from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.errors import InputError, quoted
 from perfcalc.hardware.chip import Chip
 from perfcalc.workloads.llm.decoder import MOST_CHIPS, Decoder
@@ -35,12 +35,13 @@ class Cluster(NamedTuple):
     stored: WeightFormat | None
     """The format that `--weight-dtype` gives the weights."""
     by_op: bool
+    prefill_chip: Chip | None
 
     def can_join(self, chip: Chip, gpus: int) -> bool:
         """Among several chips, one with no link is left out. Alone, it cannot be split."""
         if gpus == 1 or chip.get("link_bandwidth"):
             return True
-        if len(self.chips) == 1 and self.splits:
+        if len({each.name for each, _ in self.chips}) == 1 and self.splits:
             chip.need("link_bandwidth", "--link-bandwidth")
         self.warnings.append(f"{chip.name} has no link_bandwidth, and is left out of any split.")
         return False
@@ -56,10 +57,30 @@ def check_size(*sweeps: int, flag: str) -> None:
         raise InputError(f"{flag}: past the limit of {MAX_POINTS:,} rows; choose fewer")
 
 
-def memory_share(value: units.Quantity) -> float:
-    if (share := units.parse_quantity(value, units.SHARE, "--memory-fraction")) > 1:
-        raise InputError("--memory-fraction: that is more than all of it; write it like 0.9")
-    return share
+def share(value: units.Quantity, flag: str, *, allow_zero: bool = False) -> float:
+    if (found := units.parse_quantity(value, units.SHARE, flag, allow_zero=allow_zero)) > 1:
+        raise InputError(f"{flag}: that is more than all of it; write it like 0.9")
+    return found
+
+
+def chips_with_dtypes(
+    chips: list[Chip], dtypes: object
+) -> tuple[list[tuple[Chip, DType | None]], list[str]]:
+    """Pairs each chip with each of the types that it has, and warns of those that it lacks."""
+    kinds = list(dict.fromkeys(map(parse_dtype, units.split_list(dtypes))))
+    if not kinds:
+        return [(chip, None) for chip in chips], []
+    pairs: list[tuple[Chip, DType | None]] = []
+    warnings = []
+    for kind in kinds:
+        able, _ = inputs.chips_with_dtype(chips, kind.name)
+        pairs += able
+        if lacking := [chip.name for chip in chips if kind not in chip.dtypes]:
+            has, is_so = ("have", "are") if lacking[1:] else ("has", "is")
+            warnings.append(
+                f"{display.listing(lacking)} {has} no {kind.name} rate and {is_so} left out."
+            )
+    return pairs, warnings
 
 
 def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[Split]:

@@ -1,52 +1,88 @@
 """The plots of `llm`."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from perfcalc.api.common.charts import bound_bars
 from perfcalc.api.llm.rows import labels_of, place_of
 from perfcalc.models.llm.batch import Limits, Point
-from perfcalc.models.llm.steady import Steady
-from perfcalc.report.chart import Chart, Series
+from perfcalc.models.llm.deployment import Deployment
+from perfcalc.report.chart import DARK, Chart, Series
 from perfcalc.report.columns import Row
 
-_MOST_SERVERS, _MOST_NAMED, _LARGEST_DRAWN = 7, 4, 4096
+_LARGEST_DRAWN, _MOST_SPLITS, _MOST_NAMED = 4096, 4, 2
 
 
-def _curves(points: list[Point]) -> list[list[Point]]:
-    """One for each chip and split. A lone size is seen among the others that fit."""
-    ways = dict[object, list[Point]]()
+def _sweep(points: list[Point]) -> Iterator[Point]:
+    """One copy of each of the first few splits, at every size that fits."""
+    splits = dict[object, list[Point]]()
     for point in points:
-        ways.setdefault((point.server, point.split, point.replicas), []).append(point)
-    curves = []
-    for own in list(ways.values())[: _MOST_SERVERS if isinstance(points[0], Steady) else None]:
-        if len(own) == 1:
-            most = min(own[0].largest_size, _LARGEST_DRAWN)
-            sizes = {own[0].size, most, *(2**power for power in range(most.bit_length()))} - {0}
-            own = [own[0].resized(size) for size in sizes]
-        curves.append(sorted([p for p in own if p.fits] or own, key=lambda point: point.size))
-    return curves
+        splits.setdefault(point.split, []).append(point)
+    for own in list(splits.values())[:_MOST_SPLITS]:
+        first = own[0]
+        one = (
+            first.plan.with_clients(1)
+            if isinstance(first, Deployment)
+            else replace(first, replicas=1)
+        )
+        most = min(one.largest_size, _LARGEST_DRAWN * one.split.groups) or 1
+        asked = (point.batch for point in own if point.batch <= most)
+        yield from map(one.resized, {most, *asked, *(2**n for n in range(most.bit_length()))})
 
 
-def latency_chart(points: list[Point], limits: Limits) -> Chart:
-    curves, is_steady = _curves(points), isinstance(points[0], Steady)
+def _frontier(points: list[Point], percentile: float | None) -> list[Point]:
+    """Keeps the points that no other beats in both speeds, from the fastest for a user."""
+    kept: list[Point] = []
+    fitting = [point for point in points if point.fits] or points
+    for point in sorted(fitting, key=lambda point: point.latencies_s(percentile)[1]):
+        if not kept or point.tokens_per_s_per_chip > kept[-1].tokens_per_s_per_chip:
+            kept.append(point)
+    return kept
 
-    def panel(key: str) -> Chart:
-        series = []
-        for colour, own in enumerate(curves):
-            places = [(p.tokens_per_s_per_chip, getattr(p, f"{key}_s") * 1e3) for p in own]
-            label = place_of(labels_of(own[0])) + ("" if own[0].fits else ", does not fit")
-            is_named = not (colour and is_steady and len(curves) > _MOST_NAMED)
-            series.append(
-                Series(label, places, "curve", [str(p.size) for p in own] * is_named, colour)
+
+def _curves(points: list[Point], percentile: float | None) -> dict[str, list[Point]]:
+    """There is one for each chip, and for each type and length that was swept."""
+    labels, groups = [labels_of(point) for point in points], dict[str, list[Point]]()
+    swept = [key for key in ("dtype", "prompt", "generate") if len({x[key] for x in labels}) > 1]
+    for point, own in zip(points, labels, strict=True):
+        words = (own[key] if key == "dtype" else f"{key} {own[key]:,}" for key in swept)
+        groups.setdefault(", ".join([own["chip"], *words]), []).append(point)
+    curves = {name: _frontier(list(_sweep(own)), percentile) for name, own in groups.items()}
+    return {name + ", does not fit" * (not own[0].fits): own for name, own in curves.items()}
+
+
+def frontier_chart(points: list[Point], limits: Limits) -> Chart:
+    """Draws what a card delivers against a user's speed and, for a server, against its TTFT."""
+    curves, is_server = _curves(points, limits.percentile), isinstance(points[0], Deployment)
+    size = "concurrency" if is_server else "batch"
+    kind = f", p{limits.percentile:g}" if limits.percentile else ""
+    highest = max(own[-1].tokens_per_s_per_chip for own in curves.values())
+
+    def panel(is_ttft: bool) -> Chart:
+        def across(ttft_s: float, tpot_s: float) -> float:
+            return ttft_s * 1e3 if is_ttft else 1 / tpot_s
+
+        series = [
+            Series(
+                name,
+                [(across(*p.latencies_s(limits.percentile)), p.tokens_per_s_per_chip) for p in own],
+                names=[f"{p.size:,}" for p in own] * (len(curves) <= _MOST_NAMED),
+                colour=colour,
+                notes=[f"{place_of(labels_of(p))}, {size} {p.size:,} a copy" for p in own],
             )
-        if limit_s := getattr(limits, f"{key}_s"):
-            rates = [x for each in series for x, _ in each.points]
-            line = [(x, limit_s * 1e3) for x in (min(rates), max(rates))]
-            series.append(Series(f"--max-{key}", line, "dashed", colour=7))
-        across = f"tokens/s per chip, at the {'concurrency' if is_steady else 'batch'} shown"
-        return Chart(across, f"{key.upper()}, ms", series, log_x=True, log_y=key == "ttft")
+            for colour, (name, own) in enumerate(curves.items())
+        ]
+        if limit_s := limits.ttft_s if is_ttft else limits.tpot_s:
+            line = [(across(limit_s, limit_s), y) for y in (0, highest)]
+            series.append(
+                Series("--max-ttft" if is_ttft else "--max-tpot", line, "dashed", colour=DARK)
+            )
+        label = f"TTFT{kind}, ms" if is_ttft else f"tokens/s for a user: 1 / TPOT{kind}"
+        return Chart(label, "tokens/s for a card", series, log_x=is_ttft)
 
-    return panel("tpot")._replace(beside=[panel("ttft")]) if is_steady else panel("tpot")
+    title = "What does a card deliver, at each speed for a user?"
+    return panel(False)._replace(title=title, beside=[panel(True)] * is_server)
 
 
 def ops_chart(rows: list[Row]) -> Chart:

@@ -26,7 +26,7 @@ def _runnable(points: list[Point]) -> DenseDecoder:
     if decoder is None:
         raise InputError("--measure: it runs dense models, with plain attention in every layer")
     refusals = {
-        "it runs on the one GPU present; name one chip, and drop --tp and the other splits": any(
+        "it runs on the one GPU present; name one chip and length, and drop --tp and the like": any(
             point.gpus > 1 or point.server is not server for point in points
         ),
         "it runs weights and KV cache in bf16 or fp16; use one of those for every type": (
@@ -76,7 +76,7 @@ def with_measurements(report: Report, points: list[Point]) -> Report:
     if not samples:
         raise UnavailableError(f"--measure: nothing ran. {' '.join(notes)}")
     errors = error_summary({"error": r[f"{key}_error"]} for r in rows for key in _PHASES.values())
-    timed = [(r["batch"] / s, s * 1e3) for r in rows if (s := r["measured_tpot_s"])]
+    timed = [(1 / s, r["batch"] / s) for r in rows if (s := r["measured_tpot_s"])]
     chart = report.view.drawn_chart()
     assert chart
     return replace(

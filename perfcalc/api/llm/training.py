@@ -37,10 +37,11 @@ class TrainingOptions(NamedTuple):
     lora: int | str | None
     tokens: units.Quantity | None
     fast_attention: bool
+    fp32_gradients: bool
 
 
 def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: TrainingOptions) -> Report:
-    sequence, accumulate, recompute, zero, lora, tokens, fast_attention = options
+    sequence, accumulate, recompute, zero, lora, tokens, fast_attention, fp32_gradients = options
     usual_length = min(_USUAL_SEQUENCE, decoder.max_context or _USUAL_SEQUENCE)
     lengths = [
         units.parse_count(each, "--sequence", minimum=2, maximum=MOST_TOKENS)
@@ -66,7 +67,8 @@ def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: Trainin
         )
         for (gpus, split), length, size, batches, stage in product(*sweeps):
             step = Pass(types, split, (Sequences(size, length, length),), is_training=True)
-            micro = MicroBatch(weights, step, matmul, rank, OLDER_ATTENTION * (not fast_attention))
+            library = OLDER_ATTENTION * (not fast_attention)
+            micro = MicroBatch(weights, step, matmul, rank, library, fp32_gradients)
             if cluster.can_join(chip, gpus):
                 runs.append(TrainingRun(pricer, micro, gpus, batches, recompute, stage, fraction))
     if not runs:
@@ -92,6 +94,5 @@ def _stored_and_run(
     activations = dtype if dtype and dtype.bits >= 16 else chip.dtype()
     if not rank and given not in (None, plain(activations)):
         raise InputError("--weight-dtype: only frozen weights take it; add --lora, or use --dtype")
-    return Weights(
-        decoder, activations, given if rank else plain(activations)
-    ), dtype or activations
+    stored = given if rank else plain(activations)
+    return Weights(decoder, activations, stored), dtype or activations

@@ -8,7 +8,7 @@ from perfcalc.api.common.links import link_warnings, routes_of
 from perfcalc.api.common.trust import uncalibrated
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.steady import Steady
+from perfcalc.models.llm.deployment import Deployment
 from perfcalc.models.llm.training import TrainingRun
 from perfcalc.models.step.costs import Cost
 from perfcalc.workloads.llm.decoder import Decoder
@@ -31,9 +31,16 @@ def of_the_chips(runs: Iterable[tuple[Chip, Sequence[Cost]]]) -> Iterator[str]:
         own.setdefault(chip.name, []).extend(costs)
     known = {name for name in own if any(c.each and c.each.is_calibrated for c in own[name])}
     yield from uncalibrated(*(chip for name, chip in chips.items() if name not in known))
+    holders = dict[str, list[str]]()
     for name, chip in chips.items():
-        yield from chip.caveats(["memory.size", "memory.bandwidth"])
-        yield from link_warnings(chip, (cost.call for cost in own[name] if cost.call))
+        texts = chip.caveats(["memory.size", "memory.bandwidth"])
+        for text in (*texts, *link_warnings(chip, (cost.call for cost in own[name] if cost.call))):
+            # Those that start with the chip's name are shared by the chips that they hold for.
+            holders.setdefault(text.removeprefix(f"{name}:"), []).extend(
+                [name] * text.startswith(f"{name}:")
+            )
+    for text, names in holders.items():
+        yield f"{display.listing(names)}:{text}" if names else text
 
 
 def unvalidated(unchecked: dict[str, object]) -> Iterator[str]:
@@ -65,18 +72,28 @@ def of_runs(runs: list[TrainingRun]) -> Iterator[str]:
 def of_points(points: list[Point]) -> Iterator[str]:
     first = points[0].server
     decoder, weights = first.weights.decoder, first.weights
-    yield from (*of_the_model(decoder, first.context), *weights.remarks)
-    yield from of_the_chips((p.server.chip, p.prefill + p.decode) for p in points)
-    if len({point.server.types[:3] for point in points}) > 1:
-        kinds = dict.fromkeys(f"{p.server.chip.name} {p.server.types.matmul.name}" for p in points)
+    yield from (*of_the_model(decoder, max(p.longest for p in points)), *weights.remarks)
+    pools = [p.pool if isinstance(p, Deployment) else None for p in points]
+    prefillers = ((x.engine.server if x else p.server) for p, x in zip(points, pools, strict=True))
+    yield from of_the_chips(
+        run
+        for point, prefiller in zip(points, prefillers, strict=True)
+        for run in ((prefiller.chip, point.prefill), (point.server.chip, point.decode))
+    )
+    kinds = dict.fromkeys(f"{p.server.chip.name} {p.server.types.matmul.name}" for p in points)
+    is_swept = len(kinds) > len({point.server.chip.name for point in points})
+    if len({point.server.types[:3] for point in points}) > 1 and not is_swept:
         yield f"Each chip runs its own type: {', '.join(kinds)}. The rows have what differs."
     heads = [part for part in decoder.parts if isinstance(part, Heads)]
-    is_bare = not isinstance(points[0], Steady)
+    is_bare = not isinstance(points[0], Deployment)
     yield from unvalidated(
         {
             "--tp": is_bare and any(point.split.tp > 1 for point in points),
-            "pipelines": any(point.split.pp > 1 for point in points),
-            "more ep than tp": any(point.split.groups > 1 for point in points),
+            "pipelines": any(point.split.pp > (1 if is_bare else 2) for point in points),
+            "data-parallel attention": is_bare and any(p.split.groups > 1 for p in points),
+            "a cached prefix": first.prefix,
+            "speculative decoding": first.draft,
+            "a prefill pool": any(pools),
             "several nodes": any(crosses_nodes(p.server.chip, p.decode) for p in points),
             "latent attention": is_bare and any(part.latent_width for part in heads),
             "sparse attention": any(part.top_k or part.compression for part in heads),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from perfcalc import display
 from perfcalc.api.llm.rows import labels_of, place_of
 from perfcalc.models.llm.batch import Point
-from perfcalc.models.llm.steady import Steady
+from perfcalc.models.llm.deployment import Deployment
 from perfcalc.models.step.costs import Cost, total_s
 from perfcalc.report.columns import Row
 
@@ -20,20 +20,30 @@ def summed(costs: list[Cost]) -> str:
     return f"{' + '.join(terms)} = {display.seconds(total_s(costs))}"
 
 
-def _of_a_server(point: Steady, row: Row) -> Iterator[str]:
+def _of_a_server(point: Deployment, row: Row) -> Iterator[str]:
+    own, draft, rate = point.outcome, point.server.draft, display.number(point.requests_per_s)
     yield (
-        f"others' prefills = {display.percent(point.mixed_share)} of steps × "
-        f"{display.seconds(point.interruption_s)} more for a chunk"
+        f"{len(own.weights):,} requests were played; the mean decode step has "
+        f"{display.counted(own.batch, 'sequence')} of {own.context:,} tokens"
     )
-    yield (
-        f"requests/s = {point.concurrency:,} / ({display.seconds(point.ttft_s)} + "
-        f"{point.generate - 1:,} × {display.seconds(point.tpot_s)}) = "
-        f"{display.number(point.requests_per_s)}"
-    )
-    if "gpus_needed" in row:
+    if draft:
+        terms = " + ".join(display.number(draft.acceptance**n) for n in range(draft.tokens + 1))
+        yield f"tokens a step = {terms} = {display.number(point.server.tokens_per_step)}"
+    stay = f"{display.seconds(own.stay_s)} for a request"
+    if point.is_open:
+        yield f"concurrency = {rate} requests/s × {stay} = {point.concurrency:,}"
+    else:
+        yield f"requests/s = {point.concurrency:,} / {stay} = {rate}"
+    if point.pool:
+        sent_bytes, time_s = point.pool.transfer
         yield (
-            f"at this concurrency, a copy on {display.counted(point.split.gpus, 'card')} takes "
-            f"{display.number(point.requests_per_s / point.replicas)} requests/s; the load needs "
+            f"cache transfer = {display.size(sent_bytes)} / "
+            f"{display.bandwidth(sent_bytes / time_s)} = {display.seconds(time_s)}"
+        )
+    if row.get("gpus_needed"):
+        yield (
+            f"a copy on {display.counted(point.split.gpus, 'card')} keeps up with "
+            f"{display.number(point.engine.capacity_per_s)} requests/s at most; the load needs "
             f"{display.counted(row['gpus_needed'], 'card')}"
         )
 
@@ -66,7 +76,7 @@ def working(points: list[Point], rows: list[Row]) -> Iterator[str]:
             + f", so {server.max_batch(split):,}",
             f"TTFT = {summed(point.prefill)}",
             f"TPOT = {summed(point.decode)}",
-            *(_of_a_server(point, row) if isinstance(point, Steady) else ()),
+            *(_of_a_server(point, row) if isinstance(point, Deployment) else ()),
         ]
         if cost := row.get("cost_per_million_tokens"):
             hourly = row["cost_per_hour"]

@@ -11,12 +11,21 @@ from perfcalc.models.step.costs import Cost, range_s, total_s
 from perfcalc.workloads.llm.parts.base import Sequences
 from perfcalc.workloads.llm.split import Split
 
-_LARGEST_SEARCHED = 2**16
+LARGEST_SEARCHED = 2**16
 
 
 class Limits(NamedTuple):
     ttft_s: float | None
     tpot_s: float | None
+    percentile: float | None = None
+    """The limits hold for this percentile of the requests, or else for their mean."""
+
+    def __bool__(self) -> bool:
+        return bool(self.ttft_s or self.tpot_s)
+
+    def excess_of(self, ttft_s: float, tpot_s: float) -> float:
+        """The largest ratio of a latency to its limit."""
+        return max(ttft_s / (self.ttft_s or math.inf), tpot_s / (self.tpot_s or math.inf))
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,14 @@ class Point:
     @property
     def gpus(self) -> int:
         return self.replicas * self.split.gpus
+
+    @property
+    def generate(self) -> int:
+        return self.server.context - self.prompt
+
+    @property
+    def longest(self) -> int:
+        return self.server.context
 
     @property
     def micro_batch(self) -> int:
@@ -79,11 +96,14 @@ class Point:
         return self.batch <= self.server.max_batch(self.split)
 
     def meets(self, limits: Limits) -> bool:
-        return (
-            self.fits
-            and not (limits.tpot_s and self.tpot_s > limits.tpot_s)
-            and not (limits.ttft_s and self.ttft_s > limits.ttft_s)
-        )
+        return self.fits and self.excess(limits) <= 1
+
+    def latencies_s(self, percentile: float | None) -> tuple[float, float]:
+        """Gives the TTFT and the TPOT. All the sequences of a batch have the same."""
+        return self.ttft_s, self.tpot_s
+
+    def excess(self, limits: Limits) -> float:
+        return limits.excess_of(*self.latencies_s(limits.percentile)) if limits else 0
 
     def resized(self, size: int) -> "Point":
         return replace(self, batch=size)
@@ -95,7 +115,7 @@ class Point:
 
     @property
     def largest_size(self) -> int:
-        return min(self.server.max_batch(self.split), _LARGEST_SEARCHED)
+        return min(self.server.max_batch(self.split), LARGEST_SEARCHED)
 
     @property
     def tokens_per_s(self) -> float:
@@ -104,7 +124,7 @@ class Point:
     @property
     def delivered_tokens_per_s(self) -> float:
         """With the time of the prefill, as whole answers take it."""
-        answer = max(1, self.server.context - self.prompt)
+        answer = max(1, self.generate)
         return self.replicas * self.batch * answer / (self.ttft_s + (answer - 1) * self.tpot_s)
 
     @property

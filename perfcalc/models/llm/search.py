@@ -1,15 +1,27 @@
 """The searches of `llm`: the splits that are worth trying, and the best size within limits."""
 
+import math
 from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import pairwise
+from operator import mul
 
 from perfcalc.models.llm.batch import Limits, Point
+from perfcalc.models.llm.deployment import Deployment, ServerPlan
+from perfcalc.models.llm.engine import Engine
 from perfcalc.models.llm.server import Server
 from perfcalc.workloads.llm.decoder import MOST_CHIPS
 from perfcalc.workloads.llm.split import Split, splits_of
 
-_ROOMIER, _NODE_GPUS, _MOST_GPUS_A_COPY = 4, 8, 64
-"""A search takes copies of up to four times the fewest cards, or of up to a node."""
+_ROOMIER, _NODE_GPUS, _MOST_GPUS_A_COPY = 4, 8, 72
+"""A search takes copies of up to four times the fewest cards, or of up to a node or a rack."""
+_NEAR_ENOUGH, _ROUGHLY, _REFINED = 0.02, 0.12, 6
+_LONE_NOISE = 0.1
+"""A lone client draws other requests than a load does, so it may be this much slower."""
+_IDLE_SHARE = 0.01
+"""With copies that are busy for so little of the time, more of them would not help."""
 
 
 def candidate_splits(server: Server, gpus: int) -> list[Split]:
@@ -24,11 +36,90 @@ def candidate_splits(server: Server, gpus: int) -> list[Split]:
     return [split for split in splits if server.max_batch(split)] or [nearest]
 
 
-def best_within(like: Point, limits: Limits) -> Point:
-    """The size with the most tokens a second within the limits; one, if none keeps them."""
+def best_batch(like: Point, limits: Limits) -> Point:
+    """The batch with the most tokens a second within the limits; one, if none keeps them."""
     at, sizes = cache(like.resized), range(1, like.largest_size + 1)
     largest = bisect_left(sizes, True, key=lambda size: not at(size).meets(limits))
     # One more sequence can start another tile or wave, so a rounder batch may do better.
     nearby = {*range(largest - 3, largest + 1), *(largest // n * n for n in (8, 16, 32, 64, 128))}
     allowed = (at(size) for size in sorted(nearby) if size > 0 and at(size).meets(limits))
     return max(allowed, key=lambda point: point.tokens_per_s, default=at(1))
+
+
+def most_clients(plan: ServerPlan, replicas: int, slack: float = _NEAR_ENOUGH) -> Deployment:
+    """The fullest server within the limits; one client a copy, if none keeps them.
+
+    Rough latencies choose each size to play, and are then corrected by what that play gave.
+    """
+    limits, engine = plan.limits, plan.engine
+    good, bad, factors = 0, max(1, engine.largest_batch) + 1, (1.0, 1.0)
+
+    def is_past(each: int) -> bool:
+        rough_s = engine.rough_latencies_s(each, limits.percentile)
+        return limits.excess_of(*map(mul, rough_s, factors)) > 1 - slack / 2
+
+    while bad - good > max(1, slack * good):
+        sizes = range(good + 1, bad)
+        place = bisect_left(sizes, True, key=is_past) - 1 if limits else len(sizes) - 1
+        # Each play moves on by a step at least, or a guess that stays wrong would make it crawl.
+        step = min(int(slack * sizes[max(0, place)]), len(sizes) // 2)
+        last = len(sizes) - 1 - step * (bad <= engine.largest_batch)
+        each = sizes[min(max(place, step * bool(good)), last)]
+        point = plan.with_clients(each * replicas, replicas)
+        good, bad = (each, bad) if point.excess(limits) <= 1 else (good, each)
+        if 1 - slack <= point.excess(limits) <= 1 or not limits:
+            break
+        rough_s = engine.rough_latencies_s(each, limits.percentile)
+        ttft_s, tpot_s = point.latencies_s(limits.percentile)
+        factors = ttft_s / rough_s[0], tpot_s / rough_s[1]
+    return plan.with_clients(max(1, good) * replicas, replicas)
+
+
+def fullest_servers(ways: Iterable[tuple[ServerPlan, int]], is_wide: bool) -> list[Deployment]:
+    """A wide search comes only near each one's limits, and then closer for each chip's best."""
+    if not is_wide:
+        return [most_clients(*way) for way in ways]
+    found, seen = [most_clients(*way, _ROUGHLY) for way in ways], Counter[object]()
+    for at, point in sorted(enumerate(found), key=lambda x: -x[1].tokens_per_s_per_chip):
+        seen[point.server, point.gpus] += 1
+        if seen[point.server, point.gpus] <= _REFINED:
+            found[at] = most_clients(point.plan, point.replicas)
+    return found
+
+
+def fewest_copies(plan: ServerPlan, requests_per_s: float) -> Deployment | None:
+    """The fewest copies that serve this load within the limits, if any number does."""
+    lone = plan.with_clients(1)
+    if not lone.fits or lone.excess(plan.limits) > 1 + _LONE_NOISE:
+        return None
+    at = cache(lambda copies: plan.at_rate(requests_per_s, copies))
+    fewest = math.floor(requests_per_s / plan.engine.capacity_per_s) + 1
+    if at(fewest).meets(plan.limits):
+        return at(fewest)
+    idle = max(fewest, math.ceil(requests_per_s * lone.outcome.stay_s / _IDLE_SHARE))
+    for few, many in pairwise(min(idle, fewest * factor) for factor in (1, 2, 6, idle)):
+        if at(many).meets(plan.limits):
+            return at(_fewest_within(lambda copies: at(copies).excess(plan.limits), few, many))
+    return None
+
+
+def _fewest_within(excess: Callable[[int], float], few: int, many: int) -> int:
+    """The fewest copies whose `excess` is within 1, where `few` are too few and `many` will do."""
+    while many - few > max(1, _NEAR_ENOUGH * many):
+        # A latency grows with each copy's load, and soars as the server gets full.
+        share = math.log(excess(many)) / math.log(excess(many) / excess(few))
+        load = 1 / many + (1 / few - 1 / many) * min(0.8, max(0.2, share))
+        guess = min(max(round(1 / load), few + 1), many - 1)
+        few, many = (few, guess) if excess(guess) <= 1 else (guess, many)
+    return many
+
+
+def best_prefiller(engines: Iterable[Engine], limits: Limits) -> Engine:
+    """The one that prefills most for a card, of those that leave half the TTFT for waiting."""
+
+    def demerit(engine: Engine) -> tuple[float, float]:
+        lone_s = engine.with_clients(1).stay_s if limits.ttft_s else 0
+        late_s = max(0, lone_s - (limits.ttft_s or 0) / 2)
+        return late_s, engine.split.gpus / engine.capacity_per_s
+
+    return min(engines, key=demerit)

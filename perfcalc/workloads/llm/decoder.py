@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -60,7 +60,19 @@ class Decoder:
     quantization: Quantization | None = None
     checkpoint_bytes: int | None = None
     """Of these weights, by the files beside the config."""
+    has_prediction_layers: bool = False
+    """Its checkpoint has layers for multi-token prediction, which are not among `layers`."""
     remarks: tuple[str, ...] = ()
+
+    def prediction_layer(self) -> "Decoder":
+        """The draft that multi-token prediction runs: a projection, and a layer like the last."""
+        last, own = len(self.layers) - 1, self.quantization
+        merging = Matrix("merge", (Module(("eh_proj",), self.hidden),), 2 * self.hidden, "small")
+        if own:
+            kept = {(0, module): x for (at, module), x in own.schemes.items() if at == last}
+            own = own._replace(schemes=kept, spared={})
+        layers, outer = self.layers[last:], Part(matrices=(merging,))
+        return replace(self, layers=layers, outer=outer, quantization=own)
 
     @cached_property
     def head(self) -> Part:

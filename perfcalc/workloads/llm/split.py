@@ -22,6 +22,11 @@ class Split(NamedTuple):
         return max(1, self.ep // self.tp)
 
     @property
+    def lanes(self) -> int:
+        """So many micro-batches are under way at once."""
+        return self.groups * self.pp
+
+    @property
     def stage_gpus(self) -> int:
         return self.tp * self.groups
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from perfcalc.dtypes import DType
+from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.llm.ops import CachedAttention, Linear, Scan
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import Pass
+from perfcalc.workloads.llm.parts.base import LINEAR_KINDS, Pass
 from perfcalc.workloads.llm.passes import calls_of
 from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.ops.attention import Attention
@@ -19,7 +19,6 @@ from perfcalc.workloads.ops.gather import CrossEntropy
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall, Role
 
-_ADAPTED_KINDS = ("attention", "mlp", "shared")
 _LOGIT_COPIES = 3  # the logits, their log-softmax and its gradient
 _CAST_BYTES = 4  # 16 bits are read, and 8 written both ways round
 
@@ -41,6 +40,12 @@ class MicroBatch:
     matmul: DType
     lora_rank: int
     attention_library: str
+    has_fp32_gradients: bool = False
+
+    @property
+    def gradient_dtype(self) -> DType:
+        """Gradients are kept and summed in this type."""
+        return DTYPES["fp32"] if self.has_fp32_gradients else self._dtype
 
     @property
     def _dtype(self) -> DType:
@@ -68,7 +73,7 @@ class MicroBatch:
 
     def _adapters(self) -> Iterator[OpCall]:
         for stored, count in self.weights.matrices.items():
-            if self.lora_rank and (matrix := stored.matrix).kind in _ADAPTED_KINDS:
+            if self.lora_rank and (matrix := stored.matrix).kind in LINEAR_KINDS:
                 n, k = map(math.ceil, matrix.on_a_chip(self.step.tp))
                 rank, tokens = self.lora_rank, self.step.tokens
                 for way, sizes in (("in", (rank * len(matrix.modules), k)), ("out", (n, rank))):
@@ -128,7 +133,7 @@ class MicroBatch:
         return self.lora_rank * sum(
             count * (module.n + stored.matrix.k)
             for stored, count in self.weights.matrices.items()
-            if stored.matrix.kind in _ADAPTED_KINDS
+            if stored.matrix.kind in LINEAR_KINDS
             for module in stored.matrix.modules
         )
 

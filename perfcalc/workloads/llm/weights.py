@@ -9,9 +9,19 @@ from itertools import groupby
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
-from perfcalc.workloads.llm.parts.base import QUANTIZED_KINDS, Matrix, Module, Part, Stored, Types
+from perfcalc.workloads.llm.parts.base import (
+    LINEAR_KINDS,
+    QUANTIZED_KINDS,
+    Matrix,
+    Module,
+    Part,
+    Stored,
+    Types,
+)
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format, plain
+
+BITSANDBYTES_EXPERTS = "bitsandbytes narrows only nn.Linear, so routed experts stay in 16 bits"
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,8 @@ class Weights:
 
     def _stored(self, layer: int, matrix: Matrix) -> Iterator[Stored]:
         """Modules in different formats cannot be fused."""
-        usual = Scheme(self.given if self.given and matrix.kind in QUANTIZED_KINDS else self.rest)
+        kinds = LINEAR_KINDS if self.given and self.given.is_codebook else QUANTIZED_KINDS
+        usual = Scheme(self.given if self.given and matrix.kind in kinds else self.rest)
 
         def way_of(module: Module) -> tuple[Scheme, int]:
             place = layer, module
@@ -82,6 +93,8 @@ class Weights:
     @property
     def remarks(self) -> tuple[str, ...]:
         """Where the checkpoint's own scheme is followed only roughly."""
+        if self.given and self.given.is_codebook and self.decoder.expert_count:
+            return (f"--weight-dtype {self.given.name}: {BITSANDBYTES_EXPERTS}.",)
         return self._own.remarks
 
     @cached_property
@@ -89,6 +102,11 @@ class Weights:
         matrices = self.matrices.items()
         others = self.decoder.parameters - sum(n * stored.matrix.elements for stored, n in matrices)
         return self.rest.dtype.bytes_of(others) + sum(n * stored.bytes for stored, n in matrices)
+
+    @property
+    def table_bytes(self) -> int:
+        """The size of the embedding, and of a head that is not quantized."""
+        return self.rest.dtype.bytes_of(self.decoder.vocabulary * self.decoder.hidden)
 
     def bytes_per_chip(self, split: Split) -> float:
         """An even share, corrected for the matrices that are shared out otherwise."""
@@ -100,7 +118,7 @@ class Weights:
         if split.pp == 1:
             return whole_bytes
         # A pipeline's first stage has the embedding, and its last the head.
-        end_bytes = self.rest.dtype.bytes_of(decoder.vocabulary * decoder.hidden) / split.tp
+        end_bytes = self.table_bytes / split.tp
         layers_bytes = max(0, whole_bytes - end_bytes * (2 - decoder.tied))
         return layers_bytes * split.stage_share(len(decoder.layers)) + end_bytes
 

@@ -83,7 +83,7 @@ class Heads(Part):
         if self.norms_across_heads:
             yield OpCall(RmsNorm(m=step.tokens, n=width), step.types.activations, 2, "qk norm")
         for each in step.sequences:
-            prefix = "prompt " * (len(step.sequences) > 1 and each.new > 1)
+            prefix = "prompt " * (len(step.sequences) > 1 and each.is_prompt)
             for op, name in self._attending(step, each):
                 yield OpCall(op, step.types.activations, 1, prefix + name)
 
@@ -93,7 +93,7 @@ class Heads(Part):
             yield self._indexing(step, own, self.indexer), "indexer"
         kind = "sparse" if self.top_k or self.compression else "windowed"
         kind = "chunked" if self.is_chunked else kind
-        attend = self._prompt_attention if own.new > 1 else self._token_attention
+        attend = self._prompt_attention if own.is_prompt else self._token_attention
         yield attend(step, own, reach), f"{kind} " * (reach != own.length) + "attention"
 
     def _indexing(self, step: Pass, own: Sequences, indexer: Indexer) -> Attention:
@@ -129,7 +129,7 @@ class Heads(Part):
         """With a latent cache, the queries are taken into its space, and attend there."""
         return CachedAttention(
             batch=own.batch,
-            heads=self.heads // step.tp,
+            heads=own.new * self.heads // step.tp,  # drafted tokens share one reading
             kv_heads=max(1, self.cache_heads // step.tp),
             q_len=1,
             kv_len=reach,

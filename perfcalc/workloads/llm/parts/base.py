@@ -14,7 +14,9 @@ from perfcalc.workloads.weight_formats import WeightFormat
 from perfcalc.workloads.workload import OpCall, Role
 
 Axis = Literal["n", "k", None]
-QUANTIZED_KINDS = ("attention", "mlp", "expert", "shared")
+LINEAR_KINDS = ("attention", "mlp", "shared")
+"""These are `nn.Linear` modules in `transformers`, where routed experts are bare parameters."""
+QUANTIZED_KINDS = (*LINEAR_KINDS, "expert")
 VOCABULARY_UNIT = 64
 """Servers pad the head to a multiple of this."""
 
@@ -118,7 +120,13 @@ class Sequences(NamedTuple):
     length: int
     """Of each, with those."""
     groups: int = 0
-    """Those that have such sequences, if not all do."""
+    """So many attention groups have such sequences, if not all do."""
+    is_decoding: bool = False
+    """The new tokens were drafted, and each gets its logits, in one reading of the cache."""
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.new > 1 and not self.is_decoding
 
 
 class Pass(NamedTuple):
@@ -147,7 +155,9 @@ class Pass(NamedTuple):
     @property
     def predicted(self) -> int:
         """The tokens that need logits: but for training, only each sequence's last."""
-        return self.tokens if self.is_training else sum(each.batch for each in self.sequences)
+        if self.is_training:
+            return self.tokens
+        return sum(each.batch * (1 if each.is_prompt else each.new) for each in self.sequences)
 
     def product(self, stored: Stored) -> OpCall:
         matrix, dtype = stored.matrix, self.types.of(stored)

@@ -57,6 +57,7 @@ def read_decoder(path: FilePath) -> Decoder:
         dtype=_dtype(config) or _dtype(outer),
         quantization=quantization,
         checkpoint_bytes=stored,
+        has_prediction_layers=any(config.get(key) for key in _EXTRA_LAYERS),
         remarks=tuple(f"{path if is_a_name(path) else file}: {remark}." for remark in remarks),
     )
 
@@ -139,7 +140,7 @@ def _remarks(outer: Section, config: Section) -> Iterator[str]:
     if config.prefix:
         yield "only the language model in text_config is counted, and no vision or audio tower"
     if any(config.get(key) for key in _EXTRA_LAYERS):
-        yield "the multi-token prediction layers in its checkpoint are not counted"
+        yield "its multi-token prediction layers are not counted, unless --draft self runs them"
     classes = outer.items("architectures", str)
     is_generative = ("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")
     if classes and not any(name.endswith(is_generative) for name in classes):

@@ -2,8 +2,6 @@
 
 import json
 import os
-import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -122,65 +120,122 @@ def test_the_architecture_names_the_family(folder):
     assert perfcalc.llm(path, chip="h100").summary["family"] == "mistral"
 
 
+@pytest.mark.parametrize(
+    ("scheme", "bytes_a_weight", "wide"),
+    [
+        ({"quant_method": "mxfp8"}, 1 + 1 / 32, 0),
+        ({"quant_method": "nvfp4"}, 1 / 2 + 1 / 16, 0),
+        ({"quant_method": "awq", "w_bit": 8, "q_group_size": 64}, 1 + 3 / 64, 0),
+        ({"quant_method": "fp8", "modules_to_not_convert": [".*mlp.*"]}, 1, 12 * 512 * 1024),
+        ({"quant_method": "fp8", "modules_to_not_convert": [".*(up|down)_proj"]}, 1, 8 * 2**19),
+        ({"quant_method": "fp8", "modules_to_not_convert": [r".*mlp\.gate"]}, 1, 0),
+        ({"quant_method": "fp8", "modules_to_not_convert": ["*.down_proj"]}, 1, 4 * 2**19),
+        (
+            {"quant_method": "fp8", "modules_to_not_convert": [r"model.layers.[01].mlp"]},
+            1,
+            6 * 2**19,
+        ),
+        ({"load_in_4bit": True}, 1 / 2 + 4 / 64, 0),
+        ({"load_in_4bit": True, "llm_int8_skip_modules": ["lm_head"]}, 1 / 2 + 4 / 64, 0),
+        ({"load_in_4bit": True, "llm_int8_skip_modules": []}, 1 / 2 + 4 / 64, -1000 * 512),
+    ],
+)
+def test_a_scheme_is_read_as_transformers_reads_it(folder, scheme, bytes_a_weight, wide):
+    summary = perfcalc.llm(folder(LLAMA | {"quantization_config": scheme}), chip="b200").summary
+    expected = (IN_LAYERS - wide) * bytes_a_weight + 2 * (REST + wide)
+    assert summary["weight_bytes"] == pytest.approx(expected, abs=100)
+
+
+def test_a_group_with_no_weights_changes_none(folder):
+    weights = {"num_bits": 8, "type": "float", "strategy": "tensor"}
+    groups = {"a": {"targets": ["LlamaAttention"], "weights": None}, "b": {"weights": weights}}
+    scheme = {"quant_method": "compressed-tensors", "config_groups": groups}
+    summary = perfcalc.llm(folder(LLAMA | {"quantization_config": scheme}), chip="h100").summary
+    assert summary["weight_bytes"] == pytest.approx(IN_LAYERS + 2 * REST, abs=100)
+
+
+def test_bitsandbytes_leaves_experts_wide_and_says_so(folder):
+    sparse = LLAMA | {"model_type": "qwen3_moe", "num_experts": 12, "moe_intermediate_size": 256}
+    wide = perfcalc.llm(folder(sparse), chip="h100").summary["weight_bytes"]
+    flagged = perfcalc.llm(folder(sparse), chip="h100", weight_dtype="nf4")
+    stored = perfcalc.llm(
+        folder(sparse | {"quantization_config": {"load_in_4bit": True}}), chip="h100"
+    )
+    for report in (flagged, stored):
+        assert wide - report.summary["weight_bytes"] == 4 * 512 * 1280 * (2 - 1 / 2 - 4 / 64)
+        assert any("experts stay in 16 bits" in text for text in report.warnings)
+
+
 @pytest.fixture
-def hub(tmp_path):
+def hub(cli, tmp_path, monkeypatch):
     """Runs `llm` against a stand-in for the Hub, on this machine."""
-    pytest.importorskip("huggingface_hub")
-    asked, body = [], json.dumps(LLAMA).encode()
+    constants = pytest.importorskip("huggingface_hub.constants")
+    asked, files = [], {"config.json": LLAMA, "hf_quant_config.json": {"quant_algo": "FP8"}}
+    faults = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound"), "no": (403, "")}
+    faults |= {"v9": (404, "RevisionNotFound")}
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             asked.append(self.path)
-            fault = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound"), "no": (403, "")}
-            status, code = fault.get(self.path.split("/")[2], (200, ""))
+            *words, name = self.path.split("/")
+            status, code = next((faults[x] for x in words if x in faults), (200, ""))
+            if name != "config.json" and "v2" not in words:
+                status, code = 404, "EntryNotFound"
+            body, commit = json.dumps(files[name]).encode(), "ab"["v2" in words] * 40
             self.send_response(status)
-            headers = {"X-Error-Code": code, "X-Repo-Commit": "a" * 40, "ETag": '"b"'}
+            headers = {"X-Error-Code": code, "X-Repo-Commit": commit, "ETag": f'"{len(body)}"'}
             for key, value in (headers | {"Content-Length": str(len(body))}).items():
                 self.send_header(key, value)
             self.end_headers()
+            return body
 
         def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(body)
+            self.wfile.write(self.do_HEAD())
 
         def log_message(self, *_):
             pass
 
-    def run(name, **settings):
-        own = {
-            k: v
-            for k, v in os.environ.items()
-            if not k.lower().endswith("_proxy") and k[:3] != "HF_"
-        }
-        own |= {
-            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
-            "HF_HOME": str(tmp_path / "hf"),
-        }
-        own |= {"HF_HUB_DISABLE_TELEMETRY": "1", **settings}
-        command = [sys.executable, "-m", "perfcalc", "llm", name, "--chip", "h100", "--json"]
-        return subprocess.run(command, env=own, cwd=tmp_path, capture_output=True, text=True)
+    def run(name, is_offline=False):
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", is_offline)
+        return cli(f"llm {name} --chip h100 --json")
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
+        settings = {"ENDPOINT": address, "HUGGINGFACE_CO_URL_TEMPLATE": template}
+        settings |= {"HF_HUB_CACHE": str(tmp_path / "hf"), "HF_HOME": str(tmp_path / "home")}
+        settings |= {"HF_HUB_DISABLE_TELEMETRY": True, "HF_HUB_DISABLE_IMPLICIT_TOKEN": True}
+        for key, value in settings.items():
+            monkeypatch.setattr(constants, key, value)
+        for key in [key for key in os.environ if key.lower().endswith("_proxy")]:
+            monkeypatch.delenv(key)
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield run, asked
         server.shutdown()
 
 
-def test_a_name_fetches_only_the_config_and_then_works_offline(hub):
+def test_a_name_fetches_only_the_configs_and_then_works_offline(hub):
     run, asked = hub
-    assert "not in the cache" in run("owner/tiny", HF_HUB_OFFLINE="1").stderr
-    for settings in ({}, {"HF_HUB_OFFLINE": "1"}):
-        summary = json.loads(run("owner/tiny", **settings).stdout)["summary"]
+    assert "not in the cache" in run("owner/tiny", is_offline=True).err
+    for is_offline in (False, True):
+        summary = run("owner/tiny", is_offline).report["summary"]
         assert (summary["model"], summary["parameters"]) == ("tiny", IN_LAYERS + REST)
-    assert set(asked) == {"/owner/tiny/resolve/main/config.json"}
+    assert set(asked) == {f"/owner/tiny/resolve/main/{x}config.json" for x in ("", "hf_quant_")}
+
+
+def test_a_name_needs_no_owner_and_may_have_a_revision(hub):
+    run, _ = hub
+    assert run("tiny").report["summary"]["weight_dtype"] == "bf16"
+    assert run("owner/tiny@v2").report["summary"]["weight_dtype"] == "fp8-tensor"
+    assert "no such branch" in run("owner/tiny@v9").err
 
 
 def test_a_gated_or_missing_model_is_said_to_be_and_a_path_wins(hub, tmp_path):
     run, asked = hub
     gated, absent = run("owner/gated"), run("owner/absent")
-    assert (gated.returncode, absent.returncode) == (3, 2)
-    assert "accept its terms" in gated.stderr and "nor such a model" in absent.stderr
-    assert "answered 403" in run("owner/no").stderr
+    assert (gated.status, absent.status) == (3, 2)
+    assert "accept its terms" in gated.err and "nor such a model" in absent.err
+    assert "answered 403" in run("owner/no").err
     (tmp_path / "owner/local").mkdir(parents=True)
     (tmp_path / "owner/local/config.json").write_text(json.dumps(LLAMA))
-    assert run("owner/local").returncode == 0 and not any("local" in path for path in asked)
+    assert run("owner/local").status == 0 and not any("local" in path for path in asked)

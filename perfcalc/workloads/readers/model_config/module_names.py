@@ -1,4 +1,4 @@
-"""Matches a checkpoint's lists of modules: names, globs, and regular expressions after `re:`."""
+"""Matches a checkpoint's lists of modules: names, globs, and regular expressions."""
 
 import fnmatch
 import re
@@ -14,6 +14,9 @@ _STACKS = (
     *("backbone.layers", "transformer.h"),
 )
 _OUTSIDE = re.compile(r"^(?:(?:model|language_model|backbone|transformer)\.)*(h\b)?")
+_WORD_END = r"(?![^.](?<!\..))"
+"""`transformers` wants a match to end beside a dot, or at the end of the name."""
+_FUSED = re.compile(r"gate_up|(?<!in_proj_)qkv")
 _EXPERT = re.compile(r"\bexperts\.")
 _ONE_EXPERT = re.compile(r"\bexperts\.([0-9]{1,9})\b")
 _SOME_EXPERTS = re.compile(r"experts\\?\.(?!\[0-9\][+*])[(\[0-9]")
@@ -28,26 +31,29 @@ def _is_quick(expression: str) -> bool:
 
 
 class ModuleList:
-    def __init__(self, patterns: Iterable[str]) -> None:
+    """`patterns` are names, globs, or expressions after `re:`. `expressions` need no such mark."""
+
+    def __init__(self, patterns: Iterable[str], expressions: Iterable[str] = ()) -> None:
         self.unfollowed: list[str] = []
         self._names: set[str] = set()
         self._experts: dict[str, set[int]] = {}
-        """Those that plain names pick out, under the name that expert 0 would have."""
+        """Plain names pick out these experts, under the name that expert 0 would have."""
         self._picks_experts = False
         self._expressions: list[re.Pattern[str]] = []
         globs: list[str] = []
-        for pattern in patterns:
-            is_glob = not pattern.startswith("re:") and any(sign in pattern for sign in "*?[")
-            if not (is_glob or pattern.startswith("re:")):
+        listed = [(x, False) for x in patterns] + [(x, _is_an_expression(x)) for x in expressions]
+        for pattern, is_bare in listed:
+            is_expression = is_bare or pattern.startswith("re:")
+            if not (is_expression or any(sign in pattern for sign in "*?[")):
                 self._add_name(_plain(pattern))
                 continue
             self._picks_experts |= bool(_SOME_EXPERTS.search(pattern))
             if len(globs) + len(self._expressions) >= MAX_PATTERNS or len(pattern) > 2000:
                 self.unfollowed.append(pattern)
-            elif is_glob:
-                globs += [fnmatch.translate(pattern + tail) for tail in ("", ".*")]
+            elif is_expression:
+                self._add(pattern, _WORD_END * is_bare)
             else:
-                self._add(pattern)
+                globs += [fnmatch.translate(pattern + tail) for tail in ("", ".*")]
         if globs:
             self._expressions.append(re.compile("|".join(globs)))
 
@@ -57,10 +63,10 @@ class ModuleList:
         else:
             self._names.add(name)
 
-    def _add(self, pattern: str) -> None:
+    def _add(self, pattern: str, end: str) -> None:
         try:
-            if _is_quick(pattern[3:]):
-                self._expressions.append(re.compile(pattern[3:]))
+            if _is_quick(body := pattern.removeprefix("re:")):
+                self._expressions.append(re.compile(f"(?:{body}){end}" if end else body))
                 return
         except (re.error, OverflowError):
             pass
@@ -87,7 +93,18 @@ class ModuleList:
     def _matches(self, layer: int, module: Module, expert: int) -> bool:
         stacks = [""] if layer == HEAD_LAYER else [f"{stack}.{layer}." for stack in _STACKS]
         wholes = [stack + name for stack in stacks for name in _spellings(module, expert)]
-        return any(each.match(whole) for each in self._expressions for whole in wholes)
+        # `.*v_proj` does not mean the queries, though their fused name ends so too.
+        apart = [whole for whole in wholes if not _FUSED.search(whole)] or wholes
+        return any(
+            each.match(whole)
+            for each in self._expressions
+            for whole in (wholes if _FUSED.search(each.pattern) else apart)
+        )
+
+
+def _is_an_expression(entry: str) -> bool:
+    """One that starts with `*` is not valid as an expression, so it can only be a glob."""
+    return not entry.startswith(("re:", "*")) and any(sign in entry for sign in "*?+[(|\\^$")
 
 
 def _spellings(module: Module, expert: int) -> set[str]:

@@ -9,17 +9,18 @@ from typing import NamedTuple
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.errors import InputError, quoted
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
-from perfcalc.workloads.llm.parts.base import QUANTIZED_KINDS
+from perfcalc.workloads.llm.parts.base import LINEAR_KINDS, QUANTIZED_KINDS
+from perfcalc.workloads.llm.weights import BITSANDBYTES_EXPERTS
 from perfcalc.workloads.readers.model_config.module_names import ModuleList
 from perfcalc.workloads.readers.model_config.sections import Section, read_config
 from perfcalc.workloads.weight_formats import FORMATS, WeightFormat, codebook, grouped, scaled
 
 MAX_SKIPPED = 100_000
 
-_SKIP_KEYS = (
-    *("modules_to_not_convert", "ignore", "ignored_layers"),
-    *("exclude_modules", "llm_int8_skip_modules"),
-)
+_SKIP_KEYS = ("ignore", "ignored_layers", "exclude_modules")
+_EXPRESSION_KEYS = ("modules_to_not_convert", "llm_int8_skip_modules")
+"""`transformers` takes the entries of these lists for regular expressions."""
+_OLDER_AWQ_KEYS = {"bits": ["w_bit"], "group_size": ["q_group_size"]}
 _UNFOLLOWED_KEYS = ("dynamic", "modules_in_block_to_quantize", "sparsity_config")
 _FP8, _FP4 = DTYPES["fp8"], DTYPES["fp4"]
 _MODELOPT = {
@@ -72,11 +73,17 @@ def _read(scheme: Section, method: str, config: Section, decoder: Decoder) -> Qu
     if "fp4" in (config.get("expert_dtype"), scheme.get("expert_dtype")):
         rules.insert(0, Rule(Scheme(FORMATS["mxfp4"]), kinds=("expert",)))
     names = [name for key in _SKIP_KEYS for name in scheme.items(key, str)]
-    if len(names) > MAX_SKIPPED:
+    expressions = [name for key in _EXPRESSION_KEYS for name in scheme.items(key, str)]
+    if len(names) + len(expressions) > MAX_SKIPPED:
         raise InputError(f"{where} skips more than the limit of {MAX_SKIPPED:,} modules")
-    skipped, schemes, spared = ModuleList(names), {}, {}
+    skipped, schemes, spared = ModuleList(names, expressions), {}, {}
     for layer, part in decoder.placed_parts:
-        for matrix, module in ((m, each) for m in part.matrices for each in m.modules):
+        matrices = (
+            ()
+            if part is decoder.head and decoder.tied and method == "bitsandbytes"
+            else part.matrices
+        )
+        for matrix, module in ((m, each) for m in matrices for each in m.modules):
             place = layer, module, matrix.copies
             fitting = (
                 r for r in rules if (r.named.count(*place) if r.named else matrix.kind in r.kinds)
@@ -90,6 +97,8 @@ def _read(scheme: Section, method: str, config: Section, decoder: Decoder) -> Qu
     remarks = [
         f"names {quoted(x.unfollowed[0])}, which is not followed" for x in lists if x.unfollowed
     ]
+    if method == "bitsandbytes" and decoder.expert_count:
+        remarks.append(f"does not apply to the experts: {BITSANDBYTES_EXPERTS}")
     remarks += [f"has {key}, which is not followed" for key in _UNFOLLOWED_KEYS if scheme.get(key)]
     return Quantization(
         schemes, kv_dtype, tuple(f"{where} {remark}." for remark in remarks), spared=spared
@@ -131,7 +140,7 @@ def _fp8(scheme: Section) -> WeightFormat:
 
 def _integers(scheme: Section) -> WeightFormat:
     """AWQ and GPTQ. Both store zero points, even for symmetric weights."""
-    scheme = replace(scheme, defaults={"bits": 4, "group_size": 128})
+    scheme = replace(scheme, defaults={"bits": 4, "group_size": 128}, aliases=_OLDER_AWQ_KEYS)
     if scheme.get("bits") not in (4, 8):
         raise scheme.wrong("bits", "4 or 8")
     group = None if scheme.get("group_size") == -1 else scheme.size("group_size")
@@ -143,7 +152,15 @@ def _awq_or_gptq(scheme: Section) -> list[Rule]:
     return [Rule(Scheme(_integers(scheme)), kinds=kinds)]
 
 
-def _bitsandbytes(scheme: Section) -> WeightFormat:
+def _bitsandbytes(scheme: Section) -> list[Rule]:
+    """A list of modules to skip takes the place of the default one, which has the head."""
+    is_listed = scheme.get("llm_int8_skip_modules") is not None
+    return [
+        Rule(Scheme(_bitsandbytes_format(scheme)), kinds=(*LINEAR_KINDS, *["head"] * is_listed))
+    ]
+
+
+def _bitsandbytes_format(scheme: Section) -> WeightFormat:
     if scheme.flag("load_in_4bit") or scheme.flag("_load_in_4bit"):
         double = scheme.flag("bnb_4bit_use_double_quant")
         name = "nf4" if scheme.text("bnb_4bit_quant_type") == "nf4" else "bnb-fp4"
@@ -157,6 +174,8 @@ def _compressed_tensors(scheme: Section) -> list[Rule]:
     """A group that names its modules goes before one for every Linear."""
     groups, rules = scheme.section("config_groups"), []
     for group in map(groups.section, groups.values):
+        if group.get("weights") is None:  # it narrows only activations, such as attention's
+            continue
         inputs, targets = group.section("input_activations"), group.items("targets", str)
         is_narrow = inputs.values and inputs.get("num_bits") != 16
         found = Scheme(_group_format(group), _element(inputs) if is_narrow else None)
@@ -208,9 +227,11 @@ def _modelopt(scheme: Section) -> list[Rule]:
 _READERS: dict[str, Callable[[Section], list[Rule]]] = {
     "fp8": lambda scheme: [Rule(Scheme(_fp8(scheme), _FP8))],
     "fbgemm_fp8": lambda _: [Rule(Scheme(FORMATS["fp8"], _FP8))],
+    "mxfp8": lambda _: [Rule(_MODELOPT["MXFP8"])],
+    "nvfp4": lambda _: [Rule(_MODELOPT["NVFP4"])],
     "mxfp4": lambda _: [Rule(Scheme(FORMATS["mxfp4"]), kinds=("expert",))],
     **dict.fromkeys(("awq", "gptq"), _awq_or_gptq),
-    "bitsandbytes": lambda scheme: [Rule(Scheme(_bitsandbytes(scheme)))],
+    "bitsandbytes": _bitsandbytes,
     "compressed-tensors": _compressed_tensors,
     "modelopt": _modelopt,
 }

@@ -15,7 +15,7 @@ from perfcalc.hardware.fitted import TrainingConstants
 from perfcalc.models.fitting import fit_constants, left_out
 from perfcalc.models.llm.training import OLDER_ATTENTION, TrainingRun
 from perfcalc.models.step.costs import Pricer
-from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
+from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.llm.weights import Weights
@@ -41,7 +41,7 @@ def run_of(row):
         decoder = read_decoder(folder)
     chip, length = load_chip(row["chip"]), int(row["seq_len"])
     sequences = (Sequences(int(row["micro_batch"]), length, length),)
-    step = Pass(Types(*[chip.dtype()] * 3), Split(), sequences, is_training=True)
+    step = ForwardPass(Types(*[chip.dtype()] * 3), Split(), sequences, is_training=True)
     weights, matmul = Weights(decoder, chip.dtype()), chip.dtype(row["precision"])
     micro = MicroBatch(weights, step, matmul, 0, OLDER_ATTENTION)
     gpus, batches, recompute = (

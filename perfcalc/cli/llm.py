@@ -1,4 +1,4 @@
-"""The flags of `llm`, in groups."""
+"""Declares the flags of `llm`, in groups."""
 
 from functools import partial
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""How weights are stored: an element type, and the scales and zero points beside it."""
+"""Describes how weights are stored: an element type, and the scales and zero points beside it."""
 
 import math
 import re
@@ -26,7 +26,7 @@ class WeightFormat(NamedTuple):
         return self.dtype.bits < 16
 
     def element(self, n: int, k: int) -> DType:
-        """One weight of such a matrix, with its share of the scales."""
+        """Gives the type of one weight of such a matrix, with its share of the scales."""
         return DType(self.name, 8 * self.bytes_of(n, k) / (n * k))
 
     def bytes_of(self, n: int, k: int) -> int:
@@ -58,7 +58,7 @@ def scaled(
 
 
 def grouped(method: str, element: str, group: int | None, zero_point: bool = True) -> WeightFormat:
-    """Integers in groups along k, as AWQ and GPTQ store them."""
+    """AWQ and GPTQ store integers in groups along k."""
     found = scaled(method, element, (1, group), 16, zero_point)
     if method != "gptq":
         return found
@@ -95,7 +95,7 @@ _USUAL_FORM = {"fp6": "mxfp6", "fp4": "mxfp4"}
 
 
 def parse_weight_format(text: object, where: str = "--weight-dtype") -> WeightFormat:
-    """A data type, a block format, or integers in groups of a given size (`int4-g32`)."""
+    """Reads a data type, a block format, or integers in groups of a given size (`int4-g32`)."""
     if isinstance(text, WeightFormat):
         return text
     name = text.name if isinstance(text, DType) else re.sub("[ _]", "-", str(text).strip().lower())

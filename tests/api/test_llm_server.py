@@ -101,7 +101,7 @@ def test_sixteen_cards_cross_the_network():
     assert summing_s(link_gpus=16) < summing_s() < summing_s(network="5GB/s") / 5
 
 
-def test_experts_are_dealt_out_over_the_same_cards(mixtral):
+def test_experts_are_spread_over_the_same_cards(mixtral):
     sliced, dealt, apart = (
         row(mixtral, **split) for split in ({"tp": 8}, {"tp": 8, "ep": 8}, {"ep": 8})
     )

@@ -23,17 +23,17 @@ _PRICE = units.NUMBER._replace(name="price", example="h100=2.50,b200=5")
 
 
 class Cluster(NamedTuple):
-    """The cards that were asked about, with the flags that serving and training share."""
+    """These are the cards that were asked about, with the flags that serving and training share."""
 
     chips: list[tuple[Chip, DType | None]]
-    """Each with the type that was asked for."""
+    """Each chip comes with the type that was asked for."""
     splits: list[Split]
     gpus: list[int]
     prices: dict[str, float]
     memory_fraction: float | None
     warnings: list[str]
     stored: WeightFormat | None
-    """The format that `--weight-dtype` gives the weights."""
+    """`--weight-dtype` gives the weights this format."""
     by_op: bool
     prefill_chip: Chip | None
 
@@ -84,7 +84,7 @@ def chips_with_dtypes(
 
 
 def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[Split]:
-    """Every combination of those that were named. With none named, there are none."""
+    """Gives every combination of the sizes that were named, and none if none were."""
     flags = {"--tp": tp, "--ep": ep, "--pp": pp}
     tps, eps, pps = (counts(values, flag, MOST_CHIPS) for flag, values in flags.items())
     if uneven := next((count for count in tps if count not in decoder.even_splits), None):
@@ -95,7 +95,7 @@ def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[S
             f"{', '.join(map(str, decoder.even_splits))}"
         )
     if max(eps, default=1) > max(1, experts := decoder.expert_count):
-        raise InputError(f"--ep: {decoder.name} has {experts or 'no'} experts to deal out")
+        raise InputError(f"--ep: {decoder.name} has {experts or 'no'} experts to share out")
     if max(pps, default=1) > len(decoder.layers):
         raise InputError(f"--pp: {decoder.name} has only {len(decoder.layers)} layers to share")
     if not (tps or eps or pps):
@@ -108,7 +108,7 @@ def given_splits(decoder: Decoder, tp: Counts, ep: Counts, pp: Counts) -> list[S
 
 
 def filling(splits: list[Split], gpus: int) -> list[Split]:
-    """Those of which so many cards hold whole copies."""
+    """Keeps the splits of which so many cards hold whole copies."""
     if not (whole := [split for split in splits if gpus % split.gpus == 0]):
         raise InputError(
             f"--gpus: {splits[0]} takes {splits[0].gpus:,} cards; give a multiple of that"
@@ -117,7 +117,7 @@ def filling(splits: list[Split], gpus: int) -> list[Split]:
 
 
 def named_prices(price: Prices) -> list[tuple[str, float]]:
-    """A lone number has no name."""
+    """Pairs each price with its chip's name, which is empty for a lone number."""
     pairs = [f"{k}={v}" for k, v in price.items()] if isinstance(price, dict) else price
     found = (str(each).rpartition("=") for each in units.split_list(pairs))
     return [
@@ -127,7 +127,7 @@ def named_prices(price: Prices) -> list[tuple[str, float]]:
 
 
 def prices_of(chips: list[Chip], named: list[tuple[str, float]]) -> dict[str, float]:
-    """For each card and hour, by the chip's name."""
+    """Maps each chip's name to its price for a card and an hour."""
     names, prices = [chip.name for chip in chips], dict[str, float]()
     for name, value in named:
         if not name and len(chips) * len(named) > 1:

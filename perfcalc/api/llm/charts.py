@@ -1,4 +1,4 @@
-"""The plots of `llm`."""
+"""Draws the plots of `llm`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ _LARGEST_DRAWN, _MOST_SPLITS, _MOST_NAMED = 4096, 4, 2
 
 
 def _sweep(points: list[Point]) -> Iterator[Point]:
-    """One copy of each of the first few splits, at every size that fits."""
+    """Yields one copy of each of the first few splits, at sizes up to the largest that fits."""
     splits = dict[object, list[Point]]()
     for point in points:
         splits.setdefault(point.split, []).append(point)
@@ -42,7 +42,7 @@ def _frontier(points: list[Point], percentile: float | None) -> list[Point]:
 
 
 def _curves(points: list[Point], percentile: float | None) -> dict[str, list[Point]]:
-    """There is one for each chip, and for each type and length that was swept."""
+    """Gives a curve for each chip, and for each type and length that was swept."""
     labels, groups = [labels_of(point) for point in points], dict[str, list[Point]]()
     swept = [key for key in ("dtype", "prompt", "generate") if len({x[key] for x in labels}) > 1]
     for point, own in zip(points, labels, strict=True):
@@ -86,7 +86,7 @@ def frontier_chart(points: list[Point], limits: Limits) -> Chart:
 
 
 def ops_chart(rows: list[Row]) -> Chart:
-    """A panel for each phase of one run."""
+    """Draws a panel for each phase of one run."""
 
     def panel(phase: str, own: list[Row]) -> Chart:
         bars = bound_bars(own, [row["name"] for row in own], 1e3)

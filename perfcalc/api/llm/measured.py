@@ -1,4 +1,4 @@
-"""`llm --measure`: a real decoder of that shape, beside the estimate."""
+"""`llm --measure` times a real decoder of the model's shape, beside the estimate."""
 
 import statistics
 from dataclasses import replace

@@ -31,7 +31,7 @@ class DraftChoice(NamedTuple):
 
 
 class ServingOptions(NamedTuple):
-    """The flags that only serving takes, as they were given."""
+    """These are the flags that only serving takes, as they were given."""
 
     prompt: Counts
     context: int | str | None
@@ -55,7 +55,7 @@ class ServingOptions(NamedTuple):
 
     @property
     def for_a_server(self) -> dict[str, object]:
-        """The flags that a lone batch has no use for."""
+        """Gives the flags that a lone batch has no use for."""
         shared = ("prompt", "context", "generate", "max_tpot", "max_ttft", "kv_dtype", "measure")
         return {name: value for name, value in self._asdict().items() if name not in shared}
 
@@ -77,7 +77,7 @@ class ServingOptions(NamedTuple):
         return rate
 
     def lengths(self, decoder: Decoder) -> list[tuple[int, int]]:
-        """Every combination of a prompt and an answer."""
+        """Gives every combination of a prompt's and an answer's length."""
         prompts = arguments.counts(self.prompt, "--prompt", MOST_TOKENS)
         answers = arguments.counts(self.generate, "--generate", MOST_TOKENS)
         arguments.check_size(len(prompts), len(answers), flag="--prompt")

@@ -1,4 +1,4 @@
-"""Whether the best row of `llm` can be told from the others."""
+"""Says whether the best row of `llm` can be told from the others."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ def doubt(
     name_of: Callable[[Row], str],
     score: Callable[[Row], float],
 ) -> str:
-    """A clause, if it cannot. The lowest score wins, and each is as unsure as the row's `time`."""
+    """Names the best row's rivals. The lowest score wins, and is as unsure as its row's `time`."""
 
     def ranked(row: Row) -> trust.Ranked:
         ends = (row[f"{time}{end}_s"] / row[f"{time}_s"] for end in ("", "_low", "_high"))

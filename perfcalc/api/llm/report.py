@@ -1,4 +1,4 @@
-"""The report of `llm` for inference."""
+"""Builds the report of `llm` for inference."""
 
 from collections import Counter
 from functools import partial

@@ -1,4 +1,4 @@
-"""The rows of `llm`: one for each chip, split and batch, or one for each op of those."""
+"""Builds the rows of `llm`: one for each chip, split and size, or one for each op of those."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -30,11 +30,11 @@ class Goal(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What one row is made from."""
+    """One row of the report is made from this."""
 
     point: Point
     enough: Deployment | None = None
-    """The same server on the cards that the load needs, if any number serves it."""
+    """This is the same server on the cards that the load needs, if any number serves it."""
     measured: ServerBenchmark | None = None
     is_scaled: bool = False
 
@@ -74,7 +74,7 @@ def _cost(answer: Answer, goal: Goal) -> Row:
 
 
 def is_served(answer: Answer, goal: Goal) -> bool:
-    """Whether it keeps the limits, and with any load that was asked about."""
+    """Says whether a row keeps the limits, under any load that was asked about."""
     has_cards = answer.enough or answer.measured or not goal.is_sized
     return answer.point.meets(goal.limits) and bool(has_cards)
 
@@ -90,7 +90,7 @@ def _what_if(answer: Answer, goal: Goal) -> str | None:
 
 
 def fact_row(answer: Answer, goal: Goal) -> Row:
-    """The keys that hold whether or not the run can happen."""
+    """Gives the keys that hold whether or not the run can happen."""
     point = answer.point
     server, batch, max_batch = point.server, point.batch, point.server.max_batch(point.split)
     if isinstance(point, Deployment):  # answers that are half written hold no more than the cache

@@ -1,4 +1,4 @@
-"""`llm --train`: which runs get a row."""
+"""Chooses the runs that get a row in `llm --train`."""
 
 from itertools import product
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from perfcalc.models.llm.training import OLDER_ATTENTION, TrainingRun
 from perfcalc.models.step.costs import Pricer
 from perfcalc.report.report import Report
 from perfcalc.workloads.llm.decoder import Decoder
-from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
+from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.llm.weights import Weights
@@ -28,7 +28,7 @@ _TOKENS = units.Dimension(
 
 
 class TrainingOptions(NamedTuple):
-    """The flags that only training takes, as they were given."""
+    """These are the flags that only training takes, as they were given."""
 
     sequence: Counts
     accumulate: Counts
@@ -66,7 +66,7 @@ def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: Trainin
             Pricer(calibration_of(chip)),
         )
         for (gpus, split), length, size, batches, stage in product(*sweeps):
-            step = Pass(types, split, (Sequences(size, length, length),), is_training=True)
+            step = ForwardPass(types, split, (Sequences(size, length, length),), is_training=True)
             library = OLDER_ATTENTION * (not fast_attention)
             micro = MicroBatch(weights, step, matmul, rank, library, fp32_gradients)
             if cluster.can_join(chip, gpus):

@@ -1,4 +1,4 @@
-"""The report of `llm --train`."""
+"""Builds the report of `llm --train`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -90,7 +90,7 @@ def _labels(run: TrainingRun) -> Row:
 
 
 def _fact_row(run: TrainingRun) -> Row:
-    """The keys that hold whether or not the run can happen."""
+    """Gives the keys that hold whether or not the run can happen."""
     return {
         **_labels(run),
         "recompute": run.recompute,
@@ -143,7 +143,7 @@ def _name(row: Row, varying: list[str]) -> str:
 
 
 def _to_fit(run: TrainingRun) -> str:
-    """The least change, of those that leave the batch as it is."""
+    """Finds the least change that makes a run fit, and leaves its batch as it is."""
     for recompute in dict.fromkeys((run.recompute, True)):
         for zero in range(run.zero, 4):
             if replace(run, recompute=recompute, zero=zero).fits:

@@ -1,4 +1,4 @@
-"""The sentence that ends a report of `llm` for inference."""
+"""Writes the sentence that ends a report of `llm` for inference."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What `llm` warns of."""
+"""Writes the warnings of `llm`."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The arithmetic that `llm --explain` shows."""
+"""Writes out the arithmetic that `llm --explain` shows."""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""A language model on some chips: memory, TTFT and TPOT."""
+"""Models a language model on some chips: its memory, its TTFT and its TPOT."""

@@ -1,4 +1,4 @@
-"""One chip, split and batch of `llm`, and the search for the best batch."""
+"""Models one batch of a language model, on one chip and split."""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ class Limits(NamedTuple):
         return bool(self.ttft_s or self.tpot_s)
 
     def excess_of(self, ttft_s: float, tpot_s: float) -> float:
-        """The largest ratio of a latency to its limit."""
+        """Gives the largest ratio of a latency to its limit."""
         return max(ttft_s / (self.ttft_s or math.inf), tpot_s / (self.tpot_s or math.inf))
 
 
@@ -35,7 +35,7 @@ class Point:
     batch: int
     prompt: int
     replicas: int = 1
-    """Copies of the model, each with such a batch."""
+    """There are so many copies of the model, each with such a batch."""
 
     @property
     def gpus(self) -> int:
@@ -51,7 +51,7 @@ class Point:
 
     @property
     def micro_batch(self) -> int:
-        """The sequences of one pass: stages and groups each work on their own."""
+        """One pass has so many sequences, as stages and attention groups each have their own."""
         return math.ceil(self.batch / self.split.groups / self.split.pp)
 
     def sequences(self, new: int, length: int) -> Sequences:
@@ -68,7 +68,7 @@ class Point:
 
     @cached_property
     def decode(self) -> list[Cost]:
-        """The last token's step, with the cache full."""
+        """Prices the last token's step, with the cache full."""
         return self.server.costs(self.split, self.sequences(1, self.server.context))
 
     @property
@@ -110,7 +110,7 @@ class Point:
 
     @property
     def size(self) -> int:
-        """What a search or a sweep varies."""
+        """A search or a sweep varies this size."""
         return self.batch
 
     @property
@@ -123,7 +123,7 @@ class Point:
 
     @property
     def delivered_tokens_per_s(self) -> float:
-        """With the time of the prefill, as whole answers take it."""
+        """This rate counts the prefill's time too, as whole answers take it."""
         answer = max(1, self.generate)
         return self.replicas * self.batch * answer / (self.ttft_s + (answer - 1) * self.tpot_s)
 

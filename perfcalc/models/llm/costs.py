@@ -1,4 +1,4 @@
-"""What a decoder's pass takes when passes follow one another, and what no fusion could save."""
+"""Prices a decoder's pass when passes follow one another, and bounds what fusion could save."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from perfcalc.models.links import node_gpus
 from perfcalc.models.step.costs import Cost, Pricer, range_s, total_s
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.ops import unavoidable_work
-from perfcalc.workloads.llm.parts.base import Pass
+from perfcalc.workloads.llm.parts.base import ForwardPass
 from perfcalc.workloads.llm.passes import exchanges_of
 from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.workload import OpCall, Role
@@ -18,9 +18,9 @@ def pass_costs(pricer: Pricer, calls: Sequence[OpCall]) -> list[Cost]:
 
 
 def longest_stage_costs(
-    pricer: Pricer, decoder: Decoder, step: Pass, calls: Sequence[OpCall]
+    pricer: Pricer, decoder: Decoder, step: ForwardPass, calls: Sequence[OpCall]
 ) -> list[tuple[Cost, float]]:
-    """The calls and their exchanges, each with the share of it that the longest stage runs.
+    """Prices the calls and their exchanges, each with the share that the longest stage runs.
 
     That is the last stage, which has the head and the loss beside its layers.
     """
@@ -46,7 +46,7 @@ def _fused_bound(cost: Cost, pricer: Pricer) -> Cost:
 
 
 def widened_range_s(costs: list[Cost], low: float, high: float) -> tuple[float, float]:
-    """The range of real runs, as factors on the estimate, or that of the ops if it is wider."""
+    """Gives the range of real runs around the estimate, or that of the ops if it is wider."""
     ops, time_s = [cost for cost in costs if cost.call], total_s(costs)
     own_low, own_high = (end_s / total_s(ops) for end_s in range_s(ops))
     bound_s = sum(cost.bound_s for cost in ops)

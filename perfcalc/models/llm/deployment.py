@@ -1,4 +1,4 @@
-"""Copies of a server under some load, and where their requests' time goes."""
+"""Models copies of a server under some load, and says where their requests' time goes."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _LARGER_POOLS = (1, 1.2, 1.5, 2, 4, 8)
 
 
 class ServerPlan(NamedTuple):
-    """A chip, a split and a kind of request, with neither a load nor a number of copies yet."""
+    """A plan has a chip, a split and a kind of request, but no load or number of copies yet."""
 
     engine: Engine
     limits: Limits = Limits(None, None)
@@ -86,7 +86,7 @@ class ServerPlan(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Deployment(Point):
-    """Its `batch` is the mean number of requests that one copy has let in."""
+    """A deployment's `batch` is the mean number of requests that one copy has let in."""
 
     plan: ServerPlan
     outcome: PlayOutcome
@@ -121,7 +121,7 @@ class Deployment(Point):
         return self.plan.with_clients(size, self.replicas)
 
     def grown_for(self, requests_per_s: float) -> "Deployment | None":
-        """So many copies that, each as full as these, they serve that load within the limits."""
+        """Gives enough copies, each as full as these, to serve that load within the limits."""
         if not self.meets(self.plan.limits):
             return None
         copies = math.ceil(requests_per_s * self.replicas / self.requests_per_s)
@@ -165,7 +165,7 @@ class Deployment(Point):
 
     @cached_property
     def prefill(self) -> list[Cost]:
-        """A mean prompt's own chunks, and what it waits for."""
+        """Prices a mean prompt's own chunks, and names what it waits for."""
         own, engine = self.outcome, self.pool.engine if self.pool else self.engine
         cached = min(engine.server.prefix, self.prompt - 1)
         chunks = math.ceil((self.prompt - cached) / engine.chunk)

@@ -1,4 +1,4 @@
-"""One copy of a model behind a scheduler, and what its requests see under some load."""
+"""Plays one copy of a model under some load, and gathers what its requests see."""
 
 import math
 import random
@@ -30,7 +30,7 @@ _ENOUGH_IN_FLIGHT = 256
 
 
 class PlayOutcome(NamedTuple):
-    """What one copy did. The arrays have an entry for each request, and the rest are means."""
+    """A play gives this. The arrays have an entry for each request, and the rest are means."""
 
     ttfts_s: NDArray[np.float64]
     tpots_s: NDArray[np.float64]
@@ -79,13 +79,13 @@ class Engine:
 
     @cached_property
     def largest_batch(self) -> int:
-        """The most requests that run at once to their ends, with none preempted."""
+        """So many requests run at once to their ends, with none preempted."""
         room = self.server.max_batch(self.split) * self.fits
         return min(room, self.max_running or room, LARGEST_SEARCHED * self.split.groups)
 
     @cached_property
     def capacity_per_s(self) -> float:
-        """The most requests a second that it keeps up with."""
+        """One copy keeps up with at most so many requests a second."""
         # Answers that are half written leave room for more, until preemptions undo the gain.
         full = self.largest_batch or _ENOUGH_COUNTED
         return max(n / self.with_clients(n).stay_s for n in (full, full + max(16, full // 2)))
@@ -97,7 +97,7 @@ class Engine:
         return self._played[clients]
 
     def at_rate(self, requests_per_s: float, one_in: int) -> PlayOutcome:
-        """Of the requests that arrive at this rate, it takes one in so many."""
+        """Of the requests that arrive at this rate, the copy takes one in so many."""
         if (key := (requests_per_s, one_in)) not in self._played:
             self._played[key] = self._play_arrivals(requests_per_s, one_in)
         return self._played[key]
@@ -226,7 +226,7 @@ class Engine:
 
 
 def _arrivals_s(requests_per_s: float, one_in: float) -> Iterator[float]:
-    """Every so-manyth arrival of a Poisson process, scaled so that the mean rate is exact."""
+    """Yields every so-manyth arrival of a Poisson process, scaled to the exact mean rate."""
     draw = random.Random(0)
     gaps = [draw.gammavariate(one_in, 1) for _ in range(_COUNTED_FOR_TAILS)]
     unit_s = one_in / requests_per_s / fmean(gaps)

@@ -1,4 +1,4 @@
-"""Disaggregated serving: a pool of its own prefills the prompts, and sends on their KV cache."""
+"""In disaggregated serving, a pool of its own prefills the prompts and sends on their cache."""
 
 import math
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class PrefillPool(NamedTuple):
 
     @property
     def lone_s(self) -> float:
-        """The time of a request in an idle pool, with the transfer."""
+        """A request takes this long in an idle pool, with the transfer."""
         return self.engine.with_clients(1).stay_s + self.transfer.time_s
 
     def sized_for(self, requests_per_s: float) -> "PrefillPool":

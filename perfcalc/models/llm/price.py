@@ -1,4 +1,4 @@
-"""What work costs, in whatever currency the user's prices are."""
+"""Works out what tokens cost, in whatever currency the user's prices are."""
 
 SECONDS_PER_HOUR = 3600
 

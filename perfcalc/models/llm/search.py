@@ -1,4 +1,4 @@
-"""The searches of `llm`: the splits that are worth trying, and the best size within limits."""
+"""Searches for the splits that are worth trying, and for the best size within the limits."""
 
 import math
 from bisect import bisect_left
@@ -25,7 +25,7 @@ _IDLE_SHARE = 0.01
 
 
 def candidate_splits(server: Server, gpus: int) -> list[Split]:
-    """The splits that hold the model, or else the nearest. With 0 cards, any number is tried."""
+    """Gives the splits that hold the model, or else the nearest. 0 cards means any number."""
     decoder = server.weights.decoder
     sizes = decoder.even_splits, decoder.expert_count, len(decoder.layers)
     most = max(_NODE_GPUS, _ROOMIER * server.chips_needed(1), min(gpus, _MOST_GPUS_A_COPY))
@@ -37,7 +37,7 @@ def candidate_splits(server: Server, gpus: int) -> list[Split]:
 
 
 def best_batch(like: Point, limits: Limits) -> Point:
-    """The batch with the most tokens a second within the limits; one, if none keeps them."""
+    """Finds the batch with the most tokens a second within the limits, or else a batch of 1."""
     at, sizes = cache(like.resized), range(1, like.largest_size + 1)
     largest = bisect_left(sizes, True, key=lambda size: not at(size).meets(limits))
     # One more sequence can start another tile or wave, so a rounder batch may do better.
@@ -47,7 +47,7 @@ def best_batch(like: Point, limits: Limits) -> Point:
 
 
 def most_clients(plan: ServerPlan, replicas: int, slack: float = _NEAR_ENOUGH) -> Deployment:
-    """The fullest server within the limits; one client a copy, if none keeps them.
+    """Finds the fullest server within the limits, or else one with a client for each copy.
 
     Rough latencies choose each size to play, and are then corrected by what that play gave.
     """
@@ -88,7 +88,7 @@ def fullest_servers(ways: Iterable[tuple[ServerPlan, int]], is_wide: bool) -> li
 
 
 def fewest_copies(plan: ServerPlan, requests_per_s: float) -> Deployment | None:
-    """The fewest copies that serve this load within the limits, if any number does."""
+    """Finds the fewest copies that serve this load within the limits, if any number does."""
     lone = plan.with_clients(1)
     if not lone.fits or lone.excess(plan.limits) > 1 + _LONE_NOISE:
         return None
@@ -104,7 +104,7 @@ def fewest_copies(plan: ServerPlan, requests_per_s: float) -> Deployment | None:
 
 
 def _fewest_within(excess: Callable[[int], float], few: int, many: int) -> int:
-    """The fewest copies whose `excess` is within 1, where `few` are too few and `many` will do."""
+    """Finds the fewest copies with an `excess` within 1: `few` are too few, and `many` will do."""
     while many - few > max(1, _NEAR_ENOUGH * many):
         # A latency grows with each copy's load, and soars as the server gets full.
         share = math.log(excess(many)) / math.log(excess(many) / excess(few))
@@ -115,7 +115,7 @@ def _fewest_within(excess: Callable[[int], float], few: int, many: int) -> int:
 
 
 def best_prefiller(engines: Iterable[Engine], limits: Limits) -> Engine:
-    """The one that prefills most for a card, of those that leave half the TTFT for waiting."""
+    """Picks the split that prefills most for a card, and leaves half the TTFT for waiting."""
 
     def demerit(engine: Engine) -> tuple[float, float]:
         lone_s = engine.with_clients(1).stay_s if limits.ttft_s else 0

@@ -1,4 +1,4 @@
-"""A decoder on some chips: what it holds, and what a pass takes."""
+"""Works out what a decoder holds on some chips, and what a pass takes there."""
 
 import math
 from dataclasses import dataclass, field
@@ -9,13 +9,13 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.costs import longest_stage_costs
 from perfcalc.models.step.costs import FP8, Cost, Pricer
 from perfcalc.workloads.llm import passes
-from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
+from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.weights import Weights
 
 
 class Draft(NamedTuple):
-    """Speculative decoding: a small model drafts tokens, and the large one verifies them."""
+    """In speculative decoding, a small model drafts tokens and the large one verifies them."""
 
     server: "Server"
     tokens: int
@@ -45,7 +45,7 @@ class Server:
     prefix: int = 0
     """So many tokens start every prompt, and are cached once for all."""
     draft: Draft | None = None
-    _priced: dict[Pass, list[Cost]] = field(default_factory=dict)
+    _priced: dict[ForwardPass, list[Cost]] = field(default_factory=dict)
     """Copies with other lengths share these passes."""
 
     @property
@@ -80,7 +80,7 @@ class Server:
         return min(self.prefix, length) * each * self.types.kv.size_bytes * self.stage_share(split)
 
     def sequence_bytes_per_chip(self, split: Split, length: int | None = None) -> float:
-        """What a sequence holds for itself on each of its chips, by default at the full context."""
+        """A sequence holds this much for itself on each chip, by default at the full context."""
         length = length or self.context
         cached = self.weights.decoder.kv_elements(length, split.tp)
         held_bytes = self.types.kv.bytes_of(cached) + self.state_bytes / split.tp
@@ -112,12 +112,12 @@ class Server:
         return next((split.tp for split in roomy), None)
 
     def chips_needed(self, batch: int) -> int:
-        """However they are joined, with nothing held twice."""
+        """So many chips hold the batch, however they are joined, with nothing held twice."""
         return math.ceil(self.bytes_per_chip(Split(), batch) / self.room_bytes)
 
     def costs(self, split: Split, *sequences: Sequences, routing: str = "uniform") -> list[Cost]:
         """Prices one group's pass through every stage. Each keeps the pace of the longest."""
-        step = Pass(self.types, split, sequences, routing=routing)
+        step = ForwardPass(self.types, split, sequences, routing=routing)
         if step not in self._priced:
             calls, decoder = passes.calls_of(self.weights, step), self.weights.decoder
             found = longest_stage_costs(self.pricer, decoder, step, calls)

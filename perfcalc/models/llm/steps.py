@@ -1,4 +1,4 @@
-"""The time of any step of a server, interpolated between passes that `Pricer` has priced."""
+"""Gives the time of any step of a server, interpolated between passes that are priced in full."""
 
 import math
 from collections.abc import Callable
@@ -93,7 +93,7 @@ class StepTimes:
         return [cost.times(self._factor_for(cost)) for cost in bare]
 
     def decoding(self, sequences: int, context: int) -> Sequences:
-        """The micro-batch of one attention group, when the whole copy decodes so many."""
+        """Gives one attention group's micro-batch, when the whole copy decodes so many."""
         groups, own = self.split.groups, math.ceil(sequences / self.split.pp)
         return Sequences(
             math.ceil(own / groups), self.verified, context, min(groups, own), is_decoding=True
@@ -110,12 +110,12 @@ class StepTimes:
         return (self.verified - 1) * self.split.pp * self.draft.decode_s(own, context)
 
     def decode_s(self, sequences: int, context: float) -> float:
-        """The time of a step in which a copy decodes so many sequences, of that mean context."""
+        """A step takes this long if a copy decodes so many sequences, of that mean context."""
         start_s, token_s = self._line(sequences, int(context // _LEAST_CONTEXT).bit_length())
         return start_s + token_s * context + self.drafting_s(sequences, context)
 
     def prefill_s(self, sequences: int, busiest: int, tokens: int) -> float:
-        """What prompt `tokens` add to that step, but for attention. One lane has `busiest`."""
+        """Prompt `tokens` add this to a step, but for attention. One lane has `busiest` of them."""
         own = math.ceil((sequences or 1) / self.split.pp)
         routed, lane = own * self.verified, math.ceil(own / self.split.groups) * self.verified
         added = max(busiest, tokens // self.split.pp)
@@ -126,7 +126,7 @@ class StepTimes:
         return max(0, added_s)
 
     def launching_s(self, tokens: int) -> float:
-        """The least time of a step with so many prompt tokens, which the host sets."""
+        """The host takes this long to launch a step with so many prompt tokens."""
         return self._launching_s * min(1, tokens / _GRAPHED_TOKENS)
 
     def _factor_for(self, cost: Cost) -> float:
@@ -161,7 +161,7 @@ class StepTimes:
         return _interpolated(lambda size: self._chunk(size).experts_s, tokens)
 
     def _attention_of(self, new: int, cached: int) -> float:
-        """The time of a chunk's attention, to itself and to the tokens before it."""
+        """A chunk takes this long to attend to itself and to the tokens before it."""
 
         def of_size(size: int) -> float:
             return _interpolated(lambda n: self._chunk(size, n).attention_s, cached, 1024)

@@ -1,1 +1,1 @@
-"""A language model as weights and ops."""
+"""Describes a language model as weights and ops."""

@@ -1,4 +1,4 @@
-"""A decoder-only model: a list of layers, each made of parts."""
+"""A decoder-only model is a list of layers, each made of parts."""
 
 import math
 from collections import Counter
@@ -17,55 +17,55 @@ Kind = TypeVar("Kind", bound=Part)
 HEAD_LAYER, MOST_CHIPS = -1, 1024
 
 
-class Layer(NamedTuple):
+class DecoderLayer(NamedTuple):
     parts: tuple[Part, ...]
     norms: int = 2
-    """At the model's width."""
+    """The layer has so many norms at the model's width."""
     blocks: int = 2
-    """Each adds to the residual stream, and ends in an all-reduce under tensor parallelism."""
+    """A block adds to the residual stream, and ends in an all-reduce under tensor parallelism."""
 
 
 class Scheme(NamedTuple):
-    """How a checkpoint stores some weights, and any narrow type that it multiplies them in."""
+    """A scheme says how some weights are stored, and in which narrow type they are multiplied."""
 
     format: WeightFormat
     inputs: DType | None = None
 
 
 class Quantization(NamedTuple):
-    """What a checkpoint says of itself. If it cannot be followed, `refusal` says why."""
+    """A checkpoint says this of itself. If it cannot be followed, `refusal` says why."""
 
     schemes: Mapping[tuple[int, Module], Scheme] = {}
-    """By layer and module. The others are not quantized."""
+    """The keys are a layer and a module. Other modules are not quantized."""
     kv_dtype: DType | None = None
     remarks: tuple[str, ...] = ()
     refusal: str = ""
     spared: Mapping[tuple[int, Module], int] = {}
-    """Of a quantized module's copies, the experts that are skipped."""
+    """So many of a quantized module's experts are skipped."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Decoder:
     name: str
     family: str
-    layers: tuple[Layer, ...]
+    layers: tuple[DecoderLayer, ...]
     hidden: int
     vocabulary: int
     outer: Part = field(default_factory=Part)
-    """What lies in no layer, but for the embedding, the last norm and the head."""
+    """This part holds what lies in no layer, but for the embedding, the last norm and the head."""
     max_context: int | None = None
     norm: str = "rmsnorm"
     tied: bool = False
     dtype: DType | None = None
     quantization: Quantization | None = None
     checkpoint_bytes: int | None = None
-    """Of these weights, by the files beside the config."""
+    """The files beside the config hold so many bytes of these weights."""
     has_prediction_layers: bool = False
     """Its checkpoint has layers for multi-token prediction, which are not among `layers`."""
     remarks: tuple[str, ...] = ()
 
     def prediction_layer(self) -> "Decoder":
-        """The draft that multi-token prediction runs: a projection, and a layer like the last."""
+        """Multi-token prediction runs this draft: a projection, and a layer like the last."""
         last, own = len(self.layers) - 1, self.quantization
         merging = Matrix("merge", (Module(("eh_proj",), self.hidden),), 2 * self.hidden, "small")
         if own:
@@ -76,13 +76,13 @@ class Decoder:
 
     @cached_property
     def head(self) -> Part:
-        """It is there even when it is tied, and then stands for the embedding."""
+        """The head is there even when it is tied, and then stands for the embedding."""
         modules = (Module(("lm_head",), self.vocabulary),)
         return Part(matrices=(Matrix("head", modules, self.hidden, "head"),))
 
     @cached_property
     def placed_parts(self) -> list[tuple[int, Part]]:
-        """Each with its layer, in the order that a token meets them."""
+        """Each part comes with its layer, in the order that a token meets them."""
         inside = [(index, part) for index, layer in enumerate(self.layers) for part in layer.parts]
         return [*inside, (HEAD_LAYER, self.outer), (HEAD_LAYER, self.head)]
 
@@ -91,7 +91,7 @@ class Decoder:
         return Counter(part for _, part in self.placed_parts)
 
     def usual(self, kind: type[Kind]) -> Kind | None:
-        """The commonest part of that kind."""
+        """Gives the commonest part of that kind."""
         return next((part for part, _ in self.parts.most_common() if isinstance(part, kind)), None)
 
     @property
@@ -106,7 +106,7 @@ class Decoder:
 
     @property
     def active_parameters(self) -> int:
-        """All but the experts that a token does not choose. The embedding table counts."""
+        """A token uses all but the experts that it does not choose. The embedding table counts."""
         return self.parameters - sum(n * part.idle_parameters for part, n in self.parts.items())
 
     @cached_property
@@ -115,11 +115,11 @@ class Decoder:
 
     @property
     def kv_elements_per_token(self) -> int:
-        """In all layers, as if none had a window."""
+        """A token adds so many elements to all layers' caches, as if none had a window."""
         return self.kv_elements(1)
 
     def kv_elements(self, context: int, tp: int = 1) -> int:
-        """One sequence's cache on one chip. A windowed layer forgets what lies behind it."""
+        """One sequence caches so many on one chip. A windowed layer forgets what lies behind it."""
         held = (n * c.held(context) / min(tp, c.kv_heads) for c, n in self.caches.items())
         return math.ceil(sum(held))
 
@@ -140,6 +140,6 @@ class Decoder:
 
     @cached_property
     def even_splits(self) -> list[int]:
-        """The counts of chips that can share each layer."""
+        """These tensor parallel sizes can share each layer evenly."""
         counts = range(1, MOST_CHIPS + 1)
         return [tp for tp in counts if all(part.splits_evenly(tp) for part in self.parts)]

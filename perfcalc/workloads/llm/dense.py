@@ -1,4 +1,4 @@
-"""The decoders that `llm --measure` can run: the same attention and MLP in every layer."""
+"""`llm --measure` runs these decoders, which have the same attention and MLP in every layer."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A model's matmuls and attention, with weights and KV cache in the types that they are kept in."""
+"""These ops are a model's matmuls and attention, with weights and cache in their stored types."""
 
 import math
 from dataclasses import dataclass
@@ -15,8 +15,8 @@ _ALIGNMENT = 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Linear(Matmul):
-    """A layer's matmul, with weights that are not quantized."""
+class LayerMatmul(Matmul):
+    """This is a layer's matmul, with weights that are not quantized."""
 
     stored: DType
     padded_to: int = _ALIGNMENT
@@ -25,7 +25,7 @@ class Linear(Matmul):
 
     @property
     def gemm(self) -> Gemm:
-        """As it runs: padded."""
+        """The matmul runs with its sizes padded."""
         n = math.ceil(self.n / self.padded_to) * self.padded_to
         return Gemm(self.m, n, math.ceil(self.k / _ALIGNMENT) * _ALIGNMENT)
 
@@ -36,11 +36,11 @@ class Linear(Matmul):
 
 @dataclass(frozen=True, kw_only=True)
 class CachedAttention(Attention):
-    """Attention that reads a cache. A latent cache holds one vector, as both key and value."""
+    """This attention reads a cache. A latent cache holds one vector, as both key and value."""
 
     stored: DType
     cached_width: int
-    """The elements that each KV head keeps of a token."""
+    """Each KV head keeps so many elements of a token."""
     has_gradient: bool = True
 
     def inputs(self, dtype: DType) -> Tensors:
@@ -50,7 +50,7 @@ class CachedAttention(Attention):
 
 @dataclass(frozen=True, kw_only=True)
 class Scan(Custom):
-    """A recurrent mixer's update of its state."""
+    """This op updates a recurrent mixer's state."""
 
     state_bytes: int
     unit: str = "vector"  # type: ignore[misc]
@@ -58,8 +58,8 @@ class Scan(Custom):
 
 
 def unavoidable_work(call: OpCall) -> tuple[int, int]:
-    """The FLOPs of products, and the bytes of weights, cache or state. All else could be fused."""
+    """Counts the products' FLOPs and the bytes of weights, cache or state. All else could fuse."""
     op, stored_bytes = call.op, getattr(call.op, "state_bytes", 0)
-    if isinstance(op, Linear | QuantizedLinear | Moe | CachedAttention) and call.dtype:
+    if isinstance(op, LayerMatmul | QuantizedLinear | Moe | CachedAttention) and call.dtype:
         stored_bytes = op.inputs(call.dtype)[1].bytes
     return op.flops * (op.unit == "matrix"), stored_bytes

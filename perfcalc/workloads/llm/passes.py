@@ -1,4 +1,4 @@
-"""One pass through a decoder as a list of ops, on one of the chips that share it."""
+"""Lists the ops of one pass through a decoder, on one of the chips that share it."""
 
 import math
 from collections import Counter
@@ -8,7 +8,7 @@ from functools import partial
 
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
+from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
 from perfcalc.workloads.llm.parts.feed_forward import Experts
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.weights import Weights
@@ -21,7 +21,7 @@ USUAL_PROMPT, _USUAL_ANSWER = 1024, 1024
 _SQUARES_BYTES = 8  # a token's two sums, in fp32
 
 
-def calls_of(weights: Weights, step: Pass) -> list[OpCall]:
+def calls_of(weights: Weights, step: ForwardPass) -> list[OpCall]:
     counts = Counter[OpCall]()
     for (part, stored), layers in weights.parts.items():
         for call in part.calls(step, stored):
@@ -31,7 +31,7 @@ def calls_of(weights: Weights, step: Pass) -> list[OpCall]:
 
 
 def usual_lengths(decoder: Decoder, prompt: int | None, context: int | None) -> tuple[int, int]:
-    """A prompt and a context, with defaults that the model can take for those not given."""
+    """Gives a prompt and a context, with defaults that the model can take for those not given."""
     if context is None:
         wanted = (prompt or USUAL_PROMPT) + _USUAL_ANSWER
         context = max(prompt or 1, min(wanted, decoder.max_context or wanted))
@@ -39,18 +39,18 @@ def usual_lengths(decoder: Decoder, prompt: int | None, context: int | None) -> 
 
 
 def one_request(weights: Weights, types: Types) -> list[OpCall]:
-    """The prefill of one usual prompt, and the decode step of its last token, on one chip."""
+    """Lists the prefill of one usual prompt and its last token's decode step, on one chip."""
     prompt, context = usual_lengths(weights.decoder, None, None)
     phases = {"prefill": Sequences(1, prompt, prompt), "decode": Sequences(1, 1, context)}
     return [
         call._replace(phase=phase, in_step=True)
         for phase, sequences in phases.items()
-        for call in calls_of(weights, Pass(types, Split(), (sequences,)))
+        for call in calls_of(weights, ForwardPass(types, Split(), (sequences,)))
     ]
 
 
-def exchanges_of(decoder: Decoder, step: Pass, node_gpus: float) -> Iterator[OpCall]:
-    """What the cards send each other in one pass."""
+def exchanges_of(decoder: Decoder, step: ForwardPass, node_gpus: float) -> Iterator[OpCall]:
+    """Yields what the cards send each other in one pass."""
     split, dtype = step.split, step.types.activations
     exchange = partial(OpCall, role=Role.EXCHANGE)
     stream_bytes = dtype.bytes_of(step.tokens * decoder.hidden)
@@ -78,7 +78,7 @@ def _blocks_of(decoder: Decoder) -> int:
     return sum(layer.blocks for layer in decoder.layers)
 
 
-def _between_parts(decoder: Decoder, step: Pass) -> Iterator[OpCall]:
+def _between_parts(decoder: Decoder, step: ForwardPass) -> Iterator[OpCall]:
     dtype = step.types.activations
     norm = (LayerNorm if decoder.norm == "layernorm" else RmsNorm)(m=step.tokens, n=decoder.hidden)
     yield OpCall(norm, dtype, max(1, sum(layer.norms for layer in decoder.layers)), decoder.norm)

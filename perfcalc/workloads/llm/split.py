@@ -1,20 +1,20 @@
-"""How one copy of a model is shared among cards."""
+"""Describes how one copy of a model is shared among cards."""
 
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 MOST_STAGES = 16
-"""In a search."""
+"""A search tries at most so many pipeline stages."""
 
 
 class Split(NamedTuple):
     tp: int = 1
-    """Cards that each hold a slice of every matrix."""
+    """The tensor parallel size is the cards that each hold a slice of every matrix."""
     ep: int = 1
-    """Ways that experts are dealt out, over those same cards."""
+    """The expert parallel size is the sets of experts, which lie on those same cards."""
     pp: int = 1
-    """Stages, each with some of the layers."""
+    """The pipeline parallel size is the stages, each with some of the layers."""
 
     @property
     def groups(self) -> int:
@@ -35,7 +35,7 @@ class Split(NamedTuple):
         return self.stage_gpus * self.pp
 
     def stage_share(self, layers: int) -> float:
-        """Of the layers, in the stage that has most."""
+        """The longest stage has this share of the layers."""
         return math.ceil(layers / self.pp) / layers
 
     def __str__(self) -> str:
@@ -43,7 +43,7 @@ class Split(NamedTuple):
 
 
 def splits_of(gpus: int, even_tp: list[int], experts: int, layers: int) -> Iterator[Split]:
-    """The usual ways to use just so many cards. Experts are sliced, or dealt out over a stage."""
+    """Yields the usual splits of just so many cards. Experts are sliced, or spread over a stage."""
     for pp in (pp for pp in range(1, min(layers, MOST_STAGES) + 1) if gpus % pp == 0):
         stage = gpus // pp
         if stage in even_tp:

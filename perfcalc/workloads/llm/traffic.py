@@ -1,4 +1,4 @@
-"""The requests that a server is sent: their lengths, and perhaps when they arrive."""
+"""Describes the requests that a server is sent: their lengths, and perhaps when they arrive."""
 
 import math
 import random
@@ -35,7 +35,7 @@ class RequestMix:
 
     @cached_property
     def context(self) -> int:
-        """The mean full context of the requests in flight, where long answers stay longer."""
+        """Requests in flight have this mean full context, as long answers stay longer."""
         contexts = [each.prompt + each.generate for each in self.requests]
         return round(fmean(contexts, [each.generate for each in self.requests]))
 
@@ -49,7 +49,7 @@ class RequestMix:
 
     @property
     def requests_per_s(self) -> float | None:
-        """The mean rate of the arrivals, if their times are known."""
+        """The requests arrive at this mean rate, if their times are known."""
         span_s = self.requests[-1].arrival_s
         return (len(self.requests) - 1) / span_s if span_s else None
 

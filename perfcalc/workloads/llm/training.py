@@ -1,4 +1,4 @@
-"""A training step as ops, made from those of the forward pass, and what it keeps in memory."""
+"""Lists a training step's ops, made from those of the forward pass, and what it keeps in memory."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from perfcalc.dtypes import DTYPES, DType
-from perfcalc.workloads.llm.ops import CachedAttention, Linear, Scan
+from perfcalc.workloads.llm.ops import CachedAttention, LayerMatmul, Scan
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import LINEAR_KINDS, Pass
+from perfcalc.workloads.llm.parts.base import LINEAR_KINDS, ForwardPass
 from perfcalc.workloads.llm.passes import calls_of
 from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.ops.attention import Attention
@@ -24,7 +24,7 @@ _CAST_BYTES = 4  # 16 bits are read, and 8 written both ways round
 
 
 class Held(NamedTuple):
-    """Parameters on one card before ZeRO shards them, and the cards between two that hold them."""
+    """A card holds these before ZeRO shards them. The next that holds them is `stride` cards on."""
 
     trained: float
     weight_bytes: float
@@ -33,10 +33,10 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class MicroBatch:
-    """Through all layers, on one of the cards that share each."""
+    """A micro-batch goes through all layers, on one of the cards that share each."""
 
     weights: Weights
-    step: Pass
+    step: ForwardPass
     matmul: DType
     lora_rank: int
     attention_library: str
@@ -61,7 +61,7 @@ class MicroBatch:
     def _as_trained(self, call: OpCall) -> OpCall:
         if type(op := call.op) is Attention:
             return call._replace(op=replace(op, library=self.attention_library))
-        if self.matmul.bits < 16 and isinstance(op, Linear) and op.may_narrow:
+        if self.matmul.bits < 16 and isinstance(op, LayerMatmul) and op.may_narrow:
             return call._replace(op=replace(op, stored=self.matmul), dtype=self.matmul)
         if (
             self.matmul.bits < 16
@@ -77,7 +77,7 @@ class MicroBatch:
                 n, k = map(math.ceil, matrix.on_a_chip(self.step.tp))
                 rank, tokens = self.lora_rank, self.step.tokens
                 for way, sizes in (("in", (rank * len(matrix.modules), k)), ("out", (n, rank))):
-                    op = Linear(tokens, *sizes, stored=self._dtype)
+                    op = LayerMatmul(tokens, *sizes, stored=self._dtype)
                     yield OpCall(op, self._dtype, count, f"{matrix.name} adapter {way}")
 
     def _casts(self, *operands: str) -> list[OpCall]:
@@ -86,7 +86,7 @@ class MicroBatch:
         elements = sum(
             calls * math.prod(getattr(op, size) for size in sizes)
             for calls, op in cast
-            if isinstance(op, Linear)
+            if isinstance(op, LayerMatmul)
             for sizes in operands
         )
         count = sum(calls for calls, _ in cast) * len(operands)
@@ -115,7 +115,7 @@ class MicroBatch:
 
     @property
     def layers_saved_bytes(self) -> int:
-        """What the backward pass reads again. Adapters read what their matrix does."""
+        """The backward pass reads so many bytes again. Adapters read what their matrix does."""
         inside = (call for call in self._main_calls if call.role == Role.LAYER)
         return sum(call.calls * _saved_bytes(call, self._dtype) for call in inside)
 
@@ -139,7 +139,7 @@ class MicroBatch:
 
     @cached_property
     def held(self) -> list[Held]:
-        """The experts, which fewer cards hold alike, and the rest."""
+        """The experts, which fewer cards hold alike, are kept apart from the rest."""
         weights, split = self.weights, self.step.split
         share, size = split.stage_share(len(weights.decoder.layers)), self._dtype.size_bytes
         expert_bytes = share * sum(
@@ -157,7 +157,7 @@ class MicroBatch:
 
     @property
     def model_flops_per_token(self) -> int:
-        """PaLM's: attention counts as if it had no causal mask, and nothing is run twice."""
+        """As in PaLM's MFU, attention counts with no causal mask, and nothing is run twice."""
         decoder, (own,) = self.weights.decoder, self.step.sequences
         table = decoder.vocabulary * decoder.hidden * (not decoder.tied)
         scores = sum(
@@ -172,14 +172,14 @@ class MicroBatch:
 
 
 def _gradients(calls: Iterable[OpCall], is_frozen: bool) -> Iterator[OpCall]:
-    """A frozen weight needs none, but passes its input's on."""
+    """Yields the backward ops. A frozen weight needs no gradient, but passes its input's on."""
     for call in calls:
         op = call.op
         if isinstance(op, CachedAttention) and not op.has_gradient:
             continue
         if is_frozen and call.role == Role.EMBEDDING:
             continue
-        if isinstance(op, QuantizedLinear) or (is_frozen and isinstance(op, Linear)):
+        if isinstance(op, QuantizedLinear) or (is_frozen and isinstance(op, LayerMatmul)):
             yield call._replace(op=replace(op, n=op.k, k=op.n))
         elif isinstance(op, Differentiable):
             yield call._replace(op=replace(op, backward=True))

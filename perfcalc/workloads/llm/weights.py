@@ -1,4 +1,4 @@
-"""The bytes that a decoder's weights take, in its checkpoint's formats or in a given one."""
+"""Counts the bytes of a decoder's weights, in its checkpoint's formats or in a given one."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -40,12 +40,12 @@ class Weights:
 
     @cached_property
     def rest(self) -> WeightFormat:
-        """That of embeddings, norms, biases, routers and the head, which few quantize."""
+        """Embeddings, norms, biases, routers and the head keep this format, as is usual."""
         return self.given if self.given and not self.given.is_quantized else plain(self.dtype)
 
     @cached_property
     def parts(self) -> Counter[tuple[Part, tuple[Stored, ...]]]:
-        """With their matrices as they are stored, which can differ from layer to layer."""
+        """Each part comes with its matrices as stored, which can differ from layer to layer."""
         return Counter(
             (part, tuple(each for matrix in part.matrices for each in self._stored(layer, matrix)))
             for layer, part in self.decoder.placed_parts
@@ -76,7 +76,7 @@ class Weights:
 
     @cached_property
     def scheme(self) -> Scheme:
-        """That of most of the quantized weights, if there are any."""
+        """Most of the quantized weights have this scheme, if there are any."""
         elements = Counter[Scheme]()
         for stored, count in self.matrices.items():
             elements[Scheme(*stored[1:])] += count * stored.matrix.elements
@@ -92,7 +92,7 @@ class Weights:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """Where the checkpoint's own scheme is followed only roughly."""
+        """These say where the checkpoint's own scheme is followed only roughly."""
         if self.given and self.given.is_codebook and self.decoder.expert_count:
             return (f"--weight-dtype {self.given.name}: {BITSANDBYTES_EXPERTS}.",)
         return self._own.remarks
@@ -105,11 +105,11 @@ class Weights:
 
     @property
     def table_bytes(self) -> int:
-        """The size of the embedding, and of a head that is not quantized."""
+        """The embedding takes so many bytes, and so does a head that is not quantized."""
         return self.rest.dtype.bytes_of(self.decoder.vocabulary * self.decoder.hidden)
 
     def bytes_per_chip(self, split: Split) -> float:
-        """An even share, corrected for the matrices that are shared out otherwise."""
+        """A chip holds an even share, corrected for the matrices that are shared out otherwise."""
         more_bytes = sum(
             count * stored.bytes * (stored.matrix.share_on_a_chip(split) - 1 / split.tp)
             for stored, count in self.matrices.items()
@@ -131,7 +131,7 @@ def stored_and_run(
     given: WeightFormat | None = None,
     kv: DType | None = None,
 ) -> tuple[Weights, Types]:
-    """How a model is stored and multiplied on a chip whose own 16-bit type is `usual`.
+    """Says how a model is stored and multiplied on a chip whose own 16-bit type is `usual`.
 
     A narrow `dtype` is for the matmuls alone: what lies between them stays in 16 bits.
     """

@@ -135,7 +135,7 @@ def _is_a_date(value: object) -> bool:
 
 
 def _unit(name: str, value: object) -> float | None:
-    """The seconds in one unit of a column of times, if its name or its dates say."""
+    """Gives the seconds in one unit of a column of times, if its name or its dates say."""
     match = _NAMES["arrival"].fullmatch(_squeezed(name))
     return 1 if _is_a_date(value) else _SECONDS.get(match[2] if match else "")
 

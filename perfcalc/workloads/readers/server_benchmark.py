@@ -14,7 +14,7 @@ _KEPT_UP = 0.85
 
 
 class ServerBenchmark(NamedTuple):
-    """Its load is either a number of clients or a rate. Lengths and times are means."""
+    """A run's load is either a number of clients or a rate. Its lengths and times are means."""
 
     clients: int
     requests_per_s: float | None

@@ -1,1 +1,1 @@
-"""What layers are made of. A part gives its weights, its cache or state, and its ops."""
+"""Layers are made of parts. A part gives its weights, its cache or state, and its ops."""

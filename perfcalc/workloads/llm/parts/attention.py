@@ -1,4 +1,4 @@
-"""Attention: full, windowed, chunked, latent, compressed or sparse."""
+"""Describes attention, which is full, windowed, chunked, latent, compressed or sparse."""
 
 import math
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perfcalc.workloads.llm.ops import CachedAttention
-from perfcalc.workloads.llm.parts.base import Cache, Part, Pass, Sequences
+from perfcalc.workloads.llm.parts.base import Cache, ForwardPass, Part, Sequences
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.rows import Copy, RmsNorm, Rope
 from perfcalc.workloads.workload import OpCall
 
 
 class Indexer(NamedTuple):
-    """It scores every entry with small heads and one shared key, to choose those that are read."""
+    """An indexer scores every entry with small heads and one shared key, to choose some."""
 
     heads: int
     head_dim: int
@@ -28,20 +28,20 @@ class Heads(Part):
     latent_width: int = 0
     """If set, one vector of this width is cached, and serves all heads as key and value."""
     latent_v_dim: int = 0
-    """The part of it that is the value."""
+    """So much of the latent vector is the value."""
     window: int | None = None
     is_chunked: bool = False
     """A token sees only those of its own stretch of `window` tokens."""
     compression: int = 0
-    """Beside its window, it keeps one entry for each so many tokens."""
+    """Beside its window, the layer keeps one entry for each so many tokens."""
     top_k: int | None = None
-    """The most entries that it reads, beside its window."""
+    """A token reads at most so many entries, beside its window."""
     indexer: Indexer | None = None
     """With none, a `top_k` reuses an earlier layer's choice."""
     has_own_cache: bool = True
     rotary: bool = True
     norms_across_heads: bool = False
-    """Its queries and keys are normalized as wholes, so chips that share them add up their sums."""
+    """Queries and keys are normalized as wholes, so chips that share them add up their sums."""
 
     @property
     def cache_heads(self) -> int:
@@ -49,7 +49,7 @@ class Heads(Part):
 
     @property
     def cached_width(self) -> int:
-        """Of each of those."""
+        """Each cached head keeps so many elements of a token."""
         return self.latent_width or self.head_dim + self.v_dim
 
     @property
@@ -67,12 +67,12 @@ class Heads(Part):
         return self.heads % tp == 0 and (self.cache_heads % tp == 0 or tp % self.cache_heads == 0)
 
     def reach(self, length: int) -> int:
-        """The entries that the last token reads."""
+        """The last token reads so many entries."""
         near = min(length, self.window or self.top_k or length)
         far = length // self.compression if self.compression else 0
         return near + min(far, self.top_k or far)
 
-    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
+    def inner_calls(self, step: ForwardPass) -> Iterator[OpCall]:
         cached = self.cached_width * max(1, self.cache_heads // step.tp) * self.has_own_cache
         width = self.heads // step.tp * self.head_dim + cached
         # One kernel turns the queries and keys, and puts the keys and values in the cache.
@@ -87,7 +87,7 @@ class Heads(Part):
             for op, name in self._attending(step, each):
                 yield OpCall(op, step.types.activations, 1, prefix + name)
 
-    def _attending(self, step: Pass, own: Sequences) -> Iterator[tuple[Attention, str]]:
+    def _attending(self, step: ForwardPass, own: Sequences) -> Iterator[tuple[Attention, str]]:
         reach, entries = self.reach(own.length), own.length // (self.compression or 1)
         if self.indexer and entries > (self.top_k or entries):
             yield self._indexing(step, own, self.indexer), "indexer"
@@ -96,8 +96,8 @@ class Heads(Part):
         attend = self._prompt_attention if own.is_prompt else self._token_attention
         yield attend(step, own, reach), f"{kind} " * (reach != own.length) + "attention"
 
-    def _indexing(self, step: Pass, own: Sequences, indexer: Indexer) -> Attention:
-        """It has scores and no values, so it costs what heads of half the size would. Every chip
+    def _indexing(self, step: ForwardPass, own: Sequences, indexer: Indexer) -> Attention:
+        """An indexer has no values, so it costs what heads of half the size would. Every chip
         runs it, and a new token sees half of the other new ones on average."""
         return CachedAttention(
             batch=own.batch,
@@ -111,7 +111,7 @@ class Heads(Part):
             has_gradient=False,  # it only chooses entries
         )
 
-    def _prompt_attention(self, step: Pass, own: Sequences, reach: int) -> Attention:
+    def _prompt_attention(self, step: ForwardPass, own: Sequences, reach: int) -> Attention:
         chunks = math.ceil(own.new / reach) if self.is_chunked else 1
         kv_len = own.new // chunks if chunks > 1 else own.length
         return Attention(
@@ -125,7 +125,7 @@ class Heads(Part):
             window=reach if reach < kv_len else 0,
         )
 
-    def _token_attention(self, step: Pass, own: Sequences, reach: int) -> Attention:
+    def _token_attention(self, step: ForwardPass, own: Sequences, reach: int) -> Attention:
         """With a latent cache, the queries are taken into its space, and attend there."""
         return CachedAttention(
             batch=own.batch,

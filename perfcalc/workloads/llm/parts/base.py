@@ -1,4 +1,4 @@
-"""What every part has, and what it is told about a pass."""
+"""Declares what every part has, and what it is told about a pass."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from perfcalc.dtypes import DType
-from perfcalc.workloads.llm.ops import Linear
+from perfcalc.workloads.llm.ops import LayerMatmul
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.quantized import QuantizedLinear
@@ -22,24 +22,24 @@ VOCABULARY_UNIT = 64
 
 
 class Module(NamedTuple):
-    """Some rows of a matrix, as a checkpoint stores them."""
+    """A module is some rows of a matrix, as a checkpoint stores them."""
 
     names: tuple[str, ...]
-    """Within its layer, in each spelling that checkpoints use."""
+    """These are its names within its layer, in each spelling that checkpoints use."""
     n: int
     kv_heads: int = 0
-    """If its rows are those of KV heads: with more chips than these, several hold the same."""
+    """Its rows are those of so many KV heads. With more chips than that, several hold the same."""
 
 
 class Matrix(NamedTuple):
-    """One weight of `x[m,k] @ w[n,k].T`, fused as inference servers fuse them."""
+    """A matrix is one weight of `x[m,k] @ w[n,k].T`, fused as inference servers fuse them."""
 
     name: str
     modules: tuple[Module, ...]
     k: int
     kind: str  # attention, mlp, expert or shared; or router, small or head, which few quantize
     split: Axis = "n"
-    """Under tensor parallelism. The one that closes a part is split along k, and then summed."""
+    """Tensor parallelism splits this axis. A part's last matrix is split along k, and summed."""
     copies: int = 1  # routed experts
     bias: bool = False
 
@@ -56,7 +56,7 @@ class Matrix(NamedTuple):
         return self.n * (self.k + self.bias) * self.copies
 
     def on_a_chip(self, tp: int) -> tuple[float, float]:
-        """Its `n` and `k` there."""
+        """Gives the `n` and `k` of one chip's slice."""
         if self.split != "n":
             return self.n, self.k / (tp if self.split else 1)
         return sum(each.n / min(tp, each.kv_heads or tp) for each in self.modules), self.k
@@ -68,12 +68,12 @@ class Matrix(NamedTuple):
 
 
 class Stored(NamedTuple):
-    """A matrix in one format."""
+    """This is a matrix in one format."""
 
     matrix: Matrix
     format: WeightFormat
     inputs: DType | None = None
-    """The narrow type that its checkpoint multiplies it in."""
+    """The checkpoint multiplies the matrix in this narrow type."""
 
     @property
     def bytes(self) -> int:
@@ -82,12 +82,12 @@ class Stored(NamedTuple):
 
 
 class Cache(NamedTuple):
-    """What a part keeps of each token."""
+    """A part keeps this of each token."""
 
     elements: float
-    """A fraction, where several tokens are compressed into one entry."""
+    """The count is a fraction where several tokens are compressed into one entry."""
     kv_heads: int = 1
-    """The most chips that can share it."""
+    """At most so many chips can share the cache."""
     window: int | None = None
 
     def held(self, context: int) -> float:
@@ -96,13 +96,13 @@ class Cache(NamedTuple):
 
 class Types(NamedTuple):
     matmul: DType
-    """That of most matmuls."""
+    """Most matmuls run in this type."""
     activations: DType
     kv: DType
     as_stored: frozenset[DType] = frozenset()
-    """If any: a matrix is multiplied in its checkpoint's type, where that is one of these."""
+    """A matrix is multiplied in its checkpoint's type, where that is one of these."""
     mxfp4_experts: DType | None = None
-    """What a server multiplies those in, where the chip reads them without unpacking."""
+    """A server multiplies mxfp4 experts in this type, where the chip needs no unpacking."""
 
     def of(self, stored: Stored) -> DType:
         if self.mxfp4_experts and (stored.matrix.kind, stored.format.name) == ("expert", "mxfp4"):
@@ -116,9 +116,9 @@ class Types(NamedTuple):
 class Sequences(NamedTuple):
     batch: int
     new: int
-    """Tokens that each adds: its prompt, a chunk of that, or one."""
+    """Each sequence adds so many tokens: its prompt, a chunk of that, or one."""
     length: int
-    """Of each, with those."""
+    """Each sequence is this long, with its new tokens."""
     groups: int = 0
     """So many attention groups have such sequences, if not all do."""
     is_decoding: bool = False
@@ -129,13 +129,13 @@ class Sequences(NamedTuple):
         return self.new > 1 and not self.is_decoding
 
 
-class Pass(NamedTuple):
-    """One pass, on one of the chips that share each layer."""
+class ForwardPass(NamedTuple):
+    """This is one forward pass, on one of the chips that share each layer."""
 
     types: Types
     split: Split
     sequences: tuple[Sequences, ...]
-    """A server runs some that prefill together with some that decode."""
+    """A server runs sequences that prefill together with some that decode."""
     is_training: bool = False
     routing: str = "uniform"
 
@@ -149,12 +149,12 @@ class Pass(NamedTuple):
 
     @property
     def routed_tokens(self) -> int:
-        """Of all the groups that share the experts."""
+        """All the attention groups together send so many tokens to the experts."""
         return sum(x.batch * x.new * (x.groups or self.split.groups) for x in self.sequences)
 
     @property
     def predicted(self) -> int:
-        """The tokens that need logits: but for training, only each sequence's last."""
+        """So many tokens need logits. Of a prompt, only the last does, but in training."""
         if self.is_training:
             return self.tokens
         return sum(each.batch * (1 if each.is_prompt else each.new) for each in self.sequences)
@@ -165,7 +165,9 @@ class Pass(NamedTuple):
         is_head = matrix.kind == "head"
         m, unit = (self.predicted, VOCABULARY_UNIT) if is_head else (self.tokens, 16)
         may_narrow = matrix.kind in QUANTIZED_KINDS
-        op: Op = Linear(m, n, k, stored=stored.format.dtype, padded_to=unit, may_narrow=may_narrow)
+        op: Op = LayerMatmul(
+            m, n, k, stored=stored.format.dtype, padded_to=unit, may_narrow=may_narrow
+        )
         if stored.format.is_quantized:
             op = QuantizedLinear(m, n, k, weight_dtype=stored.format)
         return OpCall(op, dtype, 1, matrix.name, role=Role.HEAD if is_head else Role.LAYER)
@@ -173,11 +175,11 @@ class Pass(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """By itself, it is only some matrices that each token goes through."""
+    """A plain part is only some matrices that each token goes through."""
 
     matrices: tuple[Matrix, ...] = ()
     vectors: int = 0
-    """Its other parameters: gains, sinks, convolutions and tables."""
+    """The part has so many other parameters: gains, sinks, convolutions and tables."""
 
     @property
     def parameters(self) -> int:
@@ -185,7 +187,7 @@ class Part:
 
     @property
     def idle_parameters(self) -> int:
-        """Those that a token does not use."""
+        """A token does not use so many of the parameters."""
         return 0
 
     @property
@@ -194,7 +196,7 @@ class Part:
 
     @property
     def state_elements(self) -> int:
-        """What a sequence holds, however long it is."""
+        """A sequence holds so many elements, however long it is."""
         return 0
 
     def state_bytes(self, activations: DType) -> int:
@@ -203,7 +205,7 @@ class Part:
     def splits_evenly(self, tp: int) -> bool:
         return True
 
-    def calls(self, step: Pass, weights: Sequence[Stored]) -> Iterator[OpCall]:
+    def calls(self, step: ForwardPass, weights: Sequence[Stored]) -> Iterator[OpCall]:
         inner = self.inner_calls(step)
         for stored in weights:
             if stored.matrix.split == "k":
@@ -211,6 +213,6 @@ class Part:
             yield step.product(stored)
         yield from inner
 
-    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
-        """Those before the matrix that closes it."""
+    def inner_calls(self, step: ForwardPass) -> Iterator[OpCall]:
+        """Yields the ops that run before the part's last matrix."""
         return iter(())

@@ -1,10 +1,10 @@
-"""A dense MLP, and routed experts."""
+"""Describes a dense MLP, and routed experts."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from perfcalc.workloads.llm.parts.base import Part, Pass, Stored
+from perfcalc.workloads.llm.parts.base import ForwardPass, Part, Stored
 from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.ops.rows import Gelu, Silu, SwiGlu
 from perfcalc.workloads.workload import OpCall
@@ -17,7 +17,7 @@ class Mlp(Part):
     activation: str = "silu"
     label: str = "activation"
 
-    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
+    def inner_calls(self, step: ForwardPass) -> Iterator[OpCall]:
         """A gated GELU moves the same bytes as SwiGLU, and a squared ReLU as SiLU."""
         kind = SwiGlu if self.gated else Gelu if self.activation == "gelu" else Silu
         op = kind(m=step.tokens, n=math.ceil(self.inner / step.tp))
@@ -29,7 +29,7 @@ class Experts(Part):
     count: int
     chosen: int
     width: int
-    """Of their inputs, which some models narrow first."""
+    """The experts' inputs are this wide, as some models narrow them first."""
     inner: int
     gated: bool = True
 
@@ -39,11 +39,11 @@ class Experts(Part):
         return one * (self.count - self.chosen)
 
     def read_by(self, tokens: int) -> float:
-        """How many are chosen by at least one token, if all are equally liked."""
+        """So many experts are chosen by at least one token, if all are equally liked."""
         return self.count * (1 - (1 - self.chosen / self.count) ** tokens)
 
-    def calls(self, step: Pass, weights: Sequence[Stored]) -> Iterator[OpCall]:
-        """One fused op runs them all, in the format of the largest."""
+    def calls(self, step: ForwardPass, weights: Sequence[Stored]) -> Iterator[OpCall]:
+        """One fused op runs all the experts, in the format of their largest matrix."""
         routed = [stored for stored in weights if stored.matrix.kind == "expert"]
         yield from (step.product(stored) for stored in weights if stored not in routed)
         largest = max(routed, key=lambda stored: stored.bytes)

@@ -1,4 +1,4 @@
-"""A mixer that keeps a state in place of a cache: linear attention, or a state-space layer."""
+"""Linear attention and state-space layers keep a state in place of a cache."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.llm.ops import Scan
-from perfcalc.workloads.llm.parts.base import Part, Pass
+from perfcalc.workloads.llm.parts.base import ForwardPass, Part
 from perfcalc.workloads.ops.rows import Silu, SwiGlu
 from perfcalc.workloads.workload import OpCall
 
@@ -17,12 +17,12 @@ _FLOPS_PER_STATE = 4  # a multiply-add to update each element, and one to read i
 class Recurrent(Part):
     heads: int
     channels: int
-    """Of its short convolution, which keeps `taps` values of each."""
+    """The short convolution has so many channels, and keeps `taps` values of each."""
     taps: int
     width: int
-    """Of its output, over all heads."""
+    """The output is this wide, over all heads."""
     state_size: int
-    """What it keeps for each element of that."""
+    """The state keeps so many values for each element of the output."""
     state_dtype: DType = DTYPES["fp32"]
 
     @property
@@ -36,7 +36,7 @@ class Recurrent(Part):
     def splits_evenly(self, tp: int) -> bool:
         return self.heads % tp == 0
 
-    def inner_calls(self, step: Pass) -> Iterator[OpCall]:
+    def inner_calls(self, step: ForwardPass) -> Iterator[OpCall]:
         dtype = step.types.activations
         channels, width = (math.ceil(size / step.tp) for size in (self.channels, self.width))
         if channels:

@@ -1,4 +1,4 @@
-"""A family that has no entry: transformers builds it with no weights, and its modules are read.
+"""For a family with no entry, transformers builds the model with no weights, and we read it.
 
 Parameters are exact. Caches and states follow from the shapes of each layer's modules, and a module
 that is of no known kind counts as its matrices alone.
@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from perfcalc.errors import InputError, quoted
-from perfcalc.workloads.llm.decoder import Decoder, Layer
+from perfcalc.workloads.llm.decoder import Decoder, DecoderLayer
 from perfcalc.workloads.llm.parts.attention import Heads, Indexer
 from perfcalc.workloads.llm.parts.base import Matrix, Module, Part
 from perfcalc.workloads.llm.parts.feed_forward import Experts, Mlp
@@ -66,7 +66,7 @@ def built_by_transformers(config: Section, unknown: str) -> Decoder:
 
 
 def _plain_values(values: Mapping[str, Any]) -> Any:
-    """Without the keys that can make transformers fetch or run other code."""
+    """Drops the keys that can make transformers fetch or run other code."""
     if set(values) == {"__float__"}:  # how it saves an infinity
         return float(values["__float__"])
 
@@ -79,7 +79,7 @@ def _plain_values(values: Mapping[str, Any]) -> Any:
 
 
 def _built(transformers: Any, whole: Any, text: Any) -> tuple[Any, Any]:
-    """A model with a head, and its stack of decoder layers with no tower for images."""
+    """Builds a model with a head, and finds its decoder layers, with no tower for images."""
     if text.is_encoder_decoder:
         raise ValueError("it has an encoder, and only decoders are modelled")
     if not 0 < text.num_hidden_layers <= MAX_LAYERS:
@@ -110,7 +110,7 @@ def _decoder(model: Any, body: Any, config: Any, caches: list[Any]) -> Decoder:
         if kinds[index : index + 1] == ["linear_attention"]:
             parts = tuple(map(_as_linear_attention, parts))
         norms = sum("norm" in type(each).__name__.lower() for each in block.children())
-        layers.append(Layer(parts, norms, min(2, len(parts))))
+        layers.append(DecoderLayer(parts, norms, min(2, len(parts))))
     decoder = Decoder(
         name="",
         family=config.model_type,

@@ -1,4 +1,4 @@
-"""The bytes of a model's weights, by the safetensors files or their index beside its config."""
+"""Reads the bytes of a model's weights from the safetensors files or index beside its config."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _MALFORMED = (
 
 
 def stored_bytes(config: FilePath, decoder: Decoder) -> tuple[int | None, list[str]]:
-    """With remarks. Only headers are read, and only the decoder's own tensors count."""
+    """Gives the bytes, and remarks. Only headers are read, and only the decoder's tensors count."""
     if (file := Path(config).expanduser()).name != "config.json":
         return None, []
     read, shards = (
@@ -46,7 +46,7 @@ def stored_bytes(config: FilePath, decoder: Decoder) -> tuple[int | None, list[s
 
 
 def _whole_set(folder: Path) -> list[Path]:
-    """With no index: the one file, or all the shards that their names count."""
+    """With no index, the checkpoint is the one file, or all the shards that their names count."""
     shards = sorted(folder.glob("model-*-of-*.safetensors"))
     is_whole = shards and shards[0].stem.rpartition("-")[2].lstrip("0") == str(len(shards))
     return shards if is_whole else [folder / "model.safetensors"]

@@ -1,4 +1,4 @@
-"""The known families of decoders, and which of them a config belongs to."""
+"""Lists the known families of decoders, and finds the one that a config belongs to."""
 
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -13,7 +13,7 @@ from perfcalc.workloads.readers.model_config.sections import Section
 
 @dataclass(frozen=True)
 class Family:
-    """One entry of specs/reference/families.yaml. The defaults are Llama's traits."""
+    """A family is one entry of specs/reference/families.yaml. The defaults are Llama's traits."""
 
     name: str
     class_name: str
@@ -62,11 +62,11 @@ def families() -> dict[str, Family]:
 
 
 class UnknownFamilyError(InputError):
-    """transformers may still know it."""
+    """The family has no entry here, though transformers may still know it."""
 
 
 def find_family(config: Section) -> tuple[Family, Section]:
-    """The family, and the section that holds the decoder's keys, with that family's defaults."""
+    """Gives the family, and the section that holds the decoder's keys, with its defaults."""
     name = _type_of(config)
     implied = _document()["wrappers"].get(name)
     if config.get("text_config") is not None and (

@@ -1,15 +1,15 @@
-"""Which parts each layer of a config has."""
+"""Works out which parts each layer of a config has."""
 
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from perfcalc.errors import quoted
-from perfcalc.workloads.llm.decoder import Layer
+from perfcalc.workloads.llm.decoder import DecoderLayer
 from perfcalc.workloads.llm.parts.base import Part
 from perfcalc.workloads.readers.model_config.families import Family
 from perfcalc.workloads.readers.model_config.parts.attention import AttentionBuilder
-from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.base import PartBuilder
 from perfcalc.workloads.readers.model_config.parts.extras import ExtrasBuilder
 from perfcalc.workloads.readers.model_config.parts.feed_forward import FeedForwardBuilder
 from perfcalc.workloads.readers.model_config.parts.recurrent import RecurrentBuilder
@@ -22,8 +22,8 @@ _OLDER_KINDS = {"mamba": _LINEAR, "attention": _FULL}
 _WINDOW_KEYS = {_SLIDING: "sliding_window", "chunked_attention": "attention_chunk_size"}
 
 
-def read_layers(config: Section, family: Family) -> tuple[Layer, ...]:
-    kinds, own = _kinds(config, family), Builder(config, family)
+def read_layers(config: Section, family: Family) -> tuple[DecoderLayer, ...]:
+    kinds, own = _kinds(config, family), PartBuilder(config, family)
     count = len(kinds)
     is_sparse = [False] * count if family.one_part else _sparse_layers(own, count)
     has_indexer, first_sharing = (
@@ -32,19 +32,21 @@ def read_layers(config: Section, family: Family) -> tuple[Layer, ...]:
     )
 
     @cache
-    def layer(kind: str, is_sparse: bool, has_indexer: bool, has_own_cache: bool) -> Layer:
+    def layer(kind: str, is_sparse: bool, has_indexer: bool, has_own_cache: bool) -> DecoderLayer:
         builder = ExtrasBuilder(_for_kind(config, family, kind, kinds.index(kind)), family)
         if kind in ("mlp", "moe"):
-            return Layer(tuple(_feed_forward(builder, kind == "moe", False)), 1, 1)
+            return DecoderLayer(tuple(_feed_forward(builder, kind == "moe", False)), 1, 1)
         parts = [_mixer(builder, kind, has_indexer, has_own_cache)]
         if family.one_part:
-            return Layer(tuple(parts), 1, 1)
+            return DecoderLayer(tuple(parts), 1, 1)
         parts += _feed_forward(builder, is_sparse, not has_own_cache)
         if size := builder.own_size("hidden_size_per_layer_input"):
             parts.append(builder.layer_input(size))
         if builder.own_size("hc_mult"):
             parts += [builder.hyper_connections()] * 2
-        return Layer(tuple(parts), family.norms_per_layer + family.norms_with_experts * is_sparse)
+        return DecoderLayer(
+            tuple(parts), family.norms_per_layer + family.norms_with_experts * is_sparse
+        )
 
     return tuple(
         layer(kind, is_sparse[index], has_indexer[index], index < max(1, first_sharing))
@@ -52,7 +54,7 @@ def read_layers(config: Section, family: Family) -> tuple[Layer, ...]:
     )
 
 
-def _mixer(builder: Builder, kind: str, has_indexer: bool, has_own_cache: bool) -> Part:
+def _mixer(builder: PartBuilder, kind: str, has_indexer: bool, has_own_cache: bool) -> Part:
     family, config = builder.family, builder.config
     attention, recurrent = AttentionBuilder(config, family), RecurrentBuilder(config, family)
     if kind == _LINEAR:
@@ -67,7 +69,7 @@ def _mixer(builder: Builder, kind: str, has_indexer: bool, has_own_cache: bool) 
     return attention.heads(kind, window, has_own_cache)
 
 
-def _feed_forward(builder: Builder, is_sparse: bool, shares_a_cache: bool) -> list[Part]:
+def _feed_forward(builder: PartBuilder, is_sparse: bool, shares_a_cache: bool) -> list[Part]:
     config, family = builder.config, builder.family
     builder = FeedForwardBuilder(config, family)
     experts = builder.experts() if is_sparse else []
@@ -81,7 +83,7 @@ def _feed_forward(builder: Builder, is_sparse: bool, shares_a_cache: bool) -> li
 
 
 def _for_kind(config: Section, family: Family, kind: str, first: int) -> Section:
-    """With the sizes that layers of this kind have to themselves."""
+    """Adds the sizes that layers of this kind have to themselves."""
     own: dict[str, Any] = {}
     for key, theirs in family.own_keys.get(kind, {}).items():
         name, _, only_if = theirs.partition(" if ")
@@ -97,7 +99,7 @@ def _for_kind(config: Section, family: Family, kind: str, first: int) -> Section
 
 
 def _kinds(config: Section, family: Family) -> list[str]:
-    """From `layer_types`, or the family's own list, or its rule."""
+    """The layers' kinds come from `layer_types`, or the family's own list, or its rule."""
     rule = family.layers
     allowed = dict.fromkeys([*rule.get("cycle", [_FULL]), *rule.get("codes", {}).values(), _FULL])
     count = config.size("num_hidden_layers", most=MAX_LAYERS)
@@ -145,8 +147,8 @@ def _per_layer(config: Section, key: str, kind: type[str] | type[int], count: in
     return values[:count]
 
 
-def _sparse_layers(builder: Builder, count: int) -> list[bool]:
-    """Those whose feed-forward is experts."""
+def _sparse_layers(builder: PartBuilder, count: int) -> list[bool]:
+    """Finds the layers whose feed-forward is experts."""
     config, defaults = builder.config, builder.config.defaults
     if not builder.family.experts or (
         "enable_moe_block" in defaults and not config.flag("enable_moe_block")
@@ -172,8 +174,8 @@ def _sparse_layers(builder: Builder, count: int) -> list[bool]:
     return [i >= first and (i + 1) % step == 0 and i not in dense for i in range(count)]
 
 
-def _indexed_layers(builder: Builder, count: int) -> list[bool]:
-    """Those that choose entries themselves, where the others reuse an earlier choice."""
+def _indexed_layers(builder: PartBuilder, count: int) -> list[bool]:
+    """Finds the layers that choose entries themselves. The others reuse an earlier choice."""
     config = builder.config
     if "index_topk_freq" not in config.defaults:
         return [True] * count

@@ -8,7 +8,7 @@ from perfcalc.workloads.llm.decoder import HEAD_LAYER
 from perfcalc.workloads.llm.parts.base import Module
 
 MAX_PATTERNS = 2000
-"""Of globs and expressions. Plain names cost nothing."""
+"""So many globs and expressions are followed. Plain names cost nothing."""
 _STACKS = (
     *("model.layers", "model.language_model.layers", "language_model.model.layers"),
     *("backbone.layers", "transformer.h"),
@@ -73,7 +73,7 @@ class ModuleList:
         self.unfollowed.append(pattern)
 
     def count(self, layer: int, module: Module, copies: int = 1) -> int:
-        """How many of a module's copies it holds. A plain name may be any run of dotted words."""
+        """Counts a module's copies in the list. A plain name may be any run of dotted words."""
         if not (self._names or self._experts or self._expressions):
             return 0
         held, prefix = set[int](), "" if layer == HEAD_LAYER else f"layers.{layer}."
@@ -113,7 +113,7 @@ def _spellings(module: Module, expert: int) -> set[str]:
 
 
 def _plain(name: str) -> str:
-    """From the layer on, whatever the model around it calls itself."""
+    """Keeps a name from its layer on, whatever the model around it calls itself."""
     return _OUTSIDE.sub(lambda found: "layers" * bool(found[1]), name.strip(".")).removesuffix(
         ".weight"
     )

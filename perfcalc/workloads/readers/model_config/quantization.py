@@ -39,12 +39,12 @@ _MODELOPT = {
 
 
 class Rule(NamedTuple):
-    """The first that applies to a module holds."""
+    """The first rule that applies to a module holds."""
 
     scheme: Scheme
     named: ModuleList | None = None
     kinds: tuple[str, ...] = QUANTIZED_KINDS
-    """Those that it applies to, if it names no modules."""
+    """The rule applies to these kinds of matrix, if it names no modules."""
 
 
 def read_quantization(config: Section, decoder: Decoder) -> Quantization | None:
@@ -139,7 +139,7 @@ def _fp8(scheme: Section) -> WeightFormat:
 
 
 def _integers(scheme: Section) -> WeightFormat:
-    """AWQ and GPTQ. Both store zero points, even for symmetric weights."""
+    """AWQ and GPTQ both store zero points, even for symmetric weights."""
     scheme = replace(scheme, defaults={"bits": 4, "group_size": 128}, aliases=_OLDER_AWQ_KEYS)
     if scheme.get("bits") not in (4, 8):
         raise scheme.wrong("bits", "4 or 8")

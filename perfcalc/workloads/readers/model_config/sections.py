@@ -1,4 +1,4 @@
-"""A config.json as data: parsed once, with each key checked as it is taken."""
+"""Parses a config.json once, and checks each key as it is taken."""
 
 import json
 from collections.abc import Mapping
@@ -15,7 +15,7 @@ MAX_SIZE = 2**31
 
 @dataclass(frozen=True)
 class Section:
-    """One JSON object. A key that it omits takes the default, and a null stays null."""
+    """A section is one JSON object. An omitted key takes the default, and a null stays null."""
 
     path: FilePath
     values: Mapping[str, Any]
@@ -23,10 +23,10 @@ class Section:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     aliases: Mapping[str, list[str]] = field(default_factory=dict)
     asked: set[str] = field(default_factory=set)
-    """The keys that have been looked for so far."""
+    """These keys have been looked for so far."""
 
     def spelling(self, key: str) -> str:
-        """The name under which the file gives a key, or else the name that is usual for it."""
+        """Gives the name under which the file has a key, or else the name that is usual for it."""
         names = [*self.aliases.get(key, ()), key]
         self.asked.update(names)
         given = [name for name in dict.fromkeys(names) if name in self.values]

@@ -1,4 +1,4 @@
-"""The keys of a config that nothing read, but that look as if they were meant to count.
+"""Finds the keys of a config that nothing read, but that look as if they were meant to count.
 
 A misspelt key would otherwise give way to a default in silence.
 """
@@ -21,7 +21,7 @@ _NO_COST = re.compile(
     r"|^(chunk_size|mamba_hidden_act|time_step_rank|attention_head_dim|num_hash_layers)$"
     r"|^(moe_router_dtype|use_routing_bias|mtp_transformer_layers|add_\w+_sink_bias)$"
 )
-"""With those that real configs hold beside the key that does count."""
+"""These keys cost nothing, or stand in real configs beside the key that does count."""
 
 
 def unread_keys(config: Section) -> Iterator[str]:

@@ -1,13 +1,13 @@
-"""Attention from a config: plain heads, latent or compressed."""
+"""Builds attention from a config: plain heads, latent or compressed."""
 
 from perfcalc.workloads.llm.parts.attention import Heads, Indexer
 from perfcalc.workloads.llm.parts.base import Axis, Matrix
-from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.base import PartBuilder
 
 _RATES = {"compressed_sparse_attention": 4, "heavily_compressed_attention": 128}
 
 
-class AttentionBuilder(Builder):
+class AttentionBuilder(PartBuilder):
     def _attention(self, name: str, leaf: str, n: int, k: int, split: Axis = "n") -> Matrix:
         return self.single(name, "attention", f"self_attn.{leaf}", n, k, split)
 
@@ -42,7 +42,7 @@ class AttentionBuilder(Builder):
         )
 
     def _head_sizes(self, heads: int) -> tuple[int, int]:
-        """The KV heads and the size of a head."""
+        """Gives the number of KV heads, and the size of a head."""
         config, hidden, kv_heads, head_dim = self.config, self.hidden, None, None
         if not self.family.plain_heads:
             kv_heads, head_dim = map(config.optional_size, ("num_key_value_heads", "head_dim"))
@@ -106,7 +106,7 @@ class AttentionBuilder(Builder):
         )
 
     def compressed(self, kind: str) -> Heads:
-        """A short window of whole tokens, beside entries that each pool several."""
+        """The layer keeps a short window of whole tokens, beside entries that each pool several."""
         config, hidden, heads = self.config, self.hidden, self.config.size("num_attention_heads")
         keys = ("head_dim", "q_lora_rank", "o_groups", "o_lora_rank")
         (head_dim, q_rank, groups, o_rank), rates = (

@@ -1,4 +1,4 @@
-"""What the builders of parts share: a config's keys and modules, as its family spells them."""
+"""The builders of parts share this: a config's keys and modules, as its family spells them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ _FUSED = {
 
 
 @dataclass(frozen=True)
-class Builder:
+class PartBuilder:
     config: Section
     family: Family
 
@@ -25,7 +25,7 @@ class Builder:
         return self.config.size("hidden_size")
 
     def own_size(self, key: str) -> int:
-        """A key that only some families have. The others ignore it, as their code does."""
+        """Reads a key that only some families have. The others ignore it, as their code does."""
         return (self.config.optional_size(key, 0) or 0) if key in self.config.defaults else 0
 
     def own_flag(self, key: str) -> bool:
@@ -39,7 +39,7 @@ class Builder:
         }
 
     def module(self, path: str, n: int, kv_heads: int = 0) -> Module:
-        """Under the usual name, the family's own, and that of the fused module which holds it."""
+        """A module has its usual name, the family's own, and that of the fused one around it."""
         *folders, leaf = path.split(".")
         usual = [[*folders, each] for each in (leaf, _FUSED.get(leaf, leaf))]
         own = [[self.family.modules.get(word, word) for word in words] for words in usual]

@@ -1,12 +1,12 @@
-"""The small parts that some families put between the usual ones, or outside the layers."""
+"""Builds the small parts that some families put between the usual ones, or outside the layers."""
 
 from perfcalc.workloads.llm.parts.base import Part
-from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.base import PartBuilder
 
 
-class ExtrasBuilder(Builder):
+class ExtrasBuilder(PartBuilder):
     def hyper_connections(self, is_last: bool = False) -> Part:
-        """They mix several copies of the residual stream, before each block and before the head."""
+        """These mix several copies of the residual stream, before each block and the head."""
         streams = self.own_size("hc_mult")
         n = streams if is_last else (2 + streams) * streams
         matrix = self.single("mix streams", "small", "hc.fn", n, streams * self.hidden, None)

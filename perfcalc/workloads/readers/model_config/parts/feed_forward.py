@@ -1,13 +1,13 @@
-"""MLPs and experts from a config."""
+"""Builds MLPs and experts from a config."""
 
 from functools import cached_property
 
 from perfcalc.workloads.llm.parts.base import Matrix, Part
 from perfcalc.workloads.llm.parts.feed_forward import Experts, Mlp
-from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.base import PartBuilder
 
 
-class FeedForwardBuilder(Builder):
+class FeedForwardBuilder(PartBuilder):
     def _two_layers(
         self, kind: str, folder: str, width: int, inner: int, copies: int = 1
     ) -> tuple[Matrix, Matrix]:
@@ -43,7 +43,7 @@ class FeedForwardBuilder(Builder):
         return "gelu" if "gelu" in name else "silu"
 
     def experts(self) -> list[Part]:
-        """The routed ones, and the shared ones, which run as one MLP."""
+        """Builds the routed experts, and the shared ones, which run as one MLP."""
         config, hidden, family = self.config, self.hidden, self.family
         count, chosen = config.size("num_experts"), config.size("num_experts_per_tok")
         if chosen > count:

@@ -1,12 +1,12 @@
-"""Linear attention and state-space layers from a config."""
+"""Builds linear attention and state-space layers from a config."""
 
 from perfcalc.dtypes import parse_dtype
 from perfcalc.workloads.llm.parts.base import Matrix
 from perfcalc.workloads.llm.parts.recurrent import Recurrent
-from perfcalc.workloads.readers.model_config.parts.base import Builder
+from perfcalc.workloads.readers.model_config.parts.base import PartBuilder
 
 
-class RecurrentBuilder(Builder):
+class RecurrentBuilder(PartBuilder):
     def _recurrent(
         self,
         inputs: list[Matrix],
@@ -35,7 +35,7 @@ class RecurrentBuilder(Builder):
         )
 
     def delta(self) -> Recurrent:
-        """Gated DeltaNet: each head keeps a matrix of its key's size by its value's."""
+        """In Gated DeltaNet, each head keeps a matrix of its key's size by its value's."""
         keys = (
             "num_key_heads",
             "num_value_heads",

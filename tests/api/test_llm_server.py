@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 from pathlib import Path
 
@@ -184,7 +185,7 @@ def test_given_cards_are_shown_at_the_load_that_arrives():
     report = perfcalc.llm(SMALL, chip="h100", gpus=1, rate=50)
     (past,) = report.rows
     assert past["ttft_s"] > 60 and "only grows" in report.verdict
-    assert past["gpus_needed"] == int(50 / past["max_requests_per_s"]) + 1
+    assert past["gpus_needed"] == math.ceil(50 / (0.95 * past["max_requests_per_s"]))
     assert report.require("tpot_s<=1s").failures
 
 
@@ -279,6 +280,7 @@ def test_tables_and_plots(cli, tmp_path, flags):
         ("--zero 3", "--train"),
         ("--percentile 0.99 --max-ttft 1s", "like 99"),
         ("--prompt 100 --prefix 200", "100 or less"),
+        ("--chunk 1 --prompt 2000", "enlarge it"),
         ("--acceptance 0.8", "add --draft"),
         ("--draft self", "no multi-token prediction"),
         ("--batch 2 --prefix 10", "drop one"),

@@ -11,24 +11,23 @@ from perfcalc.models.llm.deployment import Deployment
 from perfcalc.report.chart import DARK, Chart, Series
 from perfcalc.report.columns import Row
 
-_LARGEST_DRAWN, _MOST_SPLITS, _MOST_NAMED = 4096, 4, 2
+_LARGEST_DRAWN, _MOST_SPLITS, _MOST_NAMED = 4096, 3, 2
 
 
 def _sweep(points: list[Point]) -> Iterator[Point]:
-    """Yields one copy of each of the first few splits, at sizes up to the largest that fits."""
-    splits = dict[object, list[Point]]()
-    for point in points:
-        splits.setdefault(point.split, []).append(point)
-    for own in list(splits.values())[:_MOST_SPLITS]:
-        first = own[0]
-        one = (
-            first.plan.with_clients(1)
-            if isinstance(first, Deployment)
-            else replace(first, replicas=1)
-        )
-        most = min(one.largest_size, _LARGEST_DRAWN * one.split.groups) or 1
-        asked = (point.batch for point in own if point.batch <= most)
-        yield from map(one.resized, {most, *asked, *(2**n for n in range(most.bit_length()))})
+    """Yields one copy at many sizes, for the best splits and for the fastest for a lone user."""
+    lone = {
+        p.split: p.plan.with_clients(1)
+        if isinstance(p, Deployment)
+        else replace(p, replicas=1, batch=1)
+        for p in points
+    }
+    fastest = min(lone.values(), key=lambda point: (not point.fits, point.tpot_s))
+    for split in dict.fromkeys([*list(lone)[:_MOST_SPLITS], fastest.split]):
+        most = min(lone[split].largest_size, _LARGEST_DRAWN * split.groups) or 1
+        asked = (point.batch for point in points if point.split == split and point.batch <= most)
+        sizes = {most, *asked, *(2**power for power in range(most.bit_length()))}
+        yield from map(lone[split].resized, sizes)
 
 
 def _frontier(points: list[Point], percentile: float | None) -> list[Point]:

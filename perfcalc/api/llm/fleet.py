@@ -25,7 +25,7 @@ from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.traffic import RequestMix
 from perfcalc.workloads.llm.weights import stored_and_run
 
-_USUAL_MEMORY_FRACTION = 0.9
+_USUAL_MEMORY_FRACTION, _MOST_CHUNKS = 0.9, 1024
 
 
 class Fleet:
@@ -82,6 +82,8 @@ class Fleet:
     ) -> ServerPlan:
         if self._prefix > (longest := max(each.prompt for each in mix.requests)):
             raise InputError(f"--prefix: it is a part of each prompt, so give {longest:,} or less")
+        if longest > _MOST_CHUNKS * self._chunk:
+            raise InputError(f"--chunk: past the limit of {_MOST_CHUNKS:,} to a prompt; enlarge it")
         engine = self._engine(server, split, mix, step_factor)
         if not self.cluster.prefill_chip:
             return ServerPlan(engine, self.limits)
@@ -101,5 +103,7 @@ class Fleet:
         splits = candidate_splits(server, 0)
         splits = [split for split in splits if split.pp == 1] or splits
         splits = [split for split in splits if self.cluster.can_join(chip, split.gpus)] or [Split()]
+        if not server.max_batch(splits[0]):
+            raise InputError(f"--prefill-chip: no split of {chip.name} holds {self.decoder.name}")
         engines = (self._engine(server, split, prompts, factor) for split in splits)
         return best_prefiller(engines, self.limits)

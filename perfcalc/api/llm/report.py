@@ -78,7 +78,7 @@ def build_report(answers: list[Answer], goal: Goal, by_op: bool, warnings: list[
             labels=len(labels) + 2 * by_op,
             notes=[*notes, *_scaling_notes([answer for answer, _ in pairs])],
             chart=ops_chart(rows_of(pairs[:1])) if by_op else None,
-            later_chart=partial(frontier_chart, [x.point for x, _ in listed], goal.limits),
+            later_chart=partial(frontier_chart, points, goal.limits),
             digest=list(rows_of(listed)) if len(listed) < len(pairs) else None,
         ),
         warnings=list(dict.fromkeys(warnings)),
@@ -122,7 +122,7 @@ def _title(summary: Row, points: list[Point], rows: list[Row]) -> str:
     title = f"{summary['model']} ({summary['family']}) in {dtypes}"
     if len(set(map(_lengths, rows))) > 1:
         return title
-    title += f": prompts of {first.prompt:,} tokens"
+    title += f": prompts of {display.counted(first.prompt, 'token')}"
     if not isinstance(first, Deployment):
         return f"{title}, in a context of {summary['context']:,}"
     return f"{title}, and answers of {first.generate:,}" + ", on average" * (
@@ -132,7 +132,7 @@ def _title(summary: Row, points: list[Point], rows: list[Row]) -> str:
 
 def _labels(rows: list[Row], goal: Goal, by_op: bool) -> list[str]:
     size = "concurrency" if "concurrency" in rows[0] else "batch"
-    swept = ["prompt", "generate", *["dtype"] * (size == "concurrency" or by_op)]
+    swept = ["prompt", "generate", "dtype"]
     keys = ("chip", *swept, "tp", "ep", "pp", "gpus", size)
     varying = [key for key in keys if len({row[key] for row in rows}) > 1]
     if goal.is_sized or len({row["gpus"] for row in rows if row["replicas"] > 1}) < 2:
@@ -238,14 +238,14 @@ def _server_columns(rows: list[Row], percentile: float | None) -> list[str]:
         *["meets_limits"] * any(row["meets_limits"] is False for row in rows),
         *["scaled"] * any(row.get("scaled") for row in rows),
     ]
-    tail = {None: "p99", 99: "p99", 50: "p50"}.get(percentile, "at_percentile")
+    tail = f"p{percentile or 99:g}" if percentile in (None, 50, 99) else "at_percentile"
     ttft, tpot = ((f"{key}_s", f"{key}_{tail}_s") for key in ("ttft", "tpot"))
     costs = _present(rows, "gpus_needed")
     costs += _present(rows, "prefill_gpus_needed") or _present(rows, "prefill_gpus")
     costs += _present(rows, "cost_per_million_tokens")
     if "scaled" in rows[0]:
         errors = ((f"{x}_s", f"measured_{x}_s", f"{x}_error") for x in ("ttft", "tpot"))
-        rates = ("tokens_per_s", "measured_tokens_per_s", "throughput_error")
+        rates = ["tokens_per_s", "measured_tokens_per_s", "throughput_error"]
         return [*chain(*errors), "", *rates, *flaws, *costs]
     if "rank" in rows[0]:
         rates = ["tokens_per_s"] * ("gpus_needed" not in rows[0])

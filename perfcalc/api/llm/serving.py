@@ -113,7 +113,8 @@ def _at_rate(plan: ServerPlan, rate: float, replicas: int | None) -> Answer:
     """With no number of copies, there are as many as the load needs, or else a lone request."""
     enough = fewest_copies(plan, rate)
     point = plan.at_rate(rate, replicas) if replicas else enough or plan.with_clients(1)
-    return Answer(point, enough)
+    is_enough = enough and point.gpus < enough.gpus and point.meets(plan.limits)
+    return Answer(point, point if is_enough else enough)
 
 
 def _mixes(fleet: Fleet, options: ServingOptions, against: Comparison) -> list[RequestMix]:

@@ -172,7 +172,7 @@ def _ranking(answer: Answer, best: Row, rows: list[Row], goal: Goal) -> str:
             f"{_beside_a_pool(enough)}, with {_latencies(point, goal.limits)}"
         )
         if not enough.is_open:
-            text += f" when {point.gpus:,} of them serve {size}"
+            text += f" at {size} on {display.counted(point.gpus, 'card')}"
         elif point.gpus != enough.gpus:
             text += f" on all {point.gpus:,}"
     if cost := best.get("cost_per_million_tokens"):

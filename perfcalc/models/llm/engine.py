@@ -54,7 +54,7 @@ class PlayOutcome(NamedTuple):
             return float(times_s @ self.weights)
         order = np.argsort(times_s)
         place = np.searchsorted(np.cumsum(self.weights[order]), percentile / 100 - 1e-9)
-        return float(times_s[order[min(place, len(order) - 1)]])
+        return float(times_s[order[min(int(place), len(order) - 1)]])
 
 
 @dataclass(frozen=True, eq=False)

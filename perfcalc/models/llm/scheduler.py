@@ -154,7 +154,7 @@ class Scheduler:
         in_copy = round(sequences / self._copy_share)
         context = self._context_tokens / sequences if sequences else 1
         step_s = decode_s = self._times.decode_s(in_copy or 1, context)
-        steps, prefilled = 1, []
+        steps, prefilled = 1, list[ServedRequest]()
         if self._prefilling and not self._is_balancing():
             busiest, tokens, attention_s, prefilled = self._share_out_chunks()
             tokens = round(tokens / self._copy_share)
@@ -206,7 +206,7 @@ class Scheduler:
     def _share_out_chunks(self) -> tuple[int, int, float, list[ServedRequest]]:
         """Each prompt goes to the emptiest lane. Its chunks follow each other through stages."""
         lanes, chunk = [(0, 0.0)] * self._lanes, self.rules.chunk
-        prefilled, unfinished, tokens = [], [], 0
+        prefilled, unfinished, tokens = list[ServedRequest](), list[ServedRequest](), 0
         while self._prefilling and lanes[0][0] < chunk:
             request = self._prefilling.popleft()
             for _ in range(self._stages):

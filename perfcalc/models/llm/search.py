@@ -18,6 +18,8 @@ from perfcalc.workloads.llm.split import Split, splits_of
 _ROOMIER, _NODE_GPUS, _MOST_GPUS_A_COPY = 4, 8, 72
 """A search takes copies of up to four times the fewest cards, or of up to a node or a rack."""
 _NEAR_ENOUGH, _ROUGHLY, _REFINED = 0.02, 0.12, 6
+_FULLEST = 0.95
+"""Past this share of a server's capacity, its queue takes longer to settle than a play lasts."""
 _LONE_NOISE = 0.1
 """A lone client draws other requests than a load does, so it may be this much slower."""
 _IDLE_SHARE = 0.01
@@ -93,7 +95,7 @@ def fewest_copies(plan: ServerPlan, requests_per_s: float) -> Deployment | None:
     if not lone.fits or lone.excess(plan.limits) > 1 + _LONE_NOISE:
         return None
     at = cache(lambda copies: plan.at_rate(requests_per_s, copies))
-    fewest = math.floor(requests_per_s / plan.engine.capacity_per_s) + 1
+    fewest = math.ceil(requests_per_s / (_FULLEST * plan.engine.capacity_per_s))
     if at(fewest).meets(plan.limits):
         return at(fewest)
     idle = max(fewest, math.ceil(requests_per_s * lone.outcome.stay_s / _IDLE_SHARE))

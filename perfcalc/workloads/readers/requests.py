@@ -37,7 +37,7 @@ Cells = dict[str, tuple[str, object]]
 def read_requests(path: FilePath) -> tuple[RequestMix, list[str]]:
     """Gives the requests, and warnings of what was passed over or assumed."""
     text = read_text(path, MAX_BYTES)
-    is_json = re.match(r"\s*(\[\s*)?\{", text)
+    is_json = re.search(r"(?m)^[ \t\[]*\{", text[:1000])
     rows = list(_json_rows(path, text) if is_json else _table_rows(TableFile(path)))
     if len(rows) > MAX_LINES:
         raise InputError(f"{path}: past the limit of {MAX_LINES:,} requests; take a sample")

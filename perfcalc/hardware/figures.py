@@ -16,7 +16,7 @@ ANY_DTYPE = "<dtype>"
 
 class Figure(NamedTuple):
     value: Any
-    """In base units. None, in a file that extends another, removes the inherited figure."""
+    """The value is in base units. In a file that extends another, None removes the figure."""
     source: str | None = None
     mark: str | None = None
 
@@ -36,7 +36,7 @@ def field_of(key: str, fields: Mapping[str, Field]) -> Field:
 def read_figures(
     tree: Mapping[str, Node], fields: Mapping[str, Field], path: FilePath, line: int = 1
 ) -> dict[str, Figure]:
-    """Figures by dotted key. A `source` or `mark` covers all that is beside and below it."""
+    """Reads figures by dotted key. A `source` or `mark` covers all that is beside and below it."""
     figures: dict[str, Figure] = {}
     lines: dict[str, int] = {}
     root = Node(dict(tree), line)
@@ -71,7 +71,7 @@ def _walk(
             yield from _walk(children["value"], key, origin, fields, path)
             return
         for name, child in children.items():
-            child_key = _known_key(key, name, fields, f"{path}, line {child.line}")
+            child_key = known_key(key, name, fields, f"{path}, line {child.line}")
             yield from _walk(child, child_key, origin, fields, path)
     elif _is_figure(key, fields):
         raw = node.value if isinstance(node.value, str) else [text_of(n, where) for n in node.value]
@@ -107,8 +107,8 @@ def _sections(keys: tuple[str, ...]) -> dict[str, list[str]]:
     return names
 
 
-def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
-    """The dotted key for `name` under `section`. `name` may itself be dotted."""
+def known_key(section: str, name: str, fields: Mapping[str, Field], where: str) -> str:
+    """Returns the dotted key for `name` under `section`. `name` may itself be dotted."""
     if f"{section}.{name}" in fields:
         return f"{section}.{name}"
     for part in (RENAMED.get(part, part) for part in name.split(".")):
@@ -120,6 +120,8 @@ def _known_key(section: str, name: str, fields: Mapping[str, Field], where: str)
             elsewhere = [key for key in fields if key.endswith(f".{part}")]
             headers = [] if section else ["name", "title", "aliases", "extends", "schema"]
             fix = suggest(part, [*known, "source", "mark", *headers])
+            if "." in name and "did you mean" in fix:  # a dotted key gets a dotted one back
+                fix = suggest(prefix + part, [prefix + each for each in known])
             fix = f"did you mean {' or '.join(elsewhere)}?" if elsewhere else fix
             raise InputError(f"{where}: unknown key {quoted(prefix + part)}; {fix}")
         section = prefix + part

@@ -24,12 +24,14 @@ def probe(
     chip: Chips = None,
     quiet: bool = False,
 ) -> Report:
-    """A row per figure of the named probes, or of all. `save` writes them into a spec file.
+    """Measures the named probes, or all of them. `save` writes the figures into a spec file.
 
     With `calibrate`, nothing is measured: the constants of `predict` are refitted to that result.
     """
     if save is None:
         refuse_unused("it lets --save replace a file; add --save my-gpu.yaml", force=force)
+    elif any(getattr(each, "changes", ()) for each in split_list(chip)):
+        raise InputError("--save: a probed spec describes the real device; drop --set")
     file = None if save is None else SpecFile(save, force)
     if calibrate is not None:
         from perfcalc.api.probe.calibrate import calibration_report

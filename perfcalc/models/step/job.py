@@ -29,7 +29,7 @@ _MORE_WORK = 1.05
 
 @dataclass
 class RankProfile:
-    """What is kept of a rank once its host's events have been read."""
+    """The part of a rank that is kept once its host's events have been read."""
 
     number: int
     calls: list[OpCall]
@@ -69,7 +69,7 @@ class RankProfile:
         return self.activity.busy_s - self.activity.exposed_communication_s
 
 
-class Job:
+class ProfiledJob:
     """With `is_own_chip`, the ranks ran on the pricer's chip, and so cannot beat its bounds."""
 
     def __init__(

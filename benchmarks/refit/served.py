@@ -36,7 +36,7 @@ START = {
     **dict.fromkeys(("mxfp4_factor", "lockstep_factor"), 1),
     **{"sequence_s": 1e-5, "prefill_layer_s": 3e-4, "request_s": 0.02, "steps_waited": 3},
 }
-PULLS = np.array([3, 3, 3, 1, 1, 0.5, 0.5, 0.5, 0.5])
+PULLS = np.array([1.2, 1.2, 1.2, 0.4, 0.4, 0.2, 0.2, 0.2, 0.2])
 """The factors on kernels are drawn back hardest, as they have few models to go by."""
 WEIGHTS = np.array([1, 0.15, 2])
 """These weigh a TPOT, a TTFT and a throughput under full load, of which there are few."""

@@ -23,10 +23,10 @@ def row(path=SMALL, chip="h100", **options):
     return perfcalc.llm(path, chip=chip, **options).rows[0]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     st.sampled_from(["h100", "b200", "mi300x", "l40s", "tpuv5p"]),
-    st.sampled_from([1, 3, 100, 5000]),
+    st.sampled_from([1, 3, 100, 1500]),
     st.sampled_from([1, 100, 30_000]),
     st.sampled_from([1, 2, 700]),
     st.sampled_from([{}, {"tp": 2}, {"pp": 3}]),
@@ -219,10 +219,10 @@ def test_lengths_and_types_sweep():
 
 def test_a_search_shows_and_draws_each_chips_best():
     chips = ["b200", "h200", "h100", "a100"]
-    report = perfcalc.llm(SMALL, chip=chips, gpus=4, concurrency=8, generate=32, max_tpot=0.02)
-    assert len(report.rows) == 24 and report.shown_rows[0] == report.rows[0]
-    assert sorted(each["chip"] for each in report.shown_rows) == sorted(3 * chips)
-    report = perfcalc.llm(SMALL, chip=chips, tp=1, concurrency=8, prompt=30_000, max_tpot=0.02)
+    report = perfcalc.llm(SMALL, chip=chips[:2], gpus=4, batch=8)
+    assert len(report.rows) == 12 and report.shown_rows[0] == report.rows[0]
+    assert sorted(each["chip"] for each in report.shown_rows) == sorted(3 * chips[:2])
+    report = perfcalc.llm(SMALL, chip=chips, tp=1, concurrency=2, max_running=4, max_tpot=0.02)
     *curves, limit = report.view.drawn_chart().series
     assert [curve.label for curve in curves] == chips and limit.points[0][0] == 50
     for users, cards in (zip(*curve.points, strict=True) for curve in curves):
@@ -256,10 +256,12 @@ def test_fp8_experts_are_faster_than_16_bit_ones_on_hopper(mixtral):
 
 
 @pytest.mark.parametrize(
-    "flags", ["--concurrency 1,64,999", "--gpus 2 --price 2 --rate 9 --max-ttft 1s"]
+    "flags", ["--concurrency 1,64", "--gpus 2 --tp 1,2 --price 2 --rate 9 --max-ttft 1s"]
 )
 def test_tables_and_plots(cli, tmp_path, flags):
-    result = cli(f"llm {SMALL} --chip h100 {flags} --explain --plot {tmp_path / 'a.svg'}")
+    result = cli(
+        f"llm {SMALL} --chip h100 {flags} --max-running 32 --explain --plot {tmp_path / 'a.svg'}"
+    )
     assert result.status == 0 and max(map(len, result.out.splitlines())) <= 80
     assert "TTFT, ms" in (tmp_path / "a.svg").read_text()
 

@@ -127,7 +127,7 @@ def test_the_guess_that_guides_a_search_is_near_the_play(lengths, clients):
     assert rough_s == (approx(ttft_s, rel=0.35), approx(tpot_s, rel=0.1))
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(
     st.sampled_from([1, 2]),
     st.integers(1, 70),

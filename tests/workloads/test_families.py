@@ -17,6 +17,15 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 TOKENS = 128  # a whole number of every compressed entry, and within every window here
 
 
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    """Models this small only make further threads spin."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
 def small(family, seed):
     """Each size that the family has a default for is drawn anew."""
     pick, layers = random.Random(f"{family.name} {seed}"), 7

@@ -16,6 +16,7 @@ from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.llm.parts.attention import Heads
 from perfcalc.workloads.llm.parts.feed_forward import Experts
+from perfcalc.workloads.llm.split import Split
 
 BY_OP = ("phase", "name", "calls", "estimate_s", "bound_s", "share", "limit")
 _TTFT, _TPOT = ((f"{key}_s", f"{key}_low_s", f"{key}_high_s") for key in ("ttft", "tpot"))
@@ -40,7 +41,7 @@ def build_report(answers: list[Answer], goal: Goal, by_op: bool, warnings: list[
     summary = _summary(points, [row for answer, row in rivals if is_served(answer, goal)])
     labels = _labels(rows, goal, by_op)
     is_server = isinstance(points[0], Deployment)
-    listed = _shortlist(pairs) if goal.is_ranked and goal.is_shortlisted else pairs
+    listed = _shortlist(pairs, goal) if goal.is_ranked and goal.is_shortlisted else pairs
     shown = (
         _server_columns([x for _, x in listed], goal.limits.percentile)
         if is_server
@@ -108,12 +109,15 @@ def _ranked(pairs: list[tuple[Answer, Row]], goal: Goal) -> list[tuple[Answer, R
     return ranked
 
 
-def _shortlist(pairs: list[tuple[Answer, Row]]) -> list[tuple[Answer, Row]]:
-    seen, listed = Counter[object](), []
+def _shortlist(pairs: list[tuple[Answer, Row]], goal: Goal) -> list[tuple[Answer, Row]]:
+    """Keeps the rows of the first few splits of each chip, and of whatever else was swept."""
+    splits, listed = dict[object, list[Split]](), []
     for answer, row in pairs:
-        asked = row["gpus"] * ("gpus_needed" not in row)
-        seen[key := (row["chip"], row["dtype"], asked, *_lengths(row))] += 1
-        listed += [(answer, row)] * (seen[key] <= _SHORTLIST or bool(answer.measured))
+        asked = row["chip"], row["dtype"], row["gpus"] * (not goal.is_sized), *_lengths(row)
+        best = splits.setdefault(asked, [])
+        if len(best) < _SHORTLIST and answer.point.split not in best:
+            best.append(answer.point.split)
+        listed += [(answer, row)] * (answer.point.split in best)
     return listed
 
 

@@ -61,7 +61,8 @@ def _batches(fleet: Fleet, sizes: list[int], options: ServingOptions) -> tuple[l
         points = [best_batch(way, limits) for way in ways]
     else:
         points = [way.resized(size) for way, size in product(ways, sizes or [1])]
-    goal = Goal(limits, cluster.prices, is_ranked=bool(cluster.gpus or cluster.prices))
+    is_ranked = bool(cluster.gpus or cluster.prices)
+    goal = Goal(limits, cluster.prices, is_ranked=is_ranked, is_shortlisted=not cluster.splits)
     return list(map(Answer, points)), goal
 
 

@@ -150,7 +150,8 @@ def linearized(runs, around):
 
 
 def print_errors(label, runs, ratios):
-    models, errors = np.array([run.model for run in runs]), abs(np.expm1(ratios))
+    models = np.array([run.model for run in runs])
+    errors = abs(np.expm1(ratios * [1, 1, -1]))  # a throughput is one over a token's time
     is_full = np.array([run.clients is None for run in runs])
     for name, kept in {
         label: models == models,

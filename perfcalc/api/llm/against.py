@@ -17,7 +17,7 @@ from perfcalc.workloads.readers.server_benchmark import ServerBenchmark, read_be
 _MATCHING_ROUNDS, _SUSPECT_FACTOR = 4, 2
 
 
-class Comparison(NamedTuple):
+class BenchmarkScaling(NamedTuple):
     """With no runs, it changes nothing."""
 
     measured: tuple[Answer, ...] = ()
@@ -47,7 +47,7 @@ def _identity(answer: Answer) -> object:
     return *kinds, point.prompt, point.generate, load
 
 
-def compare_with(path: FilePath, fleet: Fleet) -> Comparison:
+def compare_with(path: FilePath, fleet: Fleet) -> BenchmarkScaling:
     """The runs are taken to be of the first chip, type, split and number of cards."""
     runs, cluster = read_benchmarks(path), fleet.cluster
     (chip, dtype), split = cluster.chips[0], cluster.splits[0] if cluster.splits else Split()
@@ -84,4 +84,4 @@ def compare_with(path: FilePath, fleet: Fleet) -> Comparison:
             f"this model and these types, on {place_of(labels_of(points[0]))}."
         )
     ratios = (run.ttft_s / point.ttft_s for run, point in zip(runs, points, strict=True))
-    return Comparison(measured, factor, geometric_mean(ratios))
+    return BenchmarkScaling(measured, factor, geometric_mean(ratios))

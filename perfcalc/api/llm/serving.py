@@ -6,7 +6,7 @@ from itertools import product
 from perfcalc.api.common import inputs
 from perfcalc.api.common.device_checks import progress_printer
 from perfcalc.api.llm import arguments, warnings
-from perfcalc.api.llm.against import Comparison, compare_with
+from perfcalc.api.llm.against import BenchmarkScaling, compare_with
 from perfcalc.api.llm.arguments import MOST_SEQUENCES, Cluster, Counts
 from perfcalc.api.llm.fleet import Fleet
 from perfcalc.api.llm.options import ServingOptions
@@ -69,7 +69,9 @@ def _batches(fleet: Fleet, sizes: list[int], options: ServingOptions) -> tuple[l
 def _servers(fleet: Fleet, options: ServingOptions) -> tuple[list[Answer], Goal]:
     cluster, rate = fleet.cluster, options.requests_per_s()
     sizes = arguments.counts(options.concurrency, "--concurrency", MOST_SEQUENCES)
-    against = Comparison() if options.against is None else compare_with(options.against, fleet)
+    against = (
+        BenchmarkScaling() if options.against is None else compare_with(options.against, fleet)
+    )
     mixes = _mixes(fleet, options, against)
     if sizes and mixes[0].requests_per_s:
         cluster.warnings.append("With --concurrency, the requests' arrival times are not used.")
@@ -118,7 +120,7 @@ def _at_rate(plan: ServerPlan, rate: float, replicas: int | None) -> Answer:
     return Answer(point, point if is_enough else enough)
 
 
-def _mixes(fleet: Fleet, options: ServingOptions, against: Comparison) -> list[RequestMix]:
+def _mixes(fleet: Fleet, options: ServingOptions, against: BenchmarkScaling) -> list[RequestMix]:
     if options.requests is not None:
         lengths = {name: getattr(options, name) for name in ("prompt", "generate", "context")}
         inputs.refuse_unused("--requests gives the lengths; drop one of the two", **lengths)

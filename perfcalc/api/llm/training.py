@@ -1,4 +1,4 @@
-"""`llm --train`: which runs get a row."""
+"""Chooses the runs that get a row in `llm --train`."""
 
 from itertools import product
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from perfcalc.models.llm.training import OLDER_ATTENTION, TrainingRun
 from perfcalc.models.step.costs import Pricer
 from perfcalc.report.report import Report
 from perfcalc.workloads.llm.decoder import Decoder
-from perfcalc.workloads.llm.parts.base import Pass, Sequences, Types
+from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.llm.weights import Weights
@@ -28,7 +28,7 @@ _TOKENS = units.Dimension(
 
 
 class TrainingOptions(NamedTuple):
-    """The flags that only training takes, as they were given."""
+    """These are the flags that only training takes, as they were given."""
 
     sequence: Counts
     accumulate: Counts
@@ -37,10 +37,11 @@ class TrainingOptions(NamedTuple):
     lora: int | str | None
     tokens: units.Quantity | None
     fast_attention: bool
+    fp32_gradients: bool
 
 
 def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: TrainingOptions) -> Report:
-    sequence, accumulate, recompute, zero, lora, tokens, fast_attention = options
+    sequence, accumulate, recompute, zero, lora, tokens, fast_attention, fp32_gradients = options
     usual_length = min(_USUAL_SEQUENCE, decoder.max_context or _USUAL_SEQUENCE)
     lengths = [
         units.parse_count(each, "--sequence", minimum=2, maximum=MOST_TOKENS)
@@ -65,8 +66,9 @@ def training(decoder: Decoder, cluster: Cluster, batch: Counts, options: Trainin
             Pricer(calibration_of(chip)),
         )
         for (gpus, split), length, size, batches, stage in product(*sweeps):
-            step = Pass(types, split, (Sequences(size, length, length),), is_training=True)
-            micro = MicroBatch(weights, step, matmul, rank, OLDER_ATTENTION * (not fast_attention))
+            step = ForwardPass(types, split, (Sequences(size, length, length),), is_training=True)
+            library = OLDER_ATTENTION * (not fast_attention)
+            micro = MicroBatch(weights, step, matmul, rank, library, fp32_gradients)
             if cluster.can_join(chip, gpus):
                 runs.append(TrainingRun(pricer, micro, gpus, batches, recompute, stage, fraction))
     if not runs:
@@ -92,6 +94,5 @@ def _stored_and_run(
     activations = dtype if dtype and dtype.bits >= 16 else chip.dtype()
     if not rank and given not in (None, plain(activations)):
         raise InputError("--weight-dtype: only frozen weights take it; add --lora, or use --dtype")
-    return Weights(
-        decoder, activations, given if rank else plain(activations)
-    ), dtype or activations
+    stored = given if rank else plain(activations)
+    return Weights(decoder, activations, stored), dtype or activations

@@ -1,4 +1,4 @@
-"""A training step as ops, made from those of the forward pass, and what it keeps in memory."""
+"""Lists a training step's ops, made from those of the forward pass, and what it keeps in memory."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from perfcalc.dtypes import DType
-from perfcalc.workloads.llm.ops import CachedAttention, Linear, Scan
+from perfcalc.dtypes import DTYPES, DType
+from perfcalc.workloads.llm.ops import CachedAttention, LayerMatmul, Scan
 from perfcalc.workloads.llm.parts.attention import Heads
-from perfcalc.workloads.llm.parts.base import Pass
+from perfcalc.workloads.llm.parts.base import LINEAR_KINDS, ForwardPass
 from perfcalc.workloads.llm.passes import calls_of
 from perfcalc.workloads.llm.weights import Weights
 from perfcalc.workloads.ops.attention import Attention
@@ -19,13 +19,12 @@ from perfcalc.workloads.ops.gather import CrossEntropy
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.workload import OpCall, Role
 
-_ADAPTED_KINDS = ("attention", "mlp", "shared")
 _LOGIT_COPIES = 3  # the logits, their log-softmax and its gradient
 _CAST_BYTES = 4  # 16 bits are read, and 8 written both ways round
 
 
 class Held(NamedTuple):
-    """Parameters on one card before ZeRO shards them, and the cards between two that hold them."""
+    """A card holds these before ZeRO shards them. The next that holds them is `stride` cards on."""
 
     trained: float
     weight_bytes: float
@@ -34,13 +33,19 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class MicroBatch:
-    """Through all layers, on one of the cards that share each."""
+    """A micro-batch goes through all layers, on one of the cards that share each."""
 
     weights: Weights
-    step: Pass
+    step: ForwardPass
     matmul: DType
     lora_rank: int
     attention_library: str
+    has_fp32_gradients: bool = False
+
+    @property
+    def gradient_dtype(self) -> DType:
+        """Gradients are kept and summed in this type."""
+        return DTYPES["fp32"] if self.has_fp32_gradients else self._dtype
 
     @property
     def _dtype(self) -> DType:
@@ -56,7 +61,7 @@ class MicroBatch:
     def _as_trained(self, call: OpCall) -> OpCall:
         if type(op := call.op) is Attention:
             return call._replace(op=replace(op, library=self.attention_library))
-        if self.matmul.bits < 16 and isinstance(op, Linear) and op.may_narrow:
+        if self.matmul.bits < 16 and isinstance(op, LayerMatmul) and op.may_narrow:
             return call._replace(op=replace(op, stored=self.matmul), dtype=self.matmul)
         if (
             self.matmul.bits < 16
@@ -68,11 +73,11 @@ class MicroBatch:
 
     def _adapters(self) -> Iterator[OpCall]:
         for stored, count in self.weights.matrices.items():
-            if self.lora_rank and (matrix := stored.matrix).kind in _ADAPTED_KINDS:
+            if self.lora_rank and (matrix := stored.matrix).kind in LINEAR_KINDS:
                 n, k = map(math.ceil, matrix.on_a_chip(self.step.tp))
                 rank, tokens = self.lora_rank, self.step.tokens
                 for way, sizes in (("in", (rank * len(matrix.modules), k)), ("out", (n, rank))):
-                    op = Linear(tokens, *sizes, stored=self._dtype)
+                    op = LayerMatmul(tokens, *sizes, stored=self._dtype)
                     yield OpCall(op, self._dtype, count, f"{matrix.name} adapter {way}")
 
     def _casts(self, *operands: str) -> list[OpCall]:
@@ -81,7 +86,7 @@ class MicroBatch:
         elements = sum(
             calls * math.prod(getattr(op, size) for size in sizes)
             for calls, op in cast
-            if isinstance(op, Linear)
+            if isinstance(op, LayerMatmul)
             for sizes in operands
         )
         count = sum(calls for calls, _ in cast) * len(operands)
@@ -110,7 +115,7 @@ class MicroBatch:
 
     @property
     def layers_saved_bytes(self) -> int:
-        """What the backward pass reads again. Adapters read what their matrix does."""
+        """The backward pass reads so many bytes again. Adapters read what their matrix does."""
         inside = (call for call in self._main_calls if call.role == Role.LAYER)
         return sum(call.calls * _saved_bytes(call, self._dtype) for call in inside)
 
@@ -128,13 +133,13 @@ class MicroBatch:
         return self.lora_rank * sum(
             count * (module.n + stored.matrix.k)
             for stored, count in self.weights.matrices.items()
-            if stored.matrix.kind in _ADAPTED_KINDS
+            if stored.matrix.kind in LINEAR_KINDS
             for module in stored.matrix.modules
         )
 
     @cached_property
     def held(self) -> list[Held]:
-        """The experts, which fewer cards hold alike, and the rest."""
+        """The experts, which fewer cards hold alike, are kept apart from the rest."""
         weights, split = self.weights, self.step.split
         share, size = split.stage_share(len(weights.decoder.layers)), self._dtype.size_bytes
         expert_bytes = share * sum(
@@ -152,7 +157,7 @@ class MicroBatch:
 
     @property
     def model_flops_per_token(self) -> int:
-        """PaLM's: attention counts as if it had no causal mask, and nothing is run twice."""
+        """As in PaLM's MFU, attention counts with no causal mask, and nothing is run twice."""
         decoder, (own,) = self.weights.decoder, self.step.sequences
         table = decoder.vocabulary * decoder.hidden * (not decoder.tied)
         scores = sum(
@@ -167,14 +172,14 @@ class MicroBatch:
 
 
 def _gradients(calls: Iterable[OpCall], is_frozen: bool) -> Iterator[OpCall]:
-    """A frozen weight needs none, but passes its input's on."""
+    """Yields the backward ops. A frozen weight needs no gradient, but passes its input's on."""
     for call in calls:
         op = call.op
         if isinstance(op, CachedAttention) and not op.has_gradient:
             continue
         if is_frozen and call.role == Role.EMBEDDING:
             continue
-        if isinstance(op, QuantizedLinear) or (is_frozen and isinstance(op, Linear)):
+        if isinstance(op, QuantizedLinear) or (is_frozen and isinstance(op, LayerMatmul)):
             yield call._replace(op=replace(op, n=op.k, k=op.n))
         elif isinstance(op, Differentiable):
             yield call._replace(op=replace(op, backward=True))

@@ -88,7 +88,7 @@ class TrainingRun:
     def memory(self) -> Memory:
         """A sharded layer is whole while it runs, and so are the weights of the next."""
         micro, layer = self.micro, 1 / (self._layers * self._stage_share)
-        size = micro.step.types.activations.size_bytes
+        size = micro.gradient_dtype.size_bytes
         weights = (x.weight_bytes * min(1, self._sharded(x, 3) + 2 * layer) for x in micro.held)
         gradients = (x.trained * size * min(1, self._sharded(x, 2) + layer) for x in micro.held)
         saved_bytes, rerun_bytes = float(micro.layers_saved_bytes), 0.0
@@ -138,10 +138,11 @@ class TrainingRun:
         dtype, layers = self.micro.step.types.activations, round(self._layers * self._stage_share)
         for held in (held for held in self.micro.held if self._ways(held) > 1):
             ways, trained_bytes = self._ways(held), held.trained * dtype.size_bytes
+            gradient_bytes = held.trained * self.micro.gradient_dtype.size_bytes
             nodes = max(1, math.ceil(ways / max(1, node_gpus(self.chip) / held.stride)))
-            sent: list[tuple[type[Collective], float, int]] = [(AllReduce, trained_bytes, 1)]
+            sent: list[tuple[type[Collective], float, int]] = [(AllReduce, gradient_bytes, 1)]
             if self.zero:
-                sums = ReduceScatter, trained_bytes, self.accumulate if self.zero > 1 else 1
+                sums = ReduceScatter, gradient_bytes, self.accumulate if self.zero > 1 else 1
                 gathered = (held.weight_bytes, 2 * self.accumulate)
                 sent = [sums, (AllGather, *(gathered if self.zero == 3 else (trained_bytes, 1)))]
             for kind, whole_bytes, times in (each for each in sent if each[1]):
@@ -157,7 +158,8 @@ class TrainingRun:
 
     def _optimizer(self) -> list[Cost]:
         dtype, owned = self.micro.step.types.activations, math.ceil(self._owned)
-        moved = owned * 2 * self._state_bytes + dtype.bytes_of(2 * owned)
+        moved = owned * 2 * self._state_bytes + dtype.bytes_of(owned)
+        moved += self.micro.gradient_dtype.bytes_of(owned)
         op = Streaming(called="adamw", pattern="optimizer", elements=owned, bytes=moved)
         # Assumed: fewer cards wait less, and one waits for none.
         waited_s = self.constants.between_steps_s * min(1, math.log2(self.gpus) / 3)

@@ -8,7 +8,7 @@ from pathlib import Path
 from perfcalc.measure.bench.records import Job
 from perfcalc.measure.bench.targets import parse_selections
 
-COMPILED = ("triton", "portable", "compile")
+COMPILED = ("triton", "portable", "compile", "liger", "deepgemm")
 
 
 def _compile_share(runs, share, shares):

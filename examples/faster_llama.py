@@ -1,15 +1,15 @@
-"""Swaps `perfcalc.ops` into a Hugging Face Llama, and times it before and after.
+"""Times a Hugging Face Llama under `torch.compile`, with and without `perfcalc.ops.patch`.
 
-Run `python examples/faster_llama.py` on a GPU, with transformers. The weights are random.
+Run `python examples/faster_llama.py [plain] [perfcalc] [liger]` on a GPU. The weights are random.
 """
 
+import gc
 import statistics
-from types import MethodType
+import sys
+from itertools import pairwise
 
 import torch
-from torch.nn import functional
-from transformers import AttentionInterface, LlamaConfig, LlamaForCausalLM
-from transformers.models.llama.modeling_llama import LlamaMLP, LlamaRMSNorm
+from transformers import LlamaConfig, LlamaForCausalLM
 
 from perfcalc import ops
 
@@ -24,57 +24,66 @@ LLAMA_1B = {
 }
 
 
-def attention(module, q, k, v, mask, **_):
-    """For sequences with no padding."""
-    return ops.attention(q, k, v, causal=True).transpose(1, 2), None
+def liger(model):
+    from liger_kernel.transformers import apply_liger_kernel_to_llama
+
+    apply_liger_kernel_to_llama(model=model)  # it also changes transformers itself, so it goes last
+    return model
 
 
-def loss(logits, labels, **_):
-    targets = functional.pad(labels[:, 1:], (0, 1), value=-100).flatten()
-    return ops.cross_entropy(logits.flatten(0, 1), targets).sum() / (targets >= 0).sum()
+def perfcalc(model):
+    print("swapped:", ops.patch(model))
+    return torch.compile(model)
 
 
-FORWARDS = {
-    LlamaRMSNorm: lambda self, x: ops.rmsnorm(x, self.weight, self.variance_epsilon),
-    LlamaMLP: lambda self, x: self.down_proj(ops.swiglu(self.gate_proj(x), self.up_proj(x))),
-    torch.nn.Linear: lambda self, x: ops.matmul(x, self.weight, self.bias),
-}
+VARIANTS = {"plain": torch.compile, "perfcalc": perfcalc, "liger": liger}
 
 
-def swap_in(model):
-    for module in model.modules():
-        if type(module) in FORWARDS:
-            module.forward = MethodType(FORWARDS[type(module)], module)
-    AttentionInterface.register("perfcalc", attention)
-    model.set_attn_implementation("perfcalc")
-    model.loss_function = loss
+def build(variant):
+    torch.manual_seed(0)
+    with torch.device("cuda"):
+        return VARIANTS[variant](LlamaForCausalLM(LlamaConfig(**LLAMA_1B)).bfloat16())
 
 
-def training_step(model, ids):
+def draw_tokens():
+    """Each sequence counts through 1,024 tokens in steps of its own, which a model can learn."""
+    first, step = torch.randint(1, 9, (2, 4, 1), device="cuda")
+    return (99 * first + step * torch.arange(2048, device="cuda")) % 1024
+
+
+def forward_and_backward(model, ids):
     model.zero_grad()
-    result = model(ids, labels=ids, use_cache=False).loss
-    result.backward()
-    return result.item()
+    loss = model(ids, labels=ids, use_cache=False).loss
+    loss.backward()
+    return loss.detach()
 
 
-def measure(model, ids):
-    times_ms = []
+def measure(model):
+    """Steps follow each other with no pause, so the card is at its power limit, as in training."""
+    ids, events = draw_tokens(), [torch.cuda.Event(enable_timing=True) for _ in range(16)]
+    forward_and_backward(model, ids)
     torch.cuda.reset_peak_memory_stats()
-    for _ in range(8):
-        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-        start.record()
-        value = training_step(model, ids)
-        end.record()
-        end.synchronize()
-        times_ms.append(start.elapsed_time(end))
-    memory_gib = torch.cuda.max_memory_allocated() / 2**30
-    return f"{statistics.median(times_ms[2:]):.1f} ms, {memory_gib:.1f} GiB, loss {value:.4f}"
+    for event in events:
+        forward_and_backward(model, ids)
+        event.record()
+    torch.cuda.synchronize()
+    time_ms = statistics.median(a.elapsed_time(b) for a, b in pairwise(events[5:]))
+    return f"{time_ms:.1f} ms, {torch.cuda.max_memory_allocated() / 2**30:.1f} GiB"
+
+
+def train(model, steps=50):
+    torch.manual_seed(1)
+    optimizer, losses = torch.optim.AdamW(model.parameters(), 1e-4, fused=True), []
+    for _ in range(steps):
+        losses.append(forward_and_backward(model, draw_tokens()).item())
+        optimizer.step()
+    return " ".join(f"{loss:.3f}" for loss in (losses[0], *losses[9::10]))
 
 
 if __name__ == "__main__":
-    with torch.device("cuda"):
-        llama = LlamaForCausalLM(LlamaConfig(**LLAMA_1B)).bfloat16()
-        tokens = torch.randint(LLAMA_1B["vocab_size"], (4, 2048))
-    print("forward and backward, torch:   ", measure(llama, tokens))
-    swap_in(llama)
-    print("forward and backward, perfcalc:", measure(llama, tokens))
+    for name in sys.argv[1:] or ("plain", "perfcalc"):
+        llama = build(name)
+        print(f"{name}: {measure(llama)}; loss at step 1 and every tenth: {train(llama)}")
+        del llama
+        torch.compiler.reset()
+        gc.collect()

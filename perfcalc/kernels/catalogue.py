@@ -13,7 +13,7 @@ SUITE = """
     copy add gelu softmax n=4096,131072 layernorm rmsnorm
     matmul matmul_bias_gelu conv2d attention causal=0,1
 """
-"""What `bench all` runs. Sizes that are left out shrink to suit the device."""
+"""`bench all` runs these ops. Sizes that are left out shrink to suit the device."""
 
 
 def load_kernel(op_name: str) -> "Kernel":

@@ -11,7 +11,7 @@ from perfcalc.kernels import softmax
 from perfcalc.kernels.common.kernel import OURS, ours
 from perfcalc.kernels.common.library import library_op, like_first
 from perfcalc.kernels.common.rows import map_rows
-from perfcalc.kernels.common.toolchain import jit, tl
+from perfcalc.kernels.common.toolchain import FUSED, jit, tl
 from perfcalc.kernels.torch_only import torch_only_kernel
 
 _LOSSES_AT_ONCE = 128
@@ -34,10 +34,13 @@ def loss_kernel(
     m: tl.tensor,
     n: tl.tensor,
     BLOCK: tl.constexpr,
+    IS_PICKED: tl.constexpr,
 ) -> None:
+    """If the targets' logits are picked already, `x` holds only those."""
     rows = tl.program_id(0).to(tl.int64) * BLOCK + tl.arange(0, BLOCK)
     target = tl.load(target_pointer + rows, rows < m, other=-1)
-    logit = tl.load(x_pointer + rows * n + target, (target >= 0) & (target < n), other=float("nan"))
+    places = rows if IS_PICKED else rows * n + target
+    logit = tl.load(x_pointer + places, (target >= 0) & (target < n), other=float("nan"))
     peak, total = (
         tl.load(summary_pointer + rows, rows < m),
         tl.load(summary_pointer + m + rows, rows < m),
@@ -51,22 +54,32 @@ SUMMARY, GRADIENT = (
 )
 
 
-def _losses(
-    x: torch.Tensor, targets: torch.Tensor, dloss: torch.Tensor | None, dtype: torch.dtype
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """With `dloss`, the gradient too. A negative target's row counts for nothing."""
+def fill_losses(
+    x: torch.Tensor,
+    targets: torch.Tensor,
+    dloss: torch.Tensor | None,
+    loss: torch.Tensor,
+    in_place: bool = False,
+) -> torch.Tensor:
+    """With `dloss`, gives the gradient too. A negative target's row counts for nothing."""
     x, targets, (m, n) = x.contiguous(), targets.contiguous(), x.shape
-    summary, loss = x.new_empty((2, m), dtype=torch.float32), x.new_empty(m, dtype=dtype)
+    summary = x.new_empty((2, m), dtype=torch.float32)
+    logits = x.gather(1, targets.clamp(0, n - 1)[:, None]) if in_place else x
     if dloss is None:
         dx = map_rows(SUMMARY, x, summary=summary)
     else:
-        dx = map_rows(GRADIENT, x, saved=(targets, dloss.contiguous()), summary=summary)
-    loss_kernel[(-(-m // _LOSSES_AT_ONCE),)](x, targets, summary, loss, m, n, _LOSSES_AT_ONCE)
-    return loss, dx
+        saved = (targets, dloss.contiguous())
+        dx = map_rows(GRADIENT, x, saved=saved, summary=summary, in_place=in_place)
+    loss_kernel[(-(-m // _LOSSES_AT_ONCE),)](
+        logits, targets, summary, loss, m, n, _LOSSES_AT_ONCE, in_place, **FUSED
+    )
+    return dx
 
 
 def cross_entropy(x: torch.Tensor, targets: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
-    return _losses(x, targets, None, dtype)[0]
+    loss = x.new_empty(len(x), dtype=dtype)
+    fill_losses(x, targets, None, loss)
+    return loss
 
 
 def cross_entropy_backward(
@@ -78,7 +91,8 @@ def cross_entropy_backward(
 def cross_entropy_with_gradient(
     x: torch.Tensor, targets: torch.Tensor, dloss: torch.Tensor
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    return _losses(x, targets, dloss, torch.float32)
+    loss = x.new_empty(len(x), dtype=torch.float32)
+    return loss, fill_losses(x, targets, dloss, loss)
 
 
 _backward_op = library_op(cross_entropy_backward, like_first)

@@ -9,7 +9,7 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from perfcalc.kernels.common.kernel import Target
-from perfcalc.kernels.common.toolchain import jit, jit_for_any, next_power_of_two, tl
+from perfcalc.kernels.common.toolchain import FUSED, jit, jit_for_any, next_power_of_two, tl
 from perfcalc.workloads.llm.dense import DenseDecoder, Weight
 from perfcalc.workloads.llm.parts.base import VOCABULARY_UNIT
 
@@ -81,7 +81,7 @@ def activation_kernel(
     tl.store(y + row * n + columns, result, columns < n)
 
 
-class Linear(NamedTuple):
+class Projection(NamedTuple):
     weight: torch.Tensor
     bias: torch.Tensor | None
 
@@ -89,13 +89,13 @@ class Linear(NamedTuple):
         return functional.linear(x, self.weight, self.bias)
 
 
-class Layer(NamedTuple):
-    qkv: Linear
-    out: Linear
-    up: Linear
-    down: Linear
+class LayerWeights(NamedTuple):
+    qkv: Projection
+    out: Projection
+    up: Projection
+    down: Projection
     gains: torch.Tensor
-    """For each norm, a gain and a bias."""
+    """Each norm has a gain and a bias."""
 
 
 class RandomDecoder:
@@ -104,7 +104,7 @@ class RandomDecoder:
         qkv, out, up, down, head = decoder.matrices
         linear, norms = self._linear, decoder.norms_per_layer
         self.layers = [
-            Layer(linear(qkv), linear(out), linear(up), linear(down), self._gains(norms))
+            LayerWeights(linear(qkv), linear(out), linear(up), linear(down), self._gains(norms))
             for _ in range(decoder.layers)
         ]
         self.head = self._linear(head._replace(n=-(-head.n // VOCABULARY_UNIT) * VOCABULARY_UNIT))
@@ -116,9 +116,9 @@ class RandomDecoder:
         angles = torch.arange(context, device=target.device)[:, None] * speeds
         self.turns = torch.cat([angles.cos(), angles.sin()], 1)
 
-    def _linear(self, matrix: Weight) -> Linear:
+    def _linear(self, matrix: Weight) -> Projection:
         weight = self._target.random(matrix.n, matrix.k).mul_(matrix.k**-0.5)
-        return Linear(weight, self._target.random(matrix.n).mul_(0.1) if matrix.bias else None)
+        return Projection(weight, self._target.random(matrix.n).mul_(0.1) if matrix.bias else None)
 
     def _gains(self, norms: int) -> torch.Tensor:
         gains = self._target.random(norms, 2, self.decoder.hidden).mul_(0.1)
@@ -126,7 +126,7 @@ class RandomDecoder:
         return gains
 
     def new_caches(self, batch: int) -> list[torch.Tensor]:
-        """For each layer, its keys' heads and then its values'. A window's is a ring."""
+        """A layer's cache holds its keys' heads and then its values'. A window makes it a ring."""
         decoder, context = self.decoder, self._context
         rooms = [min(context, decoder.window or context)] * decoder.windowed_layers
         rooms += [context] * (decoder.layers - decoder.windowed_layers)
@@ -135,7 +135,7 @@ class RandomDecoder:
         ]
 
     def forward(self, ids: torch.Tensor, caches: list[torch.Tensor], first: int) -> torch.Tensor:
-        """The last token's logits: of whole prompts, or of one token each at position `first`."""
+        """Gives the last token's logits, for whole prompts or for one token each at `first`."""
         (batch, new), is_sandwich = ids.shape, self.decoder.norms_per_layer == 4
         x = functional.embedding(ids, self.table)
         if self.positions is not None:
@@ -160,6 +160,7 @@ class RandomDecoder:
         rotate_kernel[(len(qkv), -(-qkv.shape[1] // (d * rows)))](
             *(qkv, queries, cache, self.turns, new, first, room),
             *(decoder.heads, decoder.kv_heads, d, rows, half, decoder.qk_norm),
+            **FUSED,
         )
         keys, values = cache[:, :, : first + new].chunk(2, 1)
         with sdpa_kernel(_BACKENDS, set_priority=True):
@@ -172,6 +173,13 @@ class RandomDecoder:
         decoder, inner = self.decoder, self.decoder.inner
         y = x.new_empty(len(x), inner)
         activation_kernel[(len(x), -(-inner // _BLOCK))](
-            x, y, inner, int(decoder.gated), decoder.activation == "gelu", _BLOCK, num_warps=8
+            x,
+            y,
+            inner,
+            int(decoder.gated),
+            decoder.activation == "gelu",
+            _BLOCK,
+            num_warps=8,
+            **FUSED,
         )
         return y

@@ -17,7 +17,7 @@ from perfcalc.workloads.ops.matmul import MatmulBiasGelu
 
 @jit
 def hardware_tanh_form(x: tl.tensor) -> tl.tensor:
-    """One special-function op in place of two. It is good to 2^-11, as fine as fp16."""
+    """The hardware's tanh is one special-function op in place of two, and is good to 2^-11."""
     inner = x * (0.7978845608028654 + 0.035677408136300125 * x * x)
     tanh = tl.inline_asm_elementwise(
         "tanh.approx.f32 $0, $1;", "=f,f", [inner], tl.float32, True, 1

@@ -19,7 +19,7 @@ def _sigmoid(x: tl.tensor) -> tl.tensor:
 
 
 @jit
-def _product(gate: tl.tensor, up: tl.tensor) -> tl.tensor:
+def gated(gate: tl.tensor, up: tl.tensor) -> tl.tensor:
     gate = gate.to(tl.float32)
     return gate * _sigmoid(gate) * up
 
@@ -32,8 +32,14 @@ def _gradients(gate: tl.tensor, up: tl.tensor, dy: tl.tensor) -> "tuple[tl.tenso
     return passed * up * (1 + gate * (1 - sigmoid)), passed * gate
 
 
+@jit
+def _gradients_and_result(gate: tl.tensor, up: tl.tensor, dy: tl.tensor) -> "tuple[tl.tensor, ...]":
+    dgate, dup = _gradients(gate, up, dy)
+    return dgate, dup, gated(gate, up)
+
+
 def swiglu(gate: torch.Tensor, up: torch.Tensor) -> torch.Tensor:
-    return map_elements(_product, gate, up)
+    return map_elements(gated, gate, up)
 
 
 def swiglu_backward(
@@ -43,8 +49,18 @@ def swiglu_backward(
     return dgate, dup
 
 
-_backward_op = library_op(swiglu_backward, lambda gate, up, _: (like_first(gate), like_first(up)))
-swiglu_op = library_op(swiglu, like_first, lambda inputs, _: inputs, _backward_op)
+def swiglu_backward_with_result(
+    gate: torch.Tensor, up: torch.Tensor, dy: torch.Tensor
+) -> list[torch.Tensor]:
+    """The result comes after the two gradients, so that the forward pass need not keep it."""
+    return list(map_to_several(_gradients_and_result, (gate, up, dy), 3))
+
+
+backward_with_result_op = library_op(
+    swiglu_backward_with_result, lambda *inputs: list(map(like_first, inputs))
+)
+backward_op = library_op(swiglu_backward, lambda gate, up, _: (like_first(gate), like_first(up)))
+swiglu_op = library_op(swiglu, like_first, lambda inputs, _: inputs, backward_op)
 
 _TORCHS = torch_only_kernel("swiglu")
 KERNEL = replace(

@@ -48,7 +48,7 @@ def mapped(function: Callable[[torch.Tensor], torch.Tensor], value: Any) -> Any:
 
 
 def cloned(inputs: Inputs, place: Callable[[torch.Tensor], torch.Tensor] | None = None) -> Inputs:
-    """Equal inputs in memory of their own, with the same strides and alignment.
+    """Copies the inputs to memory of their own, with the same strides and alignment.
 
     `place` may then move each one.
     """
@@ -80,7 +80,7 @@ def same_bits(x: torch.Tensor, y: torch.Tensor) -> bool:
 
 
 def changed(inputs: Inputs, pristine: Inputs) -> list[int]:
-    """The positions, among the tensors in `inputs`, of those that were written to."""
+    """Gives the positions of the tensors in `inputs` that were written to."""
     pairs = zip(tensors_in(inputs), tensors_in(pristine), strict=True)
     return [index for index, (x, original) in enumerate(pairs) if not same_bits(x, original)]
 
@@ -90,7 +90,7 @@ def shares_memory(x: torch.Tensor, others: object) -> bool:
 
 
 def address_of(x: torch.Tensor) -> int:
-    """Of its storage, if it has just one."""
+    """A tensor's address is that of its storage, if it has just one."""
     is_simple = x.layout == torch.strided and type(x) in (torch.Tensor, torch.nn.Parameter)
     return x.untyped_storage().data_ptr() if is_simple else id(x)
 
@@ -110,12 +110,12 @@ def size_bytes(value: object) -> int:
 
 
 def storage_bytes(value: object) -> int:
-    """What `cloned` takes: a view brings all that it is a view of."""
+    """Counts the bytes that `cloned` takes: a view brings all that it is a view of."""
     return sum(x.untyped_storage().nbytes() for x in tensors_in(value))
 
 
 def without_ownership(x: torch.Tensor) -> torch.Tensor:
-    """Reads the same memory, but lets the allocator give it to another CUDA graph."""
+    """The alias reads the same memory, but the allocator may give that to another CUDA graph."""
     if not x.is_cuda or x.layout != torch.strided:
         return x
     held = x.untyped_storage()

@@ -1,6 +1,6 @@
 """Compiles each probe for a GPU that is not there, and prints the instruction found in its SASS.
 
-Run as `python compile_probes.py 90`, like `compile_for.py`.
+Run as `python compile_probes.py 90`, in a process of its own.
 """
 
 import json
@@ -19,7 +19,7 @@ from perfcalc.kernels.probes.micro import checked_opcode
 
 def main():
     gpu, cpu = GPUS[int(sys.argv[1])], torch.device("cpu")
-    only_compile(gpu)
+    only_compile(int(sys.argv[1]))
     x = torch.empty(2**20, dtype=torch.int32)
     builders = {
         **{

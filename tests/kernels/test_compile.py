@@ -11,10 +11,11 @@ thorough = pytest.mark.thorough
 ROOT = Path(__file__).parents[2]
 
 
-def compiled_by(script, capability, *cases):
-    environment = os.environ | {"TRITON_INTERPRET": "0"}
+def compiled_by(script, argument):
+    # Fusing is off unless it is asked for, as it will be from Triton 3.10.
+    environment = os.environ | {"TRITON_INTERPRET": "0", "TRITON_DEFAULT_FP_FUSION": "0"}
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), *sys.path])
-    command = [sys.executable, Path(__file__).with_name(script), str(capability), *cases]
+    command = [sys.executable, Path(__file__).with_name(script), json.dumps(argument)]
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stderr[-3000:]
     return json.loads(done.stdout)
@@ -31,48 +32,58 @@ OF_MATRICES = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("capability", "cases", "count"),
-    [
-        (80, [OF_MATRICES[0], OF_MATRICES[4], "bf16 rmsnorm m=4 n=32768"], 3),
-        (90, [*OF_MATRICES, "bf16 softmax m=4 n=131072", "bf16 gelu n=4097"], 8),
-        *((target, OF_MATRICES[1:2], 1) for target in (89, 100, 120)),
-        *(pytest.param(target, [], 33 - (target == 80), marks=thorough) for target in (80, 89, 90)),
-        *(pytest.param(target, OF_MATRICES, 6, marks=thorough) for target in (100, 120)),
-    ],
-)
-def test_every_kernel_compiles_within_the_gpus_limits(capability, cases, count):
-    kernels = compiled_by("compile_for.py", capability, *cases)
-    assert len(kernels) == count  # sm_80 has no fp8
-    for name, kernel in kernels.items():
-        instructions = " ".join(kernel["instructions"])
-        assert kernel["smem_bytes"] <= kernel["limit_bytes"], name
-        assert kernel["spilled_bytes"] <= 256, name
-        assert not kernel["serialized"] or "fp8" in name, name  # fp8 waits, to add up in fp32
-        if not any(op in name for op in ("matmul", "attention", "conv2d")):
-            # A norm's backward pass keeps to its columns, and so cannot align rows of an odd width.
-            assert "v4.b32" in instructions or "n=1027 backward" in name, name
-        elif "fp32" not in name:
-            assert "mma" in instructions, name
-
-
 OF_ROWS = ["fp16 softmax m=9999 n=16384", "fp16 layernorm m=9999 n=16384 backward=1"]
+INT4 = "bf16 quantized_linear m=16 n=512 k=512 weight_dtype=int4"
+ON_HOPPER = [
+    "bf16 matmul m=1363 n=8192 k=8192",  # this one has helpers in its last wave
+    "bf16 attention heads=2 q_len=1024 head_dim=128 causal=1 ragged=1",
+    *(*OF_MATRICES[1:], INT4, "bf16 softmax m=4 n=131072", "bf16 gelu n=4097"),
+]
+ELSEWHERE = {
+    75: [*OF_ROWS, *OF_MATRICES, "fp32 matmul m=4096 n=4096 k=4096"],
+    80: [OF_MATRICES[0], OF_MATRICES[4], "bf16 rmsnorm m=4 n=32768"],
+    **dict.fromkeys((89, 100, 120), OF_MATRICES[1:2]),
+    942: [OF_ROWS[0], OF_MATRICES[2]],
+}
 
 
 @pytest.mark.parametrize(
-    ("target", "cases", "count"),
+    ("cases", "counts"),
     [
-        (75, [*OF_ROWS, *OF_MATRICES, "fp32 matmul m=4096 n=4096 k=4096"], 3),
-        (942, [OF_ROWS[0], OF_MATRICES[2]], 2),
-        pytest.param(942, [*OF_ROWS, *OF_MATRICES[1:4]], 5, marks=thorough),
+        pytest.param({90: ON_HOPPER}, [10], id="hopper"),
+        pytest.param(ELSEWHERE, [3, 3, 1, 1, 1, 2], id="elsewhere"),  # a T4 skips 16-bit products
+        pytest.param({80: []}, [39], marks=thorough, id="ampere"),  # it has no fp8
+        *(pytest.param({target: []}, [41], marks=thorough, id=str(target)) for target in (89, 90)),
+        pytest.param(
+            dict.fromkeys((100, 120), OF_MATRICES), [6, 6], marks=thorough, id="blackwell"
+        ),
+        pytest.param({942: [*OF_ROWS, *OF_MATRICES[1:4], INT4]}, [6], marks=thorough, id="amd"),
     ],
 )
-def test_on_a_t4_and_an_mi300x_a_kernel_fits_or_is_skipped(target, cases, count):
-    kernels = compiled_by("compile_for.py", target, *cases)
-    assert len(kernels) == count
-    for name, kernel in kernels.items():
-        assert kernel["smem_bytes"] <= kernel["limit_bytes"] and kernel["threads"] <= 1024, name
-        assert name in OF_ROWS or target == 75 or "v_mfma" in " ".join(kernel["instructions"])
+def test_every_kernel_compiles_within_the_gpus_limits_or_is_skipped(cases, counts):
+    found = compiled_by("compile_for.py", cases)
+    assert list(map(len, found.values())) == counts
+    for target, kernels in found.items():
+        for name, kernel in kernels.items():
+            assert kernel["smem_bytes"] <= kernel["limit_bytes"] and kernel["threads"] <= 1024, name
+            assert kernel["fuses"], name
+            if target == "942":
+                assert name in OF_ROWS or "v_mfma" in " ".join(kernel["instructions"]), name
+            elif target != "75":
+                check_machine_code(name, kernel)
+
+
+def check_machine_code(name, kernel):
+    instructions = " ".join(kernel["instructions"])
+    assert kernel["spilled_bytes"] <= 256, name
+    assert not any(kernel["local_loads_by_loop"]), name
+    assert bool(kernel["local_loads_by_loop"]) == ("wgmma" in instructions), name
+    assert not kernel["serialized"] or "fp8 matmul" in name, name  # it waits, to add up in fp32
+    if not any(op in name for op in ("matmul", "attention", "conv2d", "linear")):
+        # A norm's backward pass keeps to its columns, and so cannot align rows of an odd width.
+        assert "v4.b32" in instructions or "n=1027 backward" in name, name
+    elif "fp32" not in name:
+        assert "mma" in instructions, name
 
 
 def test_on_a_v100_a_probe_is_right_or_says_why_it_is_skipped():

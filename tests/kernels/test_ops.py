@@ -47,6 +47,11 @@ CASES = {
         [(5, 41)],
     ),
     "matmul": (ops.matmul, functional.linear, [ROWS, (16, 40), (16,)]),
+    "matmul_swiglu": (
+        lambda x, gate, up: ops.matmul_swiglu(x / 8, gate, up),
+        lambda x, gate, up: functional.silu(x / 8 @ gate.T) * (x / 8 @ up.T),
+        [ROWS, (16, 40), (16, 40)],
+    ),
     "attention": (lambda *qkv: ops.attention(*qkv, window=5), windowed, HEADS),
     "conv2d": (
         lambda x, w: ops.conv2d(channels_last(x), w, padding=1),
@@ -54,6 +59,11 @@ CASES = {
         [(2, 8, 5, 6), (16, 8, 3, 3)],
     ),
 }
+
+
+@pytest.fixture(autouse=True)
+def _fuse_even_a_few_rows(monkeypatch):
+    monkeypatch.setattr(ops.functions, "_FEWEST_GATED_ROWS", 1)
 
 
 def with_gradients(function, inputs):
@@ -75,7 +85,7 @@ def agree(name, device, wrap=lambda function: function):
 def test_our_kernels_eager_and_compiled(name, kernel_device, monkeypatch):
     reasons = []
     decide = torch.compiler.assume_constant_result(lambda *why: reasons.append(why[-1]) or True)
-    monkeypatch.setattr(ops, "_runs_ours", decide)
+    monkeypatch.setattr(ops.functions, "_runs_ours", decide)
     backend = "inductor" if kernel_device.type == "cuda" else "aot_eager"
     agree(name, kernel_device)
     agree(name, kernel_device, lambda f: torch.compile(f, backend=backend, fullgraph=True))
@@ -84,7 +94,7 @@ def test_our_kernels_eager_and_compiled(name, kernel_device, monkeypatch):
 
 @pytest.mark.parametrize("name", CASES)
 def test_with_no_gpu_torch_runs_and_that_is_said_once(name, monkeypatch):
-    monkeypatch.setattr(ops, "_said", set())
+    monkeypatch.setattr(ops.functions, "_said", set())
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always", ops.FallbackWarning)
         agree(name, "cpu", lambda f: torch.compile(f, backend="eager", fullgraph=True))
@@ -109,15 +119,24 @@ def test_in_a_cuda_graph(name):
     agree(name, "cuda", lambda f: lambda *x: torch.cuda.make_graphed_callables(f, x)(*x))
 
 
-def test_the_example_leaves_a_llama_as_it_was(kernel_device):
-    pytest.importorskip("transformers")
-    from examples import faster_llama as example
+@pytest.mark.parametrize("given", [(), ("weight",), ("bias",)])
+def test_layernorm_with_no_weight_or_no_bias(kernel_device, given):
+    x, vector = torch.randn(3, 40, device=kernel_device), torch.randn(40, device=kernel_device)
+    options = dict.fromkeys(given, vector)
+    torch.testing.assert_close(
+        ops.layernorm(x, **options), functional.layer_norm(x, [40], **options)
+    )
 
-    sizes = {"vocab_size": 99, "hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 1}
-    config = example.LlamaConfig(**sizes, num_attention_heads=2, num_key_value_heads=1)
-    model = example.LlamaForCausalLM(config).to(kernel_device)
-    ids = torch.randint(99, (2, 5), device=kernel_device)
-    before = example.training_step(model, ids), [x.grad for x in model.parameters()]
-    example.swap_in(model)
-    after = example.training_step(model, ids), [x.grad for x in model.parameters()]
-    torch.testing.assert_close(after, before, rtol=1e-3, atol=1e-5)
+
+def test_a_whole_gated_mlp_and_its_gradients(kernel_device, monkeypatch):
+    monkeypatch.setattr(ops.functions, "_runs_ours", lambda *_: True)
+    m, n = (1283, 2056) if kernel_device.type == "cuda" else (5, 24)
+    shapes = (m, 40), (n, 40), (n, 40), (16, n)
+    inputs = [(torch.randn(x, device=kernel_device) * x[1] ** -0.25).half() for x in shapes]
+
+    def mlp(x, gate, up, down):
+        return (functional.silu(x @ gate.T) * (x @ up.T)) @ down.T
+
+    expected = with_gradients(mlp, [x.double() for x in inputs])
+    for found, wanted in zip(with_gradients(ops.matmul_swiglu, inputs), expected, strict=True):
+        assert (found - wanted).norm() < 2e-3 * wanted.norm()

@@ -4,9 +4,11 @@ import math
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from torch.nn import functional
 
-from perfcalc.dtypes import DTYPES
+from perfcalc.dtypes import DTYPES, parse_dtype
 from perfcalc.kernels import softmax
 from perfcalc.kernels.add import add
 from perfcalc.kernels.attention import reference
@@ -15,39 +17,14 @@ from perfcalc.kernels.common import rows, toolchain
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import Target
 from perfcalc.kernels.common.norms import normalized
-from perfcalc.kernels.matmul import matmul, swapped, tiles
-from perfcalc.measure.checking import draws
-from perfcalc.measure.checking.case import catalogue_case
-from perfcalc.measure.checking.checker import Checker
-from perfcalc.measure.device import Device
+from perfcalc.kernels.matmul import clustered, matmul, swapped, tiles
 from perfcalc.models.tile import hopper_choice
+from perfcalc.models.tile.cluster_tiles import cluster_choices
 from perfcalc.workloads.ops.matmul import Gemm
 from perfcalc.workloads.readers.words import parse_ops
 
 ROW_OPS = ("softmax", "layernorm", "rmsnorm")
 gpu, thorough = pytest.mark.gpu, pytest.mark.thorough
-
-
-@pytest.fixture
-def check(kernel_device, monkeypatch):
-    hard_draws = draws.HARD_DRAWS
-
-    def run(text, dtype="fp16", impl="triton"):
-        torch.manual_seed(0)
-        ops = list(parse_ops(text))
-        for place, op in enumerate(ops):
-            # The interpreter is slow, so there only one size gets every draw.
-            is_thorough = kernel_device.type != "cpu" or place == len(ops) // 2
-            monkeypatch.setattr(draws, "HARD_DRAWS", hard_draws if is_thorough else {})
-            target = Target(DTYPES[dtype], kernel_device)
-            case = catalogue_case(op, load_kernel(op.name), target, [impl])
-            checker, (contender,) = (
-                Checker(case, case.inputs(), Device(kernel_device)),
-                case.contenders,
-            )
-            assert checker.check(contender, contender.build()).comparison.fault is None, op
-
-    return run
 
 
 @pytest.mark.parametrize("op", ["copy", "add"])
@@ -67,7 +44,7 @@ def test_rows(check, op, dtype):
     "op", [*(pytest.param(op, marks=thorough) for op in ROW_OPS), "cross_entropy"]
 )
 def test_rows_in_many_parts(check, monkeypatch, op):
-    monkeypatch.setattr(rows, "config_for", lambda *_: rows.Config(1, 1, 32, lag_bytes=1))
+    monkeypatch.setattr(rows, "config_for", lambda *_: rows.RowConfig(1, 1, 32, lag_bytes=1))
     monkeypatch.setattr(rows, "_MERGED_AT_ONCE", 4)
     check(f"{op} m=3 n=131,264,651 backward=0,1", "fp32")
 
@@ -131,8 +108,7 @@ def test_the_tma_matmul(check, kernel_device, monkeypatch, text):
         monkeypatch.setattr(
             toolchain, "gpu_of", lambda _: toolchain.GpuLimits("", (9, 0), 2, 227 * 1024)
         )
-        monkeypatch.setattr(hopper_choice, "SHAPES", ())  # but no Gluon
-        monkeypatch.setattr(hopper_choice, "_large_choices", lambda *_: ())
+        monkeypatch.setattr(hopper_choice, "_large_choices", lambda *_: ())  # but no Gluon
     check(f"{text} m=1,257 n=264 k=72 {text} m=1025 n=8 k=8")
 
 
@@ -157,15 +133,15 @@ def test_the_choices_that_were_measured_to_be_fastest_on_an_h100():
         return hopper_choice.fastest_on_hopper(132, Gemm(*sizes), DTYPES[dtype])[0]
 
     h100 = toolchain.GpuLimits("NVIDIA H100 80GB HBM3", (9, 0), 132, 227 * 1024)
-    assert chosen("bf16", 1363, 8192, 28672).helped_steps
-    assert chosen("bf16", 8192, 8192, 8192).tile == (128, 256, 64)
+    assert {chosen("bf16", n, n, n).tile for n in (2048, 4096, 8192)} == {(128, 256, 64)}
     assert tiles.modelled_config(h100, Gemm(4096, 4096, 4096), DTYPES["tf32"], True).tile == (
         128,
         256,
         32,
     )
-    assert chosen("bf16", 478, 5120, 13824).width == 160
-    assert chosen("bf16", 9, 1024, 3072).splits > 1
+    assert chosen("bf16", 287, 6144, 4096)[:4] == (72, 192, 1, 2)
+    assert chosen("bf16", 2259, 2048, 8192)[:2] == (144, 256)
+    assert chosen("bf16", 9, 1536, 8960).splits > 1
 
 
 @gpu
@@ -175,7 +151,39 @@ def test_matmuls_of_any_row_count(check, dtype):
 
 
 @gpu
-def test_a_last_wave_with_helpers(check):
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16, torch.float8_e4m3fn], ids=str)
+@pytest.mark.parametrize(("m", "n", "k"), [(3, 24, 16), (203, 1000, 2064), (2101, 4104, 144)])
+def test_the_clustered_matmul_on_every_kind_of_tile(dtype, m, n, k):
+    gpu = toolchain.gpu_of(torch.device("cuda"))
+    if not gpu.is_hopper:
+        pytest.skip("needs Hopper")
+    x, w = (torch.randn(rows, k, device="cuda").to(dtype) for rows in (m, n))
+    y = torch.empty((m, n), device="cuda", dtype=torch.bfloat16 if dtype.itemsize == 1 else dtype)
+    bias = torch.randn_like(y[0])
+    choices = cluster_choices(gpu.sms, Gemm(m, n, k), parse_dtype(dtype), 1)
+    for tile in {(t.weights, t.across, t.down): t for t, _ in choices}.values():
+        clustered.run(x, w, y.fill_(math.nan), bias, tile)
+        close(y / k**0.5, (x.double() @ w.double().T + bias) / k**0.5)
+
+
+@given(*(st.integers(1, 30_000) for _ in "mn"), st.sampled_from(["bf16", "fp8"]))
+def test_each_clustered_tile_fits_the_sm_and_covers_the_product(m, n, dtype):
+    choices = dict(cluster_choices(132, Gemm(m, n, 64), DTYPES[dtype], 1))
+    assert choices
+    for tile in choices:
+        assert tile.tokens % 8 == 0 and tile.smem_bytes <= 227 * 1024
+        assert tile.blocks(m, n) * tile.tokens * tile.weights >= m * n
+        # The result of a single wave leaves through the stages' buffers.
+        assert tile.smem_bytes >= 2 * tile.tokens * tile.weights or not tile.is_one_wave
+
+
+@pytest.fixture
+def without_nvrtc(monkeypatch):
+    monkeypatch.setattr("perfcalc.kernels.matmul.nvrtc", lambda: None)
+
+
+@gpu
+def test_a_last_wave_with_helpers(check, without_nvrtc):
     check("matmul m=1363 n=8200 k=8200 bias=0,1 matmul m=987 n=2048 k=16384 bias=1", "bf16")
 
 
@@ -189,7 +197,7 @@ def test_large_matmuls(check, impl, dtype):
 @gpu
 @pytest.mark.parametrize("op", ["matmul", "matmul_bias_gelu"])
 @pytest.mark.parametrize("dtype", ["bf16", "fp16"])
-def test_whole_waves_strips_and_few_steps(check, op, dtype):
+def test_whole_waves_strips_and_few_steps(check, without_nvrtc, op, dtype):
     """On 132 SMs these have last waves of 21, 55 and 89 tiles."""
     check(f"{op} m=1031,1283,1543 n=4104 k=8,328", dtype)
 
@@ -234,7 +242,7 @@ def test_attention_with_split_keys_and_windows(check, sizes):
 @pytest.mark.parametrize("head_dim", [64, 128])
 @pytest.mark.parametrize("causal", [0, 1])
 def test_attention(check, impl, head_dim, causal):
-    lengths = ("q_len=1 kv_len=1,131", "q_len=129", "q_len=67 kv_len=195")
+    lengths = ("q_len=129", "q_len=1 kv_len=1,131", "q_len=67 kv_len=195")
     sizes = f"batch=1 heads=4 kv_heads=2 {head_dim=} {causal=}"
     check(" ".join(f"attention {sizes} {each}" for each in lengths), impl=impl)
 
@@ -264,7 +272,7 @@ def close(got, wanted):
 def test_offsets_past_2_to_the_31():
     if torch.cuda.mem_get_info()[0] < 24 * 2**30:
         pytest.skip("needs 24 GiB of GPU memory")
-    from perfcalc.kernels.attention import attention
+    from perfcalc.kernels.attention.dense import attention
 
     flat = torch.randn(2**31 + 2**20, dtype=torch.bfloat16, device="cuda")
     close(add(flat, flat)[-99:], 2 * flat[-99:].double())

@@ -9,91 +9,35 @@ from __future__ import annotations
 import math
 from contextlib import nullcontext
 from functools import partial
+from itertools import accumulate
+from typing import Any
 
 import torch
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
-from perfcalc.kernels.attention import backward, plain
+from perfcalc.dtypes import DType
+from perfcalc.kernels.attention import dense, served
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
-from perfcalc.kernels.common.library import library_op, like_first
+from perfcalc.kernels.common.kernel import (
+    FORWARD_ONLY,
+    OURS,
+    PORTABLE,
+    Function,
+    Kernel,
+    Target,
+    if_installed,
+)
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.workloads.ops.attention import Attention
 
 HEAD_SIZES = (16, 32, 64, 128, 256)
 _REFERENCE_SCORES = 2**26
+_FLASHINFER_BYTES = 2**27
 _ALL = slice(None)
-
-
-def attention(
-    q: torch.Tensor,
-    k: torch.Tensor,
-    v: torch.Tensor,
-    causal: bool = False,
-    portable: bool = False,
-    window: int = 0,
-    logs: torch.Tensor | None = None,
-) -> torch.Tensor:
-    """Fills in `logs`: the base-2 logarithm of each query's sum, for the backward pass."""
-    q, k, v = q.contiguous(), k.contiguous(), v.contiguous()
-    y, gpu = torch.empty_like(q), toolchain.gpu_of(q.device)
-    if gpu.is_hopper and not portable and not window:
-        from perfcalc.kernels.attention import hopper
-
-        if hopper.suits(q, k, v, gpu.sms):
-            hopper.run((q, k, v, y), logs, _scale(q), causal, gpu)
-            return y
-    config = plain.config_for(q, k, window, gpu)
-    plain.run((q, k, v, y), logs, _scale(q), causal, window, config, gpu)
-    return y
-
-
-def _scale(q: torch.Tensor) -> float:
-    return math.log2(math.e) / math.sqrt(q.shape[3])  # so that the kernels can use exp2
-
-
-def _new_logs(q: torch.Tensor) -> torch.Tensor:
-    return q.new_empty(q.shape[:3], dtype=torch.float32)
-
-
-def attention_with_logs(
-    q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, causal: bool, portable: bool, window: int
-) -> tuple[torch.Tensor, torch.Tensor]:
-    logs = _new_logs(q)
-    return attention(q, k, v, causal, portable, window, logs), logs
-
-
-def attention_backward(
-    tensors: list[torch.Tensor], logs: torch.Tensor, causal: bool, portable: bool, window: int
-) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """From q, k, v, the result and its gradient."""
-    scale, gpu = _scale(tensors[0]), toolchain.gpu_of(logs.device)
-    return backward.run(tuple(tensors), logs, scale, causal, window, gpu, portable)
-
-
-_backward_op = library_op(
-    attention_backward, lambda tensors, *_: tuple(map(like_first, tensors[:3]))
-)
-_attention_op = library_op(
-    attention_with_logs,
-    lambda q, *_: (like_first(q), _new_logs(q)),
-    lambda inputs, outputs: (*inputs[:3], *outputs, *inputs[3:]),
-    lambda q, k, v, y, logs, *rest: _backward_op([q, k, v, y, rest[-1]], logs, *rest[:-1]),
-)
-
-
-def attention_op(
-    q: torch.Tensor,
-    k: torch.Tensor,
-    v: torch.Tensor,
-    causal: bool = False,
-    portable: bool = False,
-    window: int = 0,
-) -> torch.Tensor:
-    y: torch.Tensor = _attention_op(q, k, v, causal, portable, window)[0]
-    return y
+_FP8_ROUNDING = 4
+"""Rounding to three bits of mantissa gives an RMS error of 2.7%, and the usual limit is 0.8%."""
 
 
 def causal_mask(
@@ -104,7 +48,7 @@ def causal_mask(
     queries: slice = _ALL,
     keys: slice = _ALL,
 ) -> torch.Tensor:
-    """Which of those keys each of those queries sees."""
+    """The mask says which of the `keys` each of the `queries` sees."""
     own = torch.arange(q_len, device=device)[queries, None] + kv_len - q_len
     behind = own - torch.arange(kv_len, device=device)[keys]
     return (behind >= 0) & (behind < (window or kv_len))
@@ -127,8 +71,10 @@ def _unfused(
     return (scores.softmax(-1) @ v).view(q.shape)
 
 
-def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) -> torch.Tensor:
-    """A few queries at a time, since all the scores in float64 would not fit, nor be kept."""
+def _dense_reference(
+    op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor
+) -> torch.Tensor:
+    """The reference takes a few queries at a time, as all the scores in float64 would not fit."""
     step, parts = max(1, _REFERENCE_SCORES // (len(q) * op.heads * op.kv_len)), []
     attend = partial(checkpoint, _unfused, use_reentrant=False) if op.backward else _unfused
     for start in range(0, op.q_len, step):
@@ -138,20 +84,101 @@ def reference(op: Attention, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor) 
     return torch.cat(parts, 2)
 
 
+def gathered(cache: torch.Tensor, table: torch.Tensor) -> torch.Tensor:
+    """Copies each sequence's pages to a dense `[batch, kv_heads, length, d]`."""
+    return cache[table].flatten(1, 2).transpose(1, 2)
+
+
+def _each_sequence(attend: Function, op: Attention, *inputs: torch.Tensor) -> torch.Tensor:
+    """Runs `attend(op, q, k, v)`, which takes dense tensors, on an op that is packed or paged."""
+    q, k, v = inputs[:3]
+    if op.page:
+        k, v = (gathered(x, inputs[3])[:, :, : op.kv_len] for x in (k, v))
+    if not op.ragged:
+        y: torch.Tensor = attend(op.sequences[0], q, k, v)
+        return y
+    lengths = [each.kv_len for each in op.sequences]
+    if op.page:
+        keys, values = ([x[i, :, :n] for i, n in enumerate(lengths)] for x in (k, v))
+    else:
+        keys, values = ([*x.transpose(0, 1).split(lengths, 1)] for x in (k, v))
+    queries = q.transpose(0, 1).split([each.q_len for each in op.sequences], 1)
+    parts = zip(op.sequences, queries, keys, values, strict=True)
+    found = [attend(each, *(x[None] for x in own))[0].transpose(0, 1) for each, *own in parts]
+    return torch.cat(found)
+
+
+def reference(op: Attention, *inputs: torch.Tensor) -> torch.Tensor:
+    return _each_sequence(_dense_reference, op, *inputs)
+
+
+def _inputs(op: Attention, target: Target) -> tuple[torch.Tensor, ...]:
+    """Pages are shuffled, as they are in a server that has run for a while."""
+    q, k, v = map(target.filled, op.inputs(target.dtype)[:3])
+    integers = partial(torch.tensor, dtype=torch.int32, device=target.device)
+    if op.page:
+        table = torch.randperm(len(k), dtype=torch.int32, device=target.device).view(op.batch, -1)
+        return q, k, v, table, integers([x.kv_len for x in op.sequences for _ in range(x.batch)])
+    if op.ragged:
+        lengths = zip(*((each.q_len, each.kv_len) for each in op.sequences), strict=True)
+        return q, k, v, *(integers([0, *accumulate(each)]) for each in lengths)
+    return q, k, served.keys_last(v) if target.dtype.name == "fp8" else v
+
+
 def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
     toolchain.need_dot(target.device, target.dtype)
     if op.head_dim not in HEAD_SIZES or op.kv_len * op.head_dim >= 2**31:
         raise CannotRunError("it takes heads of 16, 32, 64, 128 or 256, with under 2^31 values")
-    if target.dtype.bits != 16:
-        raise CannotRunError("it takes 16-bit types")
-    function = attention_op if op.backward else attention
-    return partial(function, causal=op.causal, portable=portable, window=op.window)
+    is_fp8, causal, window = target.dtype.name == "fp8", op.causal, op.window
+    if target.dtype.bits != 16 and (op.page or op.ragged or not is_fp8):
+        raise CannotRunError("it takes 16-bit types, or fp8 if it is neither packed nor paged")
+    if op.backward and (op.page or op.ragged):
+        raise CannotRunError(FORWARD_ONLY)
+    paged = partial(served.paged_attention, causal=causal, window=window)
+    if op.page and op.ragged:
+        if op.q_len > 1:
+            raise CannotRunError("on pages it takes as many queries from each sequence")
+        return lambda q, *rest: paged(q[:, :, None], *rest)[:, :, 0]
+    if op.page:
+        return paged
+    if op.ragged:
+        if op.q_len != op.kv_len or window:
+            raise CannotRunError("it takes packed prompts with no cache and no window")
+        return lambda q, k, v, starts, _: served.packed_attention(q, k, v, starts, causal, portable)
+    function = (
+        served.fp8_attention if is_fp8 else dense.attention_op if op.backward else dense.attention
+    )
+    return partial(function, causal=causal, portable=portable, window=window)
 
 
 def _library(backend: SDPBackend | None, op: Attention, target: Target) -> Function:
-    """With no backend, the one that torch chooses."""
+    """If no backend is named, torch chooses one. It first gathers any pages, and widens fp8."""
     if backend and target.device.type != "cuda":
         raise CannotRunError("it needs an NVIDIA GPU")
+    if backend == SDPBackend.CUDNN_ATTENTION and op.ragged and not op.page:
+        raise CannotRunError("torch plans cuDNN's kernel anew for each packed batch, in 60 ms")
+    if backend and op.ragged and not op.page:
+        return _widening(partial(_packed_flash, op), target)
+    built = {each: _dense_library(backend, each, target) for each in op.sequences}
+    return _widening(partial(_each_sequence, lambda each, *x: built[each](*x), op), target)
+
+
+def _widening(function: Function, target: Target) -> Function:
+    if target.dtype.name != "fp8":
+        return function
+    return lambda *inputs: function(*served.widened(inputs[:3], None), *inputs[3:])
+
+
+def _packed_flash(op: Attention, *inputs: torch.Tensor) -> torch.Tensor:
+    """SDPA takes no packed sequences, but the kernel behind it does."""
+    window = {"window_size_left": op.window - 1, "window_size_right": 0} if op.window else {}
+    y: torch.Tensor = torch.ops.aten._flash_attention_forward(
+        *inputs, op.q_len, op.kv_len, 0.0, op.causal, False, **window
+    )[0]
+    return y
+
+
+def _dense_library(backend: SDPBackend | None, op: Attention, target: Target) -> Function:
     is_square, mask = op.q_len == op.kv_len and not op.window, None
     if op.window and backend == SDPBackend.FLASH_ATTENTION:
         return partial(_flash_in_a_window, op.window)
@@ -182,21 +209,46 @@ def _flash_in_a_window(window: int, *inputs: torch.Tensor) -> torch.Tensor:
     return y.transpose(1, 2)
 
 
+def _flashinfer(op: Attention, target: Target) -> Function:
+    if not op.page or op.q_len > 1 or op.window or target.dtype.bits != 16:
+        raise CannotRunError("it is set up for one query on a paged 16-bit cache")
+    decode = toolchain.import_for_cuda("flashinfer.decode", target.device)
+    workspace = torch.zeros(_FLASHINFER_BYTES, dtype=torch.uint8, device=target.device)
+
+    def run(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, *pages: torch.Tensor) -> Any:
+        queries, scale = q.view(op.batch, op.heads, -1), op.head_dim**-0.5
+        found = decode.xqa_batch_decode_with_kv_cache(
+            queries, (k, v), workspace, *pages, op.kv_len, scale
+        )
+        return found.view(q.shape)
+
+    return run
+
+
+def _for_op(op: Attention, dtype: DType) -> dict[str, Any]:
+    """Packed and paged tensors have no axis for the batch. In fp8, the weights are rounded too."""
+    changes: dict[str, Any] = {"split_inputs": ()} if op.ragged or op.page else {}
+    return changes | ({"rounding": _FP8_ROUNDING} if dtype.name == "fp8" else {})
+
+
 KERNEL = Kernel(
     reference=reference,
+    inputs=_inputs,
     contenders={
         OURS: _ours,
         PORTABLE: partial(_ours, portable=True),
         "cudnn": partial(_library, SDPBackend.CUDNN_ATTENTION),
         "flash2": partial(_library, SDPBackend.FLASH_ATTENTION),
         "torch": partial(_library, None),
-        "unfused": lambda op, _: partial(_unfused, op),
+        **if_installed("flashinfer", flashinfer=_flashinfer),
+        "unfused": lambda op, target: _widening(partial(_each_sequence, _unfused, op), target),
     },
     default_sizes={"batch": 2, "heads": 16, "q_len": 8192, "head_dim": 128},
     scaled_sizes=("batch", "q_len"),
     edge_sizes=("q_len", "kv_len"),
-    dtypes=("bf16", "fp16", "fp32"),
+    dtypes=("bf16", "fp16", "fp32", "fp8"),
     off_cuda=("torch",),
     split_inputs=(0, 1, 2),
+    for_op=_for_op,
     error_spread=8,  # under a causal mask, early rows average few values and are far larger
 )

@@ -11,7 +11,7 @@ import math
 import torch
 
 from perfcalc.kernels.attention.sides import Side, streamed_range
-from perfcalc.kernels.common.toolchain import GpuLimits, jit_for_any, tl
+from perfcalc.kernels.common.toolchain import FUSED, GpuLimits, jit_for_any, tl
 
 PADDED_TO = 128
 _FAR = 2**29
@@ -29,7 +29,7 @@ def statistics_kernel(
     D: tl.constexpr,
     PADDED_TO: tl.constexpr,
 ) -> None:
-    """What each query's scores and their gradients start from: its log-sum, and y · dy, negated."""
+    """A query's scores start from minus its log-sum, and their gradients from minus y · dy."""
     blocks = tl.cdiv(q_len, PADDED_TO) * (PADDED_TO // M)
     rows = tl.program_id(0) % blocks * M + tl.arange(0, M)
     places = (tl.program_id(0) // blocks).to(tl.int64) * q_len + rows
@@ -113,6 +113,7 @@ def _run_portable(
         *(side.high, heads_per_kv, statistics.shape[2], scale, side.owns_keys, rows, streamed, d),
         num_warps=4 if d <= 128 else 8,
         num_stages=2 if is_roomy or d <= 128 else 1,
+        **FUSED,
     )
 
 
@@ -131,7 +132,7 @@ def run(
     padded = math.ceil(q_len / PADDED_TO) * PADDED_TO
     statistics = q.new_empty((2, batch * heads, padded), dtype=torch.float32)
     statistics_kernel[(batch * heads * padded // 32,)](
-        y, dy, logs, statistics, q_len, scale, 32, d, PADDED_TO
+        y, dy, logs, statistics, q_len, scale, 32, d, PADDED_TO, **FUSED
     )
     newest = kv_len - q_len if causal else _FAR
     oldest = kv_len - q_len - window + 1 if window else -_FAR

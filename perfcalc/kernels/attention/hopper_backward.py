@@ -14,7 +14,7 @@ from triton.experimental.gluon.language.nvidia.hopper import tma
 
 from perfcalc.kernels.attention.hopper import matrix
 from perfcalc.kernels.attention.sides import Side, streamed_range
-from perfcalc.kernels.common.chaining import wait_for_inputs
+from perfcalc.kernels.common.chaining import ON_HOPPER, wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
@@ -33,7 +33,7 @@ from perfcalc.kernels.common.tile_order import locate
 from perfcalc.kernels.common.toolchain import GpuLimits
 
 STREAMED = {(True, 128): 64, (False, 128): 128, (True, 64): 128, (False, 64): 128}
-"""Rows in a step, by whether it owns keys and the head's size: as many as registers allow."""
+"""A step has as many rows as registers allow, by whether it owns keys and by the head's size."""
 
 
 @gluon_jit
@@ -44,13 +44,13 @@ def _produce(sources: "Any", memory: "Any", place: "Any", OWNS_KEYS: gl.constexp
     N: gl.constexpr = b.block_type.shape[1]
     for half in gl.static_range(2):
         full = claim(own, half, 2 * a.block_type.nbytes)
-        tma_load(a, [head, top + half * 64, 0], full, own[0].index(half))
+        tma_load(a, [head, top + half * 64, 0], full, own.buffers.index(half))
         tma_load(da, [head, top + half * 64, 0], full, own_da.index(half))
     for step in range(steps * (heads_per_kv if OWNS_KEYS else 1)):
         other = head * heads_per_kv + step // steps if OWNS_KEYS else head // heads_per_kv
         start = first + step % steps * N
         full = claim(streamed, step, 2 * b.block_type.nbytes + (8 * N if OWNS_KEYS else 0))
-        tma_load(b, [other, start, 0], full, buffer(streamed[0], step))
+        tma_load(b, [other, start, 0], full, buffer(streamed.buffers, step))
         tma_load(db, [other, start, 0], full, buffer(streamed_db, step))
         if OWNS_KEYS:
             tma_load(statistics, [other * padded + start], full, buffer(logs, step))
@@ -80,8 +80,8 @@ def _consume(
     own, own_da, streamed, streamed_db, logs, dots = memory
     head, top, first, steps, heads_per_kv, padded, plane = place
     length, low, high = limits
-    N: gl.constexpr = streamed[0].shape[2]
-    D: gl.constexpr = streamed[0].shape[3]
+    N: gl.constexpr = streamed.buffers.shape[2]
+    D: gl.constexpr = streamed.buffers.shape[3]
     SCORES: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, N, 16])
     OUTPUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, D, 16])
     OPERAND: gl.constexpr = gl.DotOperandLayout(0, OUTPUT, 2)
@@ -95,11 +95,11 @@ def _consume(
         own_logs = gl.load(statistics_pointer + head * padded + rows) * scale
         own_dots = gl.load(statistics_pointer + plane + head * padded + rows)
     gradient, dv = gl.zeros([64, D], gl.float32, OUTPUT), gl.zeros([64, D], gl.float32, OUTPUT)
-    a, da, start = matrix(own[0], HALF), matrix(own_da, HALF), first
+    a, da, start = matrix(own.buffers, HALF), matrix(own_da, HALF), first
     arrived(own, HALF)
     for step in range(gl.maximum(steps * (heads_per_kv if OWNS_KEYS else 1), 1)):
         arrived(streamed, step)
-        b, db = matrix(streamed[0], step), matrix(streamed_db, step)
+        b, db = matrix(streamed.buffers, step), matrix(streamed_db, step)
         scores, dweights = blank, blank
         if OWNS_KEYS:
             scores = gl.broadcast(buffer(logs, step).load(ACROSS)[None, :], blank)[0]
@@ -129,7 +129,7 @@ def _consume(
             gradient, _ = hopper.warpgroup_mma_wait(0, deps=(last, dscores))
         release(streamed, step)
         start = gl.where(start + N < first + steps * N, start + N, first)
-    _store(targets[0], own[0].index(HALF), gradient * (scale * 0.6931471805599453), head, top)
+    _store(targets[0], own.buffers.index(HALF), gradient * (scale * 0.6931471805599453), head, top)
     if OWNS_KEYS:
         _store(targets[1], own_da.index(HALF), dv, head, top)
     tma.store_wait(0)
@@ -194,5 +194,5 @@ def run(
         *(length, side.low, side.high, heads_per_kv, statistics.shape[2], statistics[0].numel()),
         *(scale, side.owns_keys, 2 if streamed * d > 2**13 else 4),
         num_warps=4,
-        launch_pdl=True,
+        **ON_HOPPER,
     )

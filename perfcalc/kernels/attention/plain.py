@@ -2,21 +2,23 @@
 
 The queries of all heads that share a KV head are rows of one matrix, so a decode step reads each
 key once. With too few rows to fill the chip, the keys are split, and a second kernel merges.
+A cache may lie in pages, behind a table.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 
+from perfcalc.kernels.attention.plan import planned
 from perfcalc.kernels.common.chaining import chained, wait_for_inputs
 from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, next_power_of_two, tl
 
 _MOST_SPLITS = 64
 
 
-class Config(NamedTuple):
+class AttentionConfig(NamedTuple):
     rows: int
     keys: int
     stages: int
@@ -24,10 +26,28 @@ class Config(NamedTuple):
     splits: int = 1
 
 
+class Pages(NamedTuple):
+    """Row `i` of the table lists the pages of sequence `i`, which has `lengths[i]` keys."""
+
+    table: torch.Tensor
+    lengths: torch.Tensor
+
+
+class CachePointers(NamedTuple):
+    """These point at one head's first block of keys and values, or at its first row in a page."""
+
+    k: Any
+    v: Any
+    token_stride: Any
+    table: Any
+    page_stride: Any
+    page: Any
+
+
 @jit
 def _attend(
     q: tl.tensor,
-    pointers: "tuple[tl.tensor, ...]",
+    cache: "Any",
     state: "tuple[tl.tensor, ...]",
     first: tl.tensor,
     end: tl.tensor,
@@ -39,16 +59,21 @@ def _attend(
 ) -> "tuple[tl.tensor, ...]":
     output, peak, total = state
     for start in range(first, end, N):
-        keys, offset = start + tl.arange(0, N), start * q.shape[1]
+        keys = start + tl.arange(0, N)
+        if cache.table is None:
+            offset = start * cache.token_stride
+        else:
+            pages = tl.load(cache.table + keys // cache.page, keys < end, other=0).to(tl.int64)
+            offset = (pages * cache.page_stride + keys % cache.page * cache.token_stride)[:, None]
         if MASKED:
-            k = tl.load(pointers[0] + offset, keys[:, None] < end, other=0.0)
-            v = tl.load(pointers[1] + offset, keys[:, None] < end, other=0.0)
+            k = tl.load(cache.k + offset, keys[:, None] < end, other=0.0)
+            v = tl.load(cache.v + offset, keys[:, None] < end, other=0.0)
             is_seen = keys[None, :] <= last_seen[:, None]
             if window is not None:
                 is_seen &= keys[None, :] > last_seen[:, None] - window
             scores = tl.where(is_seen, tl.dot(q, k.T), -float("inf"))
         else:
-            k, v = tl.load(pointers[0] + offset), tl.load(pointers[1] + offset)
+            k, v = tl.load(cache.k + offset), tl.load(cache.v + offset)
             scores = tl.dot(q, k.T)
         new_peak = tl.maximum(peak, tl.max(scores, 1) * scale)
         weights, shrink = tl.exp2(scores * scale - new_peak[:, None]), tl.exp2(peak - new_peak)
@@ -57,7 +82,7 @@ def _attend(
     return output, peak, total
 
 
-@jit_for_any("row_count", "q_len", "kv_len", "window")
+@jit_for_any("row_count", "q_len", "kv_len", "window", "kv_heads")
 def portable_kernel(
     q_pointer: tl.tensor,
     k_pointer: tl.tensor,
@@ -69,6 +94,11 @@ def portable_kernel(
     kv_len: tl.tensor,
     window: tl.tensor,
     scale: tl.tensor,
+    table_pointer: tl.tensor,
+    length_pointer: tl.tensor,
+    kv_heads: tl.tensor,
+    strides: "Any",
+    PAGE: tl.constexpr,
     M: tl.constexpr,
     N: tl.constexpr,
     D: tl.constexpr,
@@ -79,8 +109,21 @@ def portable_kernel(
     blocks, split, splits = tl.cdiv(row_count, M), tl.program_id(1), tl.num_programs(1)
     head, block = (tl.program_id(0) // blocks).to(tl.int64), blocks - 1 - tl.program_id(0) % blocks
     rows = tl.minimum(block * M + tl.arange(0, M), row_count - 1)
-    within = head * kv_len * D + tl.arange(0, N)[:, None] * D + tl.arange(0, D)[None, :]
-    cache = k_pointer + within, v_pointer + within
+    if table_pointer is None:
+        within = head * kv_len * D + tl.arange(0, N)[:, None] * D + tl.arange(0, D)[None, :]
+        cache = CachePointers(k_pointer + within, v_pointer + within, D, None, 0, 0)
+    else:
+        page_stride, token_stride, head_stride = strides
+        sequence, within = (
+            head // kv_heads,
+            head % kv_heads * head_stride + tl.arange(0, D)[None, :],
+        )
+        table = table_pointer + sequence * (kv_len // PAGE)
+        cache = CachePointers(
+            k_pointer + within, v_pointer + within, token_stride, table, page_stride, PAGE
+        )
+        wait_for_inputs(CHAINED)
+        kv_len = tl.minimum(tl.maximum(tl.load(length_pointer + sequence), 0), kv_len).to(tl.int32)
     last_seen = tl.zeros((M,), tl.int32) + kv_len - 1
     if CAUSAL:
         last_seen += rows % q_len - (q_len - 1)
@@ -90,7 +133,7 @@ def portable_kernel(
     steps = tl.cdiv(end - first, N)
     end = tl.minimum(end, first + steps * (split + 1) // splits * N)
     first += steps * split // splits * N
-    wait_for_inputs(CHAINED)
+    wait_for_inputs(CHAINED and table_pointer is None)
     q = tl.load(q_pointer + (head * row_count + rows[:, None]) * D + tl.arange(0, D)[None, :])
     zeros = tl.zeros((M,), tl.float32)
     state = tl.zeros((M, D), tl.float32), zeros - 1e30, zeros
@@ -114,6 +157,39 @@ def portable_kernel(
     tl.store(y_pointer + offsets, output / total[:, None], is_real[:, None])
     if log_pointer is not None:
         tl.store(log_pointer + places, peak + tl.log2(total), is_real)
+
+
+@jit_for_any("heads", "heads_per_kv")
+def packed_kernel(
+    q_pointer: tl.tensor,
+    k_pointer: tl.tensor,
+    v_pointer: tl.tensor,
+    y_pointer: tl.tensor,
+    plan_pointer: tl.tensor,
+    heads: tl.tensor,
+    heads_per_kv: tl.tensor,
+    scale: tl.tensor,
+    M: tl.constexpr,
+    N: tl.constexpr,
+    D: tl.constexpr,
+    CAUSAL: tl.constexpr,
+) -> None:
+    """A program takes one head of one block of the plan."""
+    index, head = tl.program_id(0) // heads, tl.program_id(0) % heads
+    if index < tl.load(plan_pointer):
+        start, length, top = planned(plan_pointer, index)
+        rows, depth = top + tl.arange(0, M), tl.arange(0, D)[None, :]
+        own = ((start + rows[:, None]).to(tl.int64) * heads + head) * D + depth
+        stride = (heads // heads_per_kv).to(tl.int64) * D
+        within = (start + tl.arange(0, N)[:, None]) * stride + head // heads_per_kv * D + depth
+        cache = CachePointers(k_pointer + within, v_pointer + within, stride, None, 0, 0)
+        last_seen = tl.minimum(rows if CAUSAL else rows + length, length - 1)
+        q, zeros = tl.load(q_pointer + own, rows[:, None] < length, 0.0), tl.zeros((M,), tl.float32)
+        state = tl.zeros((M, D), tl.float32), zeros - 1e30, zeros
+        edge, end = (tl.min(last_seen) + 1) // N * N, tl.max(last_seen) + 1
+        state = _attend(q, cache, state, 0, edge, last_seen, None, scale, N, False)
+        output, _, total = _attend(q, cache, state, edge, end, last_seen, None, scale, N, True)
+        tl.store(y_pointer + own, output / total[:, None], rows[:, None] < length)
 
 
 @jit_for_any("row_count", "splits")
@@ -145,9 +221,11 @@ def merge_kernel(
         tl.store(whole_log_pointer + rows, whole[:, None], rows < row_count)
 
 
-def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) -> Config:
+def config_for(
+    q: torch.Tensor, kv_heads: int, kv_len: int, window: int, gpu: GpuLimits
+) -> AttentionConfig:
     """Two programs an SM keep the memory busy, so the keys are split until there are that many."""
-    (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
+    batch, heads, q_len, d = q.shape
     row_count, keys = heads // kv_heads * q_len, 64 if d <= 128 else 32
     is_long = d <= 128 and batch * kv_heads * (row_count // 128) >= 4 * gpu.sms
     most_rows = 128 if is_long else 64 if d <= 128 or gpu.is_hopper else 32  # as registers allow
@@ -162,7 +240,7 @@ def config_for(q: torch.Tensor, k: torch.Tensor, window: int, gpu: GpuLimits) ->
     )
     if d <= 64 and steps > 16 and gpu.sms < programs <= 1.25 * gpu.sms:
         splits = 2  # or the few SMs with two programs would finish last
-    return Config(rows, keys, stages, 8 if rows > 64 else 4, max(1, splits))
+    return AttentionConfig(rows, keys, stages, 8 if rows > 64 else 4, max(1, splits))
 
 
 def run(
@@ -171,16 +249,22 @@ def run(
     scale: float,
     causal: bool,
     window: int,
-    config: Config,
+    config: AttentionConfig,
     gpu: GpuLimits,
+    pages: Pages | None = None,
 ) -> None:
+    """With `pages`, k and v are `[pages, page, kv_heads, d]`, and have equal strides."""
     q, k, v, y = tensors
     (batch, heads, q_len, d), (_, kv_heads, kv_len, _) = q.shape, k.shape
+    paging: tuple[Any, ...] = (None,) * 5
+    if pages:
+        _, page, kv_heads, _ = k.shape
+        kv_len, paging = page * pages.table.shape[1], (*pages, kv_heads, k.stride()[:3], page)
     row_count, all_rows, splits = heads // kv_heads * q_len, batch * heads * q_len, config.splits
     parts = q.new_empty((all_rows, splits, d), dtype=torch.float32) if splits > 1 else y
     logs = parts.new_empty((all_rows, splits)) if splits > 1 else whole_logs
     portable_kernel[(batch * kv_heads * -(-row_count // config.rows), splits)](
-        *(q, k, v, parts, logs, row_count, q_len, kv_len, window or None, scale),
+        *(q, k, v, parts, logs, row_count, q_len, kv_len, window or None, scale, *paging),
         *(config.rows, config.keys, d, causal and q_len > 1),
         num_warps=config.warps,
         num_stages=config.stages,

@@ -29,6 +29,6 @@ def streamed_range(
     M: tl.constexpr,
     N: tl.constexpr,
 ) -> "tuple[tl.tensor, ...]":
-    """The first streamed row that a block of M needs, and the steps of N: at least one."""
+    """Gives the first streamed row that a block of M needs, and its one or more steps of N."""
     first = tl.minimum(tl.maximum(top + low, 0), length - 1) // N * N
     return first, tl.maximum((tl.minimum(top + M + high, length) - first + N - 1) // N, 1)

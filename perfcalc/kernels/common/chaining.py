@@ -6,7 +6,10 @@ That hides most of a launch, which is what makes a second kernel for merging spl
 from __future__ import annotations
 
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.toolchain import GpuLimits, jit, tl
+from perfcalc.kernels.common.toolchain import FUSED, GpuLimits, jit, tl
+
+ON_HOPPER = {"launch_pdl": True, **FUSED}
+"""The kernels that run only on Hopper are launched with these options."""
 
 
 @jit
@@ -17,7 +20,7 @@ def wait_for_inputs(CHAINED: tl.constexpr) -> None:
 
 
 def chained(gpu: GpuLimits, is_wanted: bool = True) -> dict[str, bool]:
-    """The launch options of a kernel that calls `wait_for_inputs`."""
+    """Gives the launch options for a kernel that calls `wait_for_inputs`."""
     if is_wanted and gpu.is_hopper and not toolchain.is_interpreting:
-        return {"CHAINED": True, "launch_pdl": True}
-    return {"CHAINED": False}
+        return {"CHAINED": True, **ON_HOPPER}
+    return {"CHAINED": False, **FUSED}

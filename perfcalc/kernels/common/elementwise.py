@@ -1,4 +1,4 @@
-"""What kernels that treat each element alone have in common."""
+"""One kernel serves every op that treats each element alone."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from perfcalc.kernels.common.toolchain import jit, tl
+from perfcalc.kernels.common.toolchain import FUSED, jit, tl
 
 
 @jit
@@ -55,7 +55,7 @@ def map_to_several(
     inputs = tuple(x.contiguous() for x in inputs)
     outputs = tuple(torch.empty_like(inputs[0]) for _ in range(count))
     n, block = inputs[0].numel(), block_bytes // inputs[0].element_size()
-    map_kernel[(-(-n // block),)](function, inputs, outputs, n, block, num_warps=warps)
+    map_kernel[(-(-n // block),)](function, inputs, outputs, n, block, num_warps=warps, **FUSED)
     return outputs
 
 

@@ -1,7 +1,8 @@
-"""What a kernel file declares."""
+"""Each kernel file declares a `Kernel`: an op's reference, inputs and contenders."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import torch
@@ -13,13 +14,13 @@ from perfcalc.workloads.ops.base import Op, Tensor
 
 OURS = "triton"
 PORTABLE = "portable"
-"""Our path for any GPU, where Hopper has its own. It runs only when it is named."""
+"""This contender is our path for any GPU, even on Hopper. It runs only when it is named."""
 FORWARD_ONLY = "ours is forward only"
 Function = Callable[..., Any]
 
 
 class Target(NamedTuple):
-    """Where, and in what type, an op is to run."""
+    """A target says where an op is to run, and in what type."""
 
     dtype: DType
     device: torch.device
@@ -35,7 +36,7 @@ class Target(NamedTuple):
         return torch_dtype_of(self.dtype.product)
 
     def random(self, *shape: int) -> torch.Tensor:
-        """Normal values. Never zeros: they hide faults, and draw less power than real data."""
+        """Values are normal. Zeros would hide faults, and draw less power than real data."""
         if self.dtype.name == "int8":
             return torch.randint(-128, 128, shape, dtype=torch.int8, device=self.device)
         return torch.randn(shape, dtype=self.output_dtype, device=self.device).to(self.torch_dtype)
@@ -62,7 +63,7 @@ def declared_inputs(op: Op, target: Target) -> tuple[torch.Tensor, ...]:
 def ours(
     function: Function, trainable: Function | None = None
 ) -> Callable[[Any, Target], Function]:
-    """The contender for a launcher that needs only its inputs, and its form for autograd."""
+    """Makes our contender from a launcher that needs only its inputs, and its autograd form."""
 
     def build(op: Op, target: Target) -> Function:
         need_triton(target.device)
@@ -75,30 +76,42 @@ def ours(
     return build
 
 
+def if_installed(package: str, **contenders: Callable[[Any, Target], Function]) -> dict[str, Any]:
+    """Gives these contenders only if their package is there, for it is no dependency of ours."""
+    return contenders if find_spec(package) else {}
+
+
 @dataclass(frozen=True)
 class Kernel:
-    """The runnable side of an op in the catalogue. Every function gets that op first."""
+    """A kernel is the runnable side of an op in the catalogue. Its functions get that op first."""
 
     reference: Callable[..., torch.Tensor]
-    """Gets the op and its inputs in float64."""
+    """The reference gets the op, and its inputs in float64."""
     contenders: Mapping[str, Callable[[Any, Target], Function]]
-    """Each builds a function of the inputs, or raises CannotRunError."""
+    """Each contender builds a function of the inputs, or raises CannotRunError."""
     default_sizes: Mapping[str, int]
     scaled_sizes: tuple[str, ...]
-    """The default sizes that are halved to suit a small device."""
+    """These default sizes are halved to suit a small device."""
     inputs: Callable[[Any, Target], tuple[torch.Tensor, ...]] = declared_inputs
     edge_sizes: tuple[str, ...] = ()
-    """Those that `check` varies, if not all that have defaults."""
+    """`check` varies these sizes, or else all that have defaults."""
     default_elements: int | None = None
-    """For `[m,n]` ops: the default `m` is as many rows as make this many."""
+    """An op on `[m,n]` by default has as many rows as make this many elements."""
     dtypes: tuple[str, ...] = ("bf16", "fp16", "fp32")
     split_inputs: tuple[int, ...] = (0,)
-    """Inputs whose first axis is the output's, so that checking can go a slice at a time."""
+    """These inputs share the output's first axis, so checking can go a slice at a time."""
     typical_output: float = 0.0
     """Errors are judged against at least this magnitude, however small a few outputs are."""
     error_spread: float = 1
-    """How far the largest error may pass the usual, where outputs differ widely in size."""
+    """The largest error may be this many times the usual, if outputs differ widely in size."""
     off_cuda: tuple[str, ...] = ()
-    """Contenders that would repeat another on a CUDA GPU, and run there only when named."""
+    """These contenders would repeat another on a CUDA GPU, and run there only when named."""
     notes: Callable[[Any], list[str]] = lambda _: []
-    """Lines for `--explain`."""
+    """`--explain` prints these lines."""
+    rounding: float = 1
+    """Every limit on the error is this many times the usual, if the op itself rounds coarsely."""
+    for_op: Callable[[Any, DType], Mapping[str, Any]] = lambda *_: {}
+    """This gives the fields above that are different for one op and type."""
+
+    def adapted(self, op: Op, dtype: DType) -> "Kernel":
+        return replace(self, **self.for_op(op, dtype))

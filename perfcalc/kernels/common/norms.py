@@ -37,7 +37,7 @@ def _finish(piece: "Any", mean: tl.tensor, squares: tl.tensor) -> tl.tensor:
 
 @jit
 def _normalized(piece: "Any") -> tl.tensor:
-    """From the summary that the forward pass saved."""
+    """Normalizes x again, from the summary that the forward pass saved."""
     return (piece.x - piece.saved[1]) * _scale(piece, piece.saved[0])
 
 
@@ -75,7 +75,7 @@ def normalized(
     epsilon: float = EPSILON,
     summary: torch.Tensor | None = None,
 ) -> torch.Tensor:
-    """With a bias it is layer normalization, and with none, RMS."""
+    """A bias makes this layer normalization. Without one it is RMS normalization."""
     op = RMS if bias is None else LAYER
     return map_rows(op, x, weight=weight, bias=bias, epsilon=epsilon, summary=summary)
 
@@ -99,7 +99,7 @@ def norm_backward(
     has_bias: bool,
     epsilon: float,
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    """The gradient of x; and those of the weight and the bias, as rows."""
+    """Gives the gradient of x, and a tensor whose rows are those of the weight and the bias."""
     op, sums = (
         LAYER_BACKWARD if has_bias else RMS_BACKWARD,
         weight.new_empty((1 + has_bias, len(weight))),

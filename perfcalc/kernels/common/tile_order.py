@@ -9,7 +9,7 @@ from perfcalc.kernels.common.toolchain import jit, tl
 def locate(
     tile: tl.tensor, down: tl.tensor, across: tl.tensor, group: tl.tensor
 ) -> "tuple[tl.tensor, tl.tensor]":
-    """Grouped order: tiles that run together share rows of x and of w in L2."""
+    """Tiles are taken in groups, so that those that run together share their operands in the L2."""
     top = tile // (group * across) * group
     height, within = tl.minimum(down - top, group), tile % (group * across)
     return top + within % height, within // height

@@ -7,6 +7,7 @@ import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import torch
@@ -21,10 +22,12 @@ except ImportError:
     triton = tl = None
 
 __all__ = [
+    "FUSED",
     "CannotRunError",
     "GpuLimits",
     "compiled",
     "gpu_of",
+    "import_for_cuda",
     "jit",
     "jit_for_any",
     "library_precision",
@@ -35,9 +38,11 @@ __all__ = [
     "triton",
 ]
 
+FUSED: dict[str, Any] = {"enable_fp_fusion": True}
+"""Every launch has this option: from 3.10, Triton fuses multiplies and adds only when asked."""
 _serial_numbers = itertools.count()
 is_interpreting = False
-"""Set while kernels are checked on a CPU."""
+"""This is set while kernels are checked on a CPU."""
 
 
 class CannotRunError(Exception):
@@ -49,7 +54,7 @@ def jit(function: Callable[..., Any]) -> Any:
 
 
 def jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:
-    """`jit`, with one compilation for all values of these arguments."""
+    """The kernel is compiled once for all values of these arguments."""
     return triton.jit(do_not_specialize=names) if triton else jit
 
 
@@ -63,7 +68,7 @@ def next_power_of_two(value: int) -> int:
 
 
 class GpuLimits(NamedTuple):
-    """What a launcher needs to know to choose its path and its tiles."""
+    """A launcher chooses its path and its tiles by these limits."""
 
     name: str
     capability: tuple[int, int]
@@ -73,7 +78,7 @@ class GpuLimits(NamedTuple):
     l2_bytes: int = 0
     warp_size: int = 32
     amd_target: str = ""
-    """Such as gfx942. The capability is then (0, 0)."""
+    """An AMD GPU has a target such as gfx942, and a capability of (0, 0)."""
 
     @property
     def has_fp8(self) -> bool:
@@ -112,8 +117,18 @@ def need_triton(device: torch.device) -> None:
         raise CannotRunError(reason)
 
 
+def import_for_cuda(module: str, device: torch.device) -> Any:
+    """Imports another library's kernels for NVIDIA GPUs."""
+    if device.type != "cuda":
+        raise CannotRunError("it needs an NVIDIA GPU")
+    try:
+        return import_module(module)
+    except Exception as error:  # a build for another torch or CUDA fails in many ways
+        raise CannotRunError(f"{module} does not load ({first_line(error)})") from None
+
+
 def need_dot(device: torch.device, dtype: DType) -> None:
-    """For a kernel that multiplies matrices of this type."""
+    """Raises unless Triton can multiply matrices of this type on this device."""
     need_triton(device)
     gpu = gpu_of(device)
     if (dtype.name == "fp8" and not gpu.has_fp8) or (dtype.name == "tf32" and not gpu.has_tf32):
@@ -129,14 +144,14 @@ def _why_no_triton(device: torch.device) -> str | None:
     if triton is None:
         return "Triton is not installed (pip install triton)"
     try:
-        _set_one[(1,)](torch.zeros(1, device=device))
+        _set_one[(1,)](torch.zeros(1, device=device), **FUSED)
     except Exception as error:  # an old GPU, no C compiler: the failure's kind varies
         return f"Triton does not work here ({first_line(error)})"
     return None
 
 
 def compiled(function: Callable[..., torch.Tensor]) -> Callable[..., torch.Tensor]:
-    """`function` through `torch.compile`, specialized for the one shape that it will see."""
+    """Compiles `function` with `torch.compile`, for the one shape that it will see."""
     # torch stops compiling a code object after eight shapes, so each case gets its own.
     code = function.__code__.replace(co_name=f"{function.__name__}_{next(_serial_numbers)}")
     own = types.FunctionType(code, function.__globals__, None, None, function.__closure__)
@@ -145,7 +160,7 @@ def compiled(function: Callable[..., torch.Tensor]) -> Callable[..., torch.Tenso
 
 @contextmanager
 def library_precision(dtype: DType | None) -> Iterator[None]:
-    """Meanwhile the libraries multiply fp32 tensors in tf32, or not, as `dtype` says."""
+    """In this context the libraries multiply fp32 tensors in tf32 only if `dtype` is tf32."""
     if dtype is None or dtype.name not in ("fp32", "tf32"):
         yield
         return

@@ -24,7 +24,7 @@ from perfcalc.workloads.ops.conv import Conv2d
 
 
 def _bordered(op: Conv2d, x: torch.Tensor) -> torch.Tensor:
-    """Padded on every side, and further where a last window overhangs."""
+    """Pads the images on every side, and further where a last window overhangs."""
     (top, left), more = op.pads, (op.stride - 1) * op.ceil_mode
     return functional.pad(x, (left, left + more, top, top + more)) if top + left + more else x
 
@@ -66,9 +66,9 @@ def conv2d(
     has_boxes = gpu.is_hopper and dtype.bits == 16 and op.stride == 1 and suits_tma(x, w, y)
     config = (fastest_on_hopper if has_boxes and not portable else portable_config)(gpu, op, dtype)
     if isinstance(config, BoxTile):
-        from perfcalc.kernels.common import box_gemm
+        from perfcalc.kernels.conv2d import hopper
 
-        box_gemm.run(x, w, y, config, gpu.sms, op.pads, op.dilation)
+        hopper.run(x, w, y, config, gpu.sms, op.pads, op.dilation)
     else:
         implicit.run(op, x, w, y, config, gpu, is_tf32)
     return y.permute(0, 3, 1, 2)

@@ -16,7 +16,7 @@ from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
 from perfcalc.workloads.ops.conv import Conv2d
 
 
-class Config(NamedTuple):
+class ConvConfig(NamedTuple):
     pixels: int
     filters: int
     depth: int
@@ -89,7 +89,7 @@ def portable_kernel(
 def _next_step(
     channel: tl.tensor, tap_w: tl.tensor, tap_h: tl.tensor, channels: tl.tensor, taps_w: tl.tensor
 ) -> "tuple[tl.tensor, ...]":
-    """Counts like an odometer, since dividing in every step would be slow."""
+    """The taps are counted like an odometer, since dividing in every step would be slow."""
     tap_w += (channel >= channels).to(tl.int32)
     tap_h += (tap_w == taps_w).to(tl.int32)
     return tl.where(channel >= channels, 0, channel), tl.where(tap_w == taps_w, 0, tap_w), tap_h
@@ -100,7 +100,7 @@ def run(
     x: torch.Tensor,
     w: torch.Tensor,
     y: torch.Tensor,
-    config: Config,
+    config: ConvConfig,
     gpu: GpuLimits,
     tf32: bool = False,
 ) -> None:
@@ -108,18 +108,8 @@ def run(
     tiles = -(-op.gemm.m // config.pixels) * -(-op.filters // config.filters)
     parts = y.new_empty((config.splits, *y.shape), dtype=torch.float32) if config.splits > 1 else y
     portable_kernel[(tiles, config.splits)](
-        *(
-            x,
-            w,
-            parts,
-            op.gemm.m,
-            op.channels,
-            op.filters,
-            *op.image,
-            *op.output,
-            *op.window,
-            *op.pads,
-        ),
+        *(x, w, parts, op.gemm.m, op.channels, op.filters),
+        *(*op.image, *op.output, *op.window, *op.pads),
         *(op.dilation, op.stride, *config[:3], "tf32" if tf32 else "ieee"),
         num_warps=config.warps,
         num_stages=config.stages,

@@ -5,32 +5,35 @@ from functools import lru_cache
 from itertools import product
 
 from perfcalc.dtypes import DType
-from perfcalc.hardware.hopper_fit import hopper_constants
 from perfcalc.kernels.common.toolchain import GpuLimits, next_power_of_two
-from perfcalc.kernels.conv2d.implicit import Config
+from perfcalc.kernels.conv2d.implicit import ConvConfig
 from perfcalc.models.tile.box_tiles import DEPTH, SHAPES, BoxTile
 from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling
 from perfcalc.workloads.ops.conv import Conv2d
 
 _SIDES = (16, 8, 4, 2, 1)
-_GATHERED = (Config(64, 64, 64, 6, 4), Config(64, 128, 128, 4, 4), Config(128, 128, 64, 5, 8))
+_GATHERED = (
+    ConvConfig(64, 64, 64, 6, 4),
+    ConvConfig(64, 128, 128, 4, 4),
+    ConvConfig(128, 128, 64, 5, 8),
+)
 
 
-def portable_config(gpu: GpuLimits, op: Conv2d, dtype: DType) -> Config:
-    """The large tile, if there are enough of them to fill the chip."""
+def portable_config(gpu: GpuLimits, op: Conv2d, dtype: DType) -> ConvConfig:
+    """Tiles are large if there are enough of those to fill the chip."""
     depth = min(int(STEP_BYTES // dtype.size_bytes), max(16, next_power_of_two(op.channels)))
     filters = 128 if op.filters > 64 and dtype.bits == 16 else 64
     is_large = math.ceil(op.gemm.m / 128) * math.ceil(op.filters / filters) >= gpu.sms
     pixels, filters, stages = (128, filters, 3) if is_large else (64, 64, 6)
     stages = min(stages, gpu.smem_per_block // ((pixels + filters) * STEP_BYTES))
-    return Config(pixels, filters, depth, stages, warps=4)
+    return ConvConfig(pixels, filters, depth, stages, warps=4)
 
 
 @lru_cache(4096)
-def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | Config:
-    """For 16 bits and a stride of one. Small images fill boxes badly, and go pixel by pixel."""
+def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | ConvConfig:
+    """The op must have 16 bits and a stride of one. Small images go pixel by pixel."""
     outputs, steps = (op.batch, *op.output), math.prod(op.window) * math.ceil(op.channels / DEPTH)
-    tilings: dict[BoxTile | Config, Tiling] = {}
+    tilings: dict[BoxTile | ConvConfig, Tiling] = {}
     for pixels, width in SHAPES:
         boxes = [(pixels // (h * w), h, w) for h, w in product(_SIDES, _SIDES) if h * w <= pixels]
         boxes += [(1, 1, pixels)]
@@ -45,6 +48,4 @@ def fastest_on_hopper(gpu: GpuLimits, op: Conv2d, dtype: DType) -> BoxTile | Con
                 tiling = Tiling("gather", *config[:2], tiles, steps, splits, at_once)
                 tilings[config._replace(splits=splits)] = tiling
     read_bytes = sum(x.bytes for x in op.inputs(dtype))
-    return min(
-        tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes, hopper_constants)
-    )
+    return min(tilings, key=lambda each: tilings[each].time_us(gpu.sms, read_bytes))

@@ -1,4 +1,4 @@
-"""`x[m,k] @ w[n,k].T`."""
+"""A matmul is `x[m,k] @ w[n,k].T`. A model chooses among our kernels for it."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from perfcalc.dtypes import DType, parse_dtype
 from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.cuda_cpp import nvrtc
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import (
     FORWARD_ONLY,
@@ -19,13 +20,14 @@ from perfcalc.kernels.common.kernel import (
     Kernel,
     Target,
     declared_inputs,
+    if_installed,
     torch_dtype_of,
 )
 from perfcalc.kernels.common.library import library_op
-from perfcalc.kernels.matmul import plain, swapped
+from perfcalc.kernels.matmul import clustered, plain, swapped
 from perfcalc.kernels.matmul.tiles import modelled_config
-from perfcalc.models.tile.box_tiles import BoxTile
-from perfcalc.models.tile.hopper_choice import SwappedConfig, fastest_on_hopper
+from perfcalc.models.tile.cluster_tiles import ClusterTile
+from perfcalc.models.tile.hopper_choice import Choice, SwappedConfig, fastest_on_hopper
 from perfcalc.workloads.ops.matmul import Gemm, Matmul
 
 
@@ -47,22 +49,35 @@ def matmul(
         usual = modelled_config(gpu, sizes, dtype, False)
         plain.run_portable(x, w, y, bias, activation, usual, tf32)
         return y
-    config, _ = fastest_on_hopper(gpu.sms, sizes, dtype, bias is not None) or (None, None)
+    is_plain = bias is None or (activation is unchanged and bias.dtype == y.dtype)
+    may_cluster = is_plain and x.is_cuda and x.dtype in clustered.PTX_TYPES and nvrtc() is not None
+    config, _ = fastest_on_hopper(gpu.sms, sizes, dtype, may_cluster) or (None, None)
     if config is None:
         plain.run_persistent(
             x, w, y, bias, activation, modelled_config(gpu, sizes, dtype, True), gpu
         )
-    elif isinstance(config, BoxTile):
-        from perfcalc.kernels.common import box_gemm
+    else:
+        run_on_hopper(x, w, y, bias, activation, config, gpu)
+    return y
 
-        box_gemm.run(x[None, None], w[:, None, None], y[None, None], config, gpu.sms)
+
+def run_on_hopper(
+    x: torch.Tensor,
+    w: torch.Tensor,
+    y: torch.Tensor,
+    bias: torch.Tensor | None,
+    activation: Any,
+    config: Choice,
+    gpu: toolchain.GpuLimits,
+) -> None:
+    if isinstance(config, ClusterTile):
+        clustered.run(x, w, y, bias, config)
     elif isinstance(config, SwappedConfig):
         swapped.run(x, w, y, bias, activation, config, gpu)
     else:
         from perfcalc.kernels.matmul import hopper
 
         hopper.run(x, w, y, bias, activation, config, gpu.sms)
-    return y
 
 
 def linear(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
@@ -83,7 +98,7 @@ def our_matmul(target: Target, **options: Any) -> Function:
 
 
 def library_matmul(target: Target, out: DType | None = None) -> Function:
-    """The eager call: cuBLAS, on an NVIDIA GPU."""
+    """Gives torch's eager matmul, which is cuBLAS on an NVIDIA GPU."""
     written = torch_dtype_of(out or target.dtype.product)
     if target.dtype.name == "fp8":
         one = torch.ones((), device=target.device)
@@ -119,6 +134,19 @@ def _ours(op: Matmul, target: Target, portable: bool = False) -> Function:
     return our_matmul(target, portable=portable, activation=unchanged if op.bias else None)
 
 
+def _deep_gemm(op: Matmul, target: Target) -> Function:
+    if target.dtype.name != "bf16" or op.bias or op.backward or op.out or op.layout != "nt":
+        raise toolchain.CannotRunError("it is set up for a plain forward product in bf16")
+    deep_gemm = toolchain.import_for_cuda("deep_gemm", target.device)
+
+    def product(x: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
+        y = x.new_empty((len(x), len(w)))
+        deep_gemm.bf16_gemm_nt(x, w, y, compiled_dims="nk")
+        return y
+
+    return product
+
+
 def multiply(_: Matmul, x: torch.Tensor, w: torch.Tensor, *bias: torch.Tensor) -> torch.Tensor:
     return sum(bias, x @ w.mT)
 
@@ -133,7 +161,12 @@ def operands(op: Matmul, target: Target) -> tuple[torch.Tensor, ...]:
 KERNEL = Kernel(
     inputs=operands,
     reference=multiply,
-    contenders={OURS: _ours, PORTABLE: partial(_ours, portable=True), "torch": library_contender},
+    contenders={
+        OURS: _ours,
+        PORTABLE: partial(_ours, portable=True),
+        "torch": library_contender,
+        **if_installed("deep_gemm", deepgemm=_deep_gemm),
+    },
     default_sizes={"m": 4096, "n": 4096, "k": 4096},
     scaled_sizes=("m", "n", "k"),
     dtypes=("bf16", "fp16", "fp32", "tf32", "fp8"),

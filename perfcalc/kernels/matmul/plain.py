@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from perfcalc.kernels.common.tile_order import locate
-from perfcalc.kernels.common.toolchain import GpuLimits, jit, jit_for_any, tl
+from perfcalc.kernels.common.toolchain import FUSED, GpuLimits, jit, jit_for_any, tl
 from perfcalc.models.tile.hopper_choice import Config
 from perfcalc.workloads.ops.matmul import Gemm
 
@@ -131,6 +131,7 @@ def run_persistent(
         *(bias, m, n, k, activation, rows, columns, depth, config.group, programs),
         num_warps=config.warps,
         num_stages=config.stages,
+        **FUSED,
     )
 
 
@@ -155,4 +156,5 @@ def run_portable(
         PRECISION="tf32" if tf32 else "ieee",
         num_warps=config.warps,
         num_stages=config.stages,
+        **FUSED,
     )

@@ -20,7 +20,7 @@ def config_of(plan: TiledGemm) -> Config:
 
 @cache
 def _chip_like(gpu: GpuLimits) -> Chip:
-    """Its own spec, or a relative's with its count of SMs and its shared memory."""
+    """Finds the GPU's spec or a relative's, and gives it the GPU's SMs and shared memory."""
     chip = find_chip(gpu.name) if gpu.capability[0] else None
     if chip is None:
         capability = "{}.{}".format(*gpu.capability)
@@ -32,7 +32,7 @@ def _chip_like(gpu: GpuLimits) -> Chip:
 
 @lru_cache(4096)
 def modelled_config(gpu: GpuLimits, gemm: Gemm, dtype: DType, persistent: bool) -> Config:
-    """The best tile that fits, for the portable kernel or the plain persistent one."""
+    """Chooses the best tile that fits, for the portable kernel or the plain persistent one."""
     chip = _chip_like(gpu)
     # A chip's spec may lack the type: tiles are then sized as for one of the same width.
     alike = (kind for kind in chip.dtypes if kind.bits == dtype.bits)

@@ -18,15 +18,15 @@ WORD_BYTES = 4
 
 class Micro(NamedTuple):
     run: Callable[[], Any]
-    """Launches it, and returns the compiled kernel."""
+    """This launches the microbenchmark, and returns the compiled kernel."""
     work: float
-    """Bytes, FLOPs or steps in one launch."""
+    """One launch does this many bytes, FLOPs or steps."""
     opcode: str
-    """A pattern for the SASS instruction that does the work."""
+    """This pattern matches the SASS instruction that does the work."""
     at_least: int = 1
-    """Fewer of them would mean that the compiler has dropped or merged some."""
+    """Fewer such instructions would mean that the compiler has dropped or merged some."""
     stamps: torch.Tensor | None = None
-    """Nanoseconds, then SM clocks, that its loop took, where it times itself."""
+    """A kernel that times itself writes its loop's nanoseconds here, and then its SM clocks."""
 
 
 @cache
@@ -44,7 +44,7 @@ def _opcodes(cubin: bytes) -> list[str]:
 
 
 def checked_opcode(micro: Micro) -> str:
-    """Runs it once, and gives the instruction that it claimed as the SASS spells it."""
+    """Runs a microbenchmark once, and gives the instruction that it claimed, as SASS spells it."""
     opcodes = _opcodes(micro.run().asm["cubin"])
     found = [opcode for opcode in opcodes if re.fullmatch(micro.opcode, opcode)]
     if len(found) < micro.at_least:

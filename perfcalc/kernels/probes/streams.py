@@ -15,13 +15,13 @@ _FILL_WORDS = 1024
 
 
 class Reads(NamedTuple):
-    """What each block does in one step."""
+    """Each block makes these reads in one step."""
 
     warps: int
     width_bytes: int = 16
     loads: int = 1
     stride: int = 1
-    """Between neighbouring threads, in loads."""
+    """Neighbouring threads are this many loads apart."""
     cache: str = "cg"
     """`cg` goes past the L1, and `ca` through it."""
 

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 DEPTH, PIECE = 64, 32
-"""The 16-bit channels of one step, and the columns that are stored at a time."""
+"""A step takes DEPTH 16-bit channels, and PIECE columns are stored at a time."""
 SHAPES = (*((64, n) for n in (64, 96, 128, 160, 192, 256)), *((128, n) for n in (64, 96, 128, 160)))
-"""A warpgroup's pixels, and the width. Registers allow no more."""
+"""Each shape is a warpgroup's pixels and the tile's width. Registers allow no larger ones."""
 _SMEM_BYTES = 226 * 1024
 
 
 class BoxTile(NamedTuple):
     box: tuple[int, int, int]
-    """The images, rows and columns of each of its two warpgroups."""
+    """Each of a tile's two warpgroups takes this many images, rows and columns."""
     width: int
-    """A power of two, or the sum of two."""
+    """The width is a power of two, or the sum of two."""
 
     @property
     def rows(self) -> int:
         return 2 * math.prod(self.box)
 
     def counts(self, sizes: Sequence[int]) -> list[int]:
-        """The boxes that cover those images, rows and columns."""
+        """Counts the boxes that cover so many images, rows and columns."""
         return [math.ceil(size / side) for size, side in zip(sizes, self.box, strict=False)]
 
     def pairs(self, sizes: Sequence[int]) -> int:

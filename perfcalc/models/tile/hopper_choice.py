@@ -7,10 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
-from perfcalc.hardware.hopper_fit import hopper_constants
 from perfcalc.models.tile.block import Patch
-from perfcalc.models.tile.box_tiles import SHAPES, BoxTile
-from perfcalc.models.tile.hopper_time import STEP_BYTES, FittedConstants, Tiling
+from perfcalc.models.tile.cluster_tiles import ClusterTile, cluster_choices
+from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling
 from perfcalc.models.tile.tiled_gemm import USUAL_GROUP
 from perfcalc.workloads.ops.matmul import Gemm
 
@@ -18,13 +17,15 @@ _HOPPER_TILE, _HOPPER_GROUP = Gemm(128, 256, 64), 12
 _TOKENS = (16, 32, 48, 64, 80, 96, 128, 144, 160, 192, 256)
 _MOST_SWAPPED_ROWS = {16: 1024, 8: 384}
 # fp8 needs a second set of sums, to add up in fp32.
-_MOST_FP8_OUTPUTS, _MOST_FP8_BOX = 128 * 160, 128 * 192
+_MOST_FP8_OUTPUTS = 128 * 160
 _STAGING_BYTES = 220 * 1024
 _HANDOVER_STEPS, _FEWEST_HELPED_STEPS = 4, 16
 _STRIP_WAVES = {1: 1, 2: 0.65, 4: 0.45}
 """A last wave takes this share of a full one's time, by the strips that its tiles are cut into."""
 _MANY_WAVES = 4
 """Past this many waves, a ragged last wave costs less than a tile that needs more power."""
+_FULL_SHARE = 0.96
+"""If the large tiles fill their waves this well, narrower ones have nothing to gain."""
 
 
 class SwappedConfig(NamedTuple):
@@ -51,7 +52,7 @@ class Config(NamedTuple):
         return Patch(self.tile.m, self.tile.n).count_in(gemm)
 
 
-Choice = Config | SwappedConfig | BoxTile
+Choice = Config | SwappedConfig | ClusterTile
 
 
 def _swapped_choices(sms: int, gemm: Gemm, dtype: DType) -> Iterator[tuple[Choice, Tiling]]:
@@ -71,6 +72,7 @@ def _swapped_choices(sms: int, gemm: Gemm, dtype: DType) -> Iterator[tuple[Choic
         }:
             depth, stages = int(at_once * STEP_BYTES // dtype.size_bytes), min(8, room // at_once)
             tiling = Tiling("swapped", tokens, weights, tiles, steps, splits, at_once)
+            tiling = tiling._replace(repeats=math.ceil(gemm.m / tokens))
             yield SwappedConfig(tokens, weights, depth, stages, splits), tiling
 
 
@@ -78,14 +80,16 @@ def _steps(gemm: Gemm, dtype: DType) -> int:
     return math.ceil(dtype.bytes_of(gemm.k) / STEP_BYTES)
 
 
-def _large_choices(sms: int, gemm: Gemm, steps: int) -> Iterator[tuple[Choice, Tiling]]:
+def _large_choices(
+    sms: int, gemm: Gemm, steps: int, most_strips: int = 4
+) -> Iterator[tuple[Config, Tiling]]:
     """In a last wave, the programs with no tile take strips, or the ends of the others' sums."""
     tiles = Patch(*_HOPPER_TILE[:2]).count_in(gemm).outputs
     waves, left = divmod(tiles, sms)
     group = _HOPPER_GROUP if tiles > sms else sms  # a single wave needs no grouping
     config = Config(_HOPPER_TILE, stages=4, warps=8, group=group)
     if tiles > sms // 2:
-        strips = next((count for count in (4, 2) if 0 < left * count <= sms), 1)
+        strips = next((count for count in (most_strips, 2) if 0 < left * count <= sms), 1)
         rounds = waves + (left > 0) * _STRIP_WAVES[strips]
         busy = min(1, tiles / sms)
         yield (
@@ -103,40 +107,45 @@ def _large_choices(sms: int, gemm: Gemm, steps: int) -> Iterator[tuple[Choice, T
 
 
 def choices_on_hopper(
-    sms: int, gemm: Gemm, dtype: DType, has_epilogue: bool
+    sms: int, gemm: Gemm, dtype: DType, may_cluster: bool = True
 ) -> dict[Choice, Tiling]:
-    """The rows must suit TMA. If there is no choice, the plain persistent kernel runs."""
+    """The rows must suit TMA. If there is no choice, the plain persistent kernel runs.
+
+    The clustered kernel has no activation, and needs NVRTC.
+    """
     choices, steps = dict[Choice, Tiling](), _steps(gemm, dtype)
     if gemm.m <= _MOST_SWAPPED_ROWS.get(int(dtype.bits), 0) and gemm.m * gemm.n < 2**28:
         choices.update(_swapped_choices(sms, gemm, dtype))
     if dtype.bits == 16 and gemm.m > _HOPPER_TILE.m // 2:
-        large = dict(_large_choices(sms, gemm, steps))
+        large = dict[Choice, Tiling](_large_choices(sms, gemm, steps))
         # A large matmul is limited by power, and this tile moves the fewest bytes.
-        if gemm.m > _MOST_SWAPPED_ROWS[16] and any(t.rounds > _MANY_WAVES for t in large.values()):
+        rounds = min((tiling.rounds for tiling in large.values()), default=0)
+        is_full = gemm.m * gemm.n > _FULL_SHARE * math.prod(_HOPPER_TILE[:2]) * sms * rounds > 0
+        if gemm.m > _MOST_SWAPPED_ROWS[16] and (rounds > _MANY_WAVES or is_full):
             return large
         choices.update(large)
-    if dtype.bits <= 16 and gemm.m > 64 and not has_epilogue:
-        shapes = (s for s in SHAPES if dtype.bits == 16 or 2 * math.prod(s) <= _MOST_FP8_BOX)
-        for tile in (BoxTile((1, 1, rows), width) for rows, width in shapes if rows <= gemm.m):
-            tiles = Patch(tile.rows, tile.width).count_in(gemm).outputs
-            choices[tile] = Tiling("box", tile.rows, tile.width, tiles, steps)
+    if dtype.bits <= 16 and may_cluster:
+        if gemm.m < min(_TOKENS):  # TMA is slow past an edge, and a clustered tile overhangs less
+            choices = {choice: tiling for choice, tiling in choices.items() if tiling.splits > 1}
+        choices.update(cluster_choices(sms, gemm, dtype, steps))
     if dtype.bits < 16:
         return {c: t._replace(kernel=f"{t.kernel}_fp8") for c, t in choices.items()}
     return choices
 
 
 @lru_cache(4096)
+def gated_config(sms: int, gemm: Gemm, dtype: DType) -> Config | None:
+    """Only the large kernel joins two products. A strip of it must hold 64 columns of each."""
+    choices = _large_choices(sms, gemm, _steps(gemm, dtype), most_strips=2)
+    if dtype.bits != 16 or gemm.m <= _HOPPER_TILE.m // 2:
+        return None
+    return min(choices, key=lambda each: each[1].rounds, default=(None,))[0]
+
+
+@lru_cache(4096)
 def fastest_on_hopper(
-    sms: int,
-    gemm: Gemm,
-    dtype: DType,
-    has_epilogue: bool = False,
-    fitted: FittedConstants = hopper_constants,
+    sms: int, gemm: Gemm, dtype: DType, may_cluster: bool = True
 ) -> tuple[Choice, Tiling] | None:
-    choices, read_bytes = (
-        choices_on_hopper(sms, gemm, dtype, has_epilogue),
-        dtype.bytes_of(gemm.operands),
-    )
-    return min(
-        choices.items(), key=lambda each: each[1].time_us(sms, read_bytes, fitted), default=None
-    )
+    choices = choices_on_hopper(sms, gemm, dtype, may_cluster)
+    read_bytes = dtype.bytes_of(gemm.operands)
+    return min(choices.items(), key=lambda each: each[1].time_us(sms, read_bytes), default=None)

@@ -20,7 +20,7 @@ class Embedding(Differentiable):
     m: int
     n: int
     vocabulary: int = 0
-    """With none, there are as many rows as ids."""
+    """If no vocabulary is given, the table has as many rows as there are ids."""
 
     @property
     def elements(self) -> int:
@@ -46,7 +46,7 @@ class Embedding(Differentiable):
 
 
 class CrossEntropy(RowWise):
-    """From `m` rows of `n` logits and a target each, to a loss each."""
+    """Each of `m` rows has `n` logits and a target, and gives a loss."""
 
     name = "cross_entropy"
     example = "m=4096 n=50304"

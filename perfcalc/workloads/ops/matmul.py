@@ -3,13 +3,14 @@
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
-from perfcalc.dtypes import DType, parse_dtype
+from perfcalc.dtypes import DTYPES, INDEX, DType, parse_dtype
 from perfcalc.workloads.ops.base import Differentiable, Op, Tensor, Tensors, hint
-from perfcalc.workloads.ops.rows import Gelu, Sum
+from perfcalc.workloads.ops.gather import CrossEntropy
+from perfcalc.workloads.ops.rows import Gelu, Sum, SwiGlu
 
 
 class Gemm(NamedTuple):
-    """The sizes of `x[m,k] @ w[n,k].T`."""
+    """These are the sizes of `x[m,k] @ w[n,k].T`."""
 
     m: int
     n: int
@@ -44,7 +45,7 @@ class Matmul(Differentiable):
     out: DType | None = field(default=None, metadata={"read": parse_dtype})
     bias: bool = False
     layout: str = "nt"
-    """Of `[m,k] @ [k,n]`, whether each operand is stored as it is (n) or transposed (t)."""
+    """Each operand of `[m,k] @ [k,n]` is stored as it is (n) or transposed (t)."""
     is_ragged: bool = hint(False)
     """Its groups share out the rows unevenly, as experts do."""
     is_older_kernel: bool = hint(False)
@@ -56,7 +57,7 @@ class Matmul(Differentiable):
 
     @property
     def groups(self) -> int:
-        """Products of that size, each with its own `w`."""
+        """The op is this many products of that size, each with its own `w`."""
         return 1
 
     @property
@@ -76,7 +77,7 @@ class Matmul(Differentiable):
 
     @property
     def parts(self) -> tuple[Op, ...]:
-        """Backward: `dy @ w` and `dy.T @ x`, and a sum over the rows for the bias."""
+        """The backward pass is `dy @ w`, `dy.T @ x`, and a sum over the rows for the bias."""
         if not self.backward:
             return (self,)
         plain, (m, n, k) = replace(self, backward=False, bias=False, out=None), self.gemm
@@ -121,3 +122,75 @@ class MatmulBiasGelu(Matmul):
     @property
     def elements_spilled(self) -> int:
         return 4 * self.m * self.n  # the bias and the GELU each read and write the result
+
+
+@dataclass(frozen=True)
+class MatmulSwiGlu(Op):
+    """The op is `silu(x @ gate.T) * (x @ up.T)`, and `w` holds `n` rows of gate and then of up."""
+
+    name = "matmul_swiglu"
+    example = "m=8192 n=8192 k=2048"
+    unit = "matrix"
+
+    m: int
+    n: int
+    k: int
+
+    @property
+    def flops(self) -> int:
+        return 4 * self.m * self.n * self.k
+
+    def inputs(self, dtype: DType) -> Tensors:
+        return Matmul(self.m, 2 * self.n, self.k).inputs(dtype)
+
+    def outputs(self, dtype: DType) -> Tensors:
+        return (Tensor("y", (self.m, self.n), dtype.product),)
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        return Matmul(self.m, 2 * self.n, self.k), SwiGlu(m=self.m, n=self.n)
+
+    @property
+    def elements_spilled(self) -> int:
+        return 6 * self.m * self.n  # both products and the SiLU are each written and read
+
+
+@dataclass(frozen=True)
+class LinearCrossEntropy(Op):
+    """The op sums the rows' cross-entropies of the logits `x @ w.T`, which need not be kept."""
+
+    name = "linear_cross_entropy"
+    example = "m=8192 n=128256 k=2048 gradient=1"
+    unit = "matrix"
+
+    m: int
+    n: int
+    k: int
+    _: KW_ONLY
+    gradient: bool = False
+    """The op also gives the loss's gradients for x and for w."""
+
+    @property
+    def flops(self) -> int:
+        return (6 if self.gradient else 2) * self.m * self.n * self.k
+
+    def inputs(self, dtype: DType) -> Tensors:
+        targets = Tensor("targets", (self.m,), INDEX, indexes=self.n, has_gradient=False)
+        return (*Matmul(self.m, self.n, self.k).inputs(dtype), targets)
+
+    def outputs(self, dtype: DType) -> Tensors:
+        loss = Tensor("loss", (), max(dtype, DTYPES["fp32"], key=lambda x: x.bits))
+        gradients = (Tensor(f"d{x.name}", x.shape, dtype.product) for x in self.inputs(dtype)[:2])
+        return (loss, *gradients) if self.gradient else (loss,)
+
+    @property
+    def parts(self) -> tuple[Op, ...]:
+        forward = Matmul(self.m, self.n, self.k), CrossEntropy(m=self.m, n=self.n)
+        backward = (part for op in forward[::-1] for part in replace(op, backward=True).parts)
+        return (*forward, *backward) if self.gradient else forward
+
+    @property
+    def elements_spilled(self) -> int:
+        # The logits are written and read, and their logarithms written. Backward, those are read,
+        # and the logits' gradient is written once and read by two matmuls.
+        return (7 if self.gradient else 3) * self.m * self.n

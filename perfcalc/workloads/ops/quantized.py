@@ -23,7 +23,7 @@ def _stored(given: WeightFormat | None, dtype: DType) -> WeightFormat:
 
 @dataclass(frozen=True)
 class QuantizedLinear(Op):
-    """`x[m,k] @ w[n,k].T`, computed in the data type. With no `weight_dtype`, `w` is in it too."""
+    """`x[m,k] @ w[n,k].T` is computed in the data type, which is also the default for `w`."""
 
     name = "quantized_linear"
     example = "m=16 n=4096 k=4096 weight_dtype=int4"
@@ -61,10 +61,10 @@ def _routing(raw: object, where: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Moe(Op):
-    """The busiest GPU's share of a layer's routed experts, without the router's matmul.
+    """This op is the busiest GPU's share of a layer's routed experts, without the router.
 
     Each of the whole group's `tokens` picks `chosen` experts. `tp` splits each expert's width, and
-    `ep` deals the experts out.
+    `ep` is how many GPUs share the experts.
     """
 
     name = "moe"
@@ -95,7 +95,7 @@ class Moe(Op):
 
     @property
     def rows(self) -> int:
-        """Pairs of a token and an expert. The busiest GPU has at least an even share."""
+        """A row is a pair of a token and an expert. The busiest GPU has at least an even share."""
         return math.ceil(self.tokens * self.chosen / self.ep)
 
     @property

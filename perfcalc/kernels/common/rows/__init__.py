@@ -15,30 +15,30 @@ from perfcalc.kernels.common.rows.kernel import (
     rows_kernel,
     shift_kernel,
 )
-from perfcalc.kernels.common.rows.pieces import Shape
-from perfcalc.kernels.common.rows.shapes import WORD_BYTES, Config, config_for
+from perfcalc.kernels.common.rows.pieces import RowShape
+from perfcalc.kernels.common.rows.shapes import WORD_BYTES, RowConfig, config_for
 from perfcalc.kernels.common.rows.summaries import merge_kernel
-from perfcalc.kernels.common.toolchain import compiled, next_power_of_two
+from perfcalc.kernels.common.toolchain import FUSED, compiled, next_power_of_two
 
 _MERGED_AT_ONCE = 256
 _SUMMED_TILE, _SHIFTED = (256, 16), 1024
 
 
 class RowOp(NamedTuple):
-    """Triton functions of a `Piece`, element by element."""
+    """An op is a few Triton functions of a `RowPiece`, which work element by element."""
 
     centre_term: Any = None
-    """(piece) -> what the centre is the mean of. With none, the centre is 0."""
+    """A row's centre is the mean of `centre_term(piece)`, or 0 if there is no such function."""
     term: Any = None
-    """(piece, centre) -> what is summed."""
+    """A row's sum is that of `term(piece, centre)`."""
     recentre: Any = None
-    """(sum, its centre less the whole row's, count) -> that part's sum about the row's centre."""
+    """`recentre(sum, gap, count)` moves a part's sum from its own centre to the whole row's."""
     finish: Any = None
-    """(piece, centre, sum) -> y."""
+    """The result is `finish(piece, centre, sum)`."""
     weight_term: Any = None
-    """(piece) -> what the weight's gradient is the sum of."""
+    """The weight's gradient is the sum of `weight_term(piece)` over the rows."""
     takes_max: bool = False
-    """The centre is the largest of those, and not the mean."""
+    """The centre is the largest `centre_term`, and not the mean."""
 
 
 def map_rows(
@@ -52,26 +52,42 @@ def map_rows(
     epsilon: float = 0.0,
     summary: torch.Tensor | None = None,
     sums: torch.Tensor | None = None,
-    config: Config | None = None,
+    config: RowConfig | None = None,
+    in_place: bool = False,
 ) -> torch.Tensor:
     """Fills in `summary[2,m]`, and `sums[1 or 2,n]`: the gradients of the weight and the bias."""
     x, dy = _aligned(x), None if dy is None else _aligned(dy)
     n, gpu, vector = x.shape[-1], toolchain.gpu_of(x.device), WORD_BYTES // x.element_size()
     m, words, operands = x.numel() // n, n // vector, 1 + (dy is not None)
     is_aligned, sum_count = n % vector == 0, 0 if sums is None else len(sums)
-    config = config or config_for(m, words, is_aligned, operands, sum_count, gpu)
+    has_centre = op.centre_term is not None
+    config = config or config_for(m, words, is_aligned, operands, sum_count, has_centre, gpu)
     parts = config.parts(words)
     last_words = words - (not is_aligned) - (parts - 1) * config.pieces * config.threads
     full_pieces = max(0, last_words) // config.threads
-    shape = Shape(config.rows, config.pieces, config.threads, vector, is_aligned, full_pieces)
+    shape = RowShape(config.rows, config.pieces, config.threads, vector, is_aligned, full_pieces)
     weight, bias = _vectors(weight, bias, vector)
-    y = torch.empty_like(x) if op.finish else None
-    mail = torch.full((m, parts), -1, dtype=torch.int64, device=x.device) if parts > 1 else None
+    y = (x if in_place else torch.empty_like(x)) if op.finish else None
+    posted = torch.full((m, parts), -1, dtype=torch.int64, device=x.device) if parts > 1 else None
     options = {"num_warps": max(1, config.rows * config.threads // gpu.warp_size), **chained(gpu)}
 
     def launch(outputs: tuple[Any, Any], lag: int = 0, is_summed: bool = False) -> None:
         rows_kernel[(-(-(m + lag) // config.rows) * parts,)](
-            *(*op[:4], op.takes_max, x, dy, weight, bias, saved, *outputs, mail, m, n, parts, lag),
+            *(
+                *op[:4],
+                op.takes_max,
+                x,
+                dy,
+                weight,
+                bias,
+                saved,
+                *outputs,
+                posted,
+                m,
+                n,
+                parts,
+                lag,
+            ),
             *(epsilon, shape, next_power_of_two(parts) if lag else 0, is_summed),
             **options,
         )
@@ -81,8 +97,9 @@ def map_rows(
         summary = x.new_empty((2, m), dtype=torch.float32) if summary is None else summary
         launch((None, None))
         merge_kernel[(m,)](
-            *(op.centre_term, op.recentre, op.takes_max, mail, summary, m, n, parts),
+            *(op.centre_term, op.recentre, op.takes_max, posted, summary, m, n, parts),
             *(shape, min(_MERGED_AT_ONCE, next_power_of_two(parts + 1))),
+            **FUSED,
         )
         if y is not None and sums is None:
             launch((y, summary), is_summed=True)
@@ -110,11 +127,13 @@ def map_rows(
 def _vectors(
     weight: torch.Tensor | None, bias: torch.Tensor | None, vector: int
 ) -> tuple[torch.Tensor | None, ...]:
-    """For rows that start inside a word, each is copied once for every place in it."""
+    """If rows start inside a word, each vector is copied once for every place in a word."""
     given = tuple(each.contiguous() for each in (weight, bias) if each is not None)
     if given and (n := len(given[0])) % vector:
         copies = given[0].new_empty((len(given), vector, (n // vector + 2) * vector))
-        shift_kernel[(-(-copies.shape[2] // _SHIFTED), vector)](given, copies, n, vector, _SHIFTED)
+        shift_kernel[(-(-copies.shape[2] // _SHIFTED), vector)](
+            given, copies, n, vector, _SHIFTED, **FUSED
+        )
         given = tuple(copies)
     return (*given, None, None)[:2]
 

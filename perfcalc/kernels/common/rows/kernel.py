@@ -12,7 +12,7 @@ from typing import Any
 
 from perfcalc.kernels.common.chaining import wait_for_inputs
 from perfcalc.kernels.common.rows.pieces import (
-    Piece,
+    RowPiece,
     count_in,
     head_of,
     load,
@@ -56,7 +56,7 @@ def _write(
     POLICY: tl.constexpr,
 ) -> None:
     for i in tl.static_range(len(pieces)):
-        y = finish(Piece(*pieces[i]), summary[0], summary[1])
+        y = finish(RowPiece(*pieces[i]), summary[0], summary[1])
         tl.store(pointer + at[0][i], y, at[1][i] & is_row, eviction_policy=POLICY)
 
 
@@ -74,7 +74,7 @@ def rows_kernel(
     saved_pointers: "Any",
     y_pointer: tl.tensor,
     summary_pointer: tl.tensor,
-    mail_pointer: tl.tensor,
+    posted_pointer: tl.tensor,
     m: tl.tensor,
     n: tl.tensor,
     parts: tl.tensor,
@@ -85,9 +85,9 @@ def rows_kernel(
     IS_SUMMED: tl.constexpr,
     CHAINED: tl.constexpr,
 ) -> None:
-    """With mail and no SLOTS to merge it in, a launch only sums up, or only finishes."""
+    """If a row has several parts and SLOTS is 0, a launch only sums up, or only finishes."""
     block, part = tl.program_id(0), tl.full((), 0, tl.int32)
-    if mail_pointer is not None:
+    if posted_pointer is not None:
         block, part = block // parts, block % parts
     rows, first_column = (
         row_numbers(block, SHAPE.rows),
@@ -120,14 +120,14 @@ def rows_kernel(
         summary = summarize(
             centre_term, term, TAKES_MAX, pieces, at[1], count_in(part, head, n, SHAPE)
         )
-        if mail_pointer is not None:  # noqa: SIM102 (this one is settled at compile time)
+        if posted_pointer is not None:  # noqa: SIM102 (this one is settled at compile time)
             if rows < m:
-                post(mail_pointer + rows * parts + part, summary)
+                post(posted_pointer + rows * parts + part, summary)
     if SLOTS:
         rows, slots = tl.where(rows < lag, m, rows - lag), tl.arange(0, SLOTS)
         xs, head, at = earlier
         saved = load_saved(saved_pointers, rows, m)
-        summaries = awaited(mail_pointer + rows * parts, slots, (slots < parts) & (rows < m))
+        summaries = awaited(posted_pointer + rows * parts, slots, (slots < parts) & (rows < m))
         counts = count_in(slots, head, n, SHAPE)
         summary = merged(centre_term, recentre, TAKES_MAX, summaries, counts, n)
     if summary_pointer is not None and not IS_SUMMED:
@@ -217,7 +217,7 @@ def gradients_kernel(
         _write(finish, dx_pointer + start, pieces, summary, at, rows < m, "")
         new_weight_sums, new_bias_sums = (), ()
         for i in tl.static_range(len(pieces)):
-            gradient = weight_term(Piece(*pieces[i]))
+            gradient = weight_term(RowPiece(*pieces[i]))
             new_weight_sums += (
                 weight_sums[i] + (tl.where(rows < m, gradient, 0) if SHAPE.rows > 1 else gradient),
             )

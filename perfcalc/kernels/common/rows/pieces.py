@@ -13,23 +13,23 @@ from perfcalc.kernels.common.toolchain import jit, tl
 
 
 @dataclass(frozen=True)
-class Shape:
-    """What a program holds, which is fixed when it compiles."""
+class RowShape:
+    """The shape of what a program holds is fixed when it compiles."""
 
     rows: int
     pieces: int
     threads: int
-    """For each row."""
+    """Each row gets this many threads."""
     vector: int
-    """The elements in a word."""
+    """A word holds this many elements."""
     is_aligned: bool
     """Rows are whole words."""
     full_pieces: int
-    """Those that need no mask."""
+    """This many pieces need no mask."""
 
 
-class Piece(NamedTuple):
-    """What an op's functions get. The values are in fp32, and 0 for a tensor that it lacks."""
+class RowPiece(NamedTuple):
+    """An op's functions get these values in fp32, with 0 for a tensor that the op lacks."""
 
     x: Any
     dy: Any
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
     bias: Any
     columns: Any
     saved: Any
-    """Two values for each row."""
+    """An op may be given two values for each row."""
     n: Any
     epsilon: Any
 
@@ -51,7 +51,7 @@ def row_numbers(block: tl.tensor, ROWS: tl.constexpr) -> tl.tensor:
 
 @jit
 def head_of(rows: tl.tensor, n: tl.tensor, SHAPE: tl.constexpr) -> tl.tensor:
-    """The elements before the row's first whole word."""
+    """A row's head is the number of elements before its first whole word."""
     VECTOR: tl.constexpr = SHAPE.vector
     before = (rows % VECTOR).to(tl.int32) * (n % VECTOR).to(tl.int32)
     return tl.full((), 0, tl.int32) if SHAPE.is_aligned else (VECTOR - before % VECTOR) % VECTOR
@@ -67,7 +67,7 @@ def count_in(part: tl.tensor, head: tl.tensor, n: tl.tensor, SHAPE: tl.constexpr
 
 @jit
 def places(part: tl.tensor, head: tl.tensor, n: tl.tensor, SHAPE: tl.constexpr) -> "Any":
-    """For each piece: its offsets from the part's start, and which threads hold any."""
+    """Gives each piece's offsets from the part's start, and a mask of the threads in use."""
     PIECES: tl.constexpr = SHAPE.pieces
     THREADS: tl.constexpr = SHAPE.threads
     VECTOR: tl.constexpr = SHAPE.vector
@@ -117,7 +117,7 @@ def load_vector(
     at: "Any",
     SHAPE: tl.constexpr,
 ) -> "Any":
-    """Unless rows are whole words, it comes in a copy for each `head`, shifted to match."""
+    """Unless rows are whole words, the vector has a copy for each `head`, shifted to match."""
     start = (
         part * (SHAPE.pieces * SHAPE.threads)
         + (0 if SHAPE.is_aligned else head * (n // SHAPE.vector + 2) + 1)
@@ -145,7 +145,7 @@ def pieces_of(
     n: tl.tensor,
     epsilon: tl.tensor,
 ) -> "Any":
-    """The fields of each `Piece`, from x, dy, weight and bias. Triton loses names in a tuple."""
+    """Gives the fields of each `RowPiece`. A tuple that grows in Triton loses their names."""
     found = ()
     for i in tl.static_range(len(at[0])):
         x, dy = values[0][i].to(tl.float32), values[1][i].to(tl.float32)
@@ -186,11 +186,11 @@ def summarize(
     if centre_term is not None:
         terms = ()
         for i in tl.static_range(len(pieces)):
-            terms += (centre_term(Piece(*pieces[i])),)
+            terms += (centre_term(RowPiece(*pieces[i])),)
         centre = _reduced(terms, masks, TAKES_MAX) / (1 if TAKES_MAX else tl.maximum(count, 1))
     terms = ()
     for i in tl.static_range(len(pieces)):
-        terms += (term(Piece(*pieces[i]), centre),)
+        terms += (term(RowPiece(*pieces[i]), centre),)
     return centre, _reduced(terms, masks, False)
 
 

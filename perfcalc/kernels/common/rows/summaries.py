@@ -1,4 +1,4 @@
-"""How the parts of a wide row pass on their summaries, and merge them."""
+"""The parts of a wide row pass their summaries on through memory, and merge them."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def post(pointer: tl.tensor, summary: "Any") -> None:
 
 @jit
 def awaited(pointer: tl.tensor, slots: tl.tensor, is_part: tl.tensor) -> "Any":
-    """It waits only for programs that started earlier, so it cannot deadlock."""
+    """A program waits only for those that started earlier, so it cannot deadlock."""
     words = tl.load(pointer + slots, is_part, other=0, volatile=True)
     while tl.max((words & 1).to(tl.int32)) != 0:
         words = tl.load(pointer + slots, is_part, other=0, volatile=True)
@@ -51,7 +51,7 @@ def merge_kernel(
     centre_term: tl.constexpr,
     recentre: tl.constexpr,
     TAKES_MAX: tl.constexpr,
-    mail_pointer: tl.tensor,
+    posted_pointer: tl.tensor,
     summary_pointer: tl.tensor,
     m: tl.tensor,
     n: tl.tensor,
@@ -59,13 +59,13 @@ def merge_kernel(
     SHAPE: tl.constexpr,
     SLOTS: tl.constexpr,
 ) -> None:
-    """For a row with too many parts for each to merge. Slot 0 carries those merged so far."""
+    """Merges a row's summaries if they are very many. Slot 0 carries those merged so far."""
     row, slots = tl.program_id(0).to(tl.int64), tl.arange(0, SLOTS)
     centre = tl.full((), 0, tl.float32)
     total, count = centre, centre
     for first in range(0, parts, SLOTS - 1):
         part = first + slots - 1
-        centres, sums = awaited(mail_pointer + row * parts, part, (slots > 0) & (part < parts))
+        centres, sums = awaited(posted_pointer + row * parts, part, (slots > 0) & (part < parts))
         counts = tl.where(slots > 0, count_in(part, head_of(row, n, SHAPE), n, SHAPE), count)
         summaries = tl.where(slots > 0, centres, centre), tl.where(slots > 0, sums, total)
         count = tl.sum(counts)

@@ -6,6 +6,7 @@ import numpy as np
 
 from perfcalc.dtypes import DType
 from perfcalc.models.gpu import Gpu
+from perfcalc.models.predict.estimators.sequences import evened_out, on_even_sequences
 from perfcalc.models.predict.walk import (
     Array,
     Constants,
@@ -27,7 +28,11 @@ _SIZES = ("batch", "heads", "kv_heads", "q_len", "keys_seen", "head_dim", "causa
 
 
 @estimates("attention")
-def choose(op: Attention, _: DType) -> KernelModel:
+def choose(op: Attention, dtype: DType) -> KernelModel:
+    if op.ragged or op.page:
+        dense = choose(evened_out(op), dtype)
+        assert dense
+        return KernelModel(dense.name, on_even_sequences(dense.walk), is_usual=False)
     is_usual, way = not op.window and op.head_dim in (32, 64, 128), "_backward" * op.backward
     if op.q_len == 1 and not op.backward:
         return KernelModel("attention_decode", decode, is_usual)  # it only streams the cache

@@ -1,19 +1,18 @@
-"""An implicit GEMM on Hopper, in Gluon, with tiles of many widths.
+"""A convolution as an implicit GEMM on Hopper, in Gluon, with tiles of many widths.
 
 Its rows are the pixels of channels-last images. A warpgroup takes a box of images, rows and
-columns, which TMA fetches again for each tap, shifted, and pads with zeros by itself. A matmul is
-the case of one tap and one long row of pixels.
+columns, which TMA fetches again for each tap, shifted, and pads with zeros by itself.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from triton.experimental.gluon.language.nvidia import hopper
 from triton.experimental.gluon.language.nvidia.hopper import tma
 
-from perfcalc.kernels.common.chaining import wait_for_inputs
+from perfcalc.kernels.common.chaining import ON_HOPPER, wait_for_inputs
 from perfcalc.kernels.common.rings import (
     arrived,
     buffer,
@@ -35,20 +34,32 @@ from perfcalc.models.tile.box_tiles import DEPTH, PIECE, BoxTile
 _GROUP = 8
 
 
+class BoxWork(NamedTuple):
+    pairs: Any
+    across: Any
+    group: Any
+    boxes_down: Any
+    boxes_across: Any
+    steps: Any
+    last_corner: Any
+    last_column: Any
+
+
 @gluon_jit
 def _corner(box: gl.tensor, work: "Any", BOX: gl.constexpr) -> "Any":
-    """Its first image, row and column. A last box is moved back: TMA is slow past an edge."""
-    boxes_down, boxes_across, last = work[3], work[4], work[6]
-    image, row = box // (boxes_down * boxes_across), box // boxes_across % boxes_down
-    image, row = gl.minimum(image * BOX[0], last[0]), gl.minimum(row * BOX[1], last[1])
-    return image, row, gl.minimum(box % boxes_across * BOX[2], last[2])
+    """Gives a box's first image, row and column. A last one moves back: TMA is slow at edges."""
+    last_image, last_row, last_pixel = work.last_corner
+    image = box // (work.boxes_down * work.boxes_across)
+    row = box // work.boxes_across % work.boxes_down
+    image, row = gl.minimum(image * BOX[0], last_image), gl.minimum(row * BOX[1], last_row)
+    return image, row, gl.minimum(box % work.boxes_across * BOX[2], last_pixel)
 
 
 @gluon_jit
 def _place(tile: gl.tensor, work: "Any", WIDTH: gl.constexpr) -> "Any":
-    """Its pair of boxes, and its first column."""
-    pair, column = locate(tile, work[0], work[1], work[2])
-    return pair, gl.minimum(column * WIDTH, work[6][3])
+    """Gives a tile's pair of boxes, and its first column."""
+    pair, column = locate(tile, work.pairs, work.across, work.group)
+    return pair, gl.minimum(column * WIDTH, work.last_column)
 
 
 @gluon_jit
@@ -68,7 +79,7 @@ def _produce(
         2 * x.block_type.nbytes + w.block_type.nbytes + REST * w.block_type.nbytes // WIDTH
     )
     step = 0
-    for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
+    for tile in range(gl.program_id(0), work.pairs * work.across, gl.num_programs(0)):
         pair, column = _place(tile, work, WIDTH + REST)
         one, two = _corner(2 * pair, work, BOX), _corner(2 * pair + 1, work, BOX)
         for tap in range(taps_h * taps_w):
@@ -76,7 +87,7 @@ def _produce(
             for channel in range(0, channels, BOX[3]):
                 full = claim(first_ring, step, BYTES)
                 at = [one[0], one[1] + down, one[2] + across, channel]
-                tma_load(x, at, full, buffer(first_ring[0], step))
+                tma_load(x, at, full, buffer(first_ring.buffers, step))
                 tma_load(w, [column, tap, channel], full, buffer(w_buffers, step))
                 at = [two[0], two[1] + down, two[2] + across, channel]
                 tma_load(x, at, full, buffer(second_buffers, step))
@@ -89,7 +100,7 @@ def _produce(
 
 @gluon_jit
 def _store(sums: gl.tensor, y: "Any", staging: "Any", corner: "Any", left: gl.tensor) -> None:
-    """Through two buffers: one fills while TMA empties the other."""
+    """Pieces leave through two buffers: one fills while TMA empties the other."""
     STEP: gl.constexpr = y.block_type.shape[3]
     values = sums.to(y.dtype)
     for index in gl.static_range(sums.shape[1] // STEP):
@@ -104,8 +115,8 @@ def _store(sums: gl.tensor, y: "Any", staging: "Any", corner: "Any", left: gl.te
 
 
 @gluon_jit
-def _zeros(ROWS: gl.constexpr, WIDTH: gl.constexpr, BITS: gl.constexpr) -> gl.tensor:
-    LAYOUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, WIDTH, 256 // BITS])
+def _zeros(ROWS: gl.constexpr, WIDTH: gl.constexpr) -> gl.tensor:
+    LAYOUT: gl.constexpr = gl.NVMMADistributedLayout([3, 0], [4, 1], [16, WIDTH, 16])
     return gl.zeros([ROWS, WIDTH], gl.float32, LAYOUT)
 
 
@@ -144,41 +155,6 @@ def _multiply(
 
 
 @gluon_jit
-def _multiply_fp8(
-    own: "Any",
-    memory: "Any",
-    first: gl.tensor,
-    steps: gl.tensor,
-    sums: gl.tensor,
-    rest: gl.tensor,
-    REST: gl.constexpr,
-) -> "Any":
-    """The tensor cores keep too few bits of an fp8 sum, so each step's is added up in fp32.
-
-    While one warpgroup adds, the other multiplies.
-    """
-    first_ring, _, w_buffers, rest_buffers = memory
-    part, rest_part = sums, rest
-    # Triton 3.6 drops `first` from the caller's loop if only this loop's bounds use it.
-    for index in range(gl.maximum(steps, 1)):
-        step = first + index
-        arrived(first_ring, step)
-        a, b = buffer(own, step).reshape([sums.shape[0], own.shape[4]]), _weights(w_buffers, step)
-        pending = hopper.warpgroup_mma(a, b, part, use_acc=False, is_async=True)
-        if REST:
-            b_rest = _weights(rest_buffers, step)
-            other = hopper.warpgroup_mma(a, b_rest, rest_part, use_acc=False, is_async=True)
-            part, rest_part = hopper.warpgroup_mma_wait(0, deps=(pending, other))
-        else:
-            part = hopper.warpgroup_mma_wait(0, deps=(pending,))
-        release(first_ring, step)
-        sums += part
-        if REST:
-            rest += rest_part
-    return sums, rest
-
-
-@gluon_jit
 def _consume(
     y: "Any",
     staging: "Any",
@@ -191,14 +167,10 @@ def _consume(
     BOX: gl.constexpr = y.block_type.shape
     ROWS: gl.constexpr = BOX[0] * BOX[1] * BOX[2]
     WIDTH: gl.constexpr = memory[2].shape[1]
-    BITS: gl.constexpr = own.dtype.primitive_bitwidth
-    steps, first = work[5], gl.to_tensor(0)
-    for tile in range(gl.program_id(0), work[0] * work[1], gl.num_programs(0)):
-        sums, rest = _zeros(ROWS, WIDTH, BITS), _zeros(ROWS, REST if REST else 8, BITS)
-        if BITS == 8:
-            sums, rest = _multiply_fp8(own, memory, first, steps, sums, rest, REST)
-        else:
-            sums, rest = _multiply(own, memory, first, steps, sums, rest, REST)
+    steps, first = work.steps, gl.to_tensor(0)
+    for tile in range(gl.program_id(0), work.pairs * work.across, gl.num_programs(0)):
+        sums, rest = _zeros(ROWS, WIDTH), _zeros(ROWS, REST if REST else 8)
+        sums, rest = _multiply(own, memory, first, steps, sums, rest, REST)
         first += steps
         pair, left = _place(tile, work, WIDTH + REST)
         corner = _corner(2 * pair + INDEX, work, BOX)
@@ -240,13 +212,13 @@ def box_kernel(
     first_ring, second = ring(buffers_for(x, STAGES), 2), buffers_for(x, STAGES)
     weights = buffers_for(w, STAGES)
     memory = (first_ring, second, weights, buffers_for(w_rest, STAGES) if REST else weights)
-    last = (last_image, last_row, last_pixel, last_column)
-    work = (pairs, across, group, boxes_down, boxes_across, steps, last)
+    last = (last_image, last_row, last_pixel)
+    work = BoxWork(pairs, across, group, boxes_down, boxes_across, steps, last, last_column)
     taps = (taps_h, taps_w, channels, top, left, dilation)
     wait_for_inputs(True)
     gl.warp_specialize(
         [
-            (_consume, (y, buffers_for(y, 2), first_ring[0], memory, work, 0, REST)),
+            (_consume, (y, buffers_for(y, 2), first_ring.buffers, memory, work, 0, REST)),
             (_consume, (y, buffers_for(y, 2), second, memory, work, 1, REST)),
             (_produce, ((x, w, w_rest), memory, work, taps, REST)),
         ],
@@ -267,7 +239,7 @@ def run(
     """Each tensor has four axes, with its channels last."""
     filters, taps_h, taps_w, channels = w.shape
     boxes, pairs, across = tile.counts(y.shape), tile.pairs(y.shape), -(-filters // tile.width)
-    main, depth = 1 << tile.width.bit_length() - 1, 2 * DEPTH // x.element_size()
+    main, depth = 1 << tile.width.bit_length() - 1, DEPTH
     last = [
         max(0, size - side) for size, side in zip(y.shape, (*tile.box, tile.width), strict=True)
     ]
@@ -278,5 +250,5 @@ def run(
         *(pairs, across, _GROUP, *boxes[1:], taps_h * taps_w * -(-channels // depth)),
         *(taps_h, taps_w, channels, *pads, dilation, *last, tile.width - main, tile.stages),
         num_warps=4,
-        launch_pdl=True,
+        **ON_HOPPER,
     )

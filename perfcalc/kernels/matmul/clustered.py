@@ -1,0 +1,74 @@
+"""Compiles and launches `clustered.cu`, Hopper's matmul for tiles of any multiple of 8 tokens.
+
+It is in CUDA C++, as Triton's instructions are a power of two wide. Each tile is compiled when it
+is first wanted, which takes NVRTC about 0.2 s.
+"""
+
+import math
+from ctypes import c_int, c_void_p
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from perfcalc.kernels.common.cuda_cpp import CudaFunction, compile_for_hopper, current, tensor_map
+from perfcalc.models.tile.cluster_tiles import ClusterTile
+from perfcalc.models.tile.hopper_time import STEP_BYTES
+
+PTX_TYPES = {torch.bfloat16: "bf16", torch.float16: "f16", torch.float8_e4m3fn: "e4m3"}
+_BAND_TOKENS = 2048
+
+
+def _instruction(tokens: int, dtype: torch.dtype) -> str:
+    """The instruction names each of its sums, so no template can write it for every width."""
+    kind, count = PTX_TYPES[dtype], tokens // 2
+    registers = ", ".join(f"%{i}" for i in range(count))
+    sums = ", ".join(f'"+f"(sums[{i}])' for i in range(count))
+    transposes = ", 0, 0" if dtype.itemsize == 2 else ""
+    text = (
+        f"{{ .reg .pred adds; setp.ne.b32 adds, %{count + 2}, 0; "
+        f"wgmma.mma_async.sync.aligned.m64n{tokens}k{32 // dtype.itemsize}.f32.{kind}.{kind} "
+        f"{{{registers}}}, %{count}, %{count + 1}, adds, 1, 1{transposes}; }}"
+    )
+    return f'asm volatile("{text}" : {sums} : "l"(a), "l"(b), "r"(adds))'
+
+
+@cache
+def cubin_for(tile: ClusterTile, dtype: torch.dtype) -> bytes:
+    macros = {
+        "GROUPS": tile.warpgroups,
+        "SLABS": tile.weights // 64 // tile.warpgroups,
+        "TOKENS": tile.tokens,
+        "STAGES": tile.stages,
+        "ACROSS": tile.across,
+        "DOWN": tile.down,
+        "ONE_WAVE": int(tile.is_one_wave),
+        "STEP": STEP_BYTES // dtype.itemsize,
+        "HALF": '"f16"' if dtype == torch.float16 else '"bf16"',
+        "WGMMA(sums, a, b, adds)": _instruction(tile.tokens, dtype),
+    }
+    header = "".join(f"#define {name} {value}\n" for name, value in macros.items())
+    return compile_for_hopper(header + Path(__file__).with_suffix(".cu").read_text("utf-8"))
+
+
+@cache
+def _loaded(tile: ClusterTile, dtype: torch.dtype, _: torch.device) -> tuple[CudaFunction, int]:
+    """Gives the kernel, and how many of its blocks the device holds at once."""
+    threads, cluster = 128 * (tile.warpgroups + 1), tile.across * tile.down
+    kernel = CudaFunction(cubin_for(tile, dtype), "clustered_kernel", threads, tile.smem_bytes)
+    return kernel, cluster * kernel.resident_clusters(cluster)
+
+
+def run(
+    x: torch.Tensor, w: torch.Tensor, y: torch.Tensor, bias: torch.Tensor | None, tile: ClusterTile
+) -> None:
+    (m, k), n = x.shape, len(w)
+    band = math.ceil(m / math.ceil(m / _BAND_TOKENS) / (tile.tokens * tile.down))
+    with current(x.device):
+        (kernel, resident), blocks = _loaded(tile, x.dtype, x.device), tile.blocks(m, n)
+        kernel.launch(
+            blocks if tile.is_one_wave else min(blocks, resident),
+            *map(tensor_map, (x, w, y), (tile.tokens, tile.weights, tile.tokens)),
+            c_void_p(None if bias is None else bias.data_ptr()),
+            *map(c_int, (m, n, math.ceil(k * x.element_size() / STEP_BYTES), band)),
+        )

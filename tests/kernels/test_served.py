@@ -141,7 +141,7 @@ def test_int4_linear(check):
 @gpu
 @pytest.mark.parametrize("impl", ["triton", "portable"])
 def test_int4_linear_on_every_tile(check, impl):
-    sizes = "m=1,13,30,50,128,300 weight_dtype=int4"
+    sizes = "m=1,9,13,20,50,70,128,300 weight_dtype=int4"
     check(
         f"quantized_linear {sizes} n=1028 k=4104 quantized_linear {sizes} n=28672 k=640",
         "bf16",

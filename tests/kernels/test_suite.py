@@ -140,7 +140,7 @@ def test_the_choices_that_were_measured_to_be_fastest_on_an_h100():
         32,
     )
     assert chosen("bf16", 287, 6144, 4096)[:4] == (72, 192, 1, 2)
-    assert chosen("bf16", 2259, 2048, 8192)[:2] == (144, 256)
+    assert chosen("bf16", 600, 4096, 4096)[:4] == (152, 128, 1, 2)
     assert chosen("bf16", 9, 1536, 8960).splits > 1
 
 

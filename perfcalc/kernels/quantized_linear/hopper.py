@@ -117,18 +117,20 @@ def _prefetch(
 @gluon_jit
 def _produce(sources: "Any", buffers: "Any", steps_ring: "Any", share: "Any") -> None:
     top, left, first, steps = share
+    BOX: gl.constexpr = sources.x.block_type.shape[0]
+    TOKENS: gl.constexpr = buffers.x.shape[1]
     BYTES: gl.constexpr = (
-        2 * sources.x.block_type.nbytes
-        + sources.codes.block_type.nbytes
-        + sources.scales.block_type.nbytes
+        256 * TOKENS + sources.codes.block_type.nbytes + sources.scales.block_type.nbytes
     )
     for step in range(steps):
         full, group = claim(steps_ring, step, BYTES), first + step
         tma_load(sources.codes, [group, left, 0], full, buffer(buffers.codes, step))
         tma_load(sources.scales, [group, left], full, buffer(buffers.scales, step))
         for half in gl.static_range(2):
-            at = [top, 128 * group + 64 * half]
-            tma_load(sources.x, at, full, buffer(buffers.x, 2 * step + half))
+            into, depth = buffer(buffers.x, 2 * step + half), 128 * group + 64 * half
+            tma_load(sources.x, [top, depth], full, into.slice(0, BOX))
+            if BOX < TOKENS:
+                tma_load(sources.x, [sources.x.shape[0] - BOX, depth], full, into.slice(BOX, BOX))
 
 
 @gluon_jit
@@ -160,13 +162,21 @@ def _consume(buffers: "Any", steps_ring: "Any", steps: gl.tensor) -> "Any":
 
 @gluon_jit
 def _store(
-    sums: gl.tensor, pointer: gl.tensor, top: gl.tensor, left: gl.tensor, m: gl.tensor, n: gl.tensor
+    sums: gl.tensor,
+    pointer: gl.tensor,
+    top: gl.tensor,
+    left: gl.tensor,
+    m: gl.tensor,
+    n: gl.tensor,
+    BOX: gl.constexpr,
 ) -> None:
     """A large tile is turned in shared memory first, so that its stores are wide."""
     WIDE: gl.constexpr = gl.BlockedLayout([4, 1], [16, 2], [sums.shape[0] // 64, 4], [0, 1])
     LAYOUT: gl.constexpr = WIDE if sums.shape[1] > 16 else sums.type.layout
     rows = left + gl.arange(0, sums.shape[0], gl.SliceLayout(1, LAYOUT))[:, None]
     tokens = top + gl.arange(0, sums.shape[1], gl.SliceLayout(0, LAYOUT))[None, :]
+    if sums.shape[1] > BOX:
+        tokens = gl.where(tokens < BOX, tokens, tokens + m - 2 * BOX)
     values = gl.convert_layout(sums.to(pointer.dtype.element_ty), LAYOUT)
     gl.store(pointer + tokens.to(gl.int64) * n + rows, values, (rows < n) & (tokens < m))
 
@@ -182,15 +192,14 @@ def int4_kernel(
     groups: gl.tensor,
     code_pointer: gl.tensor,
     prefetched: gl.tensor,
+    TOKENS: gl.constexpr,
     STAGES: gl.constexpr,
 ) -> None:
-    TOKENS: gl.constexpr = x.block_type.shape[0]
     sources, steps_ring = Int4Operands(x, codes, scales), ring(buffers_for(codes, STAGES), 1)
-    buffers = Int4Operands(
-        buffers_for(x, 2 * STAGES), steps_ring.buffers, buffers_for(scales, STAGES)
-    )
+    x_buffers = gl.allocate_shared_memory(x.dtype, [2 * STAGES, TOKENS, 64], x.layout)
+    buffers = Int4Operands(x_buffers, steps_ring.buffers, buffers_for(scales, STAGES))
     down, split, splits = gl.cdiv(m, TOKENS), gl.program_id(1), gl.num_programs(1)
-    top = gl.program_id(0) % down * TOKENS
+    top = gl.minimum(gl.program_id(0) % down * TOKENS, gl.maximum(m - TOKENS, 0))
     left, first = gl.program_id(0) // down * codes.block_type.shape[1], groups * split // splits
     steps = groups * (split + 1) // splits - first
     share = (top, left, first, steps)
@@ -204,7 +213,7 @@ def int4_kernel(
         [1],
         [24],
     )
-    _store(sums, y_pointer + split.to(gl.int64) * m * n, top, left, m, n)
+    _store(sums, y_pointer + split.to(gl.int64) * m * n, top, left, m, n, x.block_type.shape[0])
 
 
 def run(
@@ -213,11 +222,14 @@ def run(
     (m, n), scales = y.shape, weights.scales.view(torch.int32)[..., 0]
     parts = y.new_empty((tile.splits, m, n), dtype=torch.float32) if tile.splits > 1 else y
     prefetched = _PREFETCHED_BYTES // (n * 4 * WORDS * tile.splits)
+    # TMA is slow past an edge. So a last tile is moved back, and one that x cannot fill is loaded
+    # as two halves that overlap: the first rows of x, and the last.
+    box = tile.tokens // 2 if max(8, tile.tokens // 2) <= m <= tile.tokens - 4 else tile.tokens
     int4_kernel[(tile.tiles(m, n), tile.splits)](
-        descriptor(x, [tile.tokens, GROUP // 2]),
+        descriptor(x, [box, GROUP // 2]),
         descriptor(weights.codes, [1, tile.rows, WORDS]),
         descriptor(scales, [1, tile.rows]),
-        *(parts, m, n, len(scales), weights.codes, prefetched, tile.stages),
+        *(parts, m, n, len(scales), weights.codes, prefetched, tile.tokens, tile.stages),
         num_warps=tile.rows // 16,
         maxnreg=tile.registers,
         **ON_HOPPER,

@@ -93,7 +93,3 @@ def refit():
     source = {"fitted_to": f"The H200's times in {TIMES.name}."}
     groups = {kernel: source | fit(kernel) for kernel in STARTS}
     return files.update(groups, "fitted", "hopper_matmul.yaml")
-
-
-if __name__ == "__main__":
-    refit()

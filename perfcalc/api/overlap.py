@@ -22,7 +22,7 @@ def overlap(
     head_dim: int | str | Iterable[int] = 128,
     exp_rate: units.Quantity | None = None,
 ) -> Report:
-    """Times per score, by chip, data type and head size. One chip's summary is its first row."""
+    """Returns times per score by chip, data type and head size. The summary is the first row."""
     chips, warnings = several_chips(chip), list[str]()
     sizes = [units.parse_count(size, "--head-dim") for size in units.split_list(head_dim) or [128]]
     pairs: list[tuple[Chip, DType]] = []
@@ -75,6 +75,8 @@ def _exp_rate(chip: Chip, dtype: DType, given: object) -> tuple[float, str]:
     if given is not None:
         rate = units.parse_quantity(given, units.RATE._replace(example="4.5e12"), "--exp-rate")
         return rate, f"{rate:.4g} a second"
+    if rate := chip.scalar_exp_per_s:
+        return rate, f"{rate:.4g} a second, in the scalar engines"
     gpu, per_clock = Gpu(chip, dtype), display.number(chip.need("sm.exp_per_clock", "--exp-rate"))
     return (
         gpu.exp_per_s,

@@ -2,16 +2,19 @@
 
 import gc
 import inspect
+import shlex
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, NoReturn
 
 import typer
 
 import perfcalc
+from perfcalc.api.common.settings import taking_set
 from perfcalc.cli import calculate, llm, measure, predict  # noqa: F401 (they register commands)
-from perfcalc.cli.options import switch
+from perfcalc.cli.options import Set, switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command
 from perfcalc.cli.streams import guard_streams
@@ -38,8 +41,8 @@ def _root(
     """How fast can this run on this accelerator, why, and did it?"""
 
 
-def build_app(only: str | None = None) -> typer.Typer:
-    """With `only`, just that command: building all their flags would slow every start."""
+def build_app(only: str | None = None, arguments: Sequence[str] = ()) -> typer.Typer:
+    """`only` builds just that command, as building all their flags would slow every start."""
     app = typer.Typer(
         add_completion=only is None,
         pretty_exceptions_enable=False,
@@ -55,23 +58,29 @@ def build_app(only: str | None = None) -> typer.Typer:
                 help=f"{summary}\n\nExample: {example}",
                 short_help=f"\b\n{summary}\n[dim]{example}[/dim]",
                 rich_help_panel=command.group,
-            )(_with_output_flags(command))
+            )(_with_output_flags(command, arguments))
     return app
 
 
-def _with_output_flags(command: Command) -> Any:
+def _with_output_flags(command: Command, arguments: Sequence[str]) -> Any:
     def run(**flags: Any) -> int:
         output = Output(**{name: flags.pop(name) for name in Output._fields if name in flags})
         output = output.checked(flags.values())
         if command.handler not in (measure.bench, measure.probe) and not flags.get("measure"):
             gc.set_threshold(_RARE_COLLECTIONS)  # long layer lists would be scanned again and again
         with noting_inputs() as inputs:
-            report = command.handler(**flags)
-        return output.deliver(report, inputs)
+            report = taking_set(command.handler)(**flags)
+        command_line = shlex.join(["perfcalc", *arguments])
+        return output.deliver(replace(report, command_line=command_line), inputs)
 
     shared = inspect.signature(Output).parameters.values()
+    own = inspect.signature(command.handler).parameters
+    setting = inspect.Parameter(
+        "set", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=Set
+    )
     parameters = [
-        *inspect.signature(command.handler).parameters.values(),
+        *own.values(),
+        *[setting] * ("chip" in own),
         *(parameter for parameter in shared if command.plots or parameter.name != "plot"),
     ]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -83,7 +92,7 @@ def run(arguments: Sequence[str]) -> int:
     """Runs one command line, and returns its exit status."""
     name = arguments[0] if arguments and arguments[0] in COMMANDS else None
     try:
-        app = build_app(name)
+        app = build_app(name, arguments)
         return int(app(list(arguments) or ["--help"], "perfcalc", standalone_mode=False) or 0)
     except PerfcalcError as error:
         message, status = str(error), error.exit_status

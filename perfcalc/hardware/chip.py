@@ -22,7 +22,7 @@ class Parts(NamedTuple):
     cores: int
     units_per_core: int
     array: tuple[int, ...]
-    """Empty unless the unit is a systolic array."""
+    """The array's shape is empty unless the unit is a systolic array."""
     fma_per_clock: float
     clock_hz: float
 
@@ -40,24 +40,30 @@ class Peak(NamedTuple):
     unit: str
     flops_per_s: float
     parts: Parts | None
-    """None where no parts are published and the spec gives the peak directly."""
+    """The parts are None where the spec gives the peak directly."""
     datasheet_flops_per_s: float | None
     keys: tuple[str, ...]
-    """The spec's figures behind it."""
+    """These are the spec's keys that the peak rests on."""
 
 
 @dataclass(frozen=True)
 class Chip:
-    """A validated spec. `figures` holds its values by dotted key, in base units."""
+    """A chip is a validated spec. `figures` holds its values by dotted key, in base units."""
 
     name: str
     title: str
     aliases: tuple[str, ...]
     figures: Mapping[str, Figure]
     own_keys: frozenset[str] | None = field(default=None, compare=False)
-    """For a user's file: the figures that it sets itself."""
+    """These are the figures that a user's file sets itself, and does not inherit."""
     was_timed: bool = field(default=False, compare=False)
-    """It is shipped with constants of its own."""
+    """The chip is shipped with fitted constants of its own."""
+    extends: str | None = field(default=None, compare=False)
+    """A user's file that extends another spec has the family of that spec."""
+    base: "Chip | None" = field(default=None, compare=False)
+    """A changed chip borrows constants as the chip that it was before the changes."""
+    changes: tuple[str, ...] = field(default=(), compare=False)
+    """Each `--set` that made this chip is shown as `KEY=VALUE`."""
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.title}>"
@@ -67,7 +73,7 @@ class Chip:
         return self.figures[key].value if key in self.figures else default
 
     def need(self, key: str, flag: str | None = None) -> Any:
-        """A figure that the answer depends on. Without it, the error says how to supply it."""
+        """Returns a figure that the answer depends on, or says in an error how to supply it."""
         if (value := self.get(key)) is None:
             meaning = field_of(key, FIELDS).meaning
             fix = f"pass {flag}, or set" if flag else "set"
@@ -83,6 +89,20 @@ class Chip:
     @property
     def core_name(self) -> str:
         return "SM" if "compute_capability" in self.figures else "core"
+
+    @property
+    def family(self) -> str:
+        """Variants of one chip have one family, and their estimates share their errors."""
+        if self.base or self.extends:
+            return self.base.family if self.base else str(self.extends)
+        # Designs with arrays have no fitted constants, and one schedule prices them all.
+        return "arrays" if self.own_keys and "matrix.array" in self.figures else self.name
+
+    @property
+    def scalar_exp_per_s(self) -> float:
+        """The rate is 0 for a chip with no scalar engine."""
+        clock_hz = self.get("scalar.clock") or self.get("clock", 0)
+        return float(self.get("scalar.exp_per_clock", 0) * self.get("cores", 1) * clock_hz)
 
     @property
     def memory_reads_per_s(self) -> float:
@@ -101,7 +121,7 @@ class Chip:
         return list(dict.fromkeys(peak.dtype for peak in self.peaks))
 
     def dtype(self, name: object = None, where: str = "--dtype") -> DType:
-        """The named data type; with no name bf16, else fp16, else the chip's main type."""
+        """Returns the named data type, or else bf16, fp16 or the chip's main type."""
         if not self.peaks:
             raise InputError(
                 f"{self.name} has no peak rate; set matrix.fma_per_clock or matrix.peak in its spec"
@@ -118,21 +138,24 @@ class Chip:
         return dtype
 
     def nearest_dtype(self, dtype: DType | None) -> DType:
-        """What a model that was written for another chip would run in here."""
+        """Returns the type that this chip runs a model in, if it was written for another chip."""
         names = (dtype.name, *_STAND_INS.get(dtype.name, ())) if dtype else ()
+        if "matrix.array" in self.figures:  # a stand-in must not take products off the arrays
+            names = names[:1] + tuple(n for n in names[1:] if self.peak_on("matrix", DTYPES[n]))
         return (
             next((DTYPES[n] for n in names if DTYPES.get(n) in self.dtypes), None) or self.dtype()
         )
 
     def peak(self, dtype: DType, unit: str = "matrix") -> Peak:
-        """The rate that bounds work meant for `unit`; the fastest one where that has none."""
+        """Returns the peak that bounds work for `unit`, or the fastest if that unit has none."""
         fastest = max(
             (p for p in self.peaks if p.dtype == self.dtype(dtype)), key=lambda p: p.flops_per_s
         )
         if unit == "matrix":
             return fastest
         # Vector units compute the narrow types that they lack in fp32.
-        return self.peak_on(unit, dtype) or self.peak_on(unit, DTYPES["fp32"]) or fastest
+        own = (self.peak_on(unit, each) for each in (dtype, DTYPES["fp32"], *self.dtypes))
+        return next(filter(None, own), fastest)
 
     def sparse_factor(self, peak: Peak) -> float:
         return float(
@@ -140,14 +163,14 @@ class Chip:
         )
 
     def with_figure(self, key: str, raw: object, flag: str) -> "Chip":
-        """This chip with one figure taken from a flag, if the flag was given."""
+        """Returns this chip with one figure taken from a flag, if the flag was given."""
         if raw is None:
             return self
         change = {key: Figure(field_of(key, FIELDS).read(raw, flag), flag)}
         return replace(self, figures=still_measured(self.figures, change) | change)
 
     def with_clock(self, raw: object) -> "Chip":
-        """This chip with every unit at one clock."""
+        """Returns this chip with every unit at one clock."""
         if raw is None:
             return self
         clock = Figure(FIELDS["clock"].read(raw, "--clock"), "--clock")
@@ -161,7 +184,7 @@ class Chip:
         return replace(self, figures=figures)
 
     def caveats(self, keys: Iterable[str]) -> list[str]:
-        """A warning for each of these figures that no source confirms."""
+        """Returns a warning for each of these figures that no source confirms."""
         return [
             f"{self.name}: {key} = {field_of(key, FIELDS).show(figure.value)} is {figure.mark}."
             for key in dict.fromkeys(keys)

@@ -1,16 +1,15 @@
 """The rows, the advice and the chart of a whole step, profiled or predicted."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from perfcalc import display
 from perfcalc.api.common import trust
-from perfcalc.api.common.charts import roofline_chart
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.step.advice import Advice, commonest_place
-from perfcalc.models.step.costs import Cost, Pricer, unpriced
-from perfcalc.report.chart import Chart, Series
+from perfcalc.models.step.costs import Cost, unpriced
 from perfcalc.report.columns import Record, Row
 from perfcalc.workloads.kinds import kind_of, readable_name
 from perfcalc.workloads.ops.collectives import Collective
@@ -19,7 +18,6 @@ from perfcalc.workloads.step import module_label
 from perfcalc.workloads.workload import OpCall
 
 SHOWN_ROWS = 12
-_NAMED_POINTS, _MOST_POINTS = 6, 300
 _KERNEL_KEYS = ("name", "op", "kernel")
 
 
@@ -58,9 +56,10 @@ def _op_row(own: list[Cost], total_s: float) -> Row:
 def _bus_rates(own: list[Cost]) -> Row:
     """A collective's bus bandwidth leaves out the wait for other ranks."""
     calls = [cost.call for cost in own if cost.call]
-    sent_s = sum((call.time_s or 0) - call.waiting_s for call in calls)
+    # The median passes over a call that could not be matched, whose wait is not known.
+    sent_s = statistics.median((call.time_s or 0) - call.waiting_s for call in calls)
     op = calls[0].op
-    rate = len(calls) * op.bus_bytes / sent_s if isinstance(op, Collective) and sent_s else None
+    rate = op.bus_bytes / sent_s if isinstance(op, Collective) and sent_s else None
     return {"bus_bytes_per_s": rate} if calls[0].kernels else {}
 
 
@@ -182,31 +181,14 @@ def first_remedy(advice: Sequence[Advice]) -> str:
     return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}{where}"
 
 
-def under_the_roof(costs: Sequence[Cost], pricer: Pricer) -> Chart | None:
-    """Each op at the rate that it reached, or is estimated to, with an area to match its time."""
-    rows = sorted(
-        (r for r in op_rows(costs) if r["flops"] and r["share"]), key=lambda r: -r["share"]
-    )
-    if not (rows := rows[:_MOST_POINTS]):
-        return None
-    dtypes = {cost.call.dtype for cost in costs if cost.call and cost.call.op.unit == "matrix"}
-    gpus = [pricer.gpu(d) for d in dict.fromkeys(map(pricer.chip.nearest_dtype, dtypes or [None]))]
-    marks = [
-        Series(
-            phase or "ops",
-            [(r["flops"] / r["bytes"], r["flops"] / (r["time_s"] or r["estimate_s"])) for r in own],
-            "points",
-            [display.op_sizes(r["name"]) * (r in rows[:_NAMED_POINTS]) for r in own],
-            weights=[r["share"] for r in own],
-        )
-        for phase in dict.fromkeys(row["phase"] for row in rows)
-        for own in [[row for row in rows if row["phase"] == phase]]
+def advice_subjects(advice: Iterable[Advice]) -> list[list[str]]:
+    """A piece of advice is about its ops, or else the gaps of its cause, or else its place."""
+    causes = {"host": "idle: launches", "communication": "communication"}
+    return [
+        list(each.ops) or [causes.get(each.kind) or place or f"idle: {each.kind}"]
+        for each in advice
+        for place in [each.place.source or (None, *each.place.ranges)[-1]]
     ]
-    roofs = [
-        (Series(f"{gpu.dtype.name} roof", (), "line", colour=6), gpu.roof())
-        for gpu in sorted(gpus, key=lambda gpu: gpu.dtype.name)
-    ]
-    return roofline_chart(roofs, marks, None)
 
 
 def credit(chip: Chip | None, costs: Sequence[Cost]) -> list[str]:

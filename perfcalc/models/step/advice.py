@@ -12,9 +12,9 @@ from perfcalc.workloads.timeline import Place
 from perfcalc.workloads.workload import Role
 
 _LEAST_SHARE = 0.01
-"""Of the step. A smaller gain is lost in the noise between two runs."""
+"""A gain of a smaller share of the step is lost in the noise between two runs."""
 _LEAST_SPEEDUP = 1.1
-"""By the estimates alone, so that their own error is never sold as a gain."""
+"""The estimates alone must show this speedup, so that their error is never sold as a gain."""
 _MOST = 5
 
 
@@ -25,6 +25,8 @@ class Advice(NamedTuple):
     after_s: float
     place: Place
     rank: int | None = None
+    ops: tuple[str, ...] = ()
+    """The labels of the ops that would change."""
 
     @property
     def gain_s(self) -> float:
@@ -43,13 +45,13 @@ def on_ops(costs: Sequence[Cost], pricer: Pricer) -> Iterator[Advice]:
             )
             is_sure = sum(cost.estimate_s for cost in own) > _LEAST_SPEEDUP * after_s
             if is_sure and found.gain_s > least_s and all(place in calls for place in places):
-                yield found
+                yield found._replace(ops=tuple(dict.fromkeys(calls[p].label for p in places)))
                 for place in places:
                     del calls[place]
 
 
 def commonest_place(costs: Sequence[Cost]) -> Place:
-    """Where most of these ops' time was spent: by source, or else by range and module."""
+    """The source, or else the range and module, where these ops spent most time."""
     own = ((cost.call, cost.spent_s) for cost in costs if cost.call)
     times_s = largest_first((c.source or (c.ranges[-1:], c.module), s) for c, s in own)
     if isinstance(found := next(iter(times_s), ((), None)), str):

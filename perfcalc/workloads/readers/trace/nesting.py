@@ -6,7 +6,7 @@ import statistics
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from perfcalc import display
@@ -33,12 +33,14 @@ _ALLOCATES = re.compile(
     r"Malloc|Free|Alloc|MemCreate|MemMap|MemUnmap|MemRelease|MemSetAccess|HostRegister"
 )
 _TICK_US = 1e-4  # a span that starts as another ends lies beside it, and not inside
+_DEEPEST = 64
+_WHOLE_SHARE = 0.9
 _STUB_SHARE = 0.05
 """A step with fewer kernels than this share of the others' was cut short by the profile's end."""
 
 
 class Launch(NamedTuple):
-    """One host op's kernels; or one kernel whose op is not known."""
+    """The kernels of one host op, or one kernel whose op is not known."""
 
     kernels: list[KernelRun]
     place: Place | None = None
@@ -57,9 +59,11 @@ def joined(timeline: Timeline) -> tuple[list[Launch], HostActivity]:
     marks = list({mark.number: mark for mark in marks}.values())
     starts_us = [mark.start_us for mark in marks]
     launches = list(walk.launches.values())
+    # A kernel that runs before any launched one is left over from before the first step.
+    first_us = min((launch.kernels[0].start_us for launch in launches), default=-math.inf)
     for kernel in (kernel for kernels in walk.unlaunched.values() for kernel in kernels):
         mark = marks[index - 1] if (index := bisect_right(starts_us, kernel.start_us)) else None
-        is_inside = mark and kernel.start_us <= mark.end_us
+        is_inside = mark and first_us <= kernel.start_us <= mark.end_us
         launches.append(Launch([kernel], Place(step=mark.number) if mark and is_inside else None))
     launches.sort(key=lambda launch: launch.kernels[0].start_us)
     steps = _real_steps(marks, launches, timeline)
@@ -101,6 +105,12 @@ def _source(name: str) -> str | None:
     return source_of(*found.groups()) if (found := _FUNCTION.fullmatch(name)) else None
 
 
+@lru_cache(2**14)
+def _nested(outer: tuple[str, ...], inner: str) -> tuple[str, ...]:
+    """The cache lets all calls from one place share a tuple."""
+    return (*outer[:_DEEPEST], inner)
+
+
 @cache
 def _purpose(name: str) -> tuple[bool, bool]:
     return bool(_WAITS.search(name)), bool(_ALLOCATES.search(name))
@@ -118,24 +128,23 @@ class _Walk:
 
     def through(self, spans: list[Span]) -> list[tuple[float, Place]]:
         """Notes a thread's calls, and returns the times at which its function or range changed."""
-        stack = [(math.inf, Place())]
+        stack = [(math.inf, Place(), False)]
         changes, step = [(-math.inf, Place())], Span(0, -math.inf, SpanKind.STEP, "")
 
         def leave(now_us: float) -> None:
             while stack[-1][0] < now_us:
-                end_us, left = stack.pop()
-                if _has_moved(left, stack[-1][1]):
+                end_us, _, has_moved = stack.pop()
+                if has_moved:
                     changes.append((max(end_us, changes[-1][0]), stack[-1][1]))
 
         for span in spans:
             start_us, end_us, kind, name, *_ = span
             if kind is SpanKind.FUNCTION and not (_source(name) or name.startswith(_LAUNCHING)):
                 continue
-            leave(start_us + _TICK_US * (kind is not SpanKind.RUNTIME))
+            leave(start_us + _TICK_US * (kind is not SpanKind.RUNTIME or end_us > start_us))
             outer = stack[-1][1]
-            if (
-                kind is SpanKind.STEP
-            ):  # a mark starts and ends inside a function, so it nests in none
+            # A step's mark starts and ends inside a function, so it nests in none.
+            if kind is SpanKind.STEP:
                 step = span
             elif kind is SpanKind.RUNTIME:
                 self._note(
@@ -143,8 +152,8 @@ class _Walk:
                 )
             elif kind is not SpanKind.OVERHEAD:
                 place = self._inside(span, outer)
-                stack.append((end_us, place))
-                if _has_moved(outer, place):
+                stack.append((end_us, place, has_moved := _has_moved(outer, place)))
+                if has_moved:
                     changes.append((start_us, place))
         leave(math.inf)
         return changes
@@ -155,9 +164,10 @@ class _Walk:
             if not (source := _source(name)):  # a DataLoader's range starts in autograd's profiler
                 return outer if "profiler" in name else outer._replace(is_launching=True)
             frame = Frame(source, span.start_us, span.end_us, outer.frame)
-            return outer._replace(source=source, frame=frame, is_launching=False)
+            sources = _nested(outer.sources, source)
+            return outer._replace(source=source, sources=sources, frame=frame, is_launching=False)
         if kind is SpanKind.MODULE:
-            return outer._replace(modules=(*outer.modules[-1:], re.sub(r"_\d+$", "", name)))
+            return outer._replace(modules=_nested(outer.modules, re.sub(r"_\d+$", "", name)))
         if kind is SpanKind.RANGE:
             place = outer._replace(ranges=tuple(dict.fromkeys((*outer.ranges, name))))
             self._was_updated |= (is_update := name.startswith("Optimizer."))
@@ -168,7 +178,8 @@ class _Walk:
             # A weight's gradient is added up by an op with no number, after the one that made it.
             mirrored = self._forward[None] = self._forward.get(span.number, outer)
             place = outer._replace(source=mirrored.source or outer.source, modules=mirrored.modules)
-            return place._replace(phase="backward", is_launching=True, op=span)
+            sources = mirrored.sources or outer.sources
+            return place._replace(phase="backward", is_launching=True, sources=sources, op=span)
         if name == "torch::autograd::AccumulateGrad":
             shapes = (span.recorded or {}).get("Input Dims") or [[0]]
             earlier, self._was_updated = self._gradients * (not self._was_updated), False
@@ -177,7 +188,7 @@ class _Walk:
             self._forward[span.number] = outer
         if name.startswith(("Torch-Compiled", "TorchDynamo")):
             return outer._replace(is_launching=True)
-        return Place(*outer[:-1], span)
+        return Place._make((*outer[:-1], span))
 
     def _note(self, span: Span, place: Place) -> None:
         kernels = self.unlaunched.pop(span.number, []) if span.number is not None else []
@@ -192,16 +203,34 @@ class _Walk:
             launch.kernels.extend(kernels)
 
 
+def _ends_short(marks: list[Span], sizes: list[int], timeline: Timeline) -> bool:
+    """Whether the last step is a stub, has less work than equal steps before, or lost kernels."""
+    *earlier, last = sizes
+    is_regular = len(earlier) > 1 and earlier[-1] == earlier[-2]
+    if last < (
+        _WHOLE_SHARE * earlier[-1] if is_regular else _STUB_SHARE * statistics.median(earlier)
+    ):
+        return True
+    spans = (span for own in timeline.threads.values() for span in own)
+    calls_us = sorted(
+        s.start_us for s in spans if s.kind is SpanKind.RUNTIME and "Launch" in s.name
+    )
+    before, now = (
+        bisect_right(calls_us, m.end_us) - bisect_right(calls_us, m.start_us) for m in marks[-2:]
+    )
+    return last < _WHOLE_SHARE * earlier[-1] and now >= before > 0
+
+
 def _real_steps(marks: list[Span], launches: list[Launch], timeline: Timeline) -> list[Span]:
     counts = Counter(launch.place.step for launch in launches if launch.place)
     if not (sizes := [counts[mark.number] for mark in marks if counts[mark.number]]):
         return []
     real = [mark for mark in marks if counts[mark.number]]
-    if len(real) > 1 and sizes[-1] < _STUB_SHARE * statistics.median(sizes[:-1]):
+    if len(real) > 1 and _ends_short(real, sizes, timeline):
         real.pop()
     if empty := [str(mark.number) for mark in marks if mark not in real]:
         timeline.warnings.append(
             f"{'steps' if empty[1:] else 'step'} {display.listing(empty[:5])} "
-            f"{'are' if empty[1:] else 'is'} empty, or nearly so, and not counted among the steps"
+            f"{'are' if empty[1:] else 'is'} empty or cut short, and not counted among the steps"
         )
     return real

@@ -41,6 +41,7 @@ class Answer(NamedTuple):
 
 def labels_of(point: Point) -> Row:
     labels: Row = {"chip": point.server.chip.name, **point.split._asdict(), "gpus": point.gpus}
+    labels["chip_family"] = point.server.chip.family
     served = {"concurrency": point.concurrency} if isinstance(point, Deployment) else {}
     lengths = {"prompt": point.prompt, "generate": point.generate}
     return (

@@ -85,6 +85,7 @@ def build_report(
 def _labels(run: TrainingRun) -> Row:
     (own,) = run.micro.step.sequences
     labels: Row = {"chip": run.chip.name, "gpus": run.gpus, **run.split._asdict()}
+    labels["chip_family"] = run.chip.family
     sizes = {"sequence": own.length, "batch": own.batch, "accumulate": run.accumulate}
     return labels | sizes | {"zero": run.zero}
 

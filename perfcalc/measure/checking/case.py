@@ -85,7 +85,8 @@ def catalogue_case(
 ) -> Case:
     """Returns the case for one of our ops, with a user's `own` functions as contenders too."""
 
-    declared, (output,) = op.inputs(target.dtype), op.outputs(target.dtype)
+    kernel = kernel.adapted(op, target.dtype)
+    declared, results = op.inputs(target.dtype), op.outputs(target.dtype)
     wanted = [index for index, x in enumerate(declared) if x.has_gradient]
 
     def passed(function: Function) -> Function:
@@ -99,9 +100,9 @@ def catalogue_case(
     def inputs() -> Inputs:
         if op.is_backward and target.dtype.bits < 16:
             raise CannotRunError(f"torch has no backward pass in {target.dtype.name}")
-        return kernel.inputs(op, target) + ((target.filled(output),) if op.is_backward else ())
+        return kernel.inputs(op, target) + ((target.filled(results[0]),) if op.is_backward else ())
 
-    usual = TOLERANCES[target.dtype.name]
+    usual = Tolerance(*(kernel.rounding * limit for limit in TOLERANCES[target.dtype.name][:2]))
     usual = for_gradients(usual) if op.is_backward else usual
     own = [each._replace(build=partial(lambda made: passed(made()), each.build)) for each in own]
     is_cuda = target.device.type == "cuda"
@@ -139,7 +140,7 @@ def catalogue_case(
         reference=passed(partial(kernel.reference, op)),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=tolerance,
-        outputs=[*outputs, OutputSpec(output.shape, torch_dtype_of(output.dtype))],
+        outputs=[*outputs, *(OutputSpec(x.shape, torch_dtype_of(x.dtype)) for x in results)],
         output_names=[*names, "the forward pass"] if names else (),
         arbiter=partial(build, arbiter),
         is_backward=op.is_backward,

@@ -108,3 +108,42 @@ def does_not_compile(x):
 @perfcalc.benchmark(inputs=lambda: torch.randn(2**12))
 def sized_by_its_data(x):
     _copy[(int(x.sum().item()),)](x, x, len(x), 1, 1024)
+
+
+@perfcalc.benchmark(inputs=copy_inputs)
+def compiled_first(x, *_):
+    y, n = torch.empty_like(x), len(x)
+    kernel = _copy.warmup(x.dtype, x.dtype, n, 1, BLOCK=1024, grid=(1,))
+    kernel._init_handles()
+    assert kernel.n_regs > kernel.n_spills == kernel.metadata.shared == 0
+    kernel[(n // 1024, 1, 1)](x, y.data_ptr(), n, 1, 1024)
+    launched = _copy[(n // 1024,)](x, y, n, 1, 1024)
+    assert "ld.global" in launched.asm["ptx"]
+
+
+class _Copied(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        return copy(x, 1, 1024, 4)
+
+    @staticmethod
+    def backward(ctx, dy):
+        return copy(dy, 1, 1024, 4)
+
+
+@perfcalc.benchmark(op="copy n=2^24", dtype="fp16")
+def differentiable_copy(x):
+    return _Copied.apply(x)
+
+
+@triton.jit
+def _zero_each(table, count, BLOCK: tl.constexpr):
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    for index in range(count):
+        tl.store(tl.load(table + index).to(tl.pointer_type(tl.float32)) + at, 0.0)
+
+
+@perfcalc.benchmark(inputs=lambda: [torch.randn(2**24) for _ in range(16)])
+def through_a_table(*xs):
+    table = torch.tensor([x.data_ptr() for x in xs], device="cuda")
+    _zero_each[(len(xs[0]) // 1024,)](table, len(xs), 1024)

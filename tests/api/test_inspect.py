@@ -101,6 +101,22 @@ def test_a_product_reuses_its_operands_in_the_l2_and_gains_from_a_pipeline():
     assert "shared memory" in too_deep["reason"]
 
 
+def test_a_compiled_kernel_can_be_read_and_launched_again():
+    *launches, total = inspected("compiled_first").rows
+    assert sum(row["calls"] for row in launches) == 2 and total["estimate_s"]
+    assert {row["load_sectors"] for row in launches} == {2**20}
+
+
+def test_a_backward_pass_adds_nothing_to_the_forward_pass_or_to_itself():
+    forward, backward = inspected("differentiable_copy", "backward=0,1").rows
+    assert forward["estimate_s"] == backward["estimate_s"]
+
+
+def test_an_access_through_a_table_of_pointers_counts_every_buffer():
+    *_, row, _ = inspected("through_a_table").rows
+    assert row["dram_bytes"] == pytest.approx(16 * 2**26, rel=0.01)
+
+
 def test_other_chips_get_wider_ranges_and_amd_only_the_compilers_figures():
     t4, rtx, amd = inspected("copy", chip="t4,rtx5090,mi300x").rows
     (h100,) = inspected("copy").rows
@@ -116,6 +132,18 @@ def test_other_chips_get_wider_ranges_and_amd_only_the_compilers_figures():
 def test_what_cannot_be_launched_exits_1_with_its_line(cli, name, words):
     result = cli(f"inspect {KERNELS}:{name} --chip h100")
     assert result.status == 1 and words in result.err
+
+
+def test_a_file_may_try_its_kernel_as_it_is_imported(write):
+    demo = "x, *rest = copy_inputs()\nassert torch.allclose(copy(x, *rest), x)\n"
+    path = write("demo.py", KERNELS.read_text() + demo)
+    (row,) = perfcalc.inspect(f"{path}:copy", chip="h100", quiet=True).rows
+    assert row["estimate_s"] == inspected("copy").rows[0]["estimate_s"]
+
+
+def test_a_file_that_times_itself_is_told_where_to_put_that(write, refused):
+    write("timed.py", KERNELS.read_text() + "triton.testing.do_bench(lambda: None)\n")
+    refused("inspect timed.py --chip h100", "needs a real GPU")
 
 
 def test_a_copy_of_a_file_is_not_taken_for_the_one_that_triton_cached(write):

@@ -21,6 +21,7 @@ from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu, seeing_inne
 CUDA = torch.device("cuda", 0)
 _FACTORIES = _device_constructors() - {torch.tensor, torch.as_tensor, torch.asarray}
 _ALIGNMENT = 256
+_real_address = torch.UntypedStorage.data_ptr
 
 
 def gpu_target(target: CompileTarget) -> Any:
@@ -36,7 +37,11 @@ class AddressBook:
 
     def start_of(self, storage: torch.UntypedStorage) -> int:
         slot = self.slots.setdefault(storage, len(self.slots) + 1)
-        return (slot << SLOT_BITS) + (1 << SLOT_BITS - 1) + storage.data_ptr() % _ALIGNMENT
+        return (slot << SLOT_BITS) + (1 << SLOT_BITS - 1) + _real_address(storage) % _ALIGNMENT
+
+    def pointer_of(self, storage: torch.UntypedStorage) -> int:
+        """Storages with no memory all start at 0, so they would seem to be one and the same."""
+        return self.start_of(storage) if storage.device.type == "meta" else _real_address(storage)
 
     def address_of(self, x: torch.Tensor) -> int:
         return self.start_of(x.untyped_storage()) + int(x.storage_offset()) * x.element_size()
@@ -56,9 +61,19 @@ class _AsIfOnCuda(TorchFunctionMode):
         kwargs = kwargs or {}
         if func in self._answers and args[0].is_meta:
             return self._answers[func](args[0])
+        if func in (torch.allclose, torch.Tensor.allclose) and args and args[0].is_meta:
+            return bool(torch.isclose(*args, **kwargs).all())  # like any other test of a value
         if func in _FACTORIES and not isinstance(kwargs.get("device"), str | torch.device):
             kwargs = kwargs | {"device": "meta"}
         return func(*args, **kwargs)
+
+
+class _AbsentDriver(SimpleNamespace):
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(
+            f"Triton's {name} needs a real GPU; put timing and demos under "
+            '`if __name__ == "__main__":`'
+        )
 
 
 @contextmanager
@@ -71,7 +86,7 @@ def absent_driver(target: CompileTarget) -> Iterator[None]:
         "warpSize": target.sm.warp_size,
         "max_threads_per_sm": target.sm.max_warps * target.sm.warp_size,
     }
-    driver = SimpleNamespace(
+    driver = _AbsentDriver(
         get_current_target=lambda: gpu_target(target),
         get_current_device=lambda: 0,
         get_current_stream=lambda _=None: 0,
@@ -116,6 +131,7 @@ def _cuda_answers(target: CompileTarget) -> dict[str, Any]:
         **{"get_device_capability": (major, minor), "get_device_properties": properties},
         **{"is_current_stream_capturing": False, "mem_get_info": (target.memory_bytes,) * 2},
         **dict.fromkeys(("synchronize", "set_device", "empty_cache", "manual_seed_all")),
+        **{"set_stream": None, "default_stream": _Inert()},
         **{"stream": nullcontext(), "current_stream": _Inert()},
     }
 
@@ -130,6 +146,9 @@ def absent_gpu(target: CompileTarget, addresses: AddressBook) -> Iterator[None]:
         for name in ("device", "Stream", "Event"):  # these must stay classes, for `isinstance`
             stack.enter_context(patch.object(torch.cuda, name, _Inert))
         stack.enter_context(patch.object(torch, "Generator", CpuGenerator))
+        stack.enter_context(
+            patch.object(torch.UntypedStorage, "data_ptr", lambda x: addresses.pointer_of(x))
+        )
         toolchain.gpu_of.cache_clear()
         stack.callback(toolchain.gpu_of.cache_clear)
         with absent_driver(target), as_on_a_gpu(), _AsIfOnCuda(addresses), seeing_inner_calls():

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
 import torch
 import triton
+from torch.utils._pytree import tree_map_only
 
 from perfcalc.measure import tensors
 from perfcalc.measure.inspecting.absent import AddressBook, absent_gpu
 from perfcalc.measure.inspecting.autotuners import candidate_configs, config_label
-from perfcalc.measure.inspecting.compiling import CompileFailure, compile_launch
+from perfcalc.measure.inspecting.handles import KernelHandle
 from perfcalc.measure.inspecting.launches import Catcher, CaughtLaunch
 from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import bound
@@ -23,6 +23,10 @@ from perfcalc.workloads.workload import OpCall
 
 CallItem = OpCall | list[CaughtLaunch]
 """One of torch's own ops, or a launch in each of its autotuner's configs."""
+
+
+def _unmocked(mock: Any) -> torch.Tensor:
+    return torch.empty(1, dtype=mock.dtype)
 
 
 class DryRunner:
@@ -55,6 +59,7 @@ class DryRunner:
         self._recorder.phase, self.values.guessed_at = None, None
         self.values.branches.clear()
         self._addresses.slots.clear()
+        self._items = []  # the last call keeps its list, and making this one's inputs may launch
         call = bound(function, inputs := tensors.mapped(self.values.twin, make()))
         self._items, self._recorder.phase = [], "forward"
         self._recorder.calls.clear()
@@ -70,42 +75,32 @@ class DryRunner:
         for hook in kernel.pre_run_hooks:
             hook(*args, **kwargs)
         if warmup:
-            return self._warmed_up(kernel, args, kwargs)
-        launch = self._catcher.catch(kernel, args, kwargs, grid)
-        if self._configs is None:
-            self._add([launch], (args, kwargs))
-        else:
-            self._configs.append(launch)
-        return None
+            args, kwargs = tree_map_only(triton.runtime.jit.MockTensor, _unmocked, (args, kwargs))
+        launch = self._catcher.catch(kernel, args, kwargs, () if warmup else grid)
+        if not warmup:
+            if self._configs is None:
+                self._add([launch], (args, kwargs))
+            else:
+                self._configs.append(launch)
+        return KernelHandle(launch, self._target, self._relaunch)
 
-    def _warmed_up(self, kernel: Any, args: Any, kwargs: Any) -> Any:
-        """Returns what code reads of a compiled kernel, to size its grid by the occupancy."""
-        args = [
-            torch.empty(1, dtype=x.dtype) if isinstance(x, triton.runtime.jit.MockTensor) else x
-            for x in args
-        ]
-        made = compile_launch(self._catcher.catch(kernel, args, kwargs, ()), self._target, False)
-        if isinstance(made, CompileFailure):
-            raise RuntimeError(made.reason)
-        return SimpleNamespace(
-            n_regs=made.registers,
-            n_spills=made.spilled_bytes // 4,
-            metadata=SimpleNamespace(shared=made.smem_bytes),
-            _init_handles=lambda: None,
-        )
+    def _relaunch(self, compiled: CaughtLaunch, args: Any, grid: Any) -> None:
+        self._add([self._catcher.again(compiled, args, grid)], args)
 
-    def _tune(self, tuner: Any, /, *args: Any, **kwargs: Any) -> None:
+    def _tune(self, tuner: Any, /, *args: Any, **kwargs: Any) -> Any:
         configs = candidate_configs(tuner, args, kwargs)
         tuner.best_config, self._configs = configs[0], []
+        handles = []
         try:
             for config in configs:
                 if config.pre_hook:
                     config.pre_hook(tuner.nargs | kwargs | config.all_kwargs())
-                tuner.fn.run(*args, **kwargs, **config.all_kwargs())
+                handles.append(tuner.fn.run(*args, **kwargs, **config.all_kwargs()))
                 self._configs[-1] = self._configs[-1]._replace(config=config_label(config))
             self._add(self._configs, (args, kwargs))
         finally:
             self._configs = None
+        return handles[0]
 
     def _add(self, configs: list[CaughtLaunch], arguments: object) -> None:
         self._take_torch_ops()

@@ -69,16 +69,28 @@ class Catcher:
             *_, backend, bind = kernel.create_binder()
         bound, kinds, _ = bind(*args, **kwargs)
         options, signature, constants, hints = kernel._pack_args(backend, kwargs, bound, kinds, {})
-        sides = tuple(map(int, grid(bound) if callable(grid) else grid or ()))
+        source = kernel.ASTSource(kernel, signature, constants, hints)
+        sides = grid(bound) if callable(grid) else grid or ()
+        arguments = self._arguments(source, tuple(bound.values()), sides)
+        return CaughtLaunch(kernel, source, options, arguments)
+
+    def again(self, compiled: CaughtLaunch, args: tuple[Any, ...], grid: Any) -> CaughtLaunch:
+        """A compiled kernel stays as it was specialized, whatever it is launched with."""
+        if len(args) != (count := len(compiled.source.signature)):
+            raise TypeError(
+                f"the compiled {compiled.name} takes all its {count} arguments, "
+                f"constants included, and was given {len(args)}"
+            )
+        return compiled._replace(arguments=self._arguments(compiled.source, args, grid))
+
+    def _arguments(self, source: Any, args: tuple[Any, ...], grid: Any) -> LaunchArguments:
         self._contents = {}
-        values = tuple(self._flattened(tuple(signature.values()), tuple(bound.values())))
+        values = tuple(self._flattened(tuple(source.signature.values()), args))
         buffers = {
             slot: Buffer(self._addresses.start_of(each), each.nbytes(), self._contents.get(slot))
             for each, slot in self._addresses.slots.items()
         }
-        source = kernel.ASTSource(kernel, signature, constants, hints)
-        arguments = LaunchArguments((*sides, 1, 1, 1)[:3], values, buffers)
-        return CaughtLaunch(kernel, source, options, arguments)
+        return LaunchArguments((*map(int, grid), 1, 1, 1)[:3], values, buffers)
 
     def _flattened(self, kind: Any, value: Any) -> Iterator[float | TensorMap]:
         if isinstance(kind, tuple):
@@ -90,6 +102,8 @@ class Catcher:
             yield self._pointer(value) if kind.startswith("*") else value
 
     def _pointer(self, given: Any) -> int:
+        if isinstance(given, int):  # a compiled kernel also takes a `data_ptr()`
+            return given
         x = given if isinstance(given, torch.Tensor) else given.base  # from triton.reinterpret
         address, size_bytes = self._addresses.address_of(x), x.untyped_storage().nbytes()
         may_index = not x.is_floating_point() and size_bytes <= _MOST_INDEX_BYTES

@@ -59,6 +59,8 @@ class FollowedKernel:
         self.parameters = _parameters(self)
         self.overflows: set[KernelLine] = set()
         self.guessed_masks: set[KernelLine] = set()
+        self.slots: dict[IrOp, set[int]] = defaultdict(set)
+        """The buffers that each access was seen in. A table of pointers leads to several."""
 
     def unaligned_arguments(self, values: list[int]) -> dict[str, int]:
         """Returns the arguments behind these values that are no multiple of 16, by name."""
@@ -303,7 +305,10 @@ class Walker:
             if buffer is None:
                 raise CannotFollowError("it loads pointers whose values are not known")
             addresses = buffer.address + (addresses - buffer.address) % max(1, buffer.size_bytes)
+        slots = _slots_in(addresses, self._kernel.arguments)
+        self._kernel.slots[op] |= slots
         if not self._kernel.needed.isdisjoint(op.results):
+            buffer = buffer if len(slots) < 2 else None
             self._values[op.results[0]] = self._loaded(op, site, buffer, base, allowed)
         self._observed[op] += self._is_counting
         self._clock_bytes += math.prod(site.shape) * site.element_bytes * self._is_counting
@@ -324,6 +329,12 @@ class Walker:
 
 
 _CONTROL = {"scf.if": Walker._if, "scf.for": Walker._for, "scf.while": Walker._while}
+
+
+def _slots_in(addresses: Any, arguments: LaunchArguments) -> set[int]:
+    """Returns the first and the last of the buffers that these addresses lie in."""
+    ends = (int(addresses.min()) >> SLOT_BITS, int(addresses.max()) >> SLOT_BITS)
+    return {slot for slot in ends if slot in arguments.buffers}
 
 
 def _blocks(body: list[IrOp]) -> dict[str, list[IrOp]]:

@@ -15,7 +15,13 @@ from perfcalc.models.inspection.caches import (
     buffer_traffic,
     hit_share,
 )
-from perfcalc.models.inspection.records import Binary, CompileTarget, KernelLine, LaunchArguments
+from perfcalc.models.inspection.records import (
+    Binary,
+    Buffer,
+    CompileTarget,
+    KernelLine,
+    LaunchArguments,
+)
 from perfcalc.models.inspection.schedule import scheduled_code
 from perfcalc.models.inspection.sites import LOOPS
 from perfcalc.models.inspection.traffic import LINE_BYTES, SECTOR_BYTES, sample_traffic
@@ -113,7 +119,7 @@ def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) ->
     on_sm = math.ceil(resident / target.sms)
     l1_bytes = target.sm.smem + _L1_BEYOND_SMEM - blocks_per_sm * binary.smem_bytes
     residency = Residency(resident, target.sms, l1_bytes, target.l2_bytes)
-    buffers = buffer_traffic(traffic, arguments.buffers, residency)
+    buffers = buffer_traffic(traffic, _reachable(kernel, traffic.sites), residency)
 
     stack_bytes = binary.spilled_bytes * binary.threads
     l1_misses = 1 - hit_share(stack_bytes * on_sm, l1_bytes)
@@ -195,6 +201,16 @@ def after(earlier: FollowedLaunch, launch: FollowedLaunch, l2_bytes: float) -> F
     found_bytes = kept * sum(min(each.footprint_bytes, left.get(each.slot, 0)) for each in reads)
     read_bytes = max(0, launch.work.dram_read_bytes - found_bytes)
     return launch._replace(work=launch.work._replace(dram_read_bytes=read_bytes))
+
+
+def _reachable(kernel: FollowedKernel, sites: dict[IrOp, Any]) -> dict[int, Buffer]:
+    """An access that goes from buffer to buffer is limited only by the size of them all."""
+    buffers = dict(kernel.arguments.buffers)
+    total_bytes = sum(each.size_bytes for each in buffers.values())
+    for op, own in sites.items():
+        if len(kernel.slots[op]) > 1 and own.slot in buffers:
+            buffers[own.slot] = buffers[own.slot]._replace(size_bytes=total_bytes)
+    return buffers
 
 
 def _partial_sectors(store: AccessSummary) -> float:

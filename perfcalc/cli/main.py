@@ -10,7 +10,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 import perfcalc
-from perfcalc.cli import calculate, llm, measure, predict  # noqa: F401 (they register commands)
+from perfcalc.cli import calculate, llm, measure, model, predict  # noqa: F401 (their commands)
 from perfcalc.cli.options import switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command

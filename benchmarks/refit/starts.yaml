@@ -32,4 +32,14 @@ softmax_registers softmax_long layernorm rmsnorm: {row_clocks: 300}
 gelu add vectorized: {fill_latencies: 1, crowd_latencies: 0.5, dram_queue: 0.003}
 reduce_rows reduce_columns loss: {serial_clocks: 600, serial_power: 0.8, element_clocks: 0.01, row_clocks: 5, rows_per_sm: 12}
 sort optimizer embedding_backward: {fill_latencies: 30}
+embedding: {row_clocks: 140, element_clocks: 0.05, fill_latencies: 1}
+embedding_backward: {row_clocks: 40, element_clocks: 2.5, fill_latencies: 150, serial_clocks: 20, rows_per_sm: 16}
+embedding_bag: {dram_share: 0.55, element_clocks: 0.5}
+embedding_unsorted: {serial_clocks: 1.5, element_clocks: 0.5}
+scatter: {element_clocks: 1.8}
+scatter_sorted: {fill_latencies: 60, element_clocks: 0.5, serial_clocks: 1000, rows_per_sm: 48}
+compiled compiled_rows: {dram_share: 1, element_clocks: 0.1, fill_latencies: 1}
+compiled_costly: {dram_share: 1, element_clocks: 0.3, fill_latencies: 1}
+compiled_sliced compiled_random compiled_transposed: {element_clocks: 1, fill_latencies: 1}
+compiled_contended: {element_clocks: 200}
 host_copy: {link_share: 0.8, staged_gb_per_s: 10}

@@ -204,15 +204,16 @@ _CONVOLUTIONS = """
 """
 # `transfer` is no longer used, and stays so that specs that were calibrated with it open.
 _BY_ELEMENT = """
-    vectorized costly cast strided transposed dropout cat cat_strided shuffle sort embedding scatter
-    embedding_backward pool pool_backward optimizer foreach compiled random transfer
-    batchnorm_eval_last
+    vectorized costly cast strided transposed dropout cat cat_strided shuffle sort scatter pool
+    pool_backward optimizer foreach random transfer batchnorm_eval_last
+    embedding_bag compiled compiled_rows compiled_costly compiled_sliced compiled_random
+    compiled_transposed compiled_contended
 """
 _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
     layernorm_narrow rmsnorm_narrow softmax_warp_backward softmax_backward layernorm_backward
     rmsnorm_backward batchnorm batchnorm_last batchnorm_backward batchnorm_backward_last groupnorm
-    groupnorm_backward batchnorm_eval
+    groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted
 """
 KERNELS = {
     "matmul": Kernel(_MATMUL, _HALVES),
@@ -267,6 +268,7 @@ KERNELS = {
         for way in ("", "_backward")
     },
     **dict.fromkeys(_BY_ELEMENT.split(), Kernel(_STREAM, _PLAIN)),
+    "embedding": Kernel((*_STREAM, "row_clocks"), _PLAIN),
     **dict.fromkeys(_BY_ROW.split(), Kernel((*_STREAM, *_SERIAL), _PLAIN)),
     **dict.fromkeys(("step_matrix", "step_vector"), Kernel(_STEP, _PLAIN)),
     **{f"linear_{kind}": Kernel(_LINEAR, dtypes) for kind, dtypes in _NARROW.items()},

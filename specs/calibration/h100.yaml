@@ -212,16 +212,17 @@ cat: {source: calibration, mark: derived, dram_share: 1.03, element_clocks: 0.24
   fill_latencies: 0.789, short_low: 0.786, short_high: 1.46, long_low: 0.786, long_high: 1.46}
 cat_strided: {source: calibration, mark: derived, dram_share: 0.311, element_clocks: 0.204, sharpness: 2.92,
   fill_latencies: 1.51, short_low: 0.721, short_high: 1.46, long_low: 0.683, long_high: 1.56}
-shuffle: {source: calibration, mark: derived, dram_share: 1.04, element_clocks: 0.685, sharpness: 0.412,
-  fill_latencies: 7.46, short_low: 0.466, short_high: 1.61, long_low: 0.471, long_high: 5.43}
+shuffle: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.771, sharpness: 0.7,
+  fill_latencies: 7.71, short_low: 0.479, short_high: 1.54, long_low: 0.482, long_high: 4.37}
 sort: {source: calibration, mark: derived, dram_share: 0.0534, element_clocks: 0.2, sharpness: 3.0,
   fill_latencies: 181.0, short_low: 0.435, short_high: 1.11, long_low: 0.435, long_high: 1.11}
-embedding: {source: calibration, mark: derived, dram_share: 0.847, element_clocks: 0.261, sharpness: 9.67,
-  fill_latencies: 1.75, short_low: 0.729, short_high: 7.02, long_low: 0.704, long_high: 5.74}
-scatter: {source: calibration, mark: derived, dram_share: 1.08, element_clocks: 1.37, sharpness: 3.9,
-  fill_latencies: 49.8, short_low: 0.177, short_high: 3.05, long_low: 0.177, long_high: 3.05}
-embedding_backward: {source: calibration, mark: derived, dram_share: 0.362, element_clocks: 2.69,
-  sharpness: 0.133, fill_latencies: 221.0, short_low: 0.548, short_high: 2.75, long_low: 0.548, long_high: 2.75}
+embedding: {source: calibration, mark: derived, dram_share: 0.917, element_clocks: 0.0253, sharpness: 12.1,
+  fill_latencies: 1.66, row_clocks: 154.0, short_low: 0.757, short_high: 1.53, long_low: 0.769, long_high: 1.51}
+scatter: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 1.8, sharpness: 3,
+  fill_latencies: 3, short_low: 0.817, short_high: 2.93, long_low: 0.817, long_high: 2.93}
+embedding_backward: {source: calibration, mark: derived, dram_share: 1.0, element_clocks: 3.95, sharpness: 3.15,
+  fill_latencies: 210.0, row_clocks: 4.52, rows_per_sm: 16.0, serial_clocks: 311.0, serial_power: 0.773,
+  short_low: 0.641, short_high: 1.42, long_low: 0.641, long_high: 1.42}
 pool: {source: calibration, mark: derived, dram_share: 0.49, element_clocks: 0.481, sharpness: 18.6,
   fill_latencies: 7.53, short_low: 0.3, short_high: 7.2, long_low: 0.397, long_high: 6.08}
 pool_backward: {source: calibration, mark: derived, dram_share: 0.457, element_clocks: 2.83, sharpness: 2.64,
@@ -230,8 +231,8 @@ optimizer: {source: calibration, mark: derived, dram_share: 0.91, element_clocks
   fill_latencies: 42.8, short_low: 0.804, short_high: 1.29, long_low: 0.804, long_high: 1.29}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
   fill_latencies: 3, short_low: 0.566, short_high: 3.78, long_low: 0.533, long_high: 1.48}
-compiled: {source: calibration, mark: derived, dram_share: 0.727, element_clocks: 0.225, sharpness: 2.7,
-  fill_latencies: 0.69, short_low: 0.617, short_high: 2.25, long_low: 0.617, long_high: 2.7}
+compiled: {source: calibration, mark: derived, dram_share: 0.956, element_clocks: 0.32, sharpness: 26.0,
+  fill_latencies: 0.427, short_low: 0.712, short_high: 1.51, long_low: 0.569, long_high: 2.14}
 batchnorm_eval_last: {source: calibration, mark: derived, dram_share: 0.667, element_clocks: 0.156,
   sharpness: 3.97, fill_latencies: 8.02, short_low: 0.766, short_high: 1.8, long_low: 0.74, long_high: 2.4}
 reduce_rows: {source: calibration, mark: derived, dram_share: 0.813, element_clocks: 0.00375, sharpness: 0.982,
@@ -362,3 +363,23 @@ host_copy: {source: calibration, mark: derived, link_share: 0.8, staged_gb_per_s
   short_high: 2.0, long_low: 0.5, long_high: 2.0}
 random: {source: calibration, mark: derived, dram_share: 1.07, element_clocks: 0.592, sharpness: 5.59,
   fill_latencies: 7.47, short_low: 0.425, short_high: 1.15, long_low: 0.961, long_high: 1.1}
+embedding_bag: {source: calibration, mark: derived, dram_share: 0.55, element_clocks: 0.5, sharpness: 3,
+  fill_latencies: 3, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
+embedding_unsorted: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.5, sharpness: 3,
+  fill_latencies: 3, row_clocks: 50, rows_per_sm: 4, serial_clocks: 1.5, serial_power: 1, short_low: 0.82,
+  short_high: 1.98, long_low: 0.82, long_high: 1.98}
+scatter_sorted: {source: calibration, mark: derived, dram_share: 0.464, element_clocks: 0.871, sharpness: 5.4,
+  fill_latencies: 22.0, row_clocks: 24.1, rows_per_sm: 21.7, serial_clocks: 2500.0, serial_power: 0.904,
+  short_low: 0.573, short_high: 2.32, long_low: 0.573, long_high: 2.32}
+compiled_rows: {source: calibration, mark: derived, dram_share: 0.765, element_clocks: 0.0751, sharpness: 4.05,
+  fill_latencies: 1.65, short_low: 0.608, short_high: 2.15, long_low: 0.756, long_high: 2.26}
+compiled_costly: {source: calibration, mark: derived, dram_share: 0.917, element_clocks: 0.359, sharpness: 8.05,
+  fill_latencies: 1.7, short_low: 0.473, short_high: 1.37, long_low: 0.445, long_high: 1.12}
+compiled_sliced: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 1, sharpness: 3,
+  fill_latencies: 1, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
+compiled_random: {source: calibration, mark: derived, dram_share: 0.754, element_clocks: 1.3, sharpness: 2.12,
+  fill_latencies: 7.25, short_low: 0.465, short_high: 1.76, long_low: 0.465, long_high: 1.76}
+compiled_transposed: {source: calibration, mark: derived, dram_share: 1.06, element_clocks: 1.56,
+  sharpness: 7.88, fill_latencies: 10.6, short_low: 0.241, short_high: 2.71, long_low: 0.241, long_high: 2.71}
+compiled_contended: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 242.0,
+  sharpness: 3.0, fill_latencies: 2.4, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}

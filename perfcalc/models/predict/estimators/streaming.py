@@ -15,12 +15,15 @@ from perfcalc.models.predict.walk import Constants, KernelModel, Walk, columns, 
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.custom import Custom, HostCopy, Streaming
 from perfcalc.workloads.ops.rows import LayerNorm, Reduction, RmsNorm
+from perfcalc.workloads.ops.streams import Fused, SortedScatter
 
 
 @estimates("custom")
 def choose(op: Custom, _: DType) -> KernelModel | None:
     if isinstance(op, HostCopy):
         return KernelModel("host_copy", _over_the_link, is_on_a_link=True)
+    if isinstance(op, Fused):
+        return KernelModel(op.kernel, walk)
     return KernelModel(op.pattern, walk) if isinstance(op, Streaming) else None
 
 
@@ -47,7 +50,7 @@ def _rows(op: Op) -> int:
 
 
 def _blocks_and_turns(op: Any, sms: int) -> tuple[float, float]:
-    """Its blocks, and the values that each of their threads takes one after another."""
+    """Returns a kernel's blocks, and the values that each thread takes one after another."""
     rows, pattern = _rows(op), getattr(op, "pattern", "")
     if isinstance(op, Reduction) or pattern.startswith("reduce"):
         is_inner = getattr(op, "over", "") == "n" or pattern == "reduce_rows"
@@ -56,6 +59,8 @@ def _blocks_and_turns(op: Any, sms: int) -> tuple[float, float]:
         # The weight's gradient: a block walks down 32 columns, unless they are very tall and few.
         is_split = op.m > 2**16 and op.n < 16 * sms
         return op.n / 32, min(op.m, 1024) if is_split else op.m
+    if isinstance(op, SortedScatter):  # a warp adds up 128 columns of one target, an id at a time
+        return op.targets * math.ceil(op.elements / rows / 128), rows / op.targets
     return rows, op.elements / rows
 
 
@@ -85,6 +90,7 @@ def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
     clocks, waiting_s = elements * c.element_clocks, 0 * dram_s
     if hasattr(c, "row_clocks"):
         clocks = clocks + np.array([_rows(op) for op in ops]) * c.row_clocks
+    if hasattr(c, "serial_clocks"):
         blocks, turns = np.array([_blocks_and_turns(op, gpu.sms) for op in ops], float).T
         waves = np.maximum(1, blocks / (c.rows_per_sm * gpu.sms))
         waiting_s = waves * turns**c.serial_power * c.serial_clocks / gpu.clock_hz

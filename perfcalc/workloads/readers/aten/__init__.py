@@ -6,6 +6,7 @@ An op is counted only by a rule that knows it, or if torch itself tags it as poi
 from perfcalc.workloads.readers.aten import (  # noqa: F401 (their rules)
     attention,
     inductor,
+    lookups,
     products,
     reductions,
     servers,

@@ -2,22 +2,72 @@
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import permutations
 
 from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Bmm, Matmul
+from perfcalc.workloads.ops.streams import Fused
 from perfcalc.workloads.readers.aten.operands import (
     Arguments,
     Counted,
     Operand,
     operands_in,
-    streaming,
+    rated,
 )
 
 _STREAMS = re.compile(r"triton_(poi|red|per|for|spl|mix)?_")
 _PICKS = re.compile(r"_(embedding|index|gather|scatter|nll_loss)")
 _SLICES, _SLICED_SHARE = re.compile(r"_(slice|select)"), 4
 """A kernel may read a few slices of one tensor, as SwiGLU reads both halves."""
+_MAKES = re.compile(r"zeros|ones|full|rand|arange|_backward|(?<!masked)_fill")
+_NEEDS_THREE = re.compile(r"(gelu|silu|tanh|sigmoid|threshold|elu|hardswish|mish)_backward")
+_DRAWS = re.compile(r"_(dropout(?!_backward)|rand|bernoulli|uniform|normal_)")
+_JOINS_SLICES = re.compile(r"_cat_.*slice|slice.*_cat_|_roll|_upsample|_pool")
+_SCATTERS = re.compile(r"_(embedding_dense_backward|index_put|index_add|scatter)")
+_CONTENDED_BYTES = 4096
+"""Atomic additions to so few cache lines queue up, as for a table of relative positions."""
+_COSTLY = re.compile(r"_(gelu|tanh|erf|softmax|exp_|mish|softplus)")
+
+
+def fused(
+    label: str,
+    ops: str,
+    operands: Sequence[Operand],
+    moved: float,
+    elements: int,
+    *,
+    is_reduction: bool,
+    atomics: int = 0,
+) -> Counted:
+    """One generated kernel. `ops` has the names of the ops in it, each between underscores.
+
+    A kernel that scatters has `atomics`, and their target is the last of its operands.
+    """
+    large = sorted(operands, key=lambda x: -x.bytes)
+    whole = [x for x in large if x.elements >= elements and x.innermost is not None]
+    # A reduction is not tiled, so a tensor that lies across its rows is read a value at a time.
+    is_transposed = len({x.shape[x.innermost or -1] for x in whole}) > 1 and any(
+        x.innermost != -1 for x in whole
+    )
+    is_contended = atomics > operands[-1].elements and operands[-1].bytes <= _CONTENDED_BYTES
+    kinds = {
+        "compiled_contended": is_contended,
+        "compiled_transposed": is_reduction and is_transposed,
+        "compiled_random": _DRAWS.search(ops),
+        "compiled_sliced": _JOINS_SLICES.search(ops),
+        "compiled_costly": _COSTLY.search(ops),
+        "compiled_rows": is_reduction,
+    }
+    op = Fused(
+        called=label,
+        flops=elements,
+        bytes=max(1, round(moved)),
+        kernel=next((kind for kind, holds in kinds.items() if holds), "compiled"),
+        elements=atomics if is_contended else elements,
+        shapes=tuple(dict.fromkeys(x.shape for x in large[:3])),
+    )
+    return op, rated(large[0].dtype)
 
 
 def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
@@ -28,7 +78,9 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
     if not _STREAMS.match(name):
         return None
     # Its last arguments are the lengths of its loops. Of a larger tensor, it picks only so much.
-    loops = [each for each in arguments if type(each) is int][-1 if "_poi_" in name else -2 :]
+    loops, is_pointwise = [each for each in arguments if type(each) is int][-2:], "_poi_" in name
+    if is_pointwise and all(x.elements != math.prod(loops) for x in operands):
+        loops = loops[-1:]
     is_picking = _PICKS.search(name)
     if is_picking and not loops:
         return None
@@ -37,8 +89,19 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
     moved = sum(
         x.bytes if x.elements <= most else min(x.bytes, x.dtype.bytes_of(reach)) for x in operands
     )
-    operands.sort(key=lambda x: -x.bytes)
-    return streaming(name, "compiled", operands, moved, int(min(most, operands[0].elements)))
+    elements = int(min(most, max(x.elements for x in operands)))
+    if is_pointwise and not is_picking and _overwrites_its_input(name, operands, elements):
+        moved += operands[0].bytes
+    is_reduction = not is_pointwise and "_for_" not in name
+    atomics = (loops[0] if is_reduction else elements) if _SCATTERS.search(name) else 0
+    return fused(name, name, operands, moved, elements, is_reduction=is_reduction, atomics=atomics)
+
+
+def _overwrites_its_input(name: str, operands: list[Operand], elements: int) -> bool:
+    """Such a tensor comes first, and is listed once. It shows only where tensors are too few."""
+    whole = sum(x.elements == elements for x in operands)
+    fewest = 3 if _NEEDS_THREE.search(name) else 1 if _MAKES.search(name) else 2
+    return operands[0].elements == elements and whole < fewest
 
 
 def _template(name: str, operands: list[Operand], flops: int | None) -> Counted | None:

@@ -1,4 +1,4 @@
-"""PyTorch's ops that stream through memory: element by element, copies, gathers and updates."""
+"""PyTorch's ops that stream through memory: element by element, copies and updates."""
 
 import math
 import re
@@ -11,13 +11,11 @@ import yaml
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.files import data_path
 from perfcalc.hardware.yaml_tree import SafeLoader
-from perfcalc.workloads.ops.gather import Embedding
 from perfcalc.workloads.ops.rows import Add, Copy, Elementwise, Gelu, Mul, Relu, Silu
 from perfcalc.workloads.readers.aten.operands import (
     Arguments,
     Counted,
     Operand,
-    argument,
     operands_in,
     rated,
     rule,
@@ -40,7 +38,7 @@ _UNTAGGED = """
 """
 """These work element by element too, though torch does not tag them so."""
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
-_WARP, _MOST_UNSORTED_IDS = 32, 3072
+_WARP = 32
 _FLAG = DType("bool", 8)
 
 
@@ -161,58 +159,6 @@ def _resize(name: str, arguments: Arguments) -> Counted:
     )
     moved = x.bytes + x.dtype.bytes_of(math.prod(other))
     return streaming(name, "shuffle", [x], moved, max(x.elements, math.prod(other)))
-
-
-@rule("embedding index_select gather index unsafe_index")
-def _gather(name: str, arguments: Arguments) -> Counted | None:
-    """Only what is picked is read."""
-    x, *ids = operands_in(arguments)
-    ids = ids if name.endswith("index") else ids[:1]  # the others may have `out=`
-    if not ids:
-        return None
-    picked = max(each.elements for each in ids)
-    if name != "gather":
-        axes = [argument(arguments, 1, 0)] if name == "index_select" else range(len(ids))
-        picked *= x.elements // math.prod(x.shape[axis] for axis in axes)
-    rows = ids[0].bytes // ids[0].dtype.bytes_of(1)
-    is_by_row = len(ids) == 1 and picked >= rows * x.shape[-1] and x.strides[-1] == 1
-    if (
-        is_by_row
-        and len(x.shape) == 2
-        and picked == rows * x.shape[1]
-        and x.dtype == rated(x.dtype)
-    ):
-        return Embedding(m=rows, n=x.shape[1], vocabulary=x.shape[0]), x.dtype
-    moved = min(x.bytes, x.dtype.bytes_of(picked)) + x.dtype.bytes_of(picked) + ids[0].bytes
-    return streaming(name, "shuffle", [x, ids[0]], moved, picked)
-
-
-@rule(
-    "embedding_bag embedding_bag_forward_only embedding_bag_backward embedding_bag_dense_backward"
-)
-def _bags(name: str, arguments: Arguments) -> Counted:
-    """Forward, only the rows that are picked are read; backward, only they are added to."""
-    x, ids = arguments[:2]
-    picked = ids.elements * x.shape[1]
-    moved = ids.bytes + (x.bytes if "backward" in name else min(x.bytes, x.dtype.bytes_of(picked)))
-    label = "embedding_bag" + "_backward" * ("backward" in name)
-    return streaming(
-        label, "embedding_backward" if "backward" in name else "shuffle", [x, ids], moved, picked
-    )
-
-
-@rule(
-    "embedding_dense_backward index_put_impl index_put index_add index_copy scatter scatter_add "
-    "scatter_reduce index_reduce unsafe_index_put"
-)
-def _scatter(name: str, arguments: Arguments) -> Counted:
-    """The fill or the copy that comes first is an op of its own."""
-    x = arguments[0] if "embedding" in name else operands_in(arguments)[-1]
-    label = "embedding_backward" if "embedding" in name else name.removesuffix("_impl")
-    # Past some number of ids, an embedding sorts them, to add each row up in order.
-    is_sorted = "embedding" in name and x.elements // x.shape[-1] > _MOST_UNSORTED_IDS
-    pattern = "embedding_backward" if is_sorted else "scatter"
-    return streaming(label, pattern, [x], 2 * x.bytes, x.elements)
 
 
 @rule("local_scalar_dense item")

@@ -16,17 +16,20 @@ from perfcalc.workloads.readers.aten.operands import (
     streaming,
 )
 
+REDUCTIONS = (
+    *("sum", "mean", "amax", "amin", "max", "min", "argmax", "argmin", "all", "any", "prod", "var"),
+    *("std", "var_mean", "std_mean", "norm", "linalg_vector_norm", "linalg__powsum", "logsumexp"),
+    *("aminmax", "count_nonzero", "nansum"),
+)
+
 
 def _split(x: Operand, axes: Sequence[int]) -> tuple[int, int]:
-    """The elements that are kept apart, and those that are reduced together."""
+    """Returns the elements that are kept apart, and those that are reduced together."""
     reduced = math.prod(x.shape[axis] for axis in axes) if x.shape else 1
     return x.elements // reduced, reduced
 
 
-@rule(
-    "sum mean amax amin max min argmax argmin all any prod var std var_mean norm "
-    "linalg_vector_norm logsumexp aminmax count_nonzero nansum std_mean linalg__powsum"
-)
+@rule(" ".join(REDUCTIONS))
 def _reduction(name: str, arguments: Arguments) -> Counted | None:
     x, axes = arguments[0], argument(arguments, 2 if "norm" in name or "powsum" in name else 1)
     if isinstance(axes, Operand):  # the larger of two tensors

@@ -1,117 +1,209 @@
 """Reads a PyTorch module into ops, by a dry run on tensors that have shapes and no memory."""
 
 import copy
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.utils._pytree import tree_leaves
+from torch.utils.checkpoint import checkpoint
 
 from perfcalc import display
 from perfcalc.errors import InputError
+from perfcalc.workloads.dry_run import Dispatch, DryRun, Holder
 from perfcalc.workloads.ops.matmul import Matmul
-from perfcalc.workloads.readers.module.errors import depends_on_data, users_errors
+from perfcalc.workloads.readers.module.compiler import as_compiled
+from perfcalc.workloads.readers.module.errors import SHARDING_FLAGS, depends_on_data, users_errors
+from perfcalc.workloads.readers.module.flow import DataFlow
 from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu, seeing_inner_calls
-from perfcalc.workloads.readers.module.memory import rounded
+from perfcalc.workloads.readers.module.optimizers import update
+from perfcalc.workloads.readers.module.pretrained import without_weights
 from perfcalc.workloads.readers.module.recorder import Recorder
 from perfcalc.workloads.readers.module.step import (
     Built,
     Mode,
     forward,
+    is_compiled,
     leading_size,
     loss_of,
     moved_inputs,
 )
+from perfcalc.workloads.readers.module.tensors import dtype_of
 from perfcalc.workloads.readers.module.values import Values
+from perfcalc.workloads.readers.module.watchdog import stopped_if_stalled
+from perfcalc.workloads.step import module_label
 from perfcalc.workloads.workload import OpCall
 
 _WORKSPACE_BYTES = 33 * 2**20
-"""What cuBLAS and cuBLASLt hold on Hopper for each thread that multiplies. Backward has its own."""
+"""cuBLAS and cuBLASLt hold this on Hopper for each thread that multiplies. Backward has its own."""
+_REPLICATING = (nn.parallel.DistributedDataParallel, nn.DataParallel)
 
 
-class DryRun(NamedTuple):
-    calls: list[OpCall]
-    held_bytes: list[int]
-    """Allocated as each op ends."""
-    weight_bytes: int
-    """With the optimizer's state."""
-    parameters: int
-    leading_size: int | None
-    warnings: list[str]
-
-
-def dry_run(build: Callable[[], Built], mode: Mode) -> DryRun:
+def dry_run(
+    build: Callable[[], Built], mode: Mode, on_progress: Callable[[int], None] = lambda _: None
+) -> DryRun:
     """A number that the module reads from a tensor with no data is guessed, and must not matter."""
-    values = Values(guess=1)
+    values, had_transformers = Values(guess=1), "transformers" in sys.modules
     try:
-        found = _run(build, mode, values)
-        if not values.guessed_at or _run(build, mode, Values(guess=2)).calls == found.calls:
+        found = _run(build, mode, values, on_progress)
+        if not values.guessed_at:
+            return found
+        if _run(build, mode, Values(guess=2), on_progress).calls == found.calls:
             return found
     except InputError:
-        if not values.guessed_at:
+        if not had_transformers and "transformers" in sys.modules:  # too late to be patched
+            return dry_run(build, mode, on_progress)
+        if not values.guessed_at or values.is_endless:
             raise
     raise depends_on_data(values.guessed_at)
 
 
-def _run(build: Callable[[], Built], mode: Mode, values: Values) -> DryRun:
-    recorder = Recorder(values)
-    with torch.random.fork_rng([]), as_on_a_gpu(), users_errors():
+def _run(
+    build: Callable[[], Built], mode: Mode, values: Values, on_progress: Callable[[int], None]
+) -> DryRun:
+    recorder = Recorder(values, on_progress)
+    paths = as_on_a_gpu(recorder.is_compiling, is_capturing=mode.cuda_graph)
+    with torch.random.fork_rng([]), without_weights(), paths, users_errors():
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
-        module, inputs = _without_data(built, values)
-        values.branches.clear()  # what sets up the weights may look at them
-        values.guessed_at = None
-        weights = [weight for weight in module.parameters() if weight.requires_grad]
+        module, inputs = _without_data(built, values, mode)
+        values.forget_guesses()  # what sets up the weights may look at them
+        recorder.compiles_all = mode.compile
         _name_modules(module, recorder)
-        with recorder, seeing_inner_calls(), torch.set_grad_enabled(mode.train):
-            recorder.start([*module.parameters(), *module.buffers(), inputs])
-            output = forward(module.train(mode.train), inputs, mode)
-            if mode.train:
-                loss = loss_of(output)
-                recorder.phase = "backward"
-                torch.autograd.backward(loss)
-        updated = [weight for weight in weights if weight.grad is not None]
-        recorder.update(updated)
-    # AdamW keeps two moments and a count of steps for each weight.
-    fixed_bytes = sum(2 * rounded(weight.nbytes) + rounded(4) for weight in updated)
-    weight_bytes = fixed_bytes + sum(weight.nbytes for weight in module.parameters())
-    if any(isinstance(call.op, Matmul) for call in recorder.calls):
-        fixed_bytes += _WORKSPACE_BYTES * (1 + mode.train)
+        for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):
+            recorder.flow.read(x)
+        with stopped_if_stalled(lambda: recorder.ops):
+            output = _passes(module, inputs, mode, recorder)
+        warnings, guessed_at = [*values.warnings()], values.guessed_at
+        weights = [weight for weight in module.parameters() if weight.requires_grad]
+        trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
+        values.guessed_at = guessed_at  # an optimizer's own numbers change none of its ops
+    flow = recorder.flow
+    nodes = as_compiled(flow.nodes, flow.live)
+    calls = [call for node in nodes for call in node.calls]
+    if any(isinstance(call.op, Matmul) for call in calls):
+        flow.hold(_WORKSPACE_BYTES * (1 + mode.train), Holder.ACTIVATIONS)
+    allocations = flow.close(nodes)
+    del output  # a training loop holds it until the step ends
+    types = Counter[torch.dtype]()
+    for weight in module.parameters():
+        types[weight.dtype] += weight.numel()
     return DryRun(
-        recorder.calls,
-        [held + fixed_bytes for held in recorder.held_bytes],
-        weight_bytes,
-        sum(weight.numel() for weight in module.parameters()),
+        calls,
+        [each for node in nodes for each in _dispatches(node.dispatch, len(node.calls))],
+        allocations,
+        types.total(),
+        dtype_of(max(types, key=types.__getitem__, default=torch.float32)),
+        trained_bytes,
+        max(1, len(_blocks(module))),
+        recorder.logits,
         leading_size(inputs),
-        [*_warnings(module, values, recorder.calls)],
+        [*warnings, *_warnings(built[0], calls)],
     )
 
 
-def _without_data(built: Built, values: Values) -> Built:
-    """A copy, so that a caller's own module keeps its weights, its mode and its gradients."""
+def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> Any:
+    with recorder, seeing_inner_calls(), torch.set_grad_enabled(mode.train):
+        recorder.phase = "forward"
+        output = forward(module.train(mode.train), inputs, mode)
+        if mode.train:
+            recorder.compiles_all, outputs = False, tree_leaves(output)
+            loss = loss_of(output)
+            # A compiled graph takes a gradient for each of its outputs, if only one of zeros.
+            others = [
+                x
+                for x in (outputs if mode.compile or is_compiled(module) else ())
+                if isinstance(x, Tensor) and x.grad_fn and x is not loss
+                if all(x.grad_fn is not node for node, _ in loss.grad_fn.next_functions)  # type: ignore[union-attr]
+            ]
+            recorder.phase = "backward"
+            torch.autograd.backward([loss, *others], [None, *map(torch.zeros_like, others)])
+    return output
+
+
+def _dispatches(first: Dispatch, calls: int) -> list[Dispatch]:
+    """An op's further kernels are launched from inside it, and any wait comes after them all."""
+    each = [first, *[first._replace(ops=0, modules=0, weights=0)] * (calls - 1)]
+    return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
+
+
+def _without_data(built: Built, values: Values, mode: Mode) -> Built:
+    """Returns a copy, so that a caller's own module keeps its weights, mode and gradients."""
     module, inputs = built
+    module = module.module if isinstance(module, _REPLICATING) else module
     twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers()}
     for weight in module.parameters():
         if nn.parameter.is_lazy(weight):
             raise InputError("the module has lazy parameters; run it once, to give them shapes")
+        if hasattr(weight, "placements") or hasattr(weight, "_is_flat_param"):
+            raise InputError(f"the module is sharded already; {SHARDING_FLAGS}")
         twins[id(weight)] = nn.Parameter(weight.detach().to("meta"), weight.requires_grad)
-    return copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
+    twin, inputs = copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
+    for own, copied in zip(module.modules(), twin.modules(), strict=True):
+        if own._compiled_call_impl:  # a copy forgets that
+            copied.compile()  # type: ignore[no-untyped-call]
+    if mode.is_narrowed:
+        twin.bfloat16()
+        inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
+    if mode.is_checkpointed:
+        _checkpoint(twin)
+    return twin, inputs
+
+
+def _blocks(module: nn.Module, *, is_root: bool = True) -> list[nn.Module]:
+    """Returns the members of the outermost lists of layers that have weights."""
+    if isinstance(module, nn.ModuleList) or (is_root and isinstance(module, nn.Sequential)):
+        return [each for each in module.children() if any(True for _ in each.parameters())]
+    found = [block for each in module.children() for block in _blocks(each, is_root=False)]
+    if found or not is_root:
+        return found
+    return [block for x in module.children() if isinstance(x, nn.Sequential) for block in _blocks(x)]
+
+
+def _checkpoint(module: nn.Module) -> None:
+    """A model of `transformers` knows its own blocks, and switches its KV cache off for it."""
+    own: Any = next((x for x in module.modules() if hasattr(x, "gradient_checkpointing_enable")), None)
+    if own is not None and own.supports_gradient_checkpointing:
+        own.gradient_checkpointing_enable()
+    else:
+        for block in _blocks(module):
+            block.forward = partial(checkpoint, block.forward, use_reentrant=False)
 
 
 def _name_modules(root: nn.Module, recorder: Recorder) -> None:
+    _hold_weights(root, [], recorder.flow)
     for module in root.modules():
-        if not isinstance(module, torch.jit.ScriptModule):
+        if not isinstance(module, torch.jit.ScriptModule) and not hasattr(module, "_orig_mod"):
             module.register_forward_pre_hook(recorder.enter, prepend=True)
             module.register_forward_hook(recorder.leave, always_call=True)
 
 
-def _warnings(module: nn.Module, values: Values, calls: list[OpCall]) -> Iterator[str]:
-    for place, taken in values.branches.items():
-        yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."
+def _hold_weights(module: nn.Module, classes: list[str], flow: DataFlow) -> None:
+    is_called = type(module).forward is not nn.Module.forward and not hasattr(module, "_orig_mod")
+    classes = [*classes, *[type(module).__name__] * is_called]
+    for x in (*module.parameters(recurse=False), *module.buffers(recurse=False)):
+        block = flow.read(x).version.allocation
+        block.holder, block.module = Holder.WEIGHTS, block.module or module_label(classes)
+    for child in module.children():
+        _hold_weights(child, classes, flow)
+
+
+def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
     if unknown := Counter(call.label for call in calls if not call.is_counted):
         named = (f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items())
         yield f"This leaves out {display.listing(named)}, whose FLOPs and bytes are not known."
     if any(isinstance(each, nn.RNNBase) for each in module.modules()):
         yield "Recurrent layers are counted a time step at a time; cuDNN's own kernels are faster."
+    if isinstance(module, _REPLICATING):
+        yield f"The module is taken out of its {type(module).__name__}; --gpus counts the cards."
+    configs = (getattr(each, "config", None) for each in module.modules())
+    if any(getattr(config, "quantization_config", None) for config in configs):
+        yield (
+            "Its checkpoint is quantized, and is counted here with plain weights; `perfcalc llm` "
+            "counts quantized ones."
+        )

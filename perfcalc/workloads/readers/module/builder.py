@@ -1,4 +1,4 @@
-"""Turns a module, a function or `FILE.py:NAME` into a builder for each choice of sizes."""
+"""Turns a module, a function, `FILE.py:NAME` or a config into a builder for each size."""
 
 import inspect
 import re
@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from perfcalc.errors import InputError, quoted, suggest
+from perfcalc.workloads.readers.module.pretrained import config_function, names_a_config
 from perfcalc.workloads.readers.module.step import Built, checked, leading_size, moved_inputs
 from perfcalc.workloads.readers.python_file import (
     FILE_AND_NAME,
@@ -34,11 +35,11 @@ class Builder:
     is_lent: bool = False
     """Its module is the caller's own, and not made afresh."""
     resized_to: int | None = None
-    """For a function with no batch among its arguments: the rows that its inputs are given."""
+    """The inputs are given this many rows, if the function has no argument for the batch."""
 
     @property
     def label(self) -> str:
-        """The sizes that were typed."""
+        """The label has only the sizes that were typed."""
         return _as_typed(
             {key: size for key, size in self.sizes.items() if key.lower() in self.typed}
         )
@@ -78,12 +79,12 @@ def _resized(old: int, new: int, x: Tensor) -> Tensor:
     return resized.copy_(x[:1].detach()).requires_grad_(x.requires_grad)
 
 
-def builders(module: object, given: tuple[object, ...]) -> list[Builder]:
+def builders(module: object, given: tuple[object, ...], *, train: bool = False) -> list[Builder]:
     if isinstance(module, nn.Module):
         inputs = given[0] if len(given) == 1 else given
         built = checked((module, inputs), "inputs")
-        return [Builder(type(built[0]).__name__, lambda: built, is_lent=True)]
-    name, function = _function(module)
+        return [Builder(type(getattr(module, "_orig_mod", module)).__name__, lambda: built, is_lent=True)]
+    name, function = _function(module, train)
     groups = split_ops([str(word) for word in given])
     if stray := next((word for word, _ in groups if word), None):
         raise InputError(f"{name}: {quoted(stray)} is no size; write sizes like batch=8")
@@ -102,13 +103,15 @@ def builders(module: object, given: tuple[object, ...]) -> list[Builder]:
     return [Builder(name, function, each, tuple(sizes)) for each in choices]
 
 
-def _function(target: object) -> tuple[str, Callable[..., object]]:
+def _function(target: object, train: bool) -> tuple[str, Callable[..., object]]:
     if callable(target):
         return getattr(target, "__name__", "model"), target
     if not (match := FILE_AND_NAME.fullmatch(str(target))):
+        if names_a_config(str(target)):
+            return str(target), config_function(str(target), train=train)
         raise InputError(
             f"{quoted(target)}: name a function that returns a module and its inputs, like "
-            "models.py:gpt2 (for a config.json, use `perfcalc llm`)"
+            "models.py:gpt2; or a config.json; or a model on the Hub, like openai-community/gpt2"
         )
     path, name = match.groups()
     file = import_file(Path(path), Path.cwd())

@@ -1,5 +1,8 @@
 """Errors in a user's module, each with the line of theirs that it comes from."""
 
+import ast
+import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -12,11 +15,17 @@ from types import CodeType, FrameType
 from perfcalc.errors import InputError, PerfcalcError, UnavailableError, first_line
 from perfcalc.workloads.sources import source_of
 
+SHARDING_FLAGS = "give perfcalc the plain module, and pass --gpus and --zero"
 _NOT_USERS = {"torch", "perfcalc", *sys.stdlib_module_names}
+_NEEDS_A_DEVICE = re.compile(r"\bmeta\b|fake|cuda|nvidia|triton|data pointer|data_ptr", re.IGNORECASE)
+
+
+class EndlessRun(BaseException):
+    """Stops a dry run. It is no `Exception`, so that the loop that it ends cannot catch it."""
 
 
 def users_line(error: BaseException | None = None) -> str:
-    """The innermost one that is not torch's, Python's or ours."""
+    """Returns the innermost line that is not torch's, Python's or ours."""
     if error:
         frames = reversed(list(traceback.walk_tb(error.__traceback__)))
     else:  # as far out as where the dry run began
@@ -31,13 +40,37 @@ def users_line(error: BaseException | None = None) -> str:
 
 
 def users_function() -> str | None:
-    """The innermost function of the user's, as far out as where the dry run began."""
+    """Returns the user's innermost function, as far out as where the dry run began."""
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__") != __package__:
         if source := _source(frame.f_code, frame.f_globals.get("__name__")):
             return source
         frame = frame.f_back
     return None
+
+
+def is_under_torch_compile() -> bool:
+    """Every module or function that `torch.compile` wraps is called from this one function."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != "compile_wrapper":
+        frame = frame.f_back
+    return frame is not None
+
+
+def _looping_line(error: BaseException) -> str:
+    """Returns the innermost `while` that the error came out of, or else the outermost `for`."""
+    loops: list[tuple[bool, str]] = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_USERS:
+            path = frame.f_code.co_filename
+            loops += [
+                (isinstance(node, ast.While), f"{Path(path).name}, line {node.lineno}")
+                for node in ast.walk(ast.parse("".join(linecache.getlines(path))))
+                if isinstance(node, ast.While | ast.For)
+                and node.lineno <= line <= (node.end_lineno or line)
+            ]
+    ranked = [*(at for is_while, at in reversed(loops) if is_while), *(at for _, at in loops)]
+    return next(iter(ranked), users_line(error))
 
 
 @cache
@@ -63,5 +96,23 @@ def users_errors() -> Iterator[None]:
         raise
     except ModuleNotFoundError as error:
         raise UnavailableError(f"{users_line(error)}: {error}; install it") from error
+    except EndlessRun as error:
+        raise InputError(
+            f"{_looping_line(error)}: this loop was stopped, as {error}; give it a fixed, smaller "
+            "number of turns"
+        ) from None
     except (Exception, SystemExit) as error:
-        raise InputError(f"{users_line(error)}: it failed with {first_line(error)}") from error
+        raise InputError(f"{users_line(error)}: {_cause(error)}") from error
+
+
+def _cause(error: BaseException) -> str:
+    modules = [str(f.f_globals.get("__name__")) for f, _ in traceback.walk_tb(error.__traceback__)]
+    if any(name.startswith(("torch.distributed.", "torch.nn.parallel")) for name in modules):
+        return f"a dry run has no process group; {SHARDING_FLAGS}"
+    is_ours = modules[-1].startswith(__package__) and not isinstance(error, RuntimeError | TypeError)
+    if is_ours or _NEEDS_A_DEVICE.search(str(error)) or "triton" in " ".join(modules):
+        return (
+            "perfcalc cannot run this with no GPU and no data, which is its own limit and no fault "
+            f"of the code ({first_line(error)}); profile a real run and use `perfcalc trace`"
+        )
+    return f"it failed with {first_line(error)}"

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -30,7 +31,7 @@ def _attention(
     scale: float | None = None,
     enable_gqa: bool = False,
 ) -> Any:
-    """In PyTorch's order on Hopper: cuDNN, flash, the memory-efficient kernel, or written out."""
+    """On Hopper, PyTorch tries cuDNN, flash and the memory-efficient kernel, in that order."""
     q, k, v, mask, flags = query, key, value, attn_mask, torch.backends.cuda
     is_plain = q.dim() == k.dim() == 4 and q.shape[-1] % 8 == 0 and q.dtype != torch.float64
     is_plain &= all(x is None or x.stride(-1) == 1 for x in (q, k, v, mask))
@@ -57,7 +58,7 @@ def _dropout(input: Tensor, p: float, train: bool) -> Any:
 
 
 class _RmsNorm(torch.autograd.Function):
-    """One kernel each way, where the meta device would write it out."""
+    """RMS norm is one kernel each way on a GPU, where the meta device would write it out."""
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, shape: list[int], weight: Tensor | None) -> Any:
@@ -84,7 +85,41 @@ def _rms_norm(input: Tensor, normalized_shape: Any, weight: Any = None, eps: Any
     return _RmsNorm.apply(input, list(normalized_shape), weight)  # type: ignore[no-untyped-call]
 
 
+class _SparseGradient(torch.autograd.Function):
+    """A table's sparse gradient is a row for each id. The meta device has no such tensors."""
+
+    @staticmethod
+    def forward(ctx: Any, picked: Tensor, table: Tensor, ids: Tensor) -> Any:
+        ctx.table, ctx.ids = table, ids.flatten()
+        return picked
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> Any:
+        rows = gradients[0].reshape(-1, ctx.table.shape[1])
+        if len(rows) != len(ctx.ids):  # each id gets the gradient of its bag
+            rows = rows.index_select(0, torch.empty_like(ctx.ids))
+        sparse_gradients(ctx.table).append((ctx.ids, rows))
+        return None, None, None
+
+
+def sparse_gradients(table: Tensor) -> list[tuple[Tensor, Tensor]]:
+    """Returns the ids and their rows, for each lookup in a table that has `sparse=True`."""
+    found: list[tuple[Tensor, Tensor]] = vars(table).setdefault("sparse_gradients", [])
+    return found
+
+
+def _looked_up(lookup: Any, sparse_at: int, table: Tensor, *rest: Any, **named: Any) -> Any:
+    if not (rest[sparse_at:] and rest[sparse_at]):
+        return lookup(table, *rest, **named)
+    found = lookup(table.detach(), *rest, **named)
+    picked, *others = found if isinstance(found, tuple) else [found]
+    picked = _SparseGradient.apply(picked, table, rest[0])  # type: ignore[no-untyped-call]
+    return (picked, *others) if others else picked
+
+
 _ON_A_GPU: dict[object, Callable[..., Any]] = {
+    torch.embedding: partial(_looked_up, torch.embedding, 3),
+    torch.embedding_bag: partial(_looked_up, torch.embedding_bag, 4),
     functional.scaled_dot_product_attention: _attention,
     torch.dropout: _dropout,
     torch.rms_norm: _rms_norm,
@@ -129,8 +164,16 @@ class _GpuPaths(TorchFunctionMode):
 
 
 @contextmanager
-def as_on_a_gpu() -> Iterator[None]:
-    with Autocast.followed(), torch.compiler.set_stance("force_eager"), _GpuPaths():
+def as_on_a_gpu(is_compiling: Callable[[], bool], *, is_capturing: bool) -> Iterator[None]:
+    """Libraries take other paths when they are compiled or captured, so they are told of it."""
+    with (
+        Autocast.followed(),
+        torch.compiler.set_stance("force_eager"),
+        patch.object(torch.compiler, "is_compiling", is_compiling),
+        patch.object(torch.cuda, "is_current_stream_capturing", lambda: is_capturing),
+        patch.object(torch.backends.mha, "get_fastpath_enabled", lambda: False),
+        _GpuPaths(),
+    ):
         yield
 
 

@@ -19,6 +19,7 @@ _START_FROM_ZERO = (
     "nll_loss2d_backward",
 )
 _START_FROM_A_COPY = ("masked_fill", "scatter", "scatter_add", "index_put", "index_add")
+_START_FROM_A_COPY += ("scatter_reduce", "index_reduce", "index_copy")
 _WANT_ROW_MAJOR = {  # which of their arguments
     **dict.fromkeys(("native_layer_norm", "fused_rms_norm", "softmax", "log_softmax"), (0,)),
     **dict.fromkeys(("native_layer_norm_backward", "fused_rms_norm_backward"), (0, 1)),
@@ -72,7 +73,7 @@ def _convolution(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Laun
 
 
 def workspace_bytes(name: str, args: tuple[Any, ...], result: Any) -> int:
-    """Held only while the op runs. cuDNN turns channels-first tensors into copies of its own."""
+    """While a convolution runs, cuDNN holds channels-last copies of channels-first tensors."""
     if not name.startswith("aten::convolution"):
         return 0
     is_backward = name.endswith("backward")
@@ -115,6 +116,8 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
         yield "aten::where", (flags[..., :1], result)
     elif plain == "roll":  # a kernel for each axis
         yield from (*_copies(args[0]), *[(name, args)] * len(args[1]))
+    elif plain == "pack_padded_sequence":
+        yield "aten::copy_", (result[0], result[0])
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):

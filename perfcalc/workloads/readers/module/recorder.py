@@ -1,58 +1,43 @@
-"""Watches every op of a dry run: counts it, and follows its memory and its values."""
+"""Watches every op of a dry run: counts it, and follows its tensors and their values."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves, tree_map_only
+from torch.utils._pytree import tree_map_only
 
-from perfcalc.dtypes import DTYPES, DType
-from perfcalc.workloads.ops.custom import Uncounted, list_update
+from perfcalc.dtypes import DTYPES
+from perfcalc.workloads.dry_run import Dispatch
+from perfcalc.workloads.ops.custom import Uncounted
 from perfcalc.workloads.readers.aten import count_op, plain_name
-from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand
-from perfcalc.workloads.readers.module.errors import depends_on_data, users_function, users_line
+from perfcalc.workloads.readers.aten.operands import Counted
+from perfcalc.workloads.readers.module.compiler.lowering import is_generated, lowered
+from perfcalc.workloads.readers.module.errors import (
+    EndlessRun,
+    depends_on_data,
+    is_under_torch_compile,
+    users_function,
+    users_line,
+)
+from perfcalc.workloads.readers.module.flow import Access, DataFlow, FlowNode
 from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
-from perfcalc.workloads.readers.module.memory import Allocations
+from perfcalc.workloads.readers.module.tensors import ResultShapes, described, signature, tensors_in
 from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import module_label
 from perfcalc.workloads.timeline import Place
 from perfcalc.workloads.workload import OpCall
 
 aten = torch.ops.aten
-_NAMES = {"float64": "fp64", "float32": "fp32", "float16": "fp16", "bfloat16": "bf16"}
-_NAMES |= {"int8": "int8", "uint8": "int8"}
+MOST_OPS = 500_000
+_FIRST_PROGRESS = 1024
 _NO_KERNEL = ("empty", "new_empty", "_unsafe_view", "resize_", "set_", "_assert", "lift_fresh")
-
-
-@cache
-def _dtype(dtype: torch.dtype) -> DType:
-    name = str(dtype).removeprefix("torch.")
-    name = "fp8" if name.startswith("float8") else _NAMES.get(name, name)
-    return DTYPES.get(name) or DType(name, 8 * dtype.itemsize)
-
-
-def described(value: Any) -> Any:
-    """As a profile would show it."""
-    if isinstance(value, Tensor):
-        return Operand(tuple(value.shape), value.stride(), _dtype(value.dtype))
-    if isinstance(value, list | tuple):
-        return tuple(map(described, value))
-    return value if isinstance(value, bool | int | float | str) else None
-
-
-def _tensors(values: Any) -> Iterator[Tensor]:
-    for value in values:
-        if isinstance(value, Tensor):
-            yield value
-        elif isinstance(value, list | tuple):
-            yield from _tensors(value)
-
-
+_NO_KERNEL += ("as_strided_", "squeeze_", "unsqueeze_", "transpose_", "unsafe_split", "_linalg_check")
+_TAKES_ONLY_A_SHAPE = ("copy_", "fill_", "zero_", "uniform_", "normal_", "bernoulli_", "random_")
 _counted = cache(count_op)
+_is_generated = cache(is_generated)
 
 
 def _on_tensor_cores(counted: Counted | None) -> Counted | None:
@@ -65,47 +50,54 @@ def _on_tensor_cores(counted: Counted | None) -> Counted | None:
 
 
 class Recorder(TorchDispatchMode):
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, on_progress: Callable[[int], None]) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.calls: list[OpCall] = []
-        self.held_bytes: list[int] = []
+        self.flow = DataFlow()
         self.phase: str | None = None
-        """None while the module is built."""
-        self._values, self._memory = values, Allocations()
+        """It is None while the module is built."""
+        self.compiles_all = False
+        self.ops = 0
+        self.logits = 0
+        self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
         self._modules: list[str] = []
-        self._made_in: dict[int, Place] = {}
         self._ranges: list[str] = []
-
-    def start(self, held: Any) -> None:
-        self.phase = "forward"
-        for x in _tensors(tree_leaves(held)):
-            self._memory.add(x)
+        self._made_in: dict[int, tuple[Place, bool]] = {}
+        self._host = Dispatch()
+        self._alike: dict[object, list[Access]] = {}
 
     def enter(self, module: nn.Module, _: Any) -> None:
         self._modules.append(type(module).__name__)
+        self._host = self._host._replace(modules=self._host.modules + 1)
 
     def leave(self, *_: Any) -> None:
         self._modules.pop()
 
-    def update(self, weights: list[nn.Parameter]) -> None:
-        """Fused AdamW."""
-        self.phase, elements = "optimizer", Counter[DType]()
-        for weight in weights:
-            elements[_dtype(weight.dtype)] += weight.numel()
-        for dtype, count in elements.items():
-            self._add("adamw", (list_update("adamw", count, dtype), dtype), Place())
+    def is_compiling(self) -> bool:
+        """A backward op is compiled if its forward op was. Keeping a gradient ends no graph."""
+        if node := torch._C._current_autograd_node():
+            if made := self._made_in.get(node._sequence_nr()):
+                return made[1]
+            return bool(self.flow.nodes and self.flow.nodes[-1].dispatch.is_compiled)
+        return self.phase == "forward" and (self.compiles_all or is_under_torch_compile())
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, values = kwargs or {}, self._values
+        self.ops += 1
+        if self.ops > MOST_OPS:
+            raise EndlessRun(f"it has run {MOST_OPS:,} ops, which is perfcalc's limit")
         if op.namespace == "profiler":
             is_entering = "enter" in op._schema.name
             self._ranges = [*self._ranges, args[0]] if is_entering else self._ranges[:-1]
-        read, device = [*_tensors((args, [*kwargs.values()]))], kwargs.get("device")
+        self._host = self._host._replace(ops=self._host.ops + 1)
+        read, device = [*tensors_in((args, [*kwargs.values()]))], kwargs.get("device")
         if not any(x.is_meta for x in read) and str(device) != "meta":
             return op(*args, **kwargs)  # the host's own work
         if op.is_view:
+            if self.phase:
+                self._place()  # its backward pass may run kernels
             return op(*args, **kwargs)
         result: Any
+        waits = True
         if op is aten._local_scalar_dense.default:
             result = values.read(args[0]).item()
         elif op is aten.equal.default:
@@ -113,57 +105,143 @@ class Recorder(TorchDispatchMode):
         elif op is aten._to_copy.default and device and device.type == "cpu":
             result = values.read(args[0]).to(kwargs.get("dtype") or args[0].dtype, copy=False)
         else:
-            result = self._without_data(op, args, kwargs, read)
+            result, waits = self._without_data(op, args, kwargs, read)
         if self.phase:
-            self._record(op, args, kwargs, result)
+            later = op._schema.arguments[len(args) :]
+            given = (*args, *(kwargs.get(each.name, each.default_value) for each in later))
+            self._record(op._schema.name.replace("perfcalc::", "aten::"), given, result, waits)
         return result
 
-    def _without_data(self, op: Any, args: Any, kwargs: Any, read: list[Tensor]) -> Any:
+    def _without_data(self, op: Any, args: Any, kwargs: Any, read: list[Tensor]) -> tuple[Any, bool]:
+        """Returns the result, and whether the host waits for the GPU to get it."""
         values, shown = self._values, (args, kwargs)
-        if any(x.dim() and not x.is_meta for x in read):
+        if is_from_the_host := any(x.dim() and not x.is_meta for x in read):
             shown = tree_map_only(Tensor, lambda x: x.to("meta") if x.dim() else x, shown)
         try:
-            result = laid_out(op, shown[0], op(*shown[0], **shown[1]))
+            if op is aten._pack_padded_sequence.default:
+                return self._packed(*args), False
+            result = laid_out(op, shown[0], self._shapes.call(op, *shown))
         except (RuntimeError, NotImplementedError):
             if torch.Tag.dynamic_output_shape not in op.tags:
                 raise
             try:
-                return tree_map_only(Tensor, values.twin, values.on_the_cpu(op, args, kwargs))
+                return tree_map_only(Tensor, values.twin, values.on_the_cpu(op, args, kwargs)), True
             except (RuntimeError, NotImplementedError):
                 raise depends_on_data(users_line()) from None
-        if written := [*_tensors([result])]:
+        if written := [*tensors_in([result])]:
             values.follow(op, args, kwargs, read, written)
-        return result
+        is_blocking = is_from_the_host and not kwargs.get("non_blocking")
+        return result, is_blocking and not self.is_compiling()
 
-    def _record(self, op: Any, args: Any, kwargs: Any, result: Any) -> None:
-        for x in _tensors([result]):
-            if x.is_meta:
-                self._memory.add(x)
-        if op._schema.name.removeprefix("aten::").startswith(_NO_KERNEL):
+    @staticmethod
+    def _packed(x: Tensor, lengths: Tensor, batch_first: bool) -> tuple[Tensor, Tensor]:
+        """The lengths are on the CPU, and alone decide the shapes."""
+        _, sizes = aten._pack_padded_sequence(torch.empty(x.shape[:2], device="cpu"), lengths, batch_first)
+        return x.new_empty((int(sizes.sum()), *x.shape[2:])), sizes
+
+    def _record(self, name: str, given: tuple[Any, ...], result: Any, waits: bool = False) -> None:
+        place, is_compiled = self._place()
+        is_compiled &= not waits  # a value that the host reads breaks the graph
+        plain, module = plain_name(name), module_label(place.modules)
+        results = [x for x in tensors_in([result]) if x.is_meta]
+        if name.removeprefix("aten::").startswith(_NO_KERNEL):
+            for x in results if "empty" in name else ():
+                self.flow.write(x, module, is_planned=is_compiled)
             return
-        later = op._schema.arguments[len(args) :]
-        given = (*args, *(kwargs.get(each.name, each.default_value) for each in later))
-        place = self._place()
-        for name, arguments in inner_kernels(
-            op._schema.name.replace("perfcalc::", "aten::"), given, result
-        ):
-            shown: Arguments = described(arguments)
-            if all(x.numel() for x in _tensors(arguments[:1])) or name == "aten::cat":
-                self._add(plain_name(name), _on_tensor_cores(_counted(name, shown)), place)
-                self.held_bytes[-1] += workspace_bytes(name, arguments, result)
+        if is_compiled and self._without_bias(name, given, result):
+            return
+        if plain.startswith("nll_loss"):
+            self.logits = max(self.logits, *(x.numel() for x in tensors_in(given)))
+        reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
+        is_in_place = bool(results) and results[0] is given[0]
+        is_fused = is_compiled and _is_generated(plain) and bool(results and results[0].numel())
+        if is_fused and not is_in_place and self._repeats(name, given, reads, results):
+            return
+        writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
+        if not is_fused:
+            kernels = [
+                (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments))))
+                for kernel, arguments in inner_kernels(name, given, result)
+                if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
+            ]
+            node = self._node(plain, kernels, place, is_compiled, waits)
+            node.reads, node.writes = reads, writes
+            node.workspace_bytes = workspace_bytes(name, given, result)
+            return self._add(node) if kernels else None
+        node, target = self._node(plain, [(plain, None)], place, True), reads[0] if is_in_place else None
+        is_blind = name.endswith((*_TAKES_ONLY_A_SHAPE, "_like")) or plain.startswith("new_")
+        node.reads, node.writes = reads[is_blind:], writes
+        for each in lowered(node, described(given), target):
+            self._add(each)
+        if not is_in_place:
+            self._alike[self._identity(name, given, reads)] = writes
+        return None
 
-    def _place(self) -> Place:
+    def _identity(self, name: str, given: tuple[Any, ...], reads: list[Access]) -> object:
+        return name, self.phase, signature(given), *((x.version, x.offset) for x in reads)
+
+    def _repeats(
+        self, name: str, given: tuple[Any, ...], reads: list[Access], results: list[Tensor]
+    ) -> bool:
+        """A compiled graph does an op once, however often it is asked to on the same tensors."""
+        is_drawn = any(word in name for word in ("rand", "dropout"))
+        earlier = reads and not is_drawn and self._alike.get(self._identity(name, given, reads))
+        for x, access in zip(results, earlier or (), strict=False):
+            self.flow.assign(x, access.version)
+        return bool(earlier)
+
+    def _without_bias(self, name: str, given: tuple[Any, ...], result: Any) -> bool:
+        """Inductor takes a convolution's bias out of it, to fuse it with its neighbours."""
+        if name == "aten::convolution" and given[2] is not None:
+            self._record(name, (*given[:2], None, *given[3:]), result)
+            self._record("aten::add_", (result, given[2]), result)
+        elif name == "aten::convolution_backward" and given[10][2]:
+            self._record(name, (*given[:10], [*given[10][:2], False]), (*result[:2], None))
+            self._record("aten::sum", given[:1], result[2])
+        else:
+            return False
+        return True
+
+    def _place(self) -> tuple[Place, bool]:
         """A backward op belongs to the module and the function whose forward op left it behind."""
         own = Place(users_function(), tuple(self._ranges), tuple(self._modules[-2:]))
-        node = torch._C._current_autograd_node()
+        node, is_compiled = torch._C._current_autograd_node(), self.is_compiling()
         if self._modules or not node:
-            self._made_in.setdefault(torch._C._autograd._get_sequence_nr() - 1, own)
-            return own
-        mirrored = self._made_in.get(node._sequence_nr(), own)
-        return mirrored._replace(source=own.source or mirrored.source)
+            self._made_in.setdefault(torch._C._autograd._get_sequence_nr() - 1, (own, is_compiled))
+            return own, is_compiled
+        mirrored, _ = self._made_in.get(node._sequence_nr(), (own, False))
+        return mirrored._replace(source=own.source or mirrored.source), is_compiled
 
-    def _add(self, label: str, counted: Counted | None, place: Place) -> None:
-        op, dtype = counted or (Uncounted(label), None)
-        call = OpCall(op, dtype, phase=self.phase, module=module_label(place.modules), in_step=True)
-        self.calls.append(call._replace(source=place.source, ranges=place.ranges))
-        self.held_bytes.append(self._memory.held_bytes)
+    def _node(
+        self,
+        name: str,
+        kernels: list[tuple[str, Counted | None]],
+        place: Place,
+        is_compiled: bool = False,
+        waits: bool = False,
+    ) -> FlowNode:
+        where = {"module": module_label(place.modules), "source": place.source}
+        calls = [
+            OpCall(op, dtype, phase=self.phase, in_step=True, ranges=place.ranges, **where)  # type: ignore[arg-type]
+            for label, counted in kernels
+            for op, dtype in [counted or (Uncounted(label), None)]
+        ]
+        # Only checkpointing turns gradients on again inside the backward pass.
+        is_recomputed = self.phase == "backward" and torch.is_grad_enabled()
+        dispatch = (Dispatch() if is_compiled else self._host)._replace(
+            waits=waits, is_compiled=is_compiled, is_recomputed=is_recomputed
+        )
+        return FlowNode(name, calls, dispatch, [], [])
+
+    def _add(self, node: FlowNode) -> None:
+        self.flow.add(node)
+        self._host = Dispatch()
+        if not node.dispatch.is_compiled:
+            self._alike.clear()
+        if (count := len(self.flow.nodes)) >= _FIRST_PROGRESS and count.bit_count() == 1:
+            self._on_progress(count)
+
+    def add_update(self, counted: Counted, weights: int) -> None:
+        """Adds an optimizer's one op on a list of so many weights."""
+        self._host = Dispatch(weights=weights)
+        self._add(self._node("update", [("", counted)], Place()))

@@ -18,12 +18,22 @@ Built = tuple[nn.Module, Inputs]
 class Mode(NamedTuple):
     train: bool = False
     autocast: torch.dtype | None = None
+    compile: bool = False
+    cuda_graph: bool = False
+    optimizer: str = "adamw"
+    is_checkpointed: bool = False
+    """The dry run checkpoints each block, to find what that would free."""
+    is_narrowed: bool = False
+    """The dry run turns the weights and the inputs into bf16, for the same purpose."""
+
+
+def is_compiled(module: nn.Module) -> bool:
+    return hasattr(module, "_orig_mod") or module._compiled_call_impl is not None
 
 
 def checked(built: object, where: str) -> Built:
-    """A module and its inputs. A lone tensor, a list and a tokenizer's result are inputs too."""
+    """Returns a module and its inputs. A lone tensor, a list and a tokenizer's result are inputs too."""
     module, inputs = built if isinstance(built, tuple | list) and len(built) == 2 else (built, None)
-    module = getattr(module, "_orig_mod", module)  # what torch.compile wraps
     if isinstance(module, nn.Module):
         if isinstance(inputs, Mapping):
             return module, dict(inputs)
@@ -42,7 +52,7 @@ def moved_inputs(inputs: Inputs, move: Callable[[Tensor], Tensor]) -> Inputs:
 
 
 def leading_size(inputs: Inputs) -> int | None:
-    """Taken to be the batch."""
+    """The first tensor's first axis is taken to be the batch."""
     return next((len(x) for x in tree_leaves(inputs) if isinstance(x, Tensor) and x.dim()), None)
 
 

@@ -3,6 +3,8 @@
 Each is worked out on the CPU beside the dry run. What comes from the weights stays unknown.
 """
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
@@ -11,9 +13,10 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from perfcalc.workloads.readers.module.errors import users_line
+from perfcalc.workloads.readers.module.errors import EndlessRun, users_line
 
 _MOST_WHOLE_NUMBERS, _MOST_FLOATS = 2**23, 2**17
+_MOST_TESTS = 2000
 _OVERWRITE = ("copy_", "fill_", "zero_")
 
 
@@ -26,9 +29,22 @@ class Values:
     def __init__(self, guess: int) -> None:
         self._known = WeakKeyDictionary[torch.UntypedStorage, torch.UntypedStorage]()
         self._checks = WeakSet[torch.UntypedStorage]()
+        self._matches = WeakSet[torch.UntypedStorage]()
         self._guess = guess
+        self._branches: dict[str, bool] = {}
+        self._tests = Counter[str]()
         self.guessed_at: str | None = None
-        self.branches: dict[str, bool] = {}
+
+    def forget_guesses(self) -> None:
+        self._branches, self._tests, self.guessed_at = {}, Counter(), None
+
+    @property
+    def is_endless(self) -> bool:
+        return max(self._tests.values(), default=0) > _MOST_TESTS
+
+    def warnings(self) -> Iterator[str]:
+        for place, taken in self._branches.items():
+            yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."
 
     def of(self, x: Tensor) -> Tensor | None:
         if not x.is_meta:
@@ -40,7 +56,7 @@ class Values:
         )
 
     def twin(self, x: Tensor) -> Tensor:
-        """With no data. Fractions are somebody's samples, and no shape may follow from them."""
+        """Returns a copy with no data. Fractions are somebody's samples, and no shape may follow from them."""
         if x.is_meta:
             return x
         twin = x.detach().to("meta").requires_grad_(x.requires_grad)
@@ -58,7 +74,7 @@ class Values:
         return all(not x.is_meta or x.untyped_storage() in self._known for x in tensors)
 
     def on_the_cpu(self, op: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-        """The op, on the values of those tensors that have them."""
+        """Runs the op on the values of those tensors that have them."""
         args, kwargs = tree_map_only(
             Tensor, lambda x: x if (value := self.of(x)) is None else value, (args, kwargs)
         )
@@ -69,7 +85,13 @@ class Values:
     ) -> None:
         """Gives the results of an op their values, or takes them away."""
         name, first = op.overloadpacket.__name__, written[0]
-        if name == "all":
+        # A generated token is taken to be none of those, like the end of text, that it is tested for.
+        is_match = name in ("eq", "isin") and not any(x.is_floating_point() for x in read)
+        if name == "isin" and is_match and not self.are_known(read[:1]) and _is_small(first):
+            return self._set(first, torch.tensor(kwargs.get("invert", False), device="cpu"))
+        if is_match or any(x.is_meta and x.untyped_storage() in self._matches for x in read):
+            self._matches.update(x.untyped_storage() for x in written if not x.is_floating_point())
+        elif name == "all":
             self._checks.add(first.untyped_storage())
         is_overwritten = name in _OVERWRITE and first.nbytes == first.untyped_storage().nbytes()
         needs_only_shape = is_overwritten or name.endswith("_like") or name.startswith("new_")
@@ -82,17 +104,21 @@ class Values:
                 real = tree_leaves(self.on_the_cpu(op, args, kwargs))
                 for x, value in zip(written, real, strict=False):
                     self._set(x, value)
-                return
+                return None
         for x in written:
             self._known.pop(x.untyped_storage(), None)
+        return None
 
     def read(self, x: Tensor) -> Tensor:
-        """Its value, or a guess: `all` holds, as in a passing check, and other tests do not."""
+        """Returns its value, or a guess: `all` holds, as in a passing check, and no other test."""
         if (value := self.of(x)) is not None:
             return value
+        self._tests[line := users_line()] += 1
+        if self._tests[line] > _MOST_TESTS:
+            raise EndlessRun(f"{line} has read a value {_MOST_TESTS:,} times that only data can give")
         if x.dtype == torch.bool and x.numel() == 1:
-            guess = self.branches[users_line()] = x.untyped_storage() in self._checks
+            guess = self._branches[line] = x.untyped_storage() in self._checks
             return torch.full(x.shape, guess, device="cpu")
-        self.guessed_at = self.guessed_at or users_line()
+        self.guessed_at = self.guessed_at or line
         number = self._guess % 2 if x.dtype == torch.bool else self._guess
         return torch.full((), number, dtype=x.dtype, device="cpu").expand(x.shape)

@@ -112,6 +112,24 @@ class ProfilerCost(NamedTuple):
     function_us: float
 
 
+class HostCost(NamedTuple):
+    """The microseconds that the host takes for each piece of its work in a step."""
+
+    op_us: float
+    """PyTorch takes this for each op or view, with the Python around it."""
+    training_op_us: float
+    """It takes this instead when autograd records the op, or runs it."""
+    module_us: float
+    weight_us: float
+    """An optimizer takes this for each tensor that it updates."""
+    launch_us: float
+    compiled_launch_us: float
+    cublas_us: float
+    """A matmul takes this beside its launch."""
+    cudnn_us: float
+    """A convolution or an attention takes this beside its launch, and twice that backward."""
+
+
 @cache
 def constants_in(file: str, group: str) -> dict[str, Any]:
     text = data_path("fitted", f"{file}.yaml").read_text("utf-8")
@@ -142,3 +160,7 @@ def triton_block() -> TritonBlock:
 
 def profiler_cost() -> ProfilerCost:
     return ProfilerCost(**constants_in("host", "profiler_cost"))
+
+
+def host_cost() -> HostCost:
+    return HostCost(**constants_in("host", "host_cost"))

@@ -14,7 +14,7 @@ Row = dict[str, Any]
 class Unit(NamedTuple):
     show: Callable[[Any], str]
     dimension: units.Dimension | None
-    """How `--require` reads a value to compare with; None for text."""
+    """The dimension in which `--require` reads a value. Text has none."""
 
 
 TEXT = Unit(str, None)
@@ -252,6 +252,26 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "bandwidth_scale": ("bandwidth", TIMES),
     "clock_scale": ("clock", TIMES),
     "array_scale": ("array side", TIMES),
+    "total_per_watt": ("total", TIMES),
+    "incremental_per_watt": ("incremental", TIMES),
+    "paper_total_per_watt": ("paper total", TIMES),
+    "paper_incremental_per_watt": ("paper incremental", TIMES),
+    "mean": ("mean", TEXT),
+    # what-if and --set
+    "set": ("set", TEXT),
+    "chip_family": ("variant of", TEXT),
+    "factor": ("factor", TIMES),
+    "pieces": ("pieces", NUMBER),
+    # warp
+    "stride": ("stride", NUMBER),
+    "sectors": ("sectors", NUMBER),
+    "efficiency": ("efficiency", SHARE),
+    "bank_ways": ("bank ways", NUMBER),
+    "paths": ("paths", NUMBER),
+    "dram_slowdown": ("DRAM slowdown", TIMES),
+    "measured_slowdown": ("measured", TIMES),
+    "measured_dram_slowdown": ("measured", TIMES),
+    "measured_bank_ways": ("measured", TIMES),
     # bench
     "device": ("device", TEXT),
     "impl": ("impl", TEXT),

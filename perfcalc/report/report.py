@@ -1,6 +1,7 @@
 """The report: what every command returns."""
 
 from dataclasses import replace
+from importlib.util import find_spec
 
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath, write_atomically
@@ -13,11 +14,11 @@ __all__ = ["CheckError", "Report", "View"]
 class Report(Contents):
     @property
     def exit_status(self) -> int:
-        """What the command line exits with."""
+        """The status that the command line exits with."""
         return self.failure_status if self.failures else 0
 
     def where(self, *conditions: str) -> "Report":
-        """Only the rows that match every `KEY=VALUE`."""
+        """This report, with only the rows that match every `KEY=VALUE`."""
         from perfcalc.report.conditions import matching_rows
 
         rows = matching_rows(self.rows, conditions)
@@ -31,7 +32,7 @@ class Report(Contents):
         return replace(self, failures=[*self.failures, *broken_requirements(self, conditions)])
 
     def render(self, format: str = "table", *, explain: bool = False) -> str:
-        """The report as `table`, `json`, `csv` or `markdown` text."""
+        """The report as `table`, `json`, `csv`, `markdown` or `html` text."""
         return formats.render(self, format, explain)
 
     def save(self, path: FilePath, *, explain: bool = False) -> None:
@@ -55,9 +56,15 @@ class Report(Contents):
     def _repr_markdown_(self) -> str:
         return self.render("markdown")
 
+    def _repr_html_(self) -> str | None:
+        """A notebook falls back on the Markdown where a package for this is missing."""
+        from perfcalc.report.page import as_cell
+
+        return as_cell(self) if find_spec("jinja2") else None
+
 
 class CheckError(AssertionError):
-    """What `check` raises."""
+    """`check` raises this when a kernel fails."""
 
     def __init__(self, report: Report) -> None:
         super().__init__("\n".join(report.failures))

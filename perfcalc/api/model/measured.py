@@ -26,7 +26,7 @@ def measured_report(builders: Sequence[Builder], chip: Chip, mode: Mode, by: str
         raise UnavailableError(f"--measure: torch's profiler cannot time kernels on {device.name}")
     runs = predicted_runs(builders, [chip], mode)
     if large := next((run for run in runs if run.fits is False), None):
-        needed = display.size(max(large.step.held_bytes))
+        needed = display.size(large.peak_bytes)
         raise InputError(f"--measure: {large.builder.name} needs {needed}; choose smaller sizes")
     with users_errors():
         steps = [
@@ -47,7 +47,7 @@ def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> R
         rows, label = [row for part in parts for row in part], "name" if by == "shape" else by
         times = ["estimate_s", "time_s"] if by == "shape" else ["total_estimate_s", "total_time_s"]
         view = report.view._replace(
-            summary=["estimate_s", "time_s", "error", "wall_s", *memory[:2]],
+            summary=["estimate_s", "time_s", "error", "step_s", "wall_s", *memory[:2]],
             columns=[*sizes, label, "calls", *times, "error", "share"],
             digest=[row for part in parts for row in step_view.digest(part, label)],
             notes=step_view.rest_note(parts[0]),
@@ -55,7 +55,7 @@ def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> R
     else:
         rows = [row | own for row, own in zip(report.rows, totals, strict=True)]
         view = report.view._replace(
-            columns=[*sizes, "estimate_s", "time_s", "error", "wall_s", "", *memory]
+            columns=[*sizes, "estimate_s", "time_s", "error", "step_s", "wall_s", "", *memory]
         )
     worst = max(totals, key=lambda row: abs(row["error"]))
     return replace(
@@ -76,7 +76,7 @@ def _totals(run: ModelRun, step: MeasuredStep) -> Row:
         "error": error_of(run.estimate_s, time_s),
         "wall_s": step.wall_s,
         "measured_memory_bytes": step.peak_memory_bytes,
-        "memory_error": error_of(max(run.step.held_bytes), step.peak_memory_bytes),
+        "memory_error": error_of(run.peak_bytes, step.peak_memory_bytes),
     }
 
 

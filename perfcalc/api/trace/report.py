@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from perfcalc import display
-from perfcalc.api.common import inputs, step_view
+from perfcalc.api.common import inputs, step_charts, step_view
+from perfcalc.api.trace.timeline import timeline
 from perfcalc.models.links import route
 from perfcalc.models.step.idle import DEVICE, Gap
-from perfcalc.models.step.job import Job
+from perfcalc.models.step.job import ProfiledJob
 from perfcalc.models.totals import largest_first
+from perfcalc.report.chart import Chart
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.kinds import kind_of
@@ -23,7 +25,9 @@ _SUMMARY = (
 _WELL_COUNTED, _HALF_SEEN, _WORTH_NAMING = 0.95, 0.5, 0.1
 
 
-def build_report(job: Job, by: str, name: str, device: str | None, warnings: list[str]) -> Report:
+def build_report(
+    job: ProfiledJob, by: str, name: str, device: str | None, warnings: list[str]
+) -> Report:
     spec, is_matched = job.pricer.chip if job.pricer else None, bool(job.matching.matched)
     summary: Row = {"chip": spec and spec.name, "device": device, "steps": job.shown.steps or None}
     summary |= {**step_view.totals(job.costs), **job.activity._asdict(), "mfu": job.mfu}
@@ -45,9 +49,21 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
             notes=[
                 *step_view.rest_note(rows),
                 *_link_notes(job),
+                *[
+                    "Rows count idle time from the first step's mark, and the summary from the "
+                    "first kernel."
+                ]
+                * (bool(job.shown.steps) and "idle_s" in columns),
                 *step_view.credit(spec, job.costs),
             ],
-            chart=step_view.under_the_roof(job.costs, job.pricer) if job.pricer else None,
+            later_chart=lambda: _chart(job, by),
+            pictures=lambda: [timeline(job), *step_charts.flame_graphs(job.costs), *_roof(job)],
+            subjects=[
+                [f"rank {job.straggler}"] if each.kind == "straggler" else names
+                for each, names in zip(
+                    job.advice, step_view.advice_subjects(job.advice), strict=True
+                )
+            ],
             digest=None
             if by in ("step", "rank") and len(rows) <= 64
             else step_view.digest(rows, label),
@@ -58,7 +74,18 @@ def build_report(job: Job, by: str, name: str, device: str | None, warnings: lis
     )
 
 
-def _rows(job: Job, by: str) -> tuple[list[Row], list[str]]:
+def _chart(job: ProfiledJob, by: str) -> Chart:
+    """A plot file shows what the rows are of."""
+    roof = [] if by in ("idle", "step", "rank") else _roof(job)
+    return step_charts.flame_graph(job.costs, by) or (roof[0] if roof else timeline(job))
+
+
+def _roof(job: ProfiledJob) -> list[Chart]:
+    chart = job.pricer and step_charts.under_the_roof(job.costs, job.pricer)
+    return [chart] if chart else []
+
+
+def _rows(job: ProfiledJob, by: str) -> tuple[list[Row], list[str]]:
     if by == "shape":
         return step_view.op_rows(job.costs), [
             "name",
@@ -100,7 +127,7 @@ def _groups_of(gap: Gap, by: str) -> tuple[Any, ...]:
     return gap.place.ranges or (None,) if by == "range" else (getattr(gap.place, by),)
 
 
-def _idle_rows(job: Job) -> list[Row]:
+def _idle_rows(job: ProfiledJob) -> list[Row]:
     """A row for each cause and source, with the innermost range that most of it falls in."""
     gaps = [gap for rank in job.ranks for gap in rank.gaps]
     by_range = largest_first(
@@ -117,7 +144,7 @@ def _idle_rows(job: Job) -> list[Row]:
     ]
 
 
-def _link_notes(job: Job) -> Iterator[str]:
+def _link_notes(job: ProfiledJob) -> Iterator[str]:
     """The collective that takes longest, against its link."""
     own = [
         cost
@@ -136,7 +163,7 @@ def _link_notes(job: Job) -> Iterator[str]:
             )
 
 
-def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
+def _warnings(job: ProfiledJob, by: str, name: str, summary: Row) -> Iterator[str]:
     calls = [cost.call for cost in job.costs if cost.call]
     if job.pricer:
         yield from inputs.stand_in_warnings(calls, job.pricer.chip)
@@ -162,6 +189,8 @@ def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
             "ranks "
             "recorded different numbers of them; profile the same steps on every rank."
         )
+    if job.advice and (unexplained := _unexplained(job)):
+        yield f"The {unexplained}."
     has_sources = any(call.source for call in calls) or any(g.place.source for g in job.shown.gaps)
     if by == "module" and not any(call.module for call in calls):
         yield f"{name} names no module; profile again with with_stack=True."
@@ -171,7 +200,7 @@ def _warnings(job: Job, by: str, name: str, summary: Row) -> Iterator[str]:
         yield f"{name} marks no step; give the profiler a schedule, and call its step() after each."
 
 
-def _working(job: Job) -> Iterator[str]:
+def _working(job: ProfiledJob) -> Iterator[str]:
     activity, rank = job.activity, job.shown
     busy, idle, span = map(display.seconds, (activity.busy_s, activity.idle_s, activity.span_s))
     yield f"first kernel to last: {busy} busy + {idle} idle = {span}"
@@ -191,12 +220,14 @@ def _working(job: Job) -> Iterator[str]:
     yield "lost: calls × (time − bound), where the bound is max(FLOPs / peak, bytes / bandwidth)"
 
 
-def _verdict(job: Job, summary: Row) -> str:
+def _verdict(job: ProfiledJob, summary: Row) -> str:
     took, counted = (
         f"The kernels take {display.seconds(summary['total_time_s'])}",
         summary["counted_share"],
     )
     rest = step_view.first_remedy(job.advice) if job.advice else _nothing_to_advise(job, summary)
+    if job.advice and job.activity.idle_s > _WORTH_NAMING * job.activity.span_s:
+        rest = f"the GPU idles for {display.seconds(job.activity.idle_s)}; {rest}"
     if not summary["total_bound_s"]:
         return f"{took}, with no bound to hold that against; {rest}."
     ratio = display.times(sum(c.spent_s for c in job.costs if c.each) / summary["total_bound_s"])
@@ -206,18 +237,25 @@ def _verdict(job: Job, summary: Row) -> str:
     return f"{took}{scope or ','} {ratio} the bound; {rest}."
 
 
-def _nothing_to_advise(job: Job, summary: Row) -> str:
-    """Only a trace that is well seen may be said to need no change."""
+def _unexplained(job: ProfiledJob) -> str | None:
     idle_s = largest_first((gap.cause, gap.idle_s) for gap in job.shown.gaps)
-    for cause, text in (
-        (DEVICE, "with work already launched"),
-        (None, "before kernels whose launch was not recorded"),
-    ):
+    circumstances = {
+        DEVICE: "with work already launched",
+        None: "before kernels whose launch was not recorded",
+    }
+    for cause, text in circumstances.items():
         if idle_s.get(cause, 0) > _WORTH_NAMING * job.shown.activity.span_s:
             return (
-                f"the GPU idles for {display.seconds(idle_s[cause])} {text}, and the trace does "
-                "not show why"
+                f"GPU idles for {display.seconds(idle_s[cause])} {text}, and the trace does not "
+                "show why"
             )
+    return None
+
+
+def _nothing_to_advise(job: ProfiledJob, summary: Row) -> str:
+    """Only a trace that is well seen may be said to need no change."""
+    if unexplained := _unexplained(job):
+        return f"the {unexplained}"
     if not summary["total_bound_s"] or summary["counted_share"] < _HALF_SEEN:
         return (
             "too little is counted to say what would help, and the warnings say how to learn more"

@@ -1,23 +1,23 @@
 """A training run on some cards: the time of a step, and the memory of each card."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from perfcalc.dtypes import DType
 from perfcalc.hardware import fitted
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.links import node_gpus
 from perfcalc.models.llm.costs import longest_stage_costs, pass_costs, widened_range_s
+from perfcalc.models.llm.sharding import Sharding, exposed_share
 from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.workloads.llm.split import Split
-from perfcalc.workloads.llm.training import Held, MicroBatch
+from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.ops.attention import Attention
 from perfcalc.workloads.ops.base import Differentiable
-from perfcalc.workloads.ops.collectives import AllGather, AllReduce, Collective, ReduceScatter
 from perfcalc.workloads.ops.custom import Streaming
-from perfcalc.workloads.workload import OpCall, Role
+from perfcalc.workloads.workload import OpCall
 
 MFU_CONVENTION = "PaLM: 6N + 12 × layers × width × sequence FLOPs a token, over the dense peak"
 OLDER_ATTENTION = "flash"
@@ -41,6 +41,8 @@ class TrainingRun:
     zero: int
     memory_fraction: float
     constants: fitted.TrainingConstants = field(default_factory=fitted.training)
+    gradient_dtype: DType | None = None
+    """Gradients are kept and summed in this type, or else in that of the activations."""
 
     @property
     def chip(self) -> Chip:
@@ -52,12 +54,12 @@ class TrainingRun:
 
     @property
     def data_parallel_size(self) -> int:
-        """The batches that run side by side."""
+        """So many batches run side by side."""
         return self.gpus // (self.split.tp * self.split.pp)
 
     @property
     def tokens(self) -> int:
-        """In one optimizer step."""
+        """One optimizer step takes so many tokens."""
         return self.micro.step.tokens * self.accumulate * self.data_parallel_size
 
     @property
@@ -68,17 +70,28 @@ class TrainingRun:
     def _stage_share(self) -> float:
         return self.split.stage_share(self._layers)
 
-    def _ways(self, held: Held) -> int:
-        """The cards that hold the same parameters."""
-        return self.gpus // (held.stride * self.split.pp)
-
-    def _sharded(self, held: Held, from_stage: int) -> float:
-        return 1 / self._ways(held) if self.zero >= from_stage else 1
+    @cached_property
+    def _shardings(self) -> list[Sharding]:
+        dtype = self.micro.step.types.activations
+        return [
+            Sharding(
+                held.weight_bytes,
+                held.trained * dtype.size_bytes,
+                held.trained * (self.gradient_dtype or dtype).size_bytes,
+                self.gradient_dtype or dtype,
+                self._layers * self._stage_share,
+                self.gpus // (held.stride * self.split.pp),
+                self.zero,
+                held.stride,
+            )
+            for held in self.micro.held
+        ]
 
     @property
     def _owned(self) -> float:
-        """The parameters that a card's optimizer updates."""
-        return sum(held.trained * self._sharded(held, 1) for held in self.micro.held)
+        """A card's optimizer updates so many parameters."""
+        pairs = zip(self.micro.held, self._shardings, strict=True)
+        return sum(held.trained * sharding.share(1) for held, sharding in pairs)
 
     @property
     def _state_bytes(self) -> int:
@@ -86,11 +99,9 @@ class TrainingRun:
 
     @cached_property
     def memory(self) -> Memory:
-        """A sharded layer is whole while it runs, and so are the weights of the next."""
-        micro, layer = self.micro, 1 / (self._layers * self._stage_share)
-        size = micro.step.types.activations.size_bytes
-        weights = (x.weight_bytes * min(1, self._sharded(x, 3) + 2 * layer) for x in micro.held)
-        gradients = (x.trained * size * min(1, self._sharded(x, 2) + layer) for x in micro.held)
+        micro = self.micro
+        weights = (each.held_weight_bytes for each in self._shardings)
+        gradients = (each.held_gradient_bytes for each in self._shardings)
         saved_bytes, rerun_bytes = float(micro.layers_saved_bytes), 0.0
         if self.recompute:
             saved_bytes, rerun_bytes = self._layers * micro.stream_bytes, saved_bytes / self._layers
@@ -126,38 +137,23 @@ class TrainingRun:
         return c.small_ops_factor if op.unit == "vector" and isinstance(op, Differentiable) else 1
 
     def _pass(self, calls: Sequence[OpCall]) -> list[Cost]:
-        """In the longest stage, for every micro-batch. A split's exchanges are not hidden."""
+        """Prices a pass in the longest stage for every micro-batch, with its exchanges exposed."""
         found = longest_stage_costs(self.pricer, self.micro.weights.decoder, self.micro.step, calls)
         return [
             cost.times(self._factor(cost)).repeated(self.accumulate, self.accumulate * share)
             for cost, share in found
         ]
 
-    def _gradient_sync_calls(self) -> Iterator[OpCall]:
-        """What data parallelism sends, a layer at a time."""
-        dtype, layers = self.micro.step.types.activations, round(self._layers * self._stage_share)
-        for held in (held for held in self.micro.held if self._ways(held) > 1):
-            ways, trained_bytes = self._ways(held), held.trained * dtype.size_bytes
-            nodes = max(1, math.ceil(ways / max(1, node_gpus(self.chip) / held.stride)))
-            sent: list[tuple[type[Collective], float, int]] = [(AllReduce, trained_bytes, 1)]
-            if self.zero:
-                sums = ReduceScatter, trained_bytes, self.accumulate if self.zero > 1 else 1
-                gathered = (held.weight_bytes, 2 * self.accumulate)
-                sent = [sums, (AllGather, *(gathered if self.zero == 3 else (trained_bytes, 1)))]
-            for kind, whole_bytes, times in (each for each in sent if each[1]):
-                op = kind(bytes=math.ceil(whole_bytes / layers), gpus=ways, nodes=nodes)
-                yield OpCall(
-                    op, dtype, times * layers, kind.name.replace("_", "-"), role=Role.EXCHANGE
-                )
-
     @cached_property
     def gradient_sync(self) -> list[Cost]:
-        """Whole, as if nothing hid it."""
-        return pass_costs(self.pricer, list(self._gradient_sync_calls()))
+        """The time of what data parallelism sends is whole here, as if nothing hid it."""
+        calls = [c for each in self._shardings for c in each.exchanges(self.chip, self.accumulate)]
+        return pass_costs(self.pricer, calls)
 
     def _optimizer(self) -> list[Cost]:
         dtype, owned = self.micro.step.types.activations, math.ceil(self._owned)
-        moved = owned * 2 * self._state_bytes + dtype.bytes_of(2 * owned)
+        moved = owned * 2 * self._state_bytes + dtype.bytes_of(owned)
+        moved += (self.gradient_dtype or dtype).bytes_of(owned)
         op = Streaming(called="adamw", pattern="optimizer", elements=owned, bytes=moved)
         # Assumed: fewer cards wait less, and one waits for none.
         waited_s = self.constants.between_steps_s * min(1, math.log2(self.gpus) / 3)
@@ -171,10 +167,9 @@ class TrainingRun:
             phases["recompute"] = self._pass(self.micro.layers_forward)
         phases["backward"] = self._pass(self.micro.backward)
         passes_s = sum(map(total_s, phases.values()))
-        # Unsharded gradients are only sent once the last micro-batch has added to them.
-        cover_s = passes_s if self.zero > 1 else total_s(phases["backward"]) / self.accumulate
         if sync_s := total_s(self.gradient_sync):
-            shown = 1 - (1 - self.constants.contention_share) * min(1, cover_s / sync_s)
+            backward_s = total_s(phases["backward"]) / self.accumulate
+            shown = exposed_share(sync_s, passes_s, backward_s, self.zero, self.constants)
             phases["communication"] = [cost.times(shown) for cost in self.gradient_sync]
         if idle_s := passes_s * (self.split.pp - 1) / self.accumulate:
             phases["pipeline"] = [Cost("bubble", 1, idle_s, 0, "idle")]

@@ -1,12 +1,29 @@
 """Plays a profile's launches against the GPU's queue again: with no profiler, and with a cure."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from perfcalc.models.step.idle import IdleAnalysis, Turn
 
-_LAUNCH_LATENCY_US, _QUEUED_GAP_US = 4.0, 1.0
-"""What an H100's profiles show from a launch to an idle GPU's start, and between queued kernels."""
+_LAUNCH_LATENCY_US, QUEUED_GAP_US = 4.0, 1.0
+"""An H100's profiles show these gaps after a launch on an idle GPU, and between queued kernels."""
 Cure = Callable[[int, Turn], Turn]
+
+
+def played_s(turns: Iterable[tuple[float, float, int | None, float]]) -> float:
+    """Returns the time until the host and the GPU are both done.
+
+    In each turn the host works, launches kernels, waits for those of some turn, and works again.
+    """
+    host_us, gpu_us, ended_us = 0.0, 0.0, []
+    for before_us, kernels_us, waits_for, after_us in turns:
+        host_us += before_us
+        if kernels_us > 0:
+            gpu_us = max(gpu_us, host_us + _LAUNCH_LATENCY_US) + kernels_us
+        ended_us.append(gpu_us)
+        if waits_for is not None:
+            host_us = max(host_us, ended_us[waits_for])
+        host_us += after_us
+    return max(host_us, gpu_us) / 1e6
 
 
 class Replay:
@@ -15,7 +32,7 @@ class Replay:
         for kernel, start_us, launch_us, end_us in analysis.waits_us():
             # The wait of a kernel that was launched already is the device's own, and stays.
             if kernel and (analysis.host.steps or kernel is not analysis.kernels[0]):
-                added_us[id(kernel)] += end_us - launch_us or min(_QUEUED_GAP_US, end_us - start_us)
+                added_us[id(kernel)] += end_us - launch_us or min(QUEUED_GAP_US, end_us - start_us)
         turns, (first_us, last_us) = analysis.turns, analysis.window_us
         self.turn_of = {id(k): index for index, turn in enumerate(turns) for k in turn.call.kernels}
         gpu_us, index = [0.0] * len(turns), 0
@@ -27,17 +44,13 @@ class Replay:
         self._turns = [Turn(*turn[:-1], us) for turn, us in zip(turns, gpu_us, strict=True)]
 
     def total_s(self, cures: Sequence[Cure] = ()) -> float:
-        host_us, gpu_us, ended_us = 0.0, 0.0, []
+        return played_s(self._cured(cures))
+
+    def _cured(self, cures: Sequence[Cure]) -> Iterator[tuple[float, float, int | None, float]]:
         for index, turn in enumerate(self._turns):
             for cure in cures:
                 turn = cure(index, turn)
             # A call does its own work before its launch, or else after its wait.
             early_us = turn.own_us * bool(turn.call.kernels)
-            host_us += turn.launching_us + sum(turn.work_us.values()) + early_us
-            if turn.gpu_us > 0:
-                gpu_us = max(gpu_us, host_us + _LAUNCH_LATENCY_US) + turn.gpu_us
-            ended_us.append(gpu_us)
-            if turn.waits_for is not None:
-                host_us = max(host_us, ended_us[turn.waits_for])
-            host_us += turn.own_us - early_us
-        return max(host_us, gpu_us) / 1e6
+            before_us = turn.launching_us + sum(turn.work_us.values()) + early_us
+            yield before_us, turn.gpu_us, turn.waits_for, turn.own_us - early_us

@@ -21,7 +21,7 @@ from perfcalc.workloads.ops.rows import RowWise, Softmax
 from perfcalc.workloads.workload import OpCall
 
 Calls = dict[int, OpCall]
-"""By their place in the step."""
+"""A step's calls, by their place in it."""
 
 _FUSABLE = {"vectorized", "costly", "cast", "strided", "transposed", "dropout", "loss"}
 _FUSABLE |= {"cat", "cat_strided", "reduce_rows", "reduce_columns"}
@@ -174,7 +174,7 @@ def fused_optimizer(calls: Calls, _: Chip) -> Iterator[Rewrite]:
     own = {place: call for place, call in calls.items() if call.phase == "optimizer"}
     weights = defaultdict[Any, int](int)
     for call in own.values():
-        if call.op.label.endswith("sqrt"):
+        if call.op.label.rpartition("_")[2] == "sqrt":
             weights[call.dtype] += _extent(call.op)[0]
     if weights:
         text = f"Pass fused=True to the optimizer: its update takes {len(own):,} ops"

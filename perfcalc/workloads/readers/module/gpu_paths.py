@@ -48,9 +48,30 @@ def _attention(
         return aten._scaled_dot_product_flash_attention(q, k, v, *settings)[0]
     if is_plain and flags.mem_efficient_sdp_enabled() and q.shape[1] == k.shape[1]:
         return aten._scaled_dot_product_efficient_attention(q, k, v, mask, is_trained, *settings)[0]
+    if dropout_p:
+        return _written_out(q, k, v, attn_mask, *settings)
     return functional.scaled_dot_product_attention(
         q, k, v, attn_mask, *settings, enable_gqa=enable_gqa
     )
+
+
+def _written_out(
+    q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None, dropout_p: float, is_causal: bool
+) -> Tensor:
+    """This is torch's own fallback, but with a GPU's dropout, which saves a mask of bytes."""
+    dtype = q.dtype
+    q, k, v = (x.to(torch.promote_types(dtype, torch.float32)) for x in (q, k, v))
+    if q.dim() > 2 and 1 < k.shape[-3] < q.shape[-3]:
+        k, v = (x.repeat_interleave(q.shape[-3] // k.shape[-3], -3) for x in (k, v))
+    if is_causal:
+        mask = q.new_ones(q.shape[-2], k.shape[-2], dtype=torch.bool).tril()
+    root = q.shape[-1] ** -0.25
+    scores = (q * root) @ (k.transpose(-2, -1) * root)
+    if mask is not None:
+        scores = scores + (torch.where(mask, 0.0, -math.inf) if mask.dtype == torch.bool else mask)
+    weights: Tensor = _dropout(aten._safe_softmax(scores, -1), dropout_p, True)
+    weights.to(dtype)  # it returns these too, and they are dropped
+    return (weights @ v).to(dtype)
 
 
 def _dropout(input: Tensor, p: float, train: bool) -> Any:

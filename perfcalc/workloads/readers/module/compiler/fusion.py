@@ -156,10 +156,11 @@ def _kernel(body: _Body, stores: list[Access], is_channels_last: bool) -> FlowNo
     loads = [each for version, each in body.loads.items() if version not in written]
     scatters = [node for node in body.nodes if node.loop and node.loop.kind is LoopKind.SCATTER]
     operands = [each.operand for each in (*loads, *stores, *(n.writes[0] for n in scatters))]
-    if is_channels_last:  # the recorded strides are not those that the compiler would choose
+    if is_channels_last and body.loop.kind is not LoopKind.ROWS:  # the compiler chooses strides
         operands = [x._replace(strides=row_major(x.shape)) for x in operands]
     is_sliced = any(0 < x.bytes < x.version.allocation.bytes / 1.5 for n in body.ops for x in n.reads)
-    named = [name.removeprefix("native_") for name in names if name not in _UNNAMED] or ["copy"]
+    main = (n.name for n in body.ops if n.loop and 2 * n.loop.elements > body.loop.elements)
+    named = [x.removeprefix("native_") for x in dict.fromkeys(main) if x not in _UNNAMED] or ["copy"]
     op, dtype = fused(
         f"fused {'+'.join(named[:_MOST_NAMED])}" + "…" * (len(named) > _MOST_NAMED),
         f"_{'_'.join([*names, *['slice'] * is_sliced])}_",

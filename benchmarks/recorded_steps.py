@@ -25,7 +25,9 @@ def recorded_runs(*, unseen):
         file, name = row["model"].split(".")
         build = getattr({"models": models, "trained": trained}[file], name)
         if (build in models.UNSEEN) == unseen:
-            train, autocast, compiled = (row[key] == "1" for key in ("train", "autocast", "compile"))
+            train, autocast, compiled = (
+                row[key] == "1" for key in ("train", "autocast", "compile")
+            )
             mode = Mode(train, torch.bfloat16 if autocast else None, compiled)
             yield row, *predicted_runs(builders(build, ()), [load_chip("h100")], mode)
 
@@ -43,7 +45,9 @@ def main():
             if row["peak_memory_bytes"]:
                 own["memory"] = run.peak_bytes / float(row["peak_memory_bytes"]) - 1
             step = f"{way} {'training' if run.mode.train else 'forward'}"
-            print(f"| {row['model']} | {step} |", *(f"{x:+.1%} |" for x in own.values()), flush=True)
+            print(
+                f"| {row['model']} | {step} |", *(f"{x:+.1%} |" for x in own.values()), flush=True
+            )
             for key, error in own.items():
                 errors["unseen" if unseen else "fitted", way, key].append(abs(error))
     for key, own in errors.items():

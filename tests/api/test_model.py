@@ -175,6 +175,7 @@ def test_checkpointing_trades_flops_for_memory(is_reentrant):
         stack(lambda *a: checkpoint(block, *a, use_reentrant=is_reentrant)),
     )
     assert saving["flops"] == plain["flops"] * 4 // 3
+    assert saving["mfu"] * saving["estimate_s"] == approx(plain["mfu"] * plain["estimate_s"])
     assert saving["peak_memory_bytes"] < 0.75 * plain["peak_memory_bytes"]
 
 
@@ -228,7 +229,11 @@ def test_a_backward_op_belongs_to_its_forward_module():
         ("m.py:nope", ["no function", "good"]),
         ("m.py", ["FILE.py:NAME"]),
         ("gone.py:good", ["no such file"]),
-        ("config.json", ["perfcalc llm"]),
+        ("config.json", ["no such file"]),
+        ("gpt2", ["config.json", "on the Hub"]),
+        ("m.py:good --gpus 8", ["--gpus", "--train"]),
+        ("m.py:good --train --zero 1", ["--zero", "--gpus"]),
+        ("m.py:good --train --optimizer lion", ["adafactor"]),
         ("m.py:good bach=2", ["did you mean batch"]),
         ("m.py:good batch=x", ["batch"]),
         ("m.py:lone", ["nn.Module and its inputs"]),

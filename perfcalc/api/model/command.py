@@ -86,7 +86,9 @@ def model(
     with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the report
         if measure:
             arguments.refuse_unused("--measure runs a few steps only", sustained=sustained)
-            arguments.refuse_unused("--measure launches on one card", gpus=gpus, cuda_graph=cuda_graph)
+            arguments.refuse_unused(
+                "--measure launches on one card", gpus=gpus, cuda_graph=cuda_graph
+            )
             from perfcalc.api.model.measured import measured_report
 
             sized = builders(module, given, train=train)

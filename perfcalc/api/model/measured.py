@@ -15,12 +15,14 @@ from perfcalc.measure.step import MeasuredStep, measure_step
 from perfcalc.models.accuracy import error_of, error_summary
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
-from perfcalc.workloads.readers.module.builder import Builder
+from perfcalc.workloads.readers.module.builder import ModuleBuilder
 from perfcalc.workloads.readers.module.errors import users_errors
 from perfcalc.workloads.readers.module.step import Mode
 
 
-def measured_report(builders: Sequence[Builder], chip: Chip, mode: Mode, by: str | None) -> Report:
+def measured_report(
+    builders: Sequence[ModuleBuilder], chip: Chip, mode: Mode, by: str | None
+) -> Report:
     """One size is shown op by op; a sweep has a row for each size, unless `by` is given."""
     if (device := present_gpu("--measure")).kind != "cuda":
         raise UnavailableError(f"--measure: torch's profiler cannot time kernels on {device.name}")

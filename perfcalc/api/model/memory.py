@@ -27,7 +27,7 @@ class Saving(NamedTuple):
 
 
 def held_by_module(run: ModelRun) -> dict[str | None, float]:
-    """Returns the bytes at the peak, the most first. An activation belongs to the op that made it."""
+    """Returns the bytes at the peak, the most first. An activation counts where it was made."""
     live = [x for x in run.step.allocations if x.born <= run.peak_index < x.died]
     sharded = run.held_bytes[run.peak_index] / run.step.held_bytes[run.peak_index].clip(min=1)
     sizes = [(x.module, x.bytes * sharded[x.holder]) for x in live if x.holder != Holder.GRADIENTS]
@@ -79,7 +79,9 @@ def _with_fused_loss(run: ModelRun) -> ModelRun:
     loss = Fused(called="loss", bytes=moved, elements=step.logits, kernel="compiled_costly")
     calls = list(step.calls)
     for index in on_logits:
-        calls[index] = calls[index]._replace(op=loss if index == on_logits[0] else Uncounted("fused"))
+        calls[index] = calls[index]._replace(
+            op=loss if index == on_logits[0] else Uncounted("fused")
+        )
     other.step = replace(
         step,
         calls=calls,

@@ -86,7 +86,9 @@ def breakdown(run: ModelRun, by: str) -> list[Row]:
 def _title(runs: list[ModelRun], varying: list[str]) -> str:
     first, (gpus, zero) = runs[0], runs[0].parallel
     subject = f"{first.builder.name} {first.builder.all_sizes * ('sizes' not in varying)}".strip()
-    step = "compiled " * first.is_compiled + ("training step" if first.mode.train else "forward pass")
+    step = "compiled " * first.is_compiled + (
+        "training step" if first.mode.train else "forward pass"
+    )
     names = display.listing(dict.fromkeys(run.chip.name for run in runs))
     cards = f"{gpus:,} of " * (gpus > 1 and "gpus" not in varying)
     how = f", with ZeRO {zero}" * (zero > 0 and "zero" not in varying)
@@ -108,7 +110,7 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
         summary=["parameters", "flops"],
         columns=[
             *(*varying, *_TIMES, "", *_CLOCK, *sent, ""),
-            *(*held, "peak_memory_bytes", "fits", "max_batch"),
+            *(*held, "", "peak_memory_bytes", "fits", "max_batch"),
         ],
         labels=len(varying),
         notes=[*_largest_holders(first)] if len(runs) == 1 else [],
@@ -150,7 +152,9 @@ def _advice(run: ModelRun) -> list[Record]:
         return []
     found = [*(savings(run) if run.fits is False else ()), *((x, None) for x in run.advice)]
     records = step_view.advice_records([x for x, _ in found], run.step_s, **labels_of(run))
-    return [record | {"freed_bytes": size} for record, (_, size) in zip(records, found, strict=True)]
+    return [
+        record | {"freed_bytes": size} for record, (_, size) in zip(records, found, strict=True)
+    ]
 
 
 def _largest_holders(run: ModelRun) -> Iterator[str]:
@@ -165,7 +169,9 @@ def _chart(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> Chart |
     if len(runs) == 1:
         return step_charts.under_the_roof(runs[0].costs, runs[0].pricer)
     rows = [row for row in rows if row["estimate_s"]]
-    names = [" ".join(r[k] if k in ("chip", "sizes") else f"{k}={r[k]}" for k in varying) for r in rows]
+    names = [
+        " ".join(r[k] if k in ("chip", "sizes") else f"{k}={r[k]}" for k in varying) for r in rows
+    ]
     return Chart("", "ms", bound_bars(rows, names, 1e3)) if rows else None
 
 
@@ -182,7 +188,7 @@ def _warnings(run: ModelRun) -> Iterator[str]:
     estimates = [cost.each for cost in run.costs if cost.each]
     if estimates and not any(each.is_calibrated for each in estimates):
         if not run.chip.base and run.chip.name in {x.card for x in trust.bases_of(estimates)}:
-            yield f"None of these ops is like those timed on the {run.chip.name}, so ranges are wide."
+            yield f"These ops are unlike any timed on the {run.chip.name}, so the range is wide."
         else:
             yield from trust.uncalibrated(run.chip)
 

@@ -25,7 +25,7 @@ from perfcalc.models.step.host import HOST_DOUBT, IN_A_GRAPH, HostWork
 from perfcalc.workloads.dry_run import DryRun, Holder
 from perfcalc.workloads.ops.custom import Streaming
 from perfcalc.workloads.readers.module import dry_run
-from perfcalc.workloads.readers.module.builder import Builder
+from perfcalc.workloads.readers.module.builder import ModuleBuilder
 from perfcalc.workloads.readers.module.step import Mode
 from perfcalc.workloads.workload import OpCall
 
@@ -41,16 +41,18 @@ class DryRuns:
     def __init__(self) -> None:
         self._known = dict[object, DryRun]()
 
-    def of(self, builder: Builder, mode: Mode) -> DryRun:
+    def of(self, builder: ModuleBuilder, mode: Mode) -> DryRun:
         if (key := (builder.all_sizes, builder.resized_to, mode)) not in self._known:
             label, say = f"{builder.name} {builder.all_sizes}".strip(), progress_printer()
-            self._known[key] = dry_run(builder.build, mode, lambda n: say(label, f"{n:,} ops so far"))
+            self._known[key] = dry_run(
+                builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
+            )
         return self._known[key]
 
 
 @dataclass
 class ModelRun:
-    builder: Builder
+    builder: ModuleBuilder
     mode: Mode
     pricer: Pricer
     parallel: DataParallel
@@ -127,7 +129,11 @@ class ModelRun:
     def clock_s(self, kernels_s: Sequence[float], host_factor: float = 1) -> float:
         """Returns the step's time on the clock, if its kernels took these times."""
         cost = fitted.HostCost(*(host_factor * each for each in self.host_cost))
-        host = self.host._replace(waits=[False] * len(kernels_s)) if self.mode.cuda_graph else self.host
+        host = (
+            self.host._replace(waits=[False] * len(kernels_s))
+            if self.mode.cuda_graph
+            else self.host
+        )
         return host.step_s(cost, kernels_s) + self.exposed_communication_s
 
     @cached_property
@@ -172,11 +178,18 @@ class ModelRun:
 
     @cached_property
     def max_batch(self) -> int | None:
-        if self.room_bytes and self.held_bytes[:, : Holder.ACTIVATIONS].sum(1).max() > self.room_bytes:
+        if (
+            self.room_bytes
+            and self.held_bytes[:, : Holder.ACTIVATIONS].sum(1).max() > self.room_bytes
+        ):
             return 0
 
         def held_at(batch: int) -> list[int]:
-            run = self if batch == self.batch else replace(self, builder=self.builder.with_batch(batch))
+            run = (
+                self
+                if batch == self.batch
+                else replace(self, builder=self.builder.with_batch(batch))
+            )
             return list(run.held_bytes.sum(axis=1).tolist())
 
         if self.room_bytes and self.batch:
@@ -208,11 +221,13 @@ def _part_of(call: OpCall, share: float) -> OpCall:
     if share == 1 or not isinstance(op := call.op, Streaming):
         return call
     flops, moved, elements = (max(1, round(x * share)) for x in (op.flops, op.bytes, op.elements))
-    return call._replace(op=replace(op, flops=flops, bytes=moved, elements=elements, shapes=((elements,),)))
+    return call._replace(
+        op=replace(op, flops=flops, bytes=moved, elements=elements, shapes=((elements,),))
+    )
 
 
 def predicted_runs(
-    builders: Sequence[Builder],
+    builders: Sequence[ModuleBuilder],
     chips: Sequence[Chip],
     mode: Mode,
     sustained: bool = False,

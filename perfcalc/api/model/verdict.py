@@ -21,7 +21,9 @@ def verdict(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> str:
 
     if not (fitting := [row for row in rows if row["fits"] is not False]):
         row = min(rows, key=lambda each: each["peak_memory_bytes"])
-        fix = "shard it with --gpus and --zero 3" if runs[0].mode.train else "it needs a larger card"
+        fix = (
+            "shard it with --gpus and --zero 3" if runs[0].mode.train else "it needs a larger card"
+        )
         fix = "it needs more cards, or fewer activations" if row["zero"] == 3 else fix
         fix = f"a batch of {row['max_batch']:,} would" if row["max_batch"] else fix
         needed = display.size(row["peak_memory_bytes"])
@@ -45,7 +47,9 @@ def verdict(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> str:
     fastest = "fastest" if len(set(map(samples, rows))) == 1 else "fastest for each sample"
     scope = "Of those that fit, " * (len(fitting) < len(rows))
     if doubt := trust.too_close(ranked[0], ranked):
-        return f"{scope}{named(best)} looks {fastest}, with {took} a step, but {doubt}; {_pace(run)}."
+        return (
+            f"{scope}{named(best)} looks {fastest}, with {took} a step, but {doubt}; {_pace(run)}."
+        )
     return f"{scope}{named(best)} is {fastest}, with {took} a step; {_pace(run)}."
 
 
@@ -54,4 +58,6 @@ def _pace(run: ModelRun) -> str:
         return "the host launches it all at once"
     pace = "keeps up" if run.host_s <= run.estimate_s else "cannot keep up"
     pace = "may not keep up" if 1 / HOST_DOUBT < run.host_s / run.estimate_s < HOST_DOUBT else pace
-    return f"the host {pace}, needing about {display.seconds(float(f'{run.host_s:.2g}'))} to launch it"
+    return (
+        f"the host {pace}, needing about {display.seconds(float(f'{run.host_s:.2g}'))} to launch it"
+    )

@@ -40,7 +40,9 @@ class HostWork(NamedTuple):
     @classmethod
     def of(cls, step: DryRun) -> "HostWork":
         is_training = any(call.phase == "backward" for call in step.calls)
-        counts = [_work(*each, is_training) for each in zip(step.calls, step.dispatches, strict=True)]
+        counts = [
+            _work(*each, is_training) for each in zip(step.calls, step.dispatches, strict=True)
+        ]
         return cls(np.array(counts, float), [each.waits for each in step.dispatches])
 
     def host_s(self, cost: HostCost) -> float:

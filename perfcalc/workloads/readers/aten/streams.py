@@ -102,6 +102,13 @@ def _dropout(name: str, arguments: Arguments) -> Counted:
     return streaming("dropout", "dropout", [x], 2 * x.bytes + x.elements, x.elements)
 
 
+@rule("isin")
+def _is_among(name: str, arguments: Arguments) -> Counted:
+    x, others = arguments[0], operands_in(arguments[1:2])
+    compared = x.elements * (others[0].elements if others else 1)
+    return streaming(name, "strided", [x], x.bytes + x.elements, compared)
+
+
 @rule("cat")
 def _cat(name: str, arguments: Arguments) -> Counted:
     parts = [x for x in operands_in(arguments[:1]) if x.elements]

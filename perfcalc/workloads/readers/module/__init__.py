@@ -162,12 +162,16 @@ def _blocks(module: nn.Module, *, is_root: bool = True) -> list[nn.Module]:
     found = [block for each in module.children() for block in _blocks(each, is_root=False)]
     if found or not is_root:
         return found
-    return [block for x in module.children() if isinstance(x, nn.Sequential) for block in _blocks(x)]
+    return [
+        block for x in module.children() if isinstance(x, nn.Sequential) for block in _blocks(x)
+    ]
 
 
 def _checkpoint(module: nn.Module) -> None:
     """A model of `transformers` knows its own blocks, and switches its KV cache off for it."""
-    own: Any = next((x for x in module.modules() if hasattr(x, "gradient_checkpointing_enable")), None)
+    own: Any = next(
+        (x for x in module.modules() if hasattr(x, "gradient_checkpointing_enable")), None
+    )
     if own is not None and own.supports_gradient_checkpointing:
         own.gradient_checkpointing_enable()
     else:

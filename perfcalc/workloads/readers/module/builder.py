@@ -27,7 +27,7 @@ _MOST_RUNS = 256
 
 
 @dataclass(frozen=True)
-class Builder:
+class ModuleBuilder:
     name: str
     function: Callable[..., object]
     sizes: dict[str, Any] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Builder:
             (k for k, v in self.sizes.items() if _BATCH.fullmatch(k) and type(v) is int), None
         )
 
-    def with_batch(self, batch: int) -> "Builder":
+    def with_batch(self, batch: int) -> "ModuleBuilder":
         if key := self.batch_key:
             return replace(self, sizes=self.sizes | {key: batch})
         return replace(self, resized_to=batch)
@@ -79,11 +79,17 @@ def _resized(old: int, new: int, x: Tensor) -> Tensor:
     return resized.copy_(x[:1].detach()).requires_grad_(x.requires_grad)
 
 
-def builders(module: object, given: tuple[object, ...], *, train: bool = False) -> list[Builder]:
+def builders(
+    module: object, given: tuple[object, ...], *, train: bool = False
+) -> list[ModuleBuilder]:
     if isinstance(module, nn.Module):
         inputs = given[0] if len(given) == 1 else given
         built = checked((module, inputs), "inputs")
-        return [Builder(type(getattr(module, "_orig_mod", module)).__name__, lambda: built, is_lent=True)]
+        return [
+            ModuleBuilder(
+                type(getattr(module, "_orig_mod", module)).__name__, lambda: built, is_lent=True
+            )
+        ]
     name, function = _function(module, train)
     groups = split_ops([str(word) for word in given])
     if stray := next((word for word, _ in groups if word), None):
@@ -100,7 +106,7 @@ def builders(module: object, given: tuple[object, ...], *, train: bool = False) 
         raise InputError(
             f"{name}: {len(choices):,} combinations are past the limit of {_MOST_RUNS}"
         )
-    return [Builder(name, function, each, tuple(sizes)) for each in choices]
+    return [ModuleBuilder(name, function, each, tuple(sizes)) for each in choices]
 
 
 def _function(target: object, train: bool) -> tuple[str, Callable[..., object]]:

@@ -17,7 +17,9 @@ from perfcalc.workloads.sources import source_of
 
 SHARDING_FLAGS = "give perfcalc the plain module, and pass --gpus and --zero"
 _NOT_USERS = {"torch", "perfcalc", *sys.stdlib_module_names}
-_NEEDS_A_DEVICE = re.compile(r"\bmeta\b|fake|cuda|nvidia|triton|data pointer|data_ptr", re.IGNORECASE)
+_NEEDS_A_DEVICE = re.compile(
+    r"\bmeta\b|fake|cuda|nvidia|triton|data pointer|data_ptr", re.IGNORECASE
+)
 
 
 class EndlessRun(BaseException):
@@ -94,8 +96,9 @@ def users_errors() -> Iterator[None]:
         yield
     except PerfcalcError:
         raise
-    except ModuleNotFoundError as error:
-        raise UnavailableError(f"{users_line(error)}: {error}; install it") from error
+    except ImportError as error:
+        missing = str(error).strip().partition(". ")[0]
+        raise UnavailableError(f"{users_line(error)}: {missing}; install it") from error
     except EndlessRun as error:
         raise InputError(
             f"{_looping_line(error)}: this loop was stopped, as {error}; give it a fixed, smaller "
@@ -109,7 +112,9 @@ def _cause(error: BaseException) -> str:
     modules = [str(f.f_globals.get("__name__")) for f, _ in traceback.walk_tb(error.__traceback__)]
     if any(name.startswith(("torch.distributed.", "torch.nn.parallel")) for name in modules):
         return f"a dry run has no process group; {SHARDING_FLAGS}"
-    is_ours = modules[-1].startswith(__package__) and not isinstance(error, RuntimeError | TypeError)
+    is_ours = modules[-1].startswith(__package__) and not isinstance(
+        error, RuntimeError | TypeError
+    )
     if is_ours or _NEEDS_A_DEVICE.search(str(error)) or "triton" in " ".join(modules):
         return (
             "perfcalc cannot run this with no GPU and no data, which is its own limit and no fault "

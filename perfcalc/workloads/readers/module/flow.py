@@ -26,7 +26,7 @@ class Version:
     """The compiler decides whether it is ever stored, and for how long."""
 
 
-class Access(NamedTuple):
+class TensorUse(NamedTuple):
     version: Version
     operand: Operand
     bytes: float
@@ -60,8 +60,8 @@ class FlowNode:
     calls: list[OpCall]
     """Its kernels. An op that will be fused has one, which only says where it came from."""
     dispatch: Dispatch
-    reads: list[Access]
-    writes: list[Access]
+    reads: list[TensorUse]
+    writes: list[TensorUse]
     loop: Loop | None = None
     """None for an op that runs kernels of its own."""
     workspace_bytes: int = 0
@@ -95,14 +95,14 @@ class DataFlow:
         self._allocations.append(Allocation(rounded(size_bytes), holder, module))
         return self._allocations[-1]
 
-    def read(self, x: Tensor) -> Access:
+    def read(self, x: Tensor) -> TensorUse:
         """A tensor that no op has written was there before the step."""
         if id(x.untyped_storage()) not in self._versions:
             self.assign(x, Version(self.hold(x.untyped_storage().nbytes(), Holder.ACTIVATIONS)))
         operand, version = operand_of(x), self._versions[id(x.untyped_storage())]
-        return Access(version, operand, operand.bytes, int(x.storage_offset()))
+        return TensorUse(version, operand, operand.bytes, int(x.storage_offset()))
 
-    def write(self, x: Tensor, module: str | None, *, is_planned: bool) -> Access:
+    def write(self, x: Tensor, module: str | None, *, is_planned: bool) -> TensorUse:
         """The compiler gives a tensor of its own a new block each time that it is overwritten."""
         size_bytes, old = x.untyped_storage().nbytes(), self._versions.get(id(x.untyped_storage()))
         if old and not (is_planned and old.is_planned and x.nbytes == size_bytes):
@@ -156,6 +156,11 @@ def _overwritten_inputs(node: FlowNode, end: int) -> Iterator[Allocation]:
     written = {each.version.allocation for each in node.writes}
     for version, *_ in node.reads:
         block = version.allocation
-        if version.is_planned and block.died == end and block.bytes in sizes and block not in written:
+        if (
+            version.is_planned
+            and block.died == end
+            and block.bytes in sizes
+            and block not in written
+        ):
             sizes.remove(block.bytes)
             yield block

@@ -32,7 +32,9 @@ def _from_its_config(kind: Any, name: Any, *args: Any, config: Any = None, **nam
     if isinstance(config, PreTrainedConfig):
         config = copy.deepcopy(config)
     else:
-        config, _ = kind.config_class.from_pretrained(config or name, return_unused_kwargs=True, **named)
+        config, _ = kind.config_class.from_pretrained(
+            config or name, return_unused_kwargs=True, **named
+        )
     if named.get("quantization_config"):
         config.quantization_config = named["quantization_config"]
     known = {*inspect.signature(kind).parameters, "attn_implementation", "experts_implementation"}
@@ -55,13 +57,13 @@ def without_weights() -> Iterator[None]:
         if "transformers" in sys.modules:
             from transformers import GenerationMixin, PreTrainedModel
 
-            def can_improve(is_early_stop_heuristic_unsatisfied: Any, **_: Any) -> Any:
-                return is_early_stop_heuristic_unsatisfied
+            def goes_on(_improves: Any, _finished: Any, stopped: Any, *_: Any) -> Any:
+                return ~stopped.all()
 
-            loader, heuristic = classmethod(_from_its_config), staticmethod(can_improve)
+            loader, test = classmethod(_from_its_config), staticmethod(goes_on)
             patches.enter_context(patch.object(PreTrainedModel, "from_pretrained", loader))
             patches.enter_context(
-                patch.object(GenerationMixin, "_check_early_stop_heuristic", heuristic, create=True)
+                patch.object(GenerationMixin, "_beam_search_has_unfinished_sequences", test)
             )
         yield
 
@@ -75,7 +77,9 @@ def _read_config(target: str) -> Any:
     if not (path := path / "config.json" if path.is_dir() else path).is_file():
         raise InputError(f"{path}: no such file; check the path")
     if find_spec("transformers") is None:
-        raise UnavailableError(f"{target}: building it needs transformers; pip install transformers")
+        raise UnavailableError(
+            f"{target}: building it needs transformers; pip install transformers"
+        )
     from transformers import AutoConfig
 
     note_input(path)
@@ -115,7 +119,9 @@ def config_function(target: str, *, train: bool) -> Callable[..., Built]:
     positions = getattr(text, "max_target_positions", getattr(text, "max_position_embeddings", 0))
     usual_length = min(_LENGTH, positions) if positions and positions > 0 else _LENGTH
     is_paired = "pixel_values" in accepted and "return_loss" in accepted  # as CLIP is
-    has_text = main == "input_ids" or config.is_encoder_decoder and kind.can_generate() or is_paired
+    has_text = (
+        main == "input_ids" or (config.is_encoder_decoder and kind.can_generate()) or is_paired
+    )
     usual_type = dtype_of(config.dtype or torch.float32).name
 
     def build(batch: int = 1, length: int = usual_length, dtype: str = usual_type) -> Built:

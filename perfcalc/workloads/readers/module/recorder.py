@@ -22,7 +22,7 @@ from perfcalc.workloads.readers.module.errors import (
     users_function,
     users_line,
 )
-from perfcalc.workloads.readers.module.flow import Access, DataFlow, FlowNode
+from perfcalc.workloads.readers.module.flow import TensorUse, DataFlow, FlowNode
 from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
 from perfcalc.workloads.readers.module.tensors import ResultShapes, described, signature, tensors_in
 from perfcalc.workloads.readers.module.values import Values
@@ -34,7 +34,14 @@ aten = torch.ops.aten
 MOST_OPS = 500_000
 _FIRST_PROGRESS = 1024
 _NO_KERNEL = ("empty", "new_empty", "_unsafe_view", "resize_", "set_", "_assert", "lift_fresh")
-_NO_KERNEL += ("as_strided_", "squeeze_", "unsqueeze_", "transpose_", "unsafe_split", "_linalg_check")
+_NO_KERNEL += (
+    "as_strided_",
+    "squeeze_",
+    "unsqueeze_",
+    "transpose_",
+    "unsafe_split",
+    "_linalg_check",
+)
 _TAKES_ONLY_A_SHAPE = ("copy_", "fill_", "zero_", "uniform_", "normal_", "bernoulli_", "random_")
 _counted = cache(count_op)
 _is_generated = cache(is_generated)
@@ -63,7 +70,7 @@ class Recorder(TorchDispatchMode):
         self._ranges: list[str] = []
         self._made_in: dict[int, tuple[Place, bool]] = {}
         self._host = Dispatch()
-        self._alike: dict[object, list[Access]] = {}
+        self._alike: dict[object, list[TensorUse]] = {}
 
     def enter(self, module: nn.Module, _: Any) -> None:
         self._modules.append(type(module).__name__)
@@ -112,7 +119,9 @@ class Recorder(TorchDispatchMode):
             self._record(op._schema.name.replace("perfcalc::", "aten::"), given, result, waits)
         return result
 
-    def _without_data(self, op: Any, args: Any, kwargs: Any, read: list[Tensor]) -> tuple[Any, bool]:
+    def _without_data(
+        self, op: Any, args: Any, kwargs: Any, read: list[Tensor]
+    ) -> tuple[Any, bool]:
         """Returns the result, and whether the host waits for the GPU to get it."""
         values, shown = self._values, (args, kwargs)
         if is_from_the_host := any(x.dim() and not x.is_meta for x in read):
@@ -136,7 +145,9 @@ class Recorder(TorchDispatchMode):
     @staticmethod
     def _packed(x: Tensor, lengths: Tensor, batch_first: bool) -> tuple[Tensor, Tensor]:
         """The lengths are on the CPU, and alone decide the shapes."""
-        _, sizes = aten._pack_padded_sequence(torch.empty(x.shape[:2], device="cpu"), lengths, batch_first)
+        _, sizes = aten._pack_padded_sequence(
+            torch.empty(x.shape[:2], device="cpu"), lengths, batch_first
+        )
         return x.new_empty((int(sizes.sum()), *x.shape[2:])), sizes
 
     def _record(self, name: str, given: tuple[Any, ...], result: Any, waits: bool = False) -> None:
@@ -152,43 +163,41 @@ class Recorder(TorchDispatchMode):
             return
         if plain.startswith("nll_loss"):
             self.logits = max(self.logits, *(x.numel() for x in tensors_in(given)))
-        reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
         is_in_place = bool(results) and results[0] is given[0]
-        is_fused = is_compiled and _is_generated(plain) and bool(results and results[0].numel())
-        if is_fused and not is_in_place and self._repeats(name, given, reads, results):
+        if is_compiled and _is_generated(plain) and results and results[0].numel():
+            self._record_loops(name, given, results, place, is_in_place)
             return
-        writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
-        if not is_fused:
-            kernels = [
-                (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments))))
-                for kernel, arguments in inner_kernels(name, given, result)
-                if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
-            ]
-            node = self._node(plain, kernels, place, is_compiled, waits)
-            node.reads, node.writes = reads, writes
-            node.workspace_bytes = workspace_bytes(name, given, result)
-            return self._add(node) if kernels else None
-        node, target = self._node(plain, [(plain, None)], place, True), reads[0] if is_in_place else None
-        is_blind = name.endswith((*_TAKES_ONLY_A_SHAPE, "_like")) or plain.startswith("new_")
-        node.reads, node.writes = reads[is_blind:], writes
-        for each in lowered(node, described(given), target):
-            self._add(each)
-        if not is_in_place:
-            self._alike[self._identity(name, given, reads)] = writes
-        return None
+        kernels = [
+            (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments))))
+            for kernel, arguments in inner_kernels(name, given, result)
+            if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
+        ]
+        node = self._node(plain, kernels, place, is_compiled, waits)
+        node.reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
+        node.writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
+        node.workspace_bytes = workspace_bytes(name, given, result)
+        if kernels:
+            self._add(node)
 
-    def _identity(self, name: str, given: tuple[Any, ...], reads: list[Access]) -> object:
-        return name, self.phase, signature(given), *((x.version, x.offset) for x in reads)
-
-    def _repeats(
-        self, name: str, given: tuple[Any, ...], reads: list[Access], results: list[Tensor]
-    ) -> bool:
+    def _record_loops(
+        self, name: str, given: Any, results: list[Tensor], place: Place, is_in_place: bool
+    ) -> None:
         """A compiled graph does an op once, however often it is asked to on the same tensors."""
-        is_drawn = any(word in name for word in ("rand", "dropout"))
-        earlier = reads and not is_drawn and self._alike.get(self._identity(name, given, reads))
-        for x, access in zip(results, earlier or (), strict=False):
-            self.flow.assign(x, access.version)
-        return bool(earlier)
+        node = self._node(plain_name(name), [(name, None)], place, is_compiled=True)
+        reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
+        is_blind = name.endswith((*_TAKES_ONLY_A_SHAPE, "_like")) or node.name.startswith("new_")
+        node.reads = reads[is_blind:]
+        key = name, self.phase, signature(given), *((x.version, x.offset) for x in node.reads)
+        if earlier := self._alike.get(key):
+            for x, access in zip(results, earlier, strict=True):
+                self.flow.assign(x, access.version)
+            return
+        node.writes = [self.flow.write(x, node.calls[0].module, is_planned=True) for x in results]
+        is_drawn = "rand" in name or "dropout" in name
+        if not (is_in_place or is_drawn) and (node.reads or not results[0].dim()):
+            self._alike[key] = node.writes
+        for each in lowered(node, described(given), reads[0] if is_in_place else None):
+            self._add(each)
 
     def _without_bias(self, name: str, given: tuple[Any, ...], result: Any) -> bool:
         """Inductor takes a convolution's bias out of it, to fuse it with its neighbours."""

@@ -32,7 +32,7 @@ def is_compiled(module: nn.Module) -> bool:
 
 
 def checked(built: object, where: str) -> Built:
-    """Returns a module and its inputs. A lone tensor, a list and a tokenizer's result are inputs too."""
+    """Returns a module and its inputs. Those may be a tensor, a list or a mapping too."""
     module, inputs = built if isinstance(built, tuple | list) and len(built) == 2 else (built, None)
     if isinstance(module, nn.Module):
         if isinstance(inputs, Mapping):

@@ -56,7 +56,7 @@ class Values:
         )
 
     def twin(self, x: Tensor) -> Tensor:
-        """Returns a copy with no data. Fractions are somebody's samples, and no shape may follow from them."""
+        """Returns a meta copy. Fractions are only samples, so no shape may follow from them."""
         if x.is_meta:
             return x
         twin = x.detach().to("meta").requires_grad_(x.requires_grad)
@@ -85,7 +85,7 @@ class Values:
     ) -> None:
         """Gives the results of an op their values, or takes them away."""
         name, first = op.overloadpacket.__name__, written[0]
-        # A generated token is taken to be none of those, like the end of text, that it is tested for.
+        # A generated token is taken not to be the one, like the end of text, that is looked for.
         is_match = name in ("eq", "isin") and not any(x.is_floating_point() for x in read)
         if name == "isin" and is_match and not self.are_known(read[:1]) and _is_small(first):
             return self._set(first, torch.tensor(kwargs.get("invert", False), device="cpu"))
@@ -115,7 +115,9 @@ class Values:
             return value
         self._tests[line := users_line()] += 1
         if self._tests[line] > _MOST_TESTS:
-            raise EndlessRun(f"{line} has read a value {_MOST_TESTS:,} times that only data can give")
+            raise EndlessRun(
+                f"it has made {_MOST_TESTS:,} turns on a value that only data can give"
+            )
         if x.dtype == torch.bool and x.numel() == 1:
             guess = self._branches[line] = x.untyped_storage() in self._checks
             return torch.full(x.shape, guess, device="cpu")

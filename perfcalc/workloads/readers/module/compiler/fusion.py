@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from perfcalc.workloads.readers.aten.inductor import fused
 from perfcalc.workloads.readers.aten.operands import row_major
-from perfcalc.workloads.readers.module.flow import Access, FlowNode, Loop, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, Loop, LoopKind, Version
 
 # Inductor's defaults: `realize_reads_threshold`, `realize_acc_reads_threshold`, a third of
 # `realize_opcount_threshold`, which counts loads and casts too, and `max_fusion_size`.
@@ -26,7 +26,7 @@ class _Body:
 
     nodes: list[FlowNode]
     loop: Loop | None
-    loads: dict[Version, Access]
+    loads: dict[Version, TensorUse]
     ops: dict[FlowNode, None]
     """All that it computes, in order, the inlined ops included."""
     position: int = 0
@@ -34,7 +34,7 @@ class _Body:
     """What has to be complete in memory before it starts."""
 
     @property
-    def stores(self) -> list[Access]:
+    def stores(self) -> list[TensorUse]:
         return [each for node in self.nodes for each in node.writes]
 
 
@@ -55,13 +55,15 @@ def _written(body: _Body) -> set[Version]:
     return {each.version for each in body.stores}
 
 
-def _load(loads: dict[Version, Access], accesses: Iterable[Access], share: float = 1) -> None:
+def _load(loads: dict[Version, TensorUse], accesses: Iterable[TensorUse], share: float = 1) -> None:
     """Slices of one tensor add up, as far as its size."""
     for each in accesses:
         size_bytes = each.bytes * share
         if old := loads.get(each.version):
             is_same = (old.offset, old.operand.shape) == (each.offset, each.operand.shape)
-            size_bytes = max(old.bytes, size_bytes) if is_same and share == 1 else old.bytes + size_bytes
+            size_bytes = (
+                max(old.bytes, size_bytes) if is_same and share == 1 else old.bytes + size_bytes
+            )
         size_bytes = min(size_bytes, each.version.allocation.bytes)
         loads[each.version] = (old or each)._replace(bytes=size_bytes)
 
@@ -72,7 +74,9 @@ def _inlined(graph: list[FlowNode], outputs: set[Version]) -> Iterator[_Body]:
         users.update({each.version for each in node.reads})
         stored.update(x.version for x in node.reads if not node.loop or not x.bytes)
     for node in graph:
-        body = _Body([node], node.loop, {}, {}, after={x.version for x in node.reads if not x.bytes})
+        body = _Body(
+            [node], node.loop, {}, {}, after={x.version for x in node.reads if not x.bytes}
+        )
         for each in node.reads:
             if inner := inlined.get(each.version):
                 _load(body.loads, inner.loads.values(), min(1, each.bytes / inner.stores[0].bytes))
@@ -102,7 +106,9 @@ def _common_loop(first: _Body, second: _Body) -> Loop | None:
     is_after_columns = any(loop.kind is LoopKind.COLUMNS for loop in makers)
     if one.kind in (LoopKind.POINTWISE, LoopKind.SCATTER):
         if other.kind is LoopKind.ROWS:
-            return other if one.kept in (other.kept, other.elements) and not is_after_columns else None
+            return (
+                other if one.kept in (other.kept, other.elements) and not is_after_columns else None
+            )
         is_epilogue = other.kind is not LoopKind.COLUMNS or other is first.loop
         return other if one.kept == other.kept and is_epilogue else None
     is_mixed = one.kind is not other.kind and one[1:] == other[:0:-1]
@@ -150,7 +156,7 @@ def _merged(loops: Iterable[_Body]) -> list[_Body]:
     return sorted(bodies, key=lambda body: body.position)
 
 
-def _kernel(body: _Body, stores: list[Access], is_channels_last: bool) -> FlowNode:
+def _kernel(body: _Body, stores: list[TensorUse], is_channels_last: bool) -> FlowNode:
     assert body.loop
     written, names = _written(body), dict.fromkeys(node.name for node in body.ops)
     loads = [each for version, each in body.loads.items() if version not in written]
@@ -158,9 +164,13 @@ def _kernel(body: _Body, stores: list[Access], is_channels_last: bool) -> FlowNo
     operands = [each.operand for each in (*loads, *stores, *(n.writes[0] for n in scatters))]
     if is_channels_last and body.loop.kind is not LoopKind.ROWS:  # the compiler chooses strides
         operands = [x._replace(strides=row_major(x.shape)) for x in operands]
-    is_sliced = any(0 < x.bytes < x.version.allocation.bytes / 1.5 for n in body.ops for x in n.reads)
+    is_sliced = any(
+        0 < x.bytes < x.version.allocation.bytes / 1.5 for n in body.ops for x in n.reads
+    )
     main = (n.name for n in body.ops if n.loop and 2 * n.loop.elements > body.loop.elements)
-    named = [x.removeprefix("native_") for x in dict.fromkeys(main) if x not in _UNNAMED] or ["copy"]
+    named = [x.removeprefix("native_") for x in dict.fromkeys(main) if x not in _UNNAMED] or [
+        "copy"
+    ]
     op, dtype = fused(
         f"fused {'+'.join(named[:_MOST_NAMED])}" + "…" * (len(named) > _MOST_NAMED),
         f"_{'_'.join([*names, *['slice'] * is_sliced])}_",

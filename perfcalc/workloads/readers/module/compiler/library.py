@@ -11,7 +11,7 @@ from perfcalc.workloads.readers.module.flow import FlowNode
 from perfcalc.workloads.workload import OpCall
 
 _MOST_OPS_PER_CONVOLUTION = 100
-"""Inductor's limit is 300 nodes. Its graphs have views and decomposed ops, about 3 for each here."""
+"""Inductor's limit is 300 nodes. With views and decomposed ops, it has about 3 for each op here."""
 _FEW_CHANNELS = 64
 _ALIGNED_ELEMENTS, _LEAST_PADDED_SIDE = 8, 512
 

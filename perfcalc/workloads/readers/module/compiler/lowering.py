@@ -11,7 +11,7 @@ from perfcalc.workloads.readers.aten.lookups import picked_elements
 from perfcalc.workloads.readers.aten.operands import Arguments, Operand, row_major
 from perfcalc.workloads.readers.aten.reductions import REDUCTIONS
 from perfcalc.workloads.readers.aten.streams import pointwise_names
-from perfcalc.workloads.readers.module.flow import Access, FlowNode, Loop, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, Loop, LoopKind, Version
 
 _MOVES = re.compile(
     r"to_copy|repeat|cat|stack|roll|flip|tri[lu]|glu.*|pixel_\w+|im2col|\w+_pad\w+|upsample_\w+|"
@@ -32,7 +32,7 @@ def is_generated(name: str) -> bool:
     return is_named or name in pointwise_names() or any(each.fullmatch(name) for each in patterns)
 
 
-def lowered(node: FlowNode, arguments: Arguments, target: Access | None) -> Iterator[FlowNode]:
+def lowered(node: FlowNode, arguments: Arguments, target: TensorUse | None) -> Iterator[FlowNode]:
     """`target` is the tensor as it was before, for an op that writes in place."""
     name, reads, writes = node.name, node.reads, node.writes
     elements = writes[0].operand.elements
@@ -67,14 +67,14 @@ def lowered(node: FlowNode, arguments: Arguments, target: Access | None) -> Iter
         yield pointwise
 
 
-def _only(access: Access, size_bytes: float) -> Access:
+def _only(access: TensorUse, size_bytes: float) -> TensorUse:
     return access._replace(bytes=min(access.bytes, size_bytes))
 
 
-def _temporary(node: FlowNode, shape: tuple[int, ...], dtype: DType) -> Access:
+def _temporary(node: FlowNode, shape: tuple[int, ...], dtype: DType) -> TensorUse:
     operand = Operand(shape, row_major(shape), dtype)
     block = Allocation(operand.bytes, module=node.calls[0].module, elements=operand.elements)
-    return Access(Version(block, is_planned=True), operand, operand.bytes)
+    return TensorUse(Version(block, is_planned=True), operand, operand.bytes)
 
 
 def _over_rows(kept: int, reduced: int, *, is_last: bool) -> Loop:
@@ -117,7 +117,9 @@ def _norm(node: FlowNode, arguments: Arguments) -> Iterator[FlowNode]:
         yield replace(node, reads=[*node.reads, *statistics], writes=results, loop=applied)
     if is_per_row and small:  # the gradients of its weight and bias
         columns = small[0].operand.elements
-        yield replace(node, writes=small, loop=Loop(LoopKind.COLUMNS, columns, x.elements // columns))
+        yield replace(
+            node, writes=small, loop=Loop(LoopKind.COLUMNS, columns, x.elements // columns)
+        )
 
 
 def _pool(node: FlowNode) -> FlowNode:
@@ -131,7 +133,7 @@ def _pool(node: FlowNode) -> FlowNode:
     return replace(node, writes=[writes[0], *(_only(x, x.operand.elements) for x in writes[1:])])
 
 
-def _scatter(node: FlowNode, target: Access | None) -> Iterator[FlowNode]:
+def _scatter(node: FlowNode, target: TensorUse | None) -> Iterator[FlowNode]:
     """Out of place, a kernel first fills the result, or copies the target into it."""
     (result,), is_table = node.writes, "embedding" in node.name
     reads = node.reads if is_table else node.reads[1:]
@@ -144,6 +146,6 @@ def _scatter(node: FlowNode, target: Access | None) -> Iterator[FlowNode]:
     yield _in_place(replace(node, writes=[written], loop=loop), reads, target)
 
 
-def _in_place(node: FlowNode, reads: list[Access], target: Access) -> FlowNode:
+def _in_place(node: FlowNode, reads: list[TensorUse], target: TensorUse) -> FlowNode:
     """A read of no bytes says that the rest of the tensor must be in memory first."""
     return replace(node, reads=[*reads, target._replace(bytes=0)])

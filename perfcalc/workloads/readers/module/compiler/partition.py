@@ -13,7 +13,7 @@ from itertools import accumulate
 import networkx
 
 from perfcalc.workloads.dry_run import Holder
-from perfcalc.workloads.readers.module.flow import Access, FlowNode, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, LoopKind, Version
 
 _RUN_ONCE = re.compile(r"dropout|rand|bernoulli|uniform|normal|^cat|stack|pool|pad|embedding")
 _COST_PER_OP = 1.1
@@ -34,13 +34,15 @@ def with_recomputation(nodes: list[FlowNode], live: set[Version]) -> list[FlowNo
     copies: dict[Version, Version] = {}
     result: list[FlowNode] = []
 
-    def in_backward(access: Access, reader: FlowNode) -> Access:
+    def in_backward(access: TensorUse, reader: FlowNode) -> TensorUse:
         if access.version in dropped and access.version not in copies:
             maker = makers[access.version]
             reads = [in_backward(each, reader) for each in maker.reads]
             version = copies[access.version] = Version(replace(access.version.allocation), True)
             writes = [maker.writes[0]._replace(version=version)]
-            result.append(replace(reader, name=maker.name, reads=reads, writes=writes, loop=maker.loop))
+            result.append(
+                replace(reader, name=maker.name, reads=reads, writes=writes, loop=maker.loop)
+            )
         return access._replace(version=copies.get(access.version, access.version))
 
     for node in nodes:
@@ -70,7 +72,9 @@ def _repeatable(
         )
         depth = 1 + max((depths[each] for each in inputs), default=0)
         is_partial = not all(each.bytes for each in node.reads)
-        if not (is_stored or is_late or is_partial or depth > _MOST_OPS or _RUN_ONCE.search(node.name)):
+        if not (
+            is_stored or is_late or is_partial or depth > _MOST_OPS or _RUN_ONCE.search(node.name)
+        ):
             depths[version] = depth
             yield node
 

@@ -1,0 +1,157 @@
+import csv
+from pathlib import Path
+
+import pytest
+import torch
+from pytest import approx
+from torch import nn
+from torch.nn import functional
+
+import perfcalc
+from perfcalc.hardware.catalogue import calibration_of
+from perfcalc.models.step.costs import Pricer, total_s
+from perfcalc.workloads.ops.streams import Fused
+from perfcalc.workloads.readers.aten import count_op
+from perfcalc.workloads.readers.module import dry_run
+from perfcalc.workloads.readers.module.step import Mode
+from perfcalc.workloads.readers.module.tensors import described
+
+STEPS = Path(__file__).parents[2] / "benchmarks/times/h100-whole-steps.csv"
+ROWS, WIDTH = 4096, 1024
+TENSOR_BYTES = 4 * ROWS * WIDTH
+
+
+class Call(nn.Module):
+    def __init__(self, function, *parts):
+        super().__init__()
+        self.function, self.parts = function, nn.ModuleList(parts)
+
+    def forward(self, *inputs):
+        return self.function(*self.parts, *inputs)
+
+
+def linear(inputs=WIDTH, outputs=WIDTH):
+    return nn.Linear(inputs, outputs, bias=False, device="meta")
+
+
+def compiled(function, *parts, train=False, x=None):
+    x = torch.empty(ROWS, WIDTH, device="meta") if x is None else x
+    return dry_run(lambda: (Call(function, *parts), (x,)), Mode(train, compile=True))
+
+
+def passes(step):
+    """Returns how many whole tensors each generated kernel reads and writes."""
+    return [round(c.bytes / TENSOR_BYTES, 1) for c in step.calls if isinstance(c.op, Fused)]
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        (lambda x: (x.sin() * 2 + x).relu(), [2]),
+        (lambda x: (x.sin(), x.cos()), [3]),
+        (lambda x: functional.layer_norm(x + 1, [WIDTH]).softmax(-1), [2]),
+        (lambda x: x - x.mean(0), [1, 2]),  # a column's mean is known only once all is read
+        (lambda x: x[:, : WIDTH // 2].exp(), [1]),
+        (lambda x: (x.exp(), x.sin())[1], [2]),  # the unused result is never made
+        (lambda x: x.clone().add_(1).relu_(), [2]),
+    ],
+)
+def test_a_kernel_moves_only_what_enters_and_leaves_it(function, expected):
+    assert passes(compiled(function)) == expected
+
+
+def test_fusion_follows_the_data_and_not_the_order():
+    def swiglu(gate, up, x):
+        return functional.silu(gate(x)) * up(x)  # a matmul runs between the two pointwise ops
+
+    assert passes(compiled(swiglu, linear(), linear())) == [3]
+    assert passes(compiled(lambda w, x: w(x.sin()) + x.cos(), linear())) == [2, 3]
+
+
+def test_the_same_cast_is_made_once():
+    step = compiled(lambda x: (x.half() @ x.half().T, x.half().T @ x.half()))
+    assert passes(step) == [1.5]
+
+
+def test_a_value_that_the_host_reads_breaks_the_graph():
+    def checked(x):
+        y = x.sin()
+        assert not y[0, 0].isnan()
+        return y.cos()
+
+    assert [each for each in passes(compiled(checked)) if each] == [2, 2]
+
+
+def test_the_backward_pass_works_out_again_what_is_cheap():
+    def block(first, second, x):
+        return second(first(x).sin().exp().cos().tanh())
+
+    def saved(step):
+        end = [call.phase for call in step.calls].index("backward")
+        live = (x for x in step.allocations if x.born < end < x.died)
+        return sum(x.bytes == TENSOR_BYTES for x in live)
+
+    parts, x = (linear(), linear()), torch.empty(ROWS, WIDTH, device="meta")
+    # The input and the output, with three results in eager mode, or the chain's two ends.
+    assert saved(dry_run(lambda: (Call(block, *parts), (x,)), Mode(train=True))) == 2 + 3
+    assert saved(compiled(block, *parts, train=True)) == 2 + 2
+
+
+@pytest.mark.parametrize("how", ["flag", "module", "in place", "function"])
+def test_every_way_to_compile_is_followed_and_is_not_advised(how):
+    def chain(x):
+        return x.sin().exp().cos().tanh()
+
+    module = Call(torch.compile(chain) if how == "function" else chain)
+    if how == "in place":
+        module.compile()
+    module = nn.Sequential(torch.compile(module) if how == "module" else module)
+    x = torch.empty(ROWS, WIDTH, device="meta")
+    report = perfcalc.model(module, x, chip="h100", compile=how == "flag")
+    assert (report.summary["compiled"], report.summary["bytes"]) == (True, 2 * TENSOR_BYTES)
+    assert "torch.compile" not in report.render()
+
+
+def test_code_outside_the_compiled_part_stays_eager():
+    inner = torch.compile(Call(lambda x: x.sin().cos()))
+    module = Call(lambda inner, x: inner(x).exp().tanh(), inner)
+    x = torch.empty(ROWS, WIDTH, device="meta", requires_grad=True)
+    step = dry_run(lambda: (module, (x,)), Mode(train=True))
+    pairs = zip(step.calls, step.dispatches, strict=True)
+    assert [call.phase for call, host in pairs if host.is_compiled] == ["forward", "backward"]
+    assert {"exp", "tanh", "tanh_backward"} <= {call.op.label for call in step.calls}
+
+
+def test_convolutions_turn_channels_last_and_odd_matmuls_are_padded():
+    conv, pixels = nn.Conv2d(128, 128, 3, device="meta"), torch.empty(8, 128, 32, 32, device="meta")
+    main, bias = compiled(lambda conv, x: conv(x).relu(), conv, x=pixels).calls
+    assert (main.op.is_channels_first, bias.op.label) == (False, "fused add+relu")
+    x = torch.empty(ROWS, WIDTH, dtype=torch.bfloat16, device="meta")
+    head = compiled(lambda w, x: w(x), linear(WIDTH, 50257).bfloat16(), x=x)
+    assert head.calls[-1].op.gemm == (ROWS, 50264, WIDTH)
+
+
+def test_a_profiled_kernel_that_overwrites_its_input_reads_and_writes_it():
+    x = described(torch.empty(ROWS, WIDTH, device="meta"))
+    moved = {
+        name: count_op(f"triton_poi_fused_{name}_0", (*[x] * tensors, x.elements))[0].bytes
+        for name, tensors in {"relu": 1, "zeros": 1, "gelu": 2, "gelu_backward": 2}.items()
+    }
+    assert [size // TENSOR_BYTES for size in moved.values()] == [2, 1, 2, 3]
+
+
+@pytest.mark.parametrize("name", ["dit", "llama", "recommender"])
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_time_and_memory_are_near_those_of_an_h100(name, is_compiled):
+    """The constants were fitted to these steps, so this guards the rules and judges nothing."""
+    pytest.importorskip("transformers")
+    from benchmarks import trained
+
+    rows = csv.DictReader(STEPS.read_text().splitlines())
+    (row,) = (
+        r for r in rows if (r["model"], r["compile"]) == (f"trained.{name}", f"{is_compiled:d}")
+    )
+    step = dry_run(getattr(trained, name), Mode(True, torch.bfloat16, is_compiled))
+    costs = Pricer(calibration_of(perfcalc.load_chip("h100"))).costs(step.calls)
+    assert total_s(costs) * 1e6 == approx(float(row["kernel_time_us"]), rel=0.08)
+    assert step.held_bytes.sum(axis=1).max() == approx(float(row["peak_memory_bytes"]), rel=0.08)

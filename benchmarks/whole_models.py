@@ -1,4 +1,4 @@
-"""The time and memory of `trace` on large files, and of `model` on 70B parameters.
+"""The time and memory of `trace` on large files, and of `model` on 1B and 70B parameters.
 
 Run `python benchmarks/whole_models.py`. It writes 1 GB to a temporary folder.
 """
@@ -40,6 +40,16 @@ def llama_70b(batch=1, length=4096):
     return transformers.LlamaForCausalLM(config).bfloat16(), {"input_ids": ids, "labels": ids}
 
 
+def llama_1b(batch=4, length=2048):
+    import torch
+    import transformers
+
+    sizes = {"hidden_size": 2048, "intermediate_size": 8192, "num_hidden_layers": 16}
+    config = transformers.LlamaConfig(num_key_value_heads=8, use_cache=False, **sizes)
+    ids = torch.randint(0, 30000, (batch, length))
+    return transformers.LlamaForCausalLM(config), {"input_ids": ids, "labels": ids}
+
+
 def cost(*words):
     started_s = time.perf_counter()
     child = subprocess.Popen([sys.executable, "-m", "perfcalc", *words], stdout=subprocess.DEVNULL)
@@ -55,6 +65,8 @@ def main():
             print(f"trace of {size_mb:,} MB: {cost('trace', path)}", flush=True)
     for flags in (["--chip", "b300"], ["--chip", "h100", "--train"]):
         print(f"model of 70B, {' '.join(flags)}: {cost('model', f'{__file__}:llama_70b', *flags)}")
+    flags = ["--chip", "h100", "--train", "--autocast", "bf16", "--compile"]
+    print(f"model of 1B, {' '.join(flags)}: {cost('model', f'{__file__}:llama_1b', *flags)}")
 
 
 if __name__ == "__main__":

@@ -119,7 +119,7 @@ HIGHEST = {
 
 
 class Shares(NamedTuple):
-    """Of its peaks, what a chip with no probes reaches. In a spec, `calibration.rates`."""
+    """A chip with no probes reaches these shares of its peaks: a spec's `calibration.rates`."""
 
     matrix_share: float = 0.8
     fp32_share: float = 0.8
@@ -129,12 +129,12 @@ class Shares(NamedTuple):
 USUAL_SHARES, RATES = Shares(), Shares._fields
 
 
-class Kernel(NamedTuple):
+class KernelConstants(NamedTuple):
     constants: tuple[str, ...]
     dtypes: tuple[str, ...]
-    """Those that the constants were fitted on."""
+    """The constants were fitted on these types."""
     base: str | None = None
-    """The kernel whose other constants it takes, unless a spec gives it those too."""
+    """The other constants are those of this kernel, unless a spec gives them too."""
 
     @property
     def every_constant(self) -> tuple[str, ...]:
@@ -216,72 +216,76 @@ _BY_ROW = """
     groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted
 """
 KERNELS = {
-    "matmul": Kernel(_MATMUL, _HALVES),
-    "matmul_fp8": Kernel(_VARIED, ("fp8",), "matmul"),
-    "matmul_tf32": Kernel(_VARIED, ("tf32",), "matmul"),
-    "matmul_fp32": Kernel(_VARIED, ("fp32",), "matmul"),
-    "matmul_unaligned": Kernel((*_VARIED, "width_gain"), _HALVES, "matmul"),
-    "attention_prefill": Kernel(
+    "matmul": KernelConstants(_MATMUL, _HALVES),
+    "matmul_fp8": KernelConstants(_VARIED, ("fp8",), "matmul"),
+    "matmul_tf32": KernelConstants(_VARIED, ("tf32",), "matmul"),
+    "matmul_fp32": KernelConstants(_VARIED, ("fp32",), "matmul"),
+    "matmul_unaligned": KernelConstants((*_VARIED, "width_gain"), _HALVES, "matmul"),
+    "attention_prefill": KernelConstants(
         (
             *("matmul_share", "softmax_clocks", "block_clocks_per_column", "tail_blocks"),
             *("dram_queue", "fill_latencies"),
         ),
         _HALVES,
     ),
-    "attention_decode": Kernel(
+    "attention_decode": KernelConstants(
         (
             *("load_bytes_per_clock", "block_clocks", "dram_share", "dram_queue"),
             *("fill_latencies", "merge_launches"),
         ),
         _HALVES,
     ),
-    "gelu": Kernel((*_FLAT, "tanh_clocks", "erf_clocks", "dram_queue"), _PLAIN),
-    "add": Kernel(_FLAT, _PLAIN),
-    "softmax_warp": Kernel(_ROWS, _PLAIN),
-    "softmax_registers": Kernel(_ROWS, _PLAIN),
-    "softmax_long": Kernel(_REREAD, _PLAIN),
-    "layernorm": Kernel(_REREAD, _PLAIN),
-    "rmsnorm": Kernel(_REREAD, _PLAIN),
-    "matmul_bias": Kernel(_VARIED, _HALVES, "matmul"),
-    "matmul_older": Kernel(_TILED, _HALVES),
-    "matmul_long": Kernel(_TILED, _HALVES),
-    "matmul_vocabulary": Kernel(
+    "gelu": KernelConstants((*_FLAT, "tanh_clocks", "erf_clocks", "dram_queue"), _PLAIN),
+    "add": KernelConstants(_FLAT, _PLAIN),
+    "softmax_warp": KernelConstants(_ROWS, _PLAIN),
+    "softmax_registers": KernelConstants(_ROWS, _PLAIN),
+    "softmax_long": KernelConstants(_REREAD, _PLAIN),
+    "layernorm": KernelConstants(_REREAD, _PLAIN),
+    "rmsnorm": KernelConstants(_REREAD, _PLAIN),
+    "matmul_bias": KernelConstants(_VARIED, _HALVES, "matmul"),
+    "matmul_older": KernelConstants(_TILED, _HALVES),
+    "matmul_long": KernelConstants(_TILED, _HALVES),
+    "matmul_vocabulary": KernelConstants(
         (*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES
     ),
-    "bmm": Kernel(_TILED, _HALVES),
-    "bmm_ragged": Kernel(("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"),
-    "bmm_unaligned": Kernel((*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES),
+    "bmm": KernelConstants(_TILED, _HALVES),
+    "bmm_ragged": KernelConstants(
+        ("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"
+    ),
+    "bmm_unaligned": KernelConstants(
+        (*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES
+    ),
     **dict.fromkeys(
         _CONVOLUTIONS.split(),
-        Kernel(_CONV, (*_HALVES, "tf32")),
+        KernelConstants(_CONV, (*_HALVES, "tf32")),
     ),
     **{
-        f"depthwise{first}{way}": Kernel(_DEPTHWISE, _HALVES)
+        f"depthwise{first}{way}": KernelConstants(_DEPTHWISE, _HALVES)
         for first in ("", "_first", "_native")
         for way in ("", "_dx", "_dw")
     },
-    "conv_fallback": Kernel(("compute_share",), (), "conv"),
-    "attention_chunk": Kernel(_CHUNK, _HALVES),
+    "conv_fallback": KernelConstants(("compute_share",), (), "conv"),
+    "attention_chunk": KernelConstants(_CHUNK, _HALVES),
     **{
-        f"attention_{library}{way}": Kernel(_BLOCKWISE, _PLAIN)
+        f"attention_{library}{way}": KernelConstants(_BLOCKWISE, _PLAIN)
         for library in ("cudnn", "flash", "efficient")
         for way in ("", "_backward")
     },
-    **dict.fromkeys(_BY_ELEMENT.split(), Kernel(_STREAM, _PLAIN)),
-    "embedding": Kernel((*_STREAM, "row_clocks"), _PLAIN),
-    **dict.fromkeys(_BY_ROW.split(), Kernel((*_STREAM, *_SERIAL), _PLAIN)),
-    **dict.fromkeys(("step_matrix", "step_vector"), Kernel(_STEP, _PLAIN)),
-    **{f"linear_{kind}": Kernel(_LINEAR, dtypes) for kind, dtypes in _NARROW.items()},
-    "linear_int8": Kernel(_LINEAR, ("int8",)),
-    "linear_unpacking8": Kernel(_LINEAR, _HALVES),
-    **dict.fromkeys(("moe", "moe_mxfp4"), Kernel(_MOE, _HALVES)),
-    **{f"moe_{kind}": Kernel(_MOE, dtypes) for kind, dtypes in _NARROW.items()},
+    **dict.fromkeys(_BY_ELEMENT.split(), KernelConstants(_STREAM, _PLAIN)),
+    "embedding": KernelConstants((*_STREAM, "row_clocks"), _PLAIN),
+    **dict.fromkeys(_BY_ROW.split(), KernelConstants((*_STREAM, *_SERIAL), _PLAIN)),
+    **dict.fromkeys(("step_matrix", "step_vector"), KernelConstants(_STEP, _PLAIN)),
+    **{f"linear_{kind}": KernelConstants(_LINEAR, dtypes) for kind, dtypes in _NARROW.items()},
+    "linear_int8": KernelConstants(_LINEAR, ("int8",)),
+    "linear_unpacking8": KernelConstants(_LINEAR, _HALVES),
+    **dict.fromkeys(("moe", "moe_mxfp4"), KernelConstants(_MOE, _HALVES)),
+    **{f"moe_{kind}": KernelConstants(_MOE, dtypes) for kind, dtypes in _NARROW.items()},
     **{
-        f"{name}{link}": Kernel(_COLLECTIVE, tuple(DTYPES))
+        f"{name}{link}": KernelConstants(_COLLECTIVE, tuple(DTYPES))
         for name in _COLLECTIVES.split()
         for link in ("", "_pcie")
     },
-    "host_copy": Kernel(("link_share", "staged_gb_per_s"), _PLAIN),
-    "general": Kernel(_GENERAL, ()),
-    "general_matrix": Kernel(_GENERAL, ()),
+    "host_copy": KernelConstants(("link_share", "staged_gb_per_s"), _PLAIN),
+    "general": KernelConstants(_GENERAL, ()),
+    "general_matrix": KernelConstants(_GENERAL, ()),
 }

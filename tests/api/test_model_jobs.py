@@ -178,6 +178,18 @@ def test_a_config_of_a_vision_model_gets_images(hf, write):
     assert any(row["shape"].startswith(f"m={3 * (4 * 4 + 1)} n=3072") for row in rows)
 
 
+def test_compiled_experts_in_fp32_are_counted_as_in_bf16(hf, write):
+    config = LLAMA | {"model_type": "mixtral", "num_key_value_heads": 4}
+    path = write("config.json", json.dumps(config))
+    wide, narrow = model(path, "length=16 dtype=fp32,bf16", train=True, compile=True).rows
+    assert wide["flops"] == narrow["flops"]
+
+
+def test_weights_that_the_inputs_leave_unused_are_named():
+    module = Call(lambda used, _, x: used(x), nn.Linear(8, 8), nn.Linear(8, 8))
+    assert "50.0% of the trainable weights" in model(module, empty(2, 8), train=True).warnings[0]
+
+
 @pytest.mark.parametrize("options", [{}, {"do_sample": True}, {"num_beams": 3}])
 def test_generate_runs_to_its_last_token(hf, options):
     def answer(llama, ids):

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 
 USABLE_SHARE = 0.95
-"""Assumed: the rest goes to the CUDA context, and to gaps between the allocator's blocks."""
+"""The rest is assumed to go to the CUDA context, and to gaps between the allocator's blocks."""
 _MOST_RUNS, _LARGEST, _MORE_OPS = 4, 2**31, 1.25
 
 
 def largest_batch(
     held_at: Callable[[int], Sequence[int]], start: int, room_bytes: float
 ) -> int | None:
-    """`held_at` runs a batch. None if memory does not grow with it."""
+    """`held_at` runs a batch. The result is None if memory does not grow with the batch."""
     # A batch of one takes other paths, so the lines start from two.
     near, far = max(2, start), 2 * max(2, start)
     for _ in range(_MOST_RUNS):

@@ -38,7 +38,7 @@ class Rewrite(NamedTuple):
 
 
 def _extent(op: Op) -> tuple[int, int]:
-    """The elements of a streaming op, and the length of its rows."""
+    """Returns the elements of a streaming op, and the length of its rows."""
     if isinstance(op, Streaming):
         return op.elements, op.shapes[0][-1] if op.shapes[0] else 1
     return (op.elements, op.n) if isinstance(op, RowWise) else (0, 0)
@@ -52,7 +52,7 @@ def _with(call: OpCall, **sizes: Any) -> OpCall:
 
 
 def fused_attention(calls: Calls, _: Chip) -> Iterator[Rewrite]:
-    """A batch of products whose results a softmax takes, with all else that touches the scores."""
+    """Finds a bmm whose results a softmax takes, with all else that touches those scores."""
     softmaxes = Counter(
         (op.m, op.n, op.backward) for op, *_ in calls.values() if isinstance(op, Softmax)
     )
@@ -189,7 +189,7 @@ def _is_fusable(call: OpCall) -> bool:
 
 
 def _chains(calls: Calls) -> Iterator[Calls]:
-    """Ops that run back to back on tensors of about one size."""
+    """Yields the ops that run back to back on tensors of about one size."""
     fusable = [(place, call) for place, call in calls.items() if _is_fusable(call)]
     for _, run in groupby(
         enumerate(fusable), lambda each: (each[1][0] - each[0], each[1][1].phase)
@@ -205,7 +205,7 @@ def _chains(calls: Calls) -> Iterator[Calls]:
 
 
 def _as_one_kernel(chain: Sequence[OpCall]) -> OpCall:
-    """It moves what its widest op would in the narrowest type; the rest stays in registers."""
+    """A fused chain moves what its widest op would in the narrowest type, and nothing more."""
     bits = min(call.dtype.bits for call in chain if call.dtype)
     moved = max(call.bytes * bits // call.dtype.bits for call in chain if call.dtype)
     elements = max(_extent(call.op)[0] for call in chain)

@@ -1,4 +1,4 @@
-"""From a PyTorch op and its arguments to an op of ours. Profiles and modules both come here.
+"""Turns a PyTorch op and its arguments into an op of ours, for profiles and modules alike.
 
 An op is counted only by a rule that knows it, or if torch itself tags it as pointwise.
 """
@@ -21,7 +21,7 @@ def plain_name(name: str) -> str:
 
 
 def count_op(name: str, arguments: Arguments, flops: int | None = None) -> Counted | None:
-    """None where the arguments do not tell its FLOPs and bytes. Inductor may record its `flops`."""
+    """Returns None if the arguments do not tell the op's work. Inductor may record `flops`."""
     if not any(x.elements for x in operands_in(arguments)):
         return None
     try:

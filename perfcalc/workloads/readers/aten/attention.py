@@ -1,4 +1,4 @@
-"""PyTorch's fused attention. A mask that the arguments do not spell out leaves it uncounted."""
+"""Counts PyTorch's fused attention, unless it has a mask that the arguments do not spell out."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -8,17 +8,17 @@ from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.readers.aten.operands import Arguments, Counted, Operand, argument, rule
 
 _LAST_QUERY_SEES_ALL = 2
-"""The memory-efficient kernel's code for that mask. Its code 1 lines up the first query."""
+"""This is a mask's code in the memory-efficient kernel, whose code 1 lines up the first query."""
 
 
 class _Places(NamedTuple):
-    """Where these stand among an op's arguments."""
+    """Each field is the position of that setting among an op's arguments."""
 
     mask: int | None
     dropout: int
     causal: int
     offsets: int | None = None
-    """The starts of packed queries. Those of the keys follow, and then the two longest lengths."""
+    """The starts of packed queries come here, then those of the keys, then the longest lengths."""
     window: int | None = None
     used_keys: int | None = None
 
@@ -41,7 +41,7 @@ _OPS = {
 
 @dataclass(frozen=True, kw_only=True)
 class UnequalHeads(Attention):
-    """Its `head_dim` is the mean of the keys' and the values', which counts the bytes right."""
+    """`head_dim` is the mean of the keys' and the values', which counts the bytes right."""
 
     key_dim: int
     value_dim: int

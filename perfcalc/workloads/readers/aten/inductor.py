@@ -1,4 +1,4 @@
-"""The kernels of `torch.compile`, which have all that they read and write among their arguments."""
+"""Counts the kernels of `torch.compile`, whose arguments are all that they read and write."""
 
 import math
 import re
@@ -40,7 +40,7 @@ def fused(
     is_reduction: bool,
     atomics: int = 0,
 ) -> Counted:
-    """One generated kernel. `ops` has the names of the ops in it, each between underscores.
+    """Counts a generated kernel. `ops` has the names of its ops, each between underscores.
 
     A kernel that scatters has `atomics`, and their target is the last of its operands.
     """
@@ -98,7 +98,7 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
 
 
 def _overwrites_its_input(name: str, operands: list[Operand], elements: int) -> bool:
-    """Such a tensor comes first, and is listed once. It shows only where tensors are too few."""
+    """An overwritten input comes first and is listed once, so it shows only as a tensor too few."""
     whole = sum(x.elements == elements for x in operands)
     fewest = 3 if _NEEDS_THREE.search(name) else 1 if _MAKES.search(name) else 2
     return operands[0].elements == elements and whole < fewest

@@ -1,7 +1,7 @@
-"""PyTorch's gathers and scatters. Ids are taken to be spread evenly over the rows."""
+"""Counts PyTorch's gathers and scatters. Ids are taken to be spread evenly over the rows."""
 
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from perfcalc.workloads.ops.base import Op
 from perfcalc.workloads.ops.gather import Embedding
@@ -23,7 +23,7 @@ _VECTOR_BYTES, _WARP = 16, 32
 
 
 def picked_elements(name: str, arguments: Arguments) -> int:
-    """The size of a gather's result. It is 0 where a profile has not recorded the ids."""
+    """Returns the size of a gather's result, or 0 where a profile has not recorded the ids."""
     x, *ids = operands_in(arguments)
     if not ids:
         return 0
@@ -77,7 +77,7 @@ def _table_gradient(name: str, arguments: Arguments) -> Counted:
 
 
 def _sorted(op: Op, ids: int, targets: int) -> SortedScatter:
-    return SortedScatter(**asdict(op) | {"rows": ids}, targets=targets)
+    return replace(SortedScatter(**asdict(op), targets=targets), rows=ids)
 
 
 def _scattered_bytes(target: Operand, source: Operand, elements: int) -> int:

@@ -20,7 +20,7 @@ class Operand(NamedTuple):
 
     @property
     def axes(self) -> list[tuple[int, int]]:
-        """The stride and size of each axis that has more than one element."""
+        """Returns the stride and size of each axis that has more than one element."""
         return [pair for pair in zip(self.strides, self.shape, strict=True) if pair[1] > 1]
 
     @property
@@ -30,7 +30,7 @@ class Operand(NamedTuple):
 
     @property
     def is_dense(self) -> bool:
-        """It fills one stretch of memory, in whatever order."""
+        """A dense tensor fills one stretch of memory, in whatever order."""
         reach = 1
         for stride, size in sorted(self.axes):
             if stride != reach:
@@ -40,13 +40,13 @@ class Operand(NamedTuple):
 
     @property
     def innermost(self) -> int | None:
-        """The axis along which it lies in memory, counted from the last as -1."""
+        """Returns the axis along which the tensor lies in memory, counted from the last as -1."""
         pairs = enumerate(zip(self.strides, self.shape, strict=True), -len(self.shape))
         return min(((s, a) for a, (s, size) in pairs if size > 1 and s), default=(0, None))[1]
 
     @property
     def is_channels_last(self) -> bool:
-        """By its strides, which tell even where its planes have one element."""
+        """The strides tell the layout even where a plane has one element."""
         return len(self.shape) >= 4 and self.strides[1] == 1 and self.strides[-1] >= self.shape[1]
 
     @property
@@ -55,7 +55,7 @@ class Operand(NamedTuple):
 
 
 Arguments = tuple[Any, ...]
-"""Each is an Operand, a tuple of them, a plain value, or None."""
+"""Each argument is an Operand, a tuple of them, a plain value, or None."""
 Counted = tuple[Op, DType]
 Rule = Callable[[str, Arguments], Counted | None]
 RULES: dict[str, Rule] = {}
@@ -85,14 +85,14 @@ def argument(arguments: Arguments, index: int | None, default: Any = None) -> An
 
 
 def rated(dtype: DType) -> DType:
-    """The type whose peak bounds work on it: vector units treat integers and flags like fp32."""
+    """Returns the type whose peak applies: vector units treat integers and flags like fp32."""
     return dtype if dtype.name in ("fp64", "fp32", "bf16", "fp16") else DTYPES["fp32"]
 
 
 def streaming(
     name: str, pattern: str, shown: Sequence[Operand], moved: float, elements: int, rows: int = 0
 ) -> Counted:
-    """Its FLOPs are taken as one for each element."""
+    """A streaming op is taken to do one FLOP for each element."""
     op = Streaming(
         called=name,
         flops=elements * (name not in _MOVES),

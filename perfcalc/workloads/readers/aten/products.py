@@ -1,4 +1,4 @@
-"""PyTorch's matmuls and convolutions."""
+"""Counts PyTorch's matmuls and convolutions."""
 
 import math
 from dataclasses import replace
@@ -70,7 +70,7 @@ def _matrix_vector(name: str, arguments: Arguments) -> Counted:
 
 @rule("grouped_mm scaled_grouped_mm scaled_grouped_mm_v2")
 def _grouped(name: str, arguments: Arguments) -> Counted:
-    """As if each group had an equal share, which the profile does not show."""
+    """Each group is taken to have an equal share, since a profile does not show the real ones."""
     x, w = arguments[:2]
     (m, k), n = x.shape[-2:], w.shape[-1]
     groups = next((each.shape[0] for each in (x, w) if len(each.shape) == 3), 0)

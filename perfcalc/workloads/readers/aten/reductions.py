@@ -1,4 +1,4 @@
-"""PyTorch's reductions, softmaxes, norms and pools."""
+"""Counts PyTorch's reductions, softmaxes, norms and pools."""
 
 import math
 from collections.abc import Sequence
@@ -114,7 +114,7 @@ def _summary(name: str, arguments: Arguments) -> Counted:
 
 @rule("nll_loss_forward nll_loss2d_forward nll_loss_backward nll_loss2d_backward")
 def _loss(name: str, arguments: Arguments) -> Counted:
-    """It touches one element of each row, in a single block."""
+    """The loss touches one element of each row, in a single block."""
     x, targets = arguments["backward" in name :][:2]
     moved = targets.bytes + x.dtype.bytes_of(targets.elements)
     return streaming(name.removesuffix("_forward"), "loss", [x], moved, targets.elements, 1)

@@ -1,4 +1,4 @@
-"""PyTorch's ops that stream through memory: element by element, copies and updates."""
+"""Counts PyTorch's ops that stream through memory: element by element, copies and updates."""
 
 import math
 import re
@@ -36,7 +36,7 @@ _UNTAGGED = """
     prelu_kernel_backward mse_loss_backward smooth_l1_loss_backward huber_loss_backward
     binary_cross_entropy_backward
 """
-"""These work element by element too, though torch does not tag them so."""
+"""These ops work element by element too, though torch does not tag them so."""
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
 _WARP = 32
 _FLAG = DType("bool", 8)

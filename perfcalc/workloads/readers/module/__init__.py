@@ -19,7 +19,11 @@ from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.module.compiler import as_compiled
 from perfcalc.workloads.readers.module.errors import SHARDING_FLAGS, depends_on_data, users_errors
 from perfcalc.workloads.readers.module.flow import DataFlow
-from perfcalc.workloads.readers.module.gpu_paths import as_on_a_gpu, seeing_inner_calls
+from perfcalc.workloads.readers.module.gpu_paths import (
+    as_on_a_gpu,
+    seeing_inner_calls,
+    sparse_gradients,
+)
 from perfcalc.workloads.readers.module.optimizers import update
 from perfcalc.workloads.readers.module.pretrained import without_weights
 from perfcalc.workloads.readers.module.recorder import Recorder
@@ -40,6 +44,7 @@ from perfcalc.workloads.workload import OpCall
 
 _WORKSPACE_BYTES = 33 * 2**20
 """cuBLAS and cuBLASLt hold this on Hopper for each thread that multiplies. Backward has its own."""
+_NOTABLE_SHARE = 0.02
 _REPLICATING = (nn.parallel.DistributedDataParallel, nn.DataParallel)
 
 
@@ -82,6 +87,7 @@ def _run(
         warnings, guessed_at = [*values.warnings()], values.guessed_at
         weights = [weight for weight in module.parameters() if weight.requires_grad]
         trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
+        warnings += _without_gradients(weights) if mode.train else ()
         values.guessed_at = guessed_at  # an optimizer's own numbers change none of its ops
     flow = recorder.flow
     nodes = as_compiled(flow.nodes, flow.live)
@@ -146,7 +152,7 @@ def _without_data(built: Built, values: Values, mode: Mode) -> Built:
     twin, inputs = copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
     for own, copied in zip(module.modules(), twin.modules(), strict=True):
         if own._compiled_call_impl:  # a copy forgets that
-            copied.compile()  # type: ignore[no-untyped-call]
+            copied.compile()
     if mode.is_narrowed:
         twin.bfloat16()
         inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
@@ -195,6 +201,15 @@ def _hold_weights(module: nn.Module, classes: list[str], flow: DataFlow) -> None
         block.holder, block.module = Holder.WEIGHTS, block.module or module_label(classes)
     for child in module.children():
         _hold_weights(child, classes, flow)
+
+
+def _without_gradients(weights: list[nn.Parameter]) -> Iterator[str]:
+    idle = sum(x.numel() for x in weights if x.grad is None and not sparse_gradients(x))
+    if (share := idle / max(1, sum(x.numel() for x in weights))) > _NOTABLE_SHARE:
+        yield (
+            f"These inputs leave {display.percent(share)} of the trainable weights unused, so "
+            "those have no gradients and no optimizer state here."
+        )
 
 
 def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:

@@ -33,7 +33,7 @@ class ModuleBuilder:
     sizes: dict[str, Any] = field(default_factory=dict)
     typed: tuple[str, ...] = ()
     is_lent: bool = False
-    """Its module is the caller's own, and not made afresh."""
+    """A lent module is the caller's own, and not made afresh."""
     resized_to: int | None = None
     """The inputs are given this many rows, if the function has no argument for the batch."""
 

@@ -9,6 +9,8 @@ from torch import Tensor
 from perfcalc.workloads.readers.aten import plain_name
 
 Launch = tuple[str, tuple[Any, ...]]
+EXPERT_LOOP = "transformers::grouped_mm_fallback"
+"""Compiled experts that are not in bf16 run this op, which reads their offsets on the host."""
 _FILLS = ("zeros", "ones", "full", "new_zeros", "new_ones", "new_full", "scalar_tensor")
 _SAMPLES = {"rand": "uniform", "randn": "normal", "randint": "random", "randperm": "random"}
 _FILL_THEN_COPY = ("slice_backward", "select_backward", "constant_pad_nd")
@@ -18,8 +20,10 @@ _START_FROM_ZERO = (
     "nll_loss_backward",
     "nll_loss2d_backward",
 )
-_START_FROM_A_COPY = ("masked_fill", "scatter", "scatter_add", "index_put", "index_add")
-_START_FROM_A_COPY += ("scatter_reduce", "index_reduce", "index_copy")
+_START_FROM_A_COPY = (
+    *("masked_fill", "scatter", "scatter_add", "scatter_reduce"),
+    *("index_put", "index_add", "index_reduce", "index_copy"),
+)
 _WANT_ROW_MAJOR = {  # which of their arguments
     **dict.fromkeys(("native_layer_norm", "fused_rms_norm", "softmax", "log_softmax"), (0,)),
     **dict.fromkeys(("native_layer_norm_backward", "fused_rms_norm_backward"), (0, 1)),
@@ -118,6 +122,12 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
         yield from (*_copies(args[0]), *[(name, args)] * len(args[1]))
     elif plain == "pack_padded_sequence":
         yield "aten::copy_", (result[0], result[0])
+    elif name.startswith(EXPERT_LOOP):
+        x, w, offsets, *gradient = args
+        backward = [(dy, w.mT, offsets) for dy in gradient] + [
+            (x.mT, dy, offsets) for dy in gradient
+        ]
+        yield from (("aten::_grouped_mm", each) for each in backward or [args])
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):

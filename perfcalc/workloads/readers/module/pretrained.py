@@ -24,9 +24,16 @@ _LENGTH, _IMAGE_SIDE, _AUDIO_SAMPLES = 512, 224, 160_000
 _PREDICTS_TOKENS = ("CausalLM", "MaskedLM", "LMHeadModel", "ConditionalGeneration")
 
 
-def _from_its_config(kind: Any, name: Any, *args: Any, config: Any = None, **named: Any) -> Any:
+def _stored_type(config: Any) -> Any:
+    """A quantized checkpoint that names no type is taken to unpack to bf16."""
+    usual = torch.bfloat16 if hasattr(config, "quantization_config") else torch.float32
+    return config.dtype or config.get_text_config().dtype or usual
+
+
+def _from_its_config(kind: Any, /, *args: Any, config: Any = None, **named: Any) -> Any:
     from transformers import GenerationConfig, PreTrainedConfig
 
+    name, *others = args or [named.pop("pretrained_model_name_or_path")]
     dtype, where = named.pop("dtype", None), {k: named[k] for k in _WHERE if k in named}
     dtype = named.pop("torch_dtype", None) if dtype is None else dtype
     if isinstance(config, PreTrainedConfig):
@@ -40,8 +47,8 @@ def _from_its_config(kind: Any, name: Any, *args: Any, config: Any = None, **nam
     known = {*inspect.signature(kind).parameters, "attn_implementation", "experts_implementation"}
     model = kind._from_config(
         config,
-        *args,
-        dtype=(config.dtype or torch.float32) if dtype in (None, "auto") else dtype,
+        *others,
+        dtype=_stored_type(config) if dtype in (None, "auto") else dtype,
         **{key: value for key, value in named.items() if key in known},
     )
     if model.can_generate():
@@ -122,7 +129,7 @@ def config_function(target: str, *, train: bool) -> Callable[..., Built]:
     has_text = (
         main == "input_ids" or (config.is_encoder_decoder and kind.can_generate()) or is_paired
     )
-    usual_type = dtype_of(config.dtype or torch.float32).name
+    usual_type = dtype_of(_stored_type(config)).name
 
     def build(batch: int = 1, length: int = usual_length, dtype: str = usual_type) -> Built:
         if length > (positions or length) > 0 and has_text and not hasattr(text, "rope_parameters"):

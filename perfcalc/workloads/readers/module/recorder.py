@@ -22,8 +22,13 @@ from perfcalc.workloads.readers.module.errors import (
     users_function,
     users_line,
 )
-from perfcalc.workloads.readers.module.flow import TensorUse, DataFlow, FlowNode
-from perfcalc.workloads.readers.module.inner_kernels import inner_kernels, laid_out, workspace_bytes
+from perfcalc.workloads.readers.module.flow import DataFlow, FlowNode, TensorUse
+from perfcalc.workloads.readers.module.inner_kernels import (
+    EXPERT_LOOP,
+    inner_kernels,
+    laid_out,
+    workspace_bytes,
+)
 from perfcalc.workloads.readers.module.tensors import ResultShapes, described, signature, tensors_in
 from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import module_label
@@ -33,14 +38,9 @@ from perfcalc.workloads.workload import OpCall
 aten = torch.ops.aten
 MOST_OPS = 500_000
 _FIRST_PROGRESS = 1024
-_NO_KERNEL = ("empty", "new_empty", "_unsafe_view", "resize_", "set_", "_assert", "lift_fresh")
-_NO_KERNEL += (
-    "as_strided_",
-    "squeeze_",
-    "unsqueeze_",
-    "transpose_",
-    "unsafe_split",
-    "_linalg_check",
+_NO_KERNEL = (
+    *("empty", "new_empty", "_unsafe_view", "resize_", "set_", "_assert", "lift_fresh"),
+    *("as_strided_", "squeeze_", "unsqueeze_", "transpose_", "unsafe_split", "_linalg_check"),
 )
 _TAKES_ONLY_A_SHAPE = ("copy_", "fill_", "zero_", "uniform_", "normal_", "bernoulli_", "random_")
 _counted = cache(count_op)
@@ -172,7 +172,7 @@ class Recorder(TorchDispatchMode):
             for kernel, arguments in inner_kernels(name, given, result)
             if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
         ]
-        node = self._node(plain, kernels, place, is_compiled, waits)
+        node = self._node(plain, kernels, place, is_compiled, waits or name.startswith(EXPERT_LOOP))
         node.reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
         node.writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
         node.workspace_bytes = workspace_bytes(name, given, result)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from perfcalc.workloads.readers.aten.inductor import fused
 from perfcalc.workloads.readers.aten.operands import row_major
-from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, Loop, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import FlowNode, Loop, LoopKind, TensorUse, Version
 
 # Inductor's defaults: `realize_reads_threshold`, `realize_acc_reads_threshold`, a third of
 # `realize_opcount_threshold`, which counts loads and casts too, and `max_fusion_size`.

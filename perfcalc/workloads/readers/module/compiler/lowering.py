@@ -11,7 +11,7 @@ from perfcalc.workloads.readers.aten.lookups import picked_elements
 from perfcalc.workloads.readers.aten.operands import Arguments, Operand, row_major
 from perfcalc.workloads.readers.aten.reductions import REDUCTIONS
 from perfcalc.workloads.readers.aten.streams import pointwise_names
-from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, Loop, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import FlowNode, Loop, LoopKind, TensorUse, Version
 
 _MOVES = re.compile(
     r"to_copy|repeat|cat|stack|roll|flip|tri[lu]|glu.*|pixel_\w+|im2col|\w+_pad\w+|upsample_\w+|"

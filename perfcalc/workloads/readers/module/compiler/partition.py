@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-import networkx
+import networkx  # type: ignore[import-untyped]  # torch depends on it
 
 from perfcalc.workloads.dry_run import Holder
-from perfcalc.workloads.readers.module.flow import TensorUse, FlowNode, LoopKind, Version
+from perfcalc.workloads.readers.module.flow import FlowNode, LoopKind, TensorUse, Version
 
 _RUN_ONCE = re.compile(r"dropout|rand|bernoulli|uniform|normal|^cat|stack|pool|pad|embedding")
 _COST_PER_OP = 1.1

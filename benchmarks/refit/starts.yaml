@@ -41,5 +41,6 @@ scatter_sorted: {fill_latencies: 60, element_clocks: 0.5, serial_clocks: 1000, r
 compiled compiled_rows: {dram_share: 1, element_clocks: 0.1, fill_latencies: 1}
 compiled_costly: {dram_share: 1, element_clocks: 0.3, fill_latencies: 1}
 compiled_sliced compiled_random compiled_transposed: {element_clocks: 1, fill_latencies: 1}
+compiled_atomic: {dram_share: 1, element_clocks: 0.35, fill_latencies: 1}
 compiled_contended: {element_clocks: 200}
 host_copy: {link_share: 0.8, staged_gb_per_s: 10}

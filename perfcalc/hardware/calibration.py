@@ -207,7 +207,7 @@ _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort scatter pool
     pool_backward optimizer foreach random transfer batchnorm_eval_last
     embedding_bag compiled compiled_rows compiled_costly compiled_sliced compiled_random
-    compiled_transposed compiled_contended
+    compiled_transposed compiled_contended compiled_atomic
 """
 _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow

@@ -231,8 +231,8 @@ optimizer: {source: calibration, mark: derived, dram_share: 0.91, element_clocks
   fill_latencies: 42.8, short_low: 0.804, short_high: 1.29, long_low: 0.804, long_high: 1.29}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
   fill_latencies: 3, short_low: 0.566, short_high: 3.78, long_low: 0.533, long_high: 1.48}
-compiled: {source: calibration, mark: derived, dram_share: 0.956, element_clocks: 0.32, sharpness: 26.0,
-  fill_latencies: 0.427, short_low: 0.712, short_high: 1.51, long_low: 0.569, long_high: 2.14}
+compiled: {source: calibration, mark: derived, dram_share: 0.955, element_clocks: 0.273, sharpness: 11.2,
+  fill_latencies: 0.392, short_low: 0.679, short_high: 1.52, long_low: 0.663, long_high: 2.23}
 batchnorm_eval_last: {source: calibration, mark: derived, dram_share: 0.667, element_clocks: 0.156,
   sharpness: 3.97, fill_latencies: 8.02, short_low: 0.766, short_high: 1.8, long_low: 0.74, long_high: 2.4}
 reduce_rows: {source: calibration, mark: derived, dram_share: 0.813, element_clocks: 0.00375, sharpness: 0.982,
@@ -383,3 +383,5 @@ compiled_transposed: {source: calibration, mark: derived, dram_share: 1.06, elem
   sharpness: 7.88, fill_latencies: 10.6, short_low: 0.241, short_high: 2.71, long_low: 0.241, long_high: 2.71}
 compiled_contended: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 242.0,
   sharpness: 3.0, fill_latencies: 2.4, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
+compiled_atomic: {source: calibration, mark: derived, dram_share: 1, element_clocks: 0.35, sharpness: 3,
+  fill_latencies: 1, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}

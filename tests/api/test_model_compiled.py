@@ -131,6 +131,16 @@ def test_convolutions_turn_channels_last_and_odd_matmuls_are_padded():
     assert head.calls[-1].op.gemm == (ROWS, 50264, WIDTH)
 
 
+def test_a_gather_fuses_into_the_scatter_that_takes_it():
+    def messages(x):
+        ids = torch.empty(2, 16 * ROWS, dtype=torch.long, device="meta")
+        return torch.zeros_like(x).index_add(0, ids[0], x[ids[1]])
+
+    step = compiled(messages)
+    assert passes(step) == [1, 2.1]  # the zeros; then the table, the target and the ids
+    assert step.calls[-1].op.elements == 2 * 16 * ROWS * WIDTH  # each fp32 addition counts twice
+
+
 def test_a_profiled_kernel_that_overwrites_its_input_reads_and_writes_it():
     x = described(torch.empty(ROWS, WIDTH, device="meta"))
     moved = {

@@ -235,6 +235,11 @@ def waits_for_a_value(x):
         x = x.sin()
 
 
+def waits_for_a_number(x):
+    while x.max().item() > 0:
+        x = x.sin()
+
+
 def runs_ops(x):
     while True:
         x = x.sin()
@@ -245,7 +250,7 @@ def runs_none(_):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("function", [waits_for_a_value, runs_ops, runs_none])
+@pytest.mark.parametrize("function", [waits_for_a_value, waits_for_a_number, runs_ops, runs_none])
 def test_an_endless_loop_is_stopped_at_its_line(function, monkeypatch):
     monkeypatch.setattr(values, "_MOST_TESTS", 10)
     monkeypatch.setattr(recorder, "MOST_OPS", 100)

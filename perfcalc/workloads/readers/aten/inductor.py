@@ -51,8 +51,12 @@ def fused(
         x.innermost != -1 for x in whole
     )
     is_contended = atomics > operands[-1].elements and operands[-1].bytes <= _CONTENDED_BYTES
+    # The L2 adds so many bytes in a clock, so a 32-bit addition counts as two elements.
+    added = atomics * operands[-1].dtype.bits // 16
+    is_atomic = added >= elements and len(operands) > 2  # with fewer, it only clears the target
     kinds = {
         "compiled_contended": is_contended,
+        "compiled_atomic": is_atomic,
         "compiled_transposed": is_reduction and is_transposed,
         "compiled_random": _DRAWS.search(ops),
         "compiled_sliced": _JOINS_SLICES.search(ops),
@@ -64,7 +68,7 @@ def fused(
         flops=elements,
         bytes=max(1, round(moved)),
         kernel=next((kind for kind, holds in kinds.items() if holds), "compiled"),
-        elements=atomics if is_contended else elements,
+        elements=atomics if is_contended else added if is_atomic else elements,
         shapes=tuple(dict.fromkeys(x.shape for x in large[:3])),
     )
     return op, rated(large[0].dtype)

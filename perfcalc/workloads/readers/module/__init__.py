@@ -17,7 +17,12 @@ from perfcalc.errors import InputError
 from perfcalc.workloads.dry_run import Dispatch, DryRun, Holder
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.module.compiler import as_compiled
-from perfcalc.workloads.readers.module.errors import SHARDING_FLAGS, depends_on_data, users_errors
+from perfcalc.workloads.readers.module.errors import (
+    SHARDING_FLAGS,
+    EndlessRun,
+    depends_on_data,
+    users_errors,
+)
 from perfcalc.workloads.readers.module.flow import DataFlow
 from perfcalc.workloads.readers.module.gpu_paths import (
     as_on_a_gpu,
@@ -59,10 +64,10 @@ def dry_run(
             return found
         if _run(build, mode, Values(guess=2), on_progress).calls == found.calls:
             return found
-    except InputError:
+    except InputError as error:
         if not had_transformers and "transformers" in sys.modules:  # too late to be patched
             return dry_run(build, mode, on_progress)
-        if not values.guessed_at or values.is_endless:
+        if not values.guessed_at or isinstance(error.__cause__, EndlessRun):
             raise
     raise depends_on_data(values.guessed_at)
 

@@ -103,7 +103,7 @@ def users_errors() -> Iterator[None]:
         raise InputError(
             f"{_looping_line(error)}: this loop was stopped, as {error}; give it a fixed, smaller "
             "number of turns"
-        ) from None
+        ) from error
     except (Exception, SystemExit) as error:
         raise InputError(f"{users_line(error)}: {_cause(error)}") from error
 

@@ -38,10 +38,6 @@ class Values:
     def forget_guesses(self) -> None:
         self._branches, self._tests, self.guessed_at = {}, Counter(), None
 
-    @property
-    def is_endless(self) -> bool:
-        return max(self._tests.values(), default=0) > _MOST_TESTS
-
     def warnings(self) -> Iterator[str]:
         for place, taken in self._branches.items():
             yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."

@@ -1,4 +1,4 @@
-"""The report of `llm --train`."""
+"""Builds the report of `llm --train`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -85,12 +85,13 @@ def build_report(
 def _labels(run: TrainingRun) -> Row:
     (own,) = run.micro.step.sequences
     labels: Row = {"chip": run.chip.name, "gpus": run.gpus, **run.split._asdict()}
+    labels["chip_family"] = run.chip.family
     sizes = {"sequence": own.length, "batch": own.batch, "accumulate": run.accumulate}
     return labels | sizes | {"zero": run.zero}
 
 
 def _fact_row(run: TrainingRun) -> Row:
-    """The keys that hold whether or not the run can happen."""
+    """Gives the keys that hold whether or not the run can happen."""
     return {
         **_labels(run),
         "recompute": run.recompute,
@@ -143,7 +144,7 @@ def _name(row: Row, varying: list[str]) -> str:
 
 
 def _to_fit(run: TrainingRun) -> str:
-    """The least change, of those that leave the batch as it is."""
+    """Finds the least change that makes a run fit, and leaves its batch as it is."""
     for recompute in dict.fromkeys((run.recompute, True)):
         for zero in range(run.zero, 4):
             if replace(run, recompute=recompute, zero=zero).fits:

@@ -10,7 +10,13 @@ import torch
 from perfcalc.dtypes import DType
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target, torch_dtype_of
 from perfcalc.kernels.common.toolchain import CannotRunError
-from perfcalc.measure.checking.tolerance import EXACT, TOLERANCES, Tolerance, for_gradients
+from perfcalc.measure.checking.tolerance import (
+    EXACT,
+    TOLERANCES,
+    Tolerance,
+    Tolerances,
+    for_gradients,
+)
 from perfcalc.measure.tensors import Inputs
 from perfcalc.measure.timing.backward import Backward
 from perfcalc.report.saved import LIBRARY, PERFCALC
@@ -22,7 +28,7 @@ class Contender(NamedTuple):
     build: Callable[[], Function]
     origin: str = LIBRARY
     """A library contender that raises is skipped; ours or a user's is an error."""
-    tolerance: Tolerance | None = None
+    tolerance: Tolerances = None
     is_arbiter: bool = False
     """This contender decides whether a draw counts, so further draws would show nothing."""
     may_refuse: bool = False
@@ -58,6 +64,8 @@ class Case:
     """Builds torch's own op."""
     is_backward: bool = False
     is_edge: bool = False
+    is_heavy: bool = False
+    """The case is too slow in the interpreter for more than one call."""
     least_bytes: float | None = None
     """The lower limit, where `bytes` is only an upper one."""
     split_inputs: tuple[int, ...] = ()
@@ -77,7 +85,8 @@ def catalogue_case(
 ) -> Case:
     """Returns the case for one of our ops, with a user's `own` functions as contenders too."""
 
-    declared, (output,) = op.inputs(target.dtype), op.outputs(target.dtype)
+    kernel = kernel.adapted(op, target.dtype)
+    declared, results = op.inputs(target.dtype), op.outputs(target.dtype)
     wanted = [index for index, x in enumerate(declared) if x.has_gradient]
 
     def passed(function: Function) -> Function:
@@ -91,9 +100,9 @@ def catalogue_case(
     def inputs() -> Inputs:
         if op.is_backward and target.dtype.bits < 16:
             raise CannotRunError(f"torch has no backward pass in {target.dtype.name}")
-        return kernel.inputs(op, target) + ((target.filled(output),) if op.is_backward else ())
+        return kernel.inputs(op, target) + ((target.filled(results[0]),) if op.is_backward else ())
 
-    usual = TOLERANCES[target.dtype.name]
+    usual = Tolerance(*(kernel.rounding * limit for limit in TOLERANCES[target.dtype.name][:2]))
     usual = for_gradients(usual) if op.is_backward else usual
     own = [each._replace(build=partial(lambda made: passed(made()), each.build)) for each in own]
     is_cuda = target.device.type == "cuda"
@@ -131,7 +140,7 @@ def catalogue_case(
         reference=passed(partial(kernel.reference, op)),
         contenders=[each for each in (*own, *built_in) if each.name in named or not named],
         tolerance=tolerance,
-        outputs=[*outputs, OutputSpec(output.shape, torch_dtype_of(output.dtype))],
+        outputs=[*outputs, *(OutputSpec(x.shape, torch_dtype_of(x.dtype)) for x in results)],
         output_names=[*names, "the forward pass"] if names else (),
         arbiter=partial(build, arbiter),
         is_backward=op.is_backward,

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from perfcalc.dtypes import DType
 from perfcalc.hardware import fitted
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.costs import longest_stage_costs, pass_costs, widened_range_s
@@ -41,8 +40,6 @@ class TrainingRun:
     zero: int
     memory_fraction: float
     constants: fitted.TrainingConstants = field(default_factory=fitted.training)
-    gradient_dtype: DType | None = None
-    """Gradients are kept and summed in this type, or else in that of the activations."""
 
     @property
     def chip(self) -> Chip:
@@ -77,8 +74,8 @@ class TrainingRun:
             Sharding(
                 held.weight_bytes,
                 held.trained * dtype.size_bytes,
-                held.trained * (self.gradient_dtype or dtype).size_bytes,
-                self.gradient_dtype or dtype,
+                held.trained * self.micro.gradient_dtype.size_bytes,
+                dtype,
                 self._layers * self._stage_share,
                 self.gpus // (held.stride * self.split.pp),
                 self.zero,
@@ -153,7 +150,7 @@ class TrainingRun:
     def _optimizer(self) -> list[Cost]:
         dtype, owned = self.micro.step.types.activations, math.ceil(self._owned)
         moved = owned * 2 * self._state_bytes + dtype.bytes_of(owned)
-        moved += (self.gradient_dtype or dtype).bytes_of(owned)
+        moved += self.micro.gradient_dtype.bytes_of(owned)
         op = Streaming(called="adamw", pattern="optimizer", elements=owned, bytes=moved)
         # Assumed: fewer cards wait less, and one waits for none.
         waited_s = self.constants.between_steps_s * min(1, math.log2(self.gpus) / 3)

@@ -1,4 +1,4 @@
-"""The bytes that a decoder's weights take, in its checkpoint's formats or in a given one."""
+"""Counts the bytes of a decoder's weights, in its checkpoint's formats or in a given one."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,9 +9,19 @@ from itertools import groupby
 from perfcalc.dtypes import DType
 from perfcalc.errors import InputError
 from perfcalc.workloads.llm.decoder import Decoder, Quantization, Scheme
-from perfcalc.workloads.llm.parts.base import QUANTIZED_KINDS, Matrix, Module, Part, Stored, Types
+from perfcalc.workloads.llm.parts.base import (
+    LINEAR_KINDS,
+    QUANTIZED_KINDS,
+    Matrix,
+    Module,
+    Part,
+    Stored,
+    Types,
+)
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.weight_formats import WeightFormat, parse_weight_format, plain
+
+BITSANDBYTES_EXPERTS = "bitsandbytes narrows only nn.Linear, so routed experts stay in 16 bits"
 
 
 @dataclass(frozen=True)
@@ -30,12 +40,12 @@ class Weights:
 
     @cached_property
     def rest(self) -> WeightFormat:
-        """That of embeddings, norms, biases, routers and the head, which few quantize."""
+        """Embeddings, norms, biases, routers and the head keep this format, as is usual."""
         return self.given if self.given and not self.given.is_quantized else plain(self.dtype)
 
     @cached_property
     def parts(self) -> Counter[tuple[Part, tuple[Stored, ...]]]:
-        """With their matrices as they are stored, which can differ from layer to layer."""
+        """Each part comes with its matrices as stored, which can differ from layer to layer."""
         return Counter(
             (part, tuple(each for matrix in part.matrices for each in self._stored(layer, matrix)))
             for layer, part in self.decoder.placed_parts
@@ -43,7 +53,8 @@ class Weights:
 
     def _stored(self, layer: int, matrix: Matrix) -> Iterator[Stored]:
         """Modules in different formats cannot be fused."""
-        usual = Scheme(self.given if self.given and matrix.kind in QUANTIZED_KINDS else self.rest)
+        kinds = LINEAR_KINDS if self.given and self.given.is_codebook else QUANTIZED_KINDS
+        usual = Scheme(self.given if self.given and matrix.kind in kinds else self.rest)
 
         def way_of(module: Module) -> tuple[Scheme, int]:
             place = layer, module
@@ -65,7 +76,7 @@ class Weights:
 
     @cached_property
     def scheme(self) -> Scheme:
-        """That of most of the quantized weights, if there are any."""
+        """Most of the quantized weights have this scheme, if there are any."""
         elements = Counter[Scheme]()
         for stored, count in self.matrices.items():
             elements[Scheme(*stored[1:])] += count * stored.matrix.elements
@@ -81,7 +92,9 @@ class Weights:
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """Where the checkpoint's own scheme is followed only roughly."""
+        """These say where the checkpoint's own scheme is followed only roughly."""
+        if self.given and self.given.is_codebook and self.decoder.expert_count:
+            return (f"--weight-dtype {self.given.name}: {BITSANDBYTES_EXPERTS}.",)
         return self._own.remarks
 
     @cached_property
@@ -90,8 +103,13 @@ class Weights:
         others = self.decoder.parameters - sum(n * stored.matrix.elements for stored, n in matrices)
         return self.rest.dtype.bytes_of(others) + sum(n * stored.bytes for stored, n in matrices)
 
+    @property
+    def table_bytes(self) -> int:
+        """The embedding takes so many bytes, and so does a head that is not quantized."""
+        return self.rest.dtype.bytes_of(self.decoder.vocabulary * self.decoder.hidden)
+
     def bytes_per_chip(self, split: Split) -> float:
-        """An even share, corrected for the matrices that are shared out otherwise."""
+        """A chip holds an even share, corrected for the matrices that are shared out otherwise."""
         more_bytes = sum(
             count * stored.bytes * (stored.matrix.share_on_a_chip(split) - 1 / split.tp)
             for stored, count in self.matrices.items()
@@ -100,7 +118,7 @@ class Weights:
         if split.pp == 1:
             return whole_bytes
         # A pipeline's first stage has the embedding, and its last the head.
-        end_bytes = self.rest.dtype.bytes_of(decoder.vocabulary * decoder.hidden) / split.tp
+        end_bytes = self.table_bytes / split.tp
         layers_bytes = max(0, whole_bytes - end_bytes * (2 - decoder.tied))
         return layers_bytes * split.stage_share(len(decoder.layers)) + end_bytes
 
@@ -113,7 +131,7 @@ def stored_and_run(
     given: WeightFormat | None = None,
     kv: DType | None = None,
 ) -> tuple[Weights, Types]:
-    """How a model is stored and multiplied on a chip whose own 16-bit type is `usual`.
+    """Says how a model is stored and multiplied on a chip whose own 16-bit type is `usual`.
 
     A narrow `dtype` is for the matmuls alone: what lies between them stays in 16 bits.
     """

@@ -20,7 +20,7 @@ class Embedding(Differentiable):
     m: int
     n: int
     vocabulary: int = 0
-    """The table's rows. By default, there are as many as ids."""
+    """If no vocabulary is given, the table has as many rows as there are ids."""
 
     @property
     def elements(self) -> int:
@@ -46,7 +46,7 @@ class Embedding(Differentiable):
 
 
 class CrossEntropy(RowWise):
-    """A loss for each of `m` rows, from its `n` logits and its target."""
+    """Each of `m` rows has `n` logits and a target, and gives a loss."""
 
     name = "cross_entropy"
     example = "m=4096 n=50304"

@@ -54,7 +54,7 @@ def shown_summary(report: Contents) -> list[tuple[str, str]]:
 
 def shown_advice(report: Contents) -> list[str]:
     """Where a report has several runs, only the first one's advice is shown."""
-    runs = [(each.get("chip"), each.get("sizes")) for each in report.advice or ()]
+    runs = [(each.get("chip"), each.get("sizes"), _layout(each)) for each in report.advice or ()]
     own = (each for each, run in zip(report.advice or (), runs, strict=True) if run == runs[0])
     scope = f" on {' at '.join(map(str, filter(None, runs[0])))}" if len(set(runs)) > 1 else ""
     return [
@@ -62,6 +62,11 @@ def shown_advice(report: Contents) -> list[str]:
         f"Gain{scope}: {cell('gain_s', each)} ({cell('share', each)})."
         for number, each in enumerate(own, 1)
     ]
+
+
+def _layout(advice: Record) -> str | None:
+    is_shared = advice.get("gpus", 1) != 1
+    return f"gpus={advice['gpus']} zero={advice['zero']}" if is_shared else None
 
 
 def _where(advice: Record) -> str:

@@ -230,7 +230,7 @@ def test_a_backward_op_belongs_to_its_forward_module():
         ("m.py", ["FILE.py:NAME"]),
         ("gone.py:good", ["no such file"]),
         ("config.json", ["no such file"]),
-        ("gpt2", ["config.json", "on the Hub"]),
+        ("no/such/model", ["config.json", "on the Hub"]),
         ("m.py:good --gpus 8", ["--gpus", "--train"]),
         ("m.py:good --train --zero 1", ["--zero", "--gpus"]),
         ("m.py:good --train --optimizer lion", ["adafactor"]),

@@ -129,6 +129,10 @@ def test_sharding_shows_what_is_sent_and_shrinks_the_update():
     assert [r["total_bytes"] for r in rows if r["op"] == "adamw"] == [7 * 64 * MIB, 7 * 8 * MIB]
 
 
+def test_a_sweep_of_cards_shows_the_advice_of_its_first_run_only():
+    assert model(mlp, train=True, gpus="8,64").render().count("float32_matmul_precision") == 1
+
+
 def test_a_wrapped_module_is_unwrapped_or_names_the_flags():
     assert "--gpus" in model(nn.DataParallel(nn.Linear(4, 4)), empty(2, 4)).warnings[0]
     with pytest.raises(perfcalc.InputError, match="--gpus and --zero"):

@@ -16,7 +16,7 @@ from perfcalc.measure.inspecting.records import InspectedCall, Progress
 from perfcalc.measure.timing.stopwatch import Stopwatch
 from perfcalc.models.inspection.records import CompileTarget
 from perfcalc.report.saved import USER
-from perfcalc.workloads.readers.module.errors import users_line
+from perfcalc.workloads.readers.module.errors import EndlessRun, users_line
 from perfcalc.workloads.workload import OpCall
 
 
@@ -55,7 +55,7 @@ def _caught(
             if _outline(items) != _outline(again):
                 reason = f"{guessed_at}: what it launches depends on the values in a tensor"
                 return call._replace(error=reason), []
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, EndlessRun) as error:
         return call._replace(error=f"{users_line(error)}: {first_line(error)}"), []
     warnings = tuple(
         f"{place} tests a tensor's value, which is taken to be {taken}."

@@ -52,19 +52,18 @@ class DryRunner:
         """A number that the function reads from a tensor with no data is taken to be `guess`."""
         torch.default_generator.manual_seed(0)
         self.values._guess = guess
-        self._recorder.phase, self.values.guessed_at = None, None
-        self.values.branches.clear()
+        self._recorder.phase = None
+        self.values.forget_guesses()
         self._addresses.slots.clear()
         call = bound(function, inputs := tensors.mapped(self.values.twin, make()))
         self._items, self._recorder.phase = [], "forward"
-        self._recorder.calls.clear()
+        self._recorder.take_calls()
         call()
         self._take_torch_ops()
         return self._items, inputs
 
     def _take_torch_ops(self) -> None:
-        self._items += self._recorder.calls
-        self._recorder.calls.clear()
+        self._items += self._recorder.take_calls()
 
     def _launch(self, kernel: Any, /, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> Any:
         for hook in kernel.pre_run_hooks:

@@ -52,7 +52,7 @@ def fused(
     )
     is_contended = atomics > operands[-1].elements and operands[-1].bytes <= _CONTENDED_BYTES
     # The L2 adds so many bytes in a clock, so a 32-bit addition counts as two elements.
-    added = atomics * operands[-1].dtype.bits // 16
+    added = int(atomics * operands[-1].dtype.bits // 16)
     is_atomic = added >= elements and len(operands) > 2  # with fewer, it only clears the target
     kinds = {
         "compiled_contended": is_contended,

@@ -21,6 +21,7 @@ from perfcalc.workloads.readers.module.errors import (
     SHARDING_FLAGS,
     EndlessRun,
     depends_on_data,
+    is_under_torch_compile,
     users_errors,
 )
 from perfcalc.workloads.readers.module.flow import DataFlow
@@ -83,7 +84,7 @@ def _run(
             built = build()
         module, inputs = _without_data(built, values, mode)
         values.forget_guesses()  # what sets up the weights may look at them
-        recorder.compiles_all = mode.compile
+        recorder.is_compiled = lambda: mode.compile or is_under_torch_compile()
         _name_modules(module, recorder)
         for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):
             recorder.flow.read(x)
@@ -123,7 +124,7 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
         recorder.phase = "forward"
         output = forward(module.train(mode.train), inputs, mode)
         if mode.train:
-            recorder.compiles_all, outputs = False, tree_leaves(output)
+            recorder.is_compiled, outputs = lambda: False, tree_leaves(output)
             loss = loss_of(output)
             # A compiled graph takes a gradient for each of its outputs, if only one of zeros.
             others = [

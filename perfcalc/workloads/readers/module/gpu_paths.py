@@ -185,7 +185,9 @@ class _GpuPaths(TorchFunctionMode):
 
 
 @contextmanager
-def as_on_a_gpu(is_compiling: Callable[[], bool], *, is_capturing: bool) -> Iterator[None]:
+def as_on_a_gpu(
+    is_compiling: Callable[[], bool] = lambda: False, *, is_capturing: bool = False
+) -> Iterator[None]:
     """Libraries take other paths when they are compiled or captured, so they are told of it."""
     with (
         Autocast.followed(),

@@ -18,7 +18,6 @@ from perfcalc.workloads.readers.module.compiler.lowering import is_generated, lo
 from perfcalc.workloads.readers.module.errors import (
     EndlessRun,
     depends_on_data,
-    is_under_torch_compile,
     users_function,
     users_line,
 )
@@ -57,12 +56,13 @@ def _on_tensor_cores(counted: Counted | None) -> Counted | None:
 
 
 class Recorder(TorchDispatchMode):
-    def __init__(self, values: Values, on_progress: Callable[[int], None]) -> None:
+    def __init__(self, values: Values, on_progress: Callable[[int], None] = lambda _: None) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.flow = DataFlow()
         self.phase: str | None = None
         """It is None while the module is built."""
-        self.compiles_all = False
+        self.is_compiled: Callable[[], bool] = lambda: False
+        """It says whether the forward op that is running now is part of compiled code."""
         self.ops = 0
         self.logits = 0
         self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
@@ -85,7 +85,7 @@ class Recorder(TorchDispatchMode):
             if made := self._made_in.get(node._sequence_nr()):
                 return made[1]
             return bool(self.flow.nodes and self.flow.nodes[-1].dispatch.is_compiled)
-        return self.phase == "forward" and (self.compiles_all or is_under_torch_compile())
+        return self.phase == "forward" and self.is_compiled()
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, values = kwargs or {}, self._values
@@ -249,6 +249,12 @@ class Recorder(TorchDispatchMode):
             self._alike.clear()
         if (count := len(self.flow.nodes)) >= _FIRST_PROGRESS and count.bit_count() == 1:
             self._on_progress(count)
+
+    def take_calls(self) -> list[OpCall]:
+        """Returns the eager calls so far, and starts afresh. Memory is then no longer followed."""
+        calls = [call for node in self.flow.nodes for call in node.calls]
+        self.flow, self.ops = DataFlow(), 0
+        return calls
 
     def add_update(self, counted: Counted, weights: int) -> None:
         """Adds an optimizer's one op on a list of so many weights."""

@@ -31,15 +31,15 @@ class Values:
         self._checks = WeakSet[torch.UntypedStorage]()
         self._matches = WeakSet[torch.UntypedStorage]()
         self._guess = guess
-        self._branches: dict[str, bool] = {}
+        self.branches: dict[str, bool] = {}
         self._tests = Counter[str]()
         self.guessed_at: str | None = None
 
     def forget_guesses(self) -> None:
-        self._branches, self._tests, self.guessed_at = {}, Counter(), None
+        self.branches, self._tests, self.guessed_at = {}, Counter(), None
 
     def warnings(self) -> Iterator[str]:
-        for place, taken in self._branches.items():
+        for place, taken in self.branches.items():
             yield f"{place} tests a value that depends on the weights; it is taken to be {taken}."
 
     def of(self, x: Tensor) -> Tensor | None:
@@ -115,7 +115,7 @@ class Values:
                 f"it has made {_MOST_TESTS:,} turns on a value that only data can give"
             )
         if x.dtype == torch.bool and x.numel() == 1:
-            guess = self._branches[line] = x.untyped_storage() in self._checks
+            guess = self.branches[line] = x.untyped_storage() in self._checks
             return torch.full(x.shape, guess, device="cpu")
         self.guessed_at = self.guessed_at or line
         number = self._guess % 2 if x.dtype == torch.bool else self._guess

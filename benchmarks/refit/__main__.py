@@ -1,7 +1,7 @@
 """Rebuilds every fitted number and writes it under `specs/`: `python -m benchmarks.refit`.
 
 With no arguments, it fits what rests on perfcalc's own measurements. `--published FOLDER` adds what
-rests on other people's. It needs scipy, and no GPU. See docs/refitting.md.
+rests on other people's. It needs scipy, torch and transformers, and no GPU. See docs/refitting.md.
 """
 
 import argparse
@@ -9,7 +9,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
-OWN = ("own", "profiler", "inspected", "hopper_tiles")
+OWN = ("own", "profiler", "host", "inspected", "hopper_tiles")
 PUBLISHED = ("cards", "served_kernels", "collectives", "served", "training")
 NOTICEABLE = 0.01
 

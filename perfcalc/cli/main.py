@@ -13,7 +13,7 @@ import typer
 
 import perfcalc
 from perfcalc.api.common.settings import taking_set
-from perfcalc.cli import calculate, llm, measure, predict  # noqa: F401 (they register commands)
+from perfcalc.cli import calculate, llm, measure, model, predict  # noqa: F401 (their commands)
 from perfcalc.cli.options import Set, switch
 from perfcalc.cli.output import Output
 from perfcalc.cli.registry import COMMANDS, Command

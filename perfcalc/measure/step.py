@@ -7,9 +7,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
+from torch import nn
 
 from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
 from perfcalc.workloads.readers.trace import read_ranks
@@ -21,18 +22,29 @@ _WARM_STEPS, _TIMED_STEPS = 3, 5
 class MeasuredStep(NamedTuple):
     calls: list[OpCall]
     wall_s: float
-    """Without the profiler, which slows the host."""
+    """It is timed without the profiler, which slows the host."""
     peak_memory_bytes: int
+
+
+def _optimizer(module: nn.Module, name: str) -> torch.optim.Optimizer:
+    weights = module.parameters()
+    if name == "adamw":
+        return torch.optim.AdamW(weights, 1e-5, fused=True)
+    if name == "adafactor":
+        return torch.optim.Adafactor(weights, 1e-5)
+    is_dense = not any(getattr(each, "sparse", False) for each in module.modules())
+    return torch.optim.SGD(weights, 1e-5, momentum=0.9 * (name == "momentum"), fused=is_dense)
 
 
 def stepper(built: Built, mode: Mode) -> Callable[[], None]:
     module, inputs = built
     module.train(mode.train)
-    optimizer = torch.optim.AdamW(module.parameters(), 1e-5, fused=True) if mode.train else None
+    optimizer = _optimizer(module, mode.optimizer) if mode.train else None
+    runnable: Any = torch.compile(module) if mode.compile else module
 
     def step() -> None:
         with torch.set_grad_enabled(mode.train):
-            output = forward(module, inputs, mode)
+            output = forward(runnable, inputs, mode)
             if optimizer:
                 loss_of(output).backward()
                 optimizer.step()

@@ -15,18 +15,20 @@ from perfcalc.measure.step import MeasuredStep, measure_step
 from perfcalc.models.accuracy import error_of, error_summary
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report
-from perfcalc.workloads.readers.module.builder import Builder
+from perfcalc.workloads.readers.module.builder import ModuleBuilder
 from perfcalc.workloads.readers.module.errors import users_errors
 from perfcalc.workloads.readers.module.step import Mode
 
 
-def measured_report(builders: Sequence[Builder], chip: Chip, mode: Mode, by: str | None) -> Report:
+def measured_report(
+    builders: Sequence[ModuleBuilder], chip: Chip, mode: Mode, by: str | None
+) -> Report:
     """One size is shown op by op; a sweep has a row for each size, unless `by` is given."""
     if (device := present_gpu("--measure")).kind != "cuda":
         raise UnavailableError(f"--measure: torch's profiler cannot time kernels on {device.name}")
     runs = predicted_runs(builders, [chip], mode)
     if large := next((run for run in runs if run.fits is False), None):
-        needed = display.size(max(large.step.held_bytes))
+        needed = display.size(large.peak_bytes)
         raise InputError(f"--measure: {large.builder.name} needs {needed}; choose smaller sizes")
     with users_errors():
         steps = [
@@ -47,7 +49,7 @@ def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> R
         rows, label = [row for part in parts for row in part], "name" if by == "shape" else by
         times = ["estimate_s", "time_s"] if by == "shape" else ["total_estimate_s", "total_time_s"]
         view = report.view._replace(
-            summary=["estimate_s", "time_s", "error", "wall_s", *memory[:2]],
+            summary=["estimate_s", "time_s", "error", "step_s", "wall_s", *memory[:2]],
             columns=[*sizes, label, "calls", *times, "error", "share"],
             digest=[row for part in parts for row in step_view.digest(part, label)],
             notes=step_view.rest_note(parts[0]),
@@ -55,7 +57,7 @@ def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> R
     else:
         rows = [row | own for row, own in zip(report.rows, totals, strict=True)]
         view = report.view._replace(
-            columns=[*sizes, "estimate_s", "time_s", "error", "wall_s", "", *memory]
+            columns=[*sizes, "estimate_s", "time_s", "error", "step_s", "wall_s", "", *memory]
         )
     worst = max(totals, key=lambda row: abs(row["error"]))
     return replace(
@@ -76,7 +78,7 @@ def _totals(run: ModelRun, step: MeasuredStep) -> Row:
         "error": error_of(run.estimate_s, time_s),
         "wall_s": step.wall_s,
         "measured_memory_bytes": step.peak_memory_bytes,
-        "memory_error": error_of(max(run.step.held_bytes), step.peak_memory_bytes),
+        "memory_error": error_of(run.peak_bytes, step.peak_memory_bytes),
     }
 
 

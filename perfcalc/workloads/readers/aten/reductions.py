@@ -1,4 +1,4 @@
-"""PyTorch's reductions, softmaxes, norms and pools."""
+"""Counts PyTorch's reductions, softmaxes, norms and pools."""
 
 import math
 from collections.abc import Sequence
@@ -16,17 +16,20 @@ from perfcalc.workloads.readers.aten.operands import (
     streaming,
 )
 
+REDUCTIONS = (
+    *("sum", "mean", "amax", "amin", "max", "min", "argmax", "argmin", "all", "any", "prod", "var"),
+    *("std", "var_mean", "std_mean", "norm", "linalg_vector_norm", "linalg__powsum", "logsumexp"),
+    *("aminmax", "count_nonzero", "nansum"),
+)
+
 
 def _split(x: Operand, axes: Sequence[int]) -> tuple[int, int]:
-    """The elements that are kept apart, and those that are reduced together."""
+    """Returns the elements that are kept apart, and those that are reduced together."""
     reduced = math.prod(x.shape[axis] for axis in axes) if x.shape else 1
     return x.elements // reduced, reduced
 
 
-@rule(
-    "sum mean amax amin max min argmax argmin all any prod var std var_mean norm "
-    "linalg_vector_norm logsumexp aminmax count_nonzero nansum std_mean linalg__powsum"
-)
+@rule(" ".join(REDUCTIONS))
 def _reduction(name: str, arguments: Arguments) -> Counted | None:
     x, axes = arguments[0], argument(arguments, 2 if "norm" in name or "powsum" in name else 1)
     if isinstance(axes, Operand):  # the larger of two tensors
@@ -111,7 +114,7 @@ def _summary(name: str, arguments: Arguments) -> Counted:
 
 @rule("nll_loss_forward nll_loss2d_forward nll_loss_backward nll_loss2d_backward")
 def _loss(name: str, arguments: Arguments) -> Counted:
-    """It touches one element of each row, in a single block."""
+    """The loss touches one element of each row, in a single block."""
     x, targets = arguments["backward" in name :][:2]
     moved = targets.bytes + x.dtype.bytes_of(targets.elements)
     return streaming(name.removesuffix("_forward"), "loss", [x], moved, targets.elements, 1)

@@ -1,41 +1,22 @@
-"""The time and memory of `trace` on large files, and of `model` on 1B and 70B parameters.
+"""The time and memory of `model` on 1B and 70B parameters.
 
-Run `python benchmarks/whole_models.py`. It writes 1 GB to a temporary folder.
+Run `python benchmarks/whole_models.py`.
 """
 
-import gzip
-import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-SAMPLE = Path(__file__).parents[1] / "examples/step.json.gz"
-IDS = ("correlation", "External id", "Sequence number")
-
-
-def write_steps(path, size_bytes):
-    """The sample's one step, again and again, each with its own times and ids."""
-    document = json.loads(gzip.decompress(SAMPLE.read_bytes()))
-    events = document.pop("traceEvents")
-    with path.open("w") as file:
-        file.write(json.dumps(document)[:-1] + ', "traceEvents": [{}')
-        while file.tell() < size_bytes:
-            for event in events:
-                event["ts"] += 200_000
-                for key in event.get("args", {}).keys() & IDS:
-                    event["args"][key] += 100_000
-            file.write(",\n" + json.dumps(events)[1:-1])
-        file.write("]}")
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def llama_70b(batch=1, length=4096):
     import torch
     import transformers
 
-    config = transformers.LlamaConfig.from_json_file(SAMPLE.with_name("llama-70b.json"))
+    config = transformers.LlamaConfig.from_json_file(EXAMPLES / "llama-70b.json")
     ids = torch.randint(0, 30000, (batch, length))
     return transformers.LlamaForCausalLM(config).bfloat16(), {"input_ids": ids, "labels": ids}
 
@@ -59,10 +40,6 @@ def cost(*words):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        for size_mb in (50, 250, 1000):
-            write_steps(path := Path(folder, "trace.json"), size_mb * 1e6)
-            print(f"trace of {size_mb:,} MB: {cost('trace', path)}", flush=True)
     for flags in (["--chip", "b300"], ["--chip", "h100", "--train"]):
         print(f"model of 70B, {' '.join(flags)}: {cost('model', f'{__file__}:llama_70b', *flags)}")
     flags = ["--chip", "h100", "--train", "--autocast", "bf16", "--compile"]

@@ -15,7 +15,7 @@ _POOR_LAST_WAVE = 0.8
 class Diagnosis:
     time_s: float
     memory_s: float
-    """At the measured ceilings."""
+    """The time to move the op's bytes, at the measured ceiling."""
     compute_s: float
     launch_s: float
     kernels: int | None = None

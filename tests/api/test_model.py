@@ -304,3 +304,14 @@ def test_the_shipped_list_of_pointwise_ops_is_torchs_own():
     }
     assert len(tagged & pointwise_names()) > 0.9 * len(tagged)  # a later torch may tag more
     assert not {"mm", "sort", "searchsorted", "linalg_inv_ex"} & pointwise_names()
+
+
+def test_the_page_shows_the_peak_of_memory_and_the_modules_inside_each_other():
+    gpt = Path(__file__).parents[2] / "examples" / "gpt.py"
+    report = perfcalc.model(f"{gpt}:gpt", chip="h100", train=True, by="module")
+    modules, *_, memory, _ = report.view.pictures()
+    *areas, room = memory.series
+    stacked_gib = [sum(y for _, y in at) for at in zip(*(x.points for x in areas), strict=True)]
+    assert max(stacked_gib) * 2**30 == pytest.approx(report.summary["peak_memory_bytes"])
+    assert room.points[0][1] == pytest.approx(0.95 * 80, rel=0.01)
+    assert len(modules.lanes) > 4 and report.view.chart.series == modules.series

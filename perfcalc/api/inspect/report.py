@@ -1,6 +1,6 @@
 """The report of `inspect`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from perfcalc import display
@@ -36,7 +36,13 @@ def inspect_report(
         p.priced(call) for p, own in zip(pricers.values(), calls, strict=True) for call in own
     ]
     rows, contests = [row for each in priced for row in each.rows], contests_of(priced)
-    advice = [each for best, *_ in contests for each in _advice(best, pricers[best.whole["chip"]])]
+    cases = Counter((best.call.function, best.whole["chip"]) for best, *_ in contests)
+    advice = [
+        each
+        for best, *_ in contests
+        for chip in [best.whole["chip"]]
+        for each in _advice(best, pricers[chip], cases[best.call.function, chip] > 1)
+    ]
     only = priced[0].whole if len(priced) == 1 else {}
     summary = resource_summary(rows) | {key: only.get(key) for key in (*TIMES, "limit")}
     title, fastest = _named(rows), dict[object, InspectedLaunch]()
@@ -122,8 +128,9 @@ def _shown(priced: PricedCall) -> list[Record]:
     return [*launches, {"name": name, "estimate_s": total_s}, priced.whole]
 
 
-def _advice(priced: PricedCall, pricer: CallPricer) -> list[Record]:
+def _advice(priced: PricedCall, pricer: CallPricer, has_others: bool) -> list[Record]:
     found: list[Row] = []
+    at_sizes = f". This is for {display.op_sizes(priced.call.sizes)}" if has_others else ""
     for (launch, estimate, row), *_ in priced.launches:
         if not (launch.followed and launch.binary and estimate):
             continue
@@ -134,7 +141,7 @@ def _advice(priced: PricedCall, pricer: CallPricer) -> list[Record]:
             whole_s = priced.whole["estimate_s"] or estimate.estimate_s * row["calls"]
             found.append(
                 {key: row[key] for key in ("function", "chip")}
-                | {"kind": kind, "source": f"{source} {launch.kernel}", "advice": text}
+                | {"kind": kind, "source": f"{source} {launch.kernel}", "advice": text + at_sizes}
                 | {"gain_s": gain_s * row["calls"], "share": gain_s * row["calls"] / whole_s}
             )
     return [*sorted(found, key=lambda each: -each["gain_s"])[:_MOST_ADVICE]]

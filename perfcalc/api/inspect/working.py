@@ -51,7 +51,7 @@ def _parts(work: KernelWork, estimate: LaunchEstimate, pricer: CallPricer) -> It
         "atomics": f"{work.atomic_queue:,.0f} at one address × {c.atomic_queue_clocks} clocks",
         "tiny programs": f"{on_sm(work.programs, 'programs')} × {c.dispatch_clocks:.0f} clocks",
         "latency": f"{display.number(work.rounds)} in turn × {display.seconds(found.program_s)} a "
-        f"program, whose loads take {display.seconds(found.latency_s)}",
+        f"program, which includes its arithmetic and loads of {display.seconds(found.latency_s)}",
     }
     for name in sorted(formulas, key=lambda name: -found.parts_s[name]):
         if found.parts_s[name] > estimate.estimate_s / 100:

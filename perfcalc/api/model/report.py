@@ -7,9 +7,11 @@ from perfcalc.api.common import inputs, step_charts, step_view, trust
 from perfcalc.api.common.charts import bound_bars
 from perfcalc.api.common.links import link_warnings
 from perfcalc.api.model.memory import held_by_module, savings
+from perfcalc.api.model.pictures import pictures
 from perfcalc.api.model.runs import ModelRun
 from perfcalc.api.model.verdict import verdict
 from perfcalc.models.llm.training import Memory
+from perfcalc.models.step.advice import Advice
 from perfcalc.models.step.capacity import USABLE_SHARE
 from perfcalc.models.step.costs import matrix_flops, range_s, total_s
 from perfcalc.report.chart import Chart
@@ -105,6 +107,8 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
         summary["parameters"] = None
     sent = ["communication_s", "exposed_communication_s"] * any(run.exchanges for run in runs)
     held = Memory._fields if first.mode.train else Memory._fields[::3]
+    advice = list(map(_advice_of, runs))
+    chart, scope = _chart(runs, rows, varying), f", for {_name(rows[0], varying)}" * bool(varying)
     view = View(
         _title(runs, varying),
         summary=["parameters", "flops"],
@@ -114,7 +118,12 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
         ],
         labels=len(varying),
         notes=[*_largest_holders(first)] if len(runs) == 1 else [],
-        chart=_chart(runs, rows, varying),
+        chart=chart,
+        pictures=lambda: [
+            *filter(None, [chart] * (len(runs) > 1)),
+            *(each._replace(title=each.title + scope) for each in pictures(first)),
+        ],
+        subjects=step_view.advice_subjects(x for x, _ in advice[0]),
     )
     conclusion = verdict(runs, rows, varying)
     if by:
@@ -128,6 +137,7 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
             summary=["parameters", "flops", "estimate_s", "step_s", "peak_memory_bytes"],
             columns=[*varying, label, "calls", *figures, "share", last],
             labels=len(varying) + 1,
+            chart=step_charts.flame_graph(first.costs, by) or chart,
             notes=step_view.rest_note(parts[0]),
             digest=[row for part in parts for row in step_view.digest(part, label)],
         )
@@ -141,16 +151,21 @@ def build_report(runs: list[ModelRun], by: str | None) -> Report:
         view,
         warnings=list(dict.fromkeys(text for run in runs for text in _warnings(run))),
         explanation=[line for run in runs for line in _working(run)],
-        advice=[record for run in runs for record in _advice(run)],
+        advice=[record for pair in zip(runs, advice, strict=True) for record in _advice(*pair)],
         facts={*labels_of(first), *_FACTS},
     )
 
 
-def _advice(run: ModelRun) -> list[Record]:
-    """A step that does not fit is first told how it might."""
+def _advice_of(run: ModelRun) -> list[tuple[Advice, float | None]]:
+    """A step that does not fit is first told how it might, and how many bytes that frees."""
     if not run.estimate_s:
         return []
-    found = [*(savings(run) if run.fits is False else ()), *((x, None) for x in run.advice)]
+    return [*(savings(run) if run.fits is False else ()), *((x, None) for x in run.advice)]
+
+
+def _advice(run: ModelRun, found: list[tuple[Advice, float | None]]) -> list[Record]:
+    if not found:
+        return []
     records = step_view.advice_records([x for x, _ in found], run.step_s, **labels_of(run))
     return [
         record | {"freed_bytes": size} for record, (_, size) in zip(records, found, strict=True)
@@ -165,13 +180,15 @@ def _largest_holders(run: ModelRun) -> Iterator[str]:
         yield f"At the peak, in {when}, most is held by {display.listing(held[:_MOST_HOLDERS])}."
 
 
+def _name(row: Row, varying: list[str]) -> str:
+    return " ".join(row[k] if k in ("chip", "sizes") else f"{k}={row[k]}" for k in varying)
+
+
 def _chart(runs: list[ModelRun], rows: list[Row], varying: list[str]) -> Chart | None:
     if len(runs) == 1:
         return step_charts.under_the_roof(runs[0].costs, runs[0].pricer)
     rows = [row for row in rows if row["estimate_s"]]
-    names = [
-        " ".join(r[k] if k in ("chip", "sizes") else f"{k}={r[k]}" for k in varying) for r in rows
-    ]
+    names = [_name(row, varying) for row in rows]
     return Chart("", "ms", bound_bars(rows, names, 1e3)) if rows else None
 
 

@@ -1,5 +1,6 @@
 """A stand-in for a GPU that is not there: tensors with no memory, which say that they are on it."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from types import SimpleNamespace
@@ -94,6 +95,8 @@ def absent_driver(target: CompileTarget) -> Iterator[None]:
         get_benchmarker=lambda: None,
         utils=SimpleNamespace(get_device_properties=lambda _: properties),
     )
+    # This is about a later Triton's default, which says nothing of the user's kernel.
+    warnings.filterwarnings("ignore", "TRITON_DEFAULT_FP_FUSION")
     with patch.object(triton.runtime.driver, "_active", driver):
         yield
 

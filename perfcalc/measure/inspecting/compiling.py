@@ -23,7 +23,7 @@ class CompileFailure(NamedTuple):
 def compile_launch(
     launch: CaughtLaunch, target: CompileTarget, with_sass: bool = True
 ) -> Binary | CompileFailure:
-    """Needs `absent_driver` around it, since a kernel may ask which GPU it is compiled for."""
+    """This needs `absent_driver` around it, since a kernel may ask which GPU it is compiled for."""
     try:
         made = triton.compile(launch.source, gpu_target(target), vars(launch.options))
     except Exception as error:  # each stage of the compiler has its own kinds

@@ -68,7 +68,7 @@ class KernelWork(NamedTuple):
     partial_sectors: float
     """Stores that fill only part of a sector."""
     narrow_sectors: float
-    """Those of them whose threads each write less than four bytes."""
+    """The partly filled sectors whose threads each write less than four bytes."""
     atomic_sectors: float
     atomic_queue: float
     """The atomics that wait for each other, in the most contended buffer."""

@@ -39,7 +39,7 @@ class LoopKind(Enum):
     ROWS = auto()
     """A reduction over the last axes, whose blocks each see whole rows."""
     COLUMNS = auto()
-    """Any other reduction."""
+    """This stands for any other reduction."""
 
 
 class Loop(NamedTuple):
@@ -58,15 +58,15 @@ class Loop(NamedTuple):
 class FlowNode:
     name: str
     calls: list[OpCall]
-    """Its kernels. An op that will be fused has one, which only says where it came from."""
+    """The op's kernels. An op that will be fused has one, which only says where it came from."""
     dispatch: Dispatch
     reads: list[TensorUse]
     writes: list[TensorUse]
     loop: Loop | None = None
-    """None for an op that runs kernels of its own."""
+    """An op that runs kernels of its own has no loop."""
     workspace_bytes: int = 0
     index: int = 0
-    """Its place among the ops as they were recorded."""
+    """The op's place among the ops as they were recorded."""
 
     @property
     def phase(self) -> str | None:

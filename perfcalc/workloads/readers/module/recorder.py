@@ -213,7 +213,7 @@ class Recorder(TorchDispatchMode):
 
     def _place(self) -> tuple[Place, bool]:
         """A backward op belongs to the module and the function whose forward op left it behind."""
-        own = Place(users_function(), tuple(self._ranges), tuple(self._modules[-2:]))
+        own = Place(users_function(), tuple(self._ranges), tuple(self._modules))
         node, is_compiled = torch._C._current_autograd_node(), self.is_compiling()
         if self._modules or not node:
             self._made_in.setdefault(torch._C._autograd._get_sequence_nr() - 1, (own, is_compiled))
@@ -229,7 +229,11 @@ class Recorder(TorchDispatchMode):
         is_compiled: bool = False,
         waits: bool = False,
     ) -> FlowNode:
-        where = {"module": module_label(place.modules), "source": place.source}
+        where = {
+            "module": module_label(place.modules),
+            "modules": place.modules,
+            "source": place.source,
+        }
         calls = [
             OpCall(op, dtype, phase=self.phase, in_step=True, ranges=place.ranges, **where)  # type: ignore[arg-type]
             for label, counted in kernels

@@ -313,5 +313,7 @@ def test_the_page_shows_the_peak_of_memory_and_the_modules_inside_each_other():
     *areas, room = memory.series
     stacked_gib = [sum(y for _, y in at) for at in zip(*(x.points for x in areas), strict=True)]
     assert max(stacked_gib) * 2**30 == pytest.approx(report.summary["peak_memory_bytes"])
-    assert room.points[0][1] == pytest.approx(0.95 * 80, rel=0.01)
+    assert room.points[0][1] == pytest.approx(
+        0.95 * perfcalc.load_chip("h100").get("memory.size") / 2**30
+    )
     assert len(modules.lanes) > 4 and report.view.chart.series == modules.series

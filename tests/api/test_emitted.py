@@ -32,7 +32,7 @@ CASES = [
     *(f"tpu-study {part}" for part in ("dies", "cycles", "latency", "speedups", "design")),
     "energy --batch 1,16",
     *("tpu-study watts", "tpu-study area", "warp --chip h100 --stride 2 --paths 4"),
-    *("what-if --chip tpuv1 --ops layer-ops.csv --by op", "peak h100 --set cores=2x"),
+    *("what-if --chip tpuv4 --ops layer-ops.csv --by op", "peak h100 --set cores=2x"),
     f"predict --chip h100 {MATMUL}",
     *("predict --chip h100 --ops layer-ops.csv", "predict --chip h100,a100 --ops layer-ops.csv"),
     *("predict --chip h100 --ops timed.csv", "predict --chip h100,a100 --ops timed.csv"),

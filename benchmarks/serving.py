@@ -13,17 +13,18 @@ import perfcalc
 
 LIMIT_S = 30
 SEARCH = {"chip": "h100,h200,b200", "dtype": "fp8", "gpus": 72, "generate": 1024}
+LIMITS = {"max_ttft": "2s", "max_tpot": "50ms"}
 
 
 def main() -> int:
     slowest_s = 0.0
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "model.json")).write_text(json.dumps({"model_type": "deepseek_v3"}))
-        for limits in ({}, {"max_ttft": "2s", "max_tpot": "50ms"}):
+        for goal in ({}, LIMITS, LIMITS | {"rate": 30}):
             started_s = time.process_time()
-            rows = perfcalc.llm(path, **SEARCH, **limits).rows
+            rows = perfcalc.llm(path, **SEARCH, **goal).rows
             slowest_s = max(slowest_s, taken_s := time.process_time() - started_s)
-            print(f"{len(rows)} splits within {limits or 'no limits'}: {taken_s:.1f} s of CPU")
+            print(f"{len(rows)} splits with {goal or 'no limits'}: {taken_s:.1f} s of CPU")
     return int(slowest_s > LIMIT_S)
 
 

@@ -1,5 +1,6 @@
 """The played server against queueing theory, against steps priced in full, and against itself."""
 
+import math
 import random
 from dataclasses import replace
 from functools import cache
@@ -7,14 +8,16 @@ from itertools import repeat
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
 from perfcalc.hardware.catalogue import calibration_of, load_chip
+from perfcalc.models.llm.batch import Limits
 from perfcalc.models.llm.deployment import ServerPlan
 from perfcalc.models.llm.engine import Engine
 from perfcalc.models.llm.scheduler import Scheduler, SchedulerRules
+from perfcalc.models.llm.search import fewest_copies
 from perfcalc.models.llm.server import Server
 from perfcalc.models.llm.steps import StepTimes, serving_constants
 from perfcalc.models.step.costs import Pricer, total_s
@@ -127,24 +130,59 @@ def test_the_guess_that_guides_a_search_is_near_the_play(lengths, clients):
     assert rough_s == (approx(ttft_s, rel=0.35), approx(tpot_s, rel=0.1))
 
 
-@settings(max_examples=30)
+@settings(max_examples=60)
 @given(
     st.sampled_from([1, 2]),
-    st.integers(1, 70),
-    st.sampled_from([1, 100, 511, 512, 1024, 2048, 4096]),
-    st.integers(32, 600),
+    st.integers(1, 8) | st.integers(1, 70),
+    st.sampled_from([1, 100, 511, 512, 1024, 2048, 4096, 8192, 16384]),
+    st.integers(1, 32) | st.integers(32, 600),
     st.sampled_from([512, 2048, 8192]),
 )
+# With lengths that hardly vary, these clients fall into step.
+@example(1, 17, 4096, 56, 8192)
+@example(2, 17, 8192, 7, 8192)
+@example(2, 8, 4096, 7, 2048)
+@example(1, 13, 100, 2, 8192)
+# These prompts end just where a chunk does.
+@example(1, 6, 2048, 5, 2048)
+@example(2, 6, 8192, 23, 8192)
+@example(1, 3, 8192, 10, 8192)
+# These need the exceptions.
+@example(1, 1, 16384, 40, 2048)
+@example(1, 11, 16384, 295, 512)
+@example(1, 3, 4096, 2, 8192)
+@example(2, 14, 4096, 1, 8192)
 def test_one_more_token_or_request_moves_no_mean_by_a_third(stages, clients, prompt, answer, chunk):
-    """With only a few tokens to an answer, one more prompt beside it is most of its time."""
+    """Two exceptions are forced, as the others' prefills must fall somewhere in a request's stay.
+
+    One more client adds a prefill to each stay, however short that was. And the same prefills
+    fall into one gap between two tokens, but two gaps between three; one token has no gap.
+    """
 
     def means_s(clients, *lengths):
         return plan(lengths, stages=stages, chunk=chunk).with_clients(clients).latencies_s(None)
 
-    before = approx(means_s(clients, prompt, answer), rel=1 / 3)
-    assert means_s(clients + 1, prompt, answer) == before
-    assert means_s(clients, prompt + 1, answer) == before
-    assert means_s(clients, prompt, answer + 1) == before
+    def near(time_s, forced_s=0):
+        return approx(time_s, rel=1 / 3, abs=forced_s)
+
+    ttft_s, tpot_s = means_s(clients, prompt, answer)
+    prefill_s, gaps = means_s(1, prompt, answer)[0], max(1, answer - 1)
+    busier = near(ttft_s, prefill_s), near(tpot_s, prefill_s / gaps)
+    assert means_s(clients + 1, prompt, answer) == busier
+    assert means_s(clients, prompt + 1, answer) == (near(ttft_s), near(tpot_s))
+    longer = near(ttft_s), near(tpot_s, {1: math.inf, 2: tpot_s / 2}.get(answer, 0))
+    assert means_s(clients, prompt, answer + 1) == longer
+
+
+def test_varied_plays_give_the_same_answer_each_time():
+    assert len({plan((4096, 56)).with_clients(17).latencies_s(None) for _ in range(2)}) == 1
+
+
+@pytest.mark.parametrize("tpot_s", [0.009, 0.015, 1])
+def test_the_rough_plays_of_a_wide_search_size_a_load_nearly_as_the_full_ones(tpot_s):
+    full = plan((2000, 500))._replace(limits=Limits(None, tpot_s))
+    rough = full._replace(engine=replace(full.engine, is_rough=True))
+    assert fewest_copies(rough, 300).gpus == approx(fewest_copies(full, 300).gpus, rel=0.12)
 
 
 def test_lanes_that_are_not_played_change_little(monkeypatch):

@@ -1,6 +1,9 @@
 """Chooses the rows of `llm` for inference: their chips, splits, lengths and loads."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 from perfcalc.api.common import inputs
@@ -23,6 +26,7 @@ from perfcalc.workloads.llm.traffic import Request, RequestMix
 from perfcalc.workloads.readers.requests import read_requests
 
 _MOST_SEARCHES, _SERVERS_A_LINE = 600, 20
+_MOST_PLAYED_IN_FULL, _BEST_PLAYED_IN_FULL, _DOUBTFUL = 50, 3, 1.2
 
 
 def serving(decoder: Decoder, cluster: Cluster, batch: Counts, options: ServingOptions) -> Report:
@@ -95,7 +99,7 @@ def _servers(fleet: Fleet, options: ServingOptions) -> tuple[list[Answer], Goal]
         points = [plan.with_clients(n, copies) for plan, copies in _in_turn(ways) for n in sizes]
         answers = [Answer(point, point.grown_for(rate) if rate else None) for point in points]
     elif rate:
-        answers = [_at_rate(plan, rate, None if is_sized else n) for plan, n in _in_turn(ways)]
+        answers = _all_at_rate(ways, rate, is_sized)
     else:
         answers = list(map(Answer, fullest_servers(_in_turn(ways), len(ways) > _SERVERS_A_LINE)))
     is_search = not (sizes or against.run) and len(ways) > len(mixes)
@@ -110,6 +114,41 @@ def _in_turn(ways: list[tuple[ServerPlan, int]]) -> Iterator[tuple[ServerPlan, i
         if index % _SERVERS_A_LINE == 0:
             progress(plan.engine.server.chip.name, f"server {index + 1} of {len(ways)}")
         yield plan, replicas
+
+
+def _all_at_rate(ways: list[tuple[ServerPlan, int]], rate: float, is_sized: bool) -> list[Answer]:
+    """A wide search plays each split briefly, and then each chip's best in full."""
+    is_wide, answers = len(ways) > _MOST_PLAYED_IN_FULL, list[Answer]()
+    rivals = defaultdict[object, list[int]](list)
+    for at, (plan, copies) in enumerate(_in_turn(ways)):
+        engine = plan.engine
+        own = plan._replace(engine=replace(engine, is_rough=True)) if is_wide else plan
+        # A rough capacity is low, so it cannot say whether a load just past it is too much.
+        if is_wide and not is_sized and 1 <= rate / copies / own.engine.capacity_per_s < _DOUBTFUL:
+            own = plan
+        answers.append(_at_rate(own, rate, None if is_sized else copies))
+        rivals[engine.server, engine.mix, is_sized or copies * engine.split.gpus].append(at)
+
+    def cards(at: int) -> tuple[float, float]:
+        point, enough = answers[at][:2]
+        return enough.all_gpus if enough else math.inf, point.tpot_s
+
+    def place(at: int) -> tuple[float, ...]:
+        """As in the report, the nearest leads among those that miss the limits."""
+        point, limits = answers[at].point, ways[at][0].limits
+        return 0 if point.meets(limits) else max(1, point.excess(limits)), *cards(at)
+
+    def leaders(group: list[int]) -> set[int]:
+        return {*sorted(group, key=place)[:_BEST_PLAYED_IN_FULL], min(group, key=cards)}
+
+    rough = set(range(len(ways)) if is_wide else ())
+    for group in rivals.values():
+        while best := rough & leaders(group):
+            rough -= best
+            for at in best:
+                plan, copies = ways[at]
+                answers[at] = _at_rate(plan, rate, None if is_sized else copies)
+    return answers
 
 
 def _at_rate(plan: ServerPlan, rate: float, replicas: int | None) -> Answer:

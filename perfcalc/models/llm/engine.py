@@ -2,12 +2,12 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from itertools import accumulate, cycle, repeat
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,14 @@ MOST_REPLAYED = 10_000
 _FEWEST_COUNTED, _ENOUGH_COUNTED, _COUNTED_FOR_TAILS = 64, 384, 1000
 _ENOUGH_IN_FLIGHT = 256
 """With so many requests in flight, further lanes would only repeat those played."""
+_ROUGHLY_COUNTED = 128
+_MOST_VARIED_PLAYS, _SHORT_ANSWER, _ENOUGH_OVER_PLAYS = 7, 400, 1280
+"""Few clients with short answers fall into step, so their play is repeated with varied lengths."""
+_LENGTH_SPREAD, _LEAST_ANSWER_SPREAD, _VARIED_LENGTHS = 0.1, 4, 32
+
+_Value = TypeVar("_Value")
+_Clients = tuple[Iterator[Request], Iterator[float]]
+"""These are the requests that clients send, and the factors on their delays between two."""
 
 
 class PlayOutcome(NamedTuple):
@@ -67,6 +75,8 @@ class Engine:
     rounds: float = USUAL_ROUNDS
     prefilled_in_s: float | None = None
     """If another pool prefills the prompts, a request is there for about so long."""
+    is_rough: bool = False
+    """A rough engine plays fewer requests, to sift the splits of a wide search."""
     _played: dict[object, PlayOutcome] = field(default_factory=dict, init=False)
 
     @property
@@ -88,7 +98,8 @@ class Engine:
         """One copy keeps up with at most so many requests a second."""
         # Answers that are half written leave room for more, until preemptions undo the gain.
         full = self.largest_batch or _ENOUGH_COUNTED
-        return max(n / self.with_clients(n).stay_s for n in (full, full + max(16, full // 2)))
+        sizes = [full] if self.is_rough else [full, full + max(16, full // 2)]
+        return max(n / self.with_clients(n).stay_s for n in sizes)
 
     def with_clients(self, clients: int) -> PlayOutcome:
         """All clients start at once, and each sends a new request when its last has ended."""
@@ -151,23 +162,37 @@ class Engine:
         kept = min(clients, max(_ENOUGH_COUNTED, 3 * (self.largest_batch or _ENOUGH_COUNTED)))
         lanes, resends = self._lanes_played(kept), self.rounds > 1
         first = max(1, round(kept * lanes / self.split.lanes))
-        later = min(_ENOUGH_COUNTED, max(_FEWEST_COUNTED, (USUAL_ROUNDS - 1) * first))
+        enough = _ROUGHLY_COUNTED if self.is_rough else _ENOUGH_COUNTED
+        later = min(enough, max(_FEWEST_COUNTED, (USUAL_ROUNDS - 1) * first))
         later = max(first, later if self.mix.is_uniform else _COUNTED_FOR_TAILS) * resends
-        scheduler = self._scheduler(lanes, self.mix.for_clients())
-        done = scheduler.play(repeat(0.0, first), range(first + later), resends)
-        is_first = np.array([request.number < first for request in done])
-        weights = np.where(is_first, 1 / first, (self.rounds - 1) / (later or 1)) / self.rounds
-        outcome = self._outcome(scheduler, done, weights, ~is_first if resends else is_first)
-        if not resends:
-            outcome = outcome._replace(stay_s=scheduler.now_s)
+        plays: list[_Clients] = [(self.mix.for_clients(), repeat(1.0))]
+        if self.mix.is_uniform and resends and first > 1 and not self.is_rough:
+            affordable = _ENOUGH_OVER_PLAYS // (first + later) - 1
+            seeds = range(min(_MOST_VARIED_PLAYS, _SHORT_ANSWER // self.mix.generate, affordable))
+            plays += (_varied(self.mix.requests[0], self._cached, seed) for seed in seeds)
+        played = [self._play_rounds(lanes, each, first, later) for each in plays]
+        outcome = _pooled([each for each, _ in played])
+        is_first = np.concatenate([each for _, each in played])
         longer_s = outcome.stay_s * (clients / kept - 1)
         queued_s = longer_s * np.where(is_first, 0.5, 1)
         return outcome._replace(
             ttfts_s=outcome.ttfts_s + queued_s,
             stay_s=outcome.stay_s + longer_s,
             waiting_share=1 - (1 - outcome.waiting_share) * kept / clients,
-            queued_s=outcome.queued_s + float(queued_s @ weights),
+            queued_s=outcome.queued_s + float(queued_s @ outcome.weights),
         )
+
+    def _play_rounds(
+        self, lanes: int, clients: _Clients, first: int, later: int
+    ) -> tuple[PlayOutcome, NDArray[np.bool_]]:
+        """Also says which requests were their clients' first."""
+        requests, delays = clients
+        scheduler = self._scheduler(lanes, requests)
+        done = scheduler.play(repeat(0.0, first), range(first + later), delays if later else None)
+        is_first = np.array([request.number < first for request in done])
+        weights = np.where(is_first, 1 / first, (self.rounds - 1) / (later or 1)) / self.rounds
+        outcome = self._outcome(scheduler, done, weights, ~is_first if later else is_first)
+        return outcome if later else outcome._replace(stay_s=scheduler.now_s), is_first
 
     def _play_arrivals(self, requests_per_s: float, one_in: int) -> PlayOutcome:
         busy = min(1, requests_per_s / one_in / self.capacity_per_s)
@@ -176,10 +201,12 @@ class Engine:
         share = lanes / self.split.lanes
         if recorded_per_s := self.mix.requests_per_s:
             return self._replay(recorded_per_s / requests_per_s, round(one_in / share), lanes)
-        warm = _FEWEST_COUNTED + math.ceil(2 * in_flight * share)
-        counted = range(warm, warm + max(warm, _COUNTED_FOR_TAILS))
+        warm = _FEWEST_COUNTED + math.ceil((1 if self.is_rough else 2) * in_flight * share)
+        size = _ROUGHLY_COUNTED if self.is_rough else max(warm, _COUNTED_FOR_TAILS)
+        counted = range(warm, warm + size)
         scheduler = self._scheduler(lanes, self.mix.drawn())
-        done = scheduler.play(_arrivals_s(requests_per_s, one_in / share), counted)
+        arrivals_s = _arrivals_s(requests_per_s, one_in / share, min(size, _COUNTED_FOR_TAILS))
+        done = scheduler.play(arrivals_s, counted)
         return self._outcome(scheduler, done, np.full(len(done), 1 / len(done)), slice(None))
 
     def _replay(self, stretch: float, copies: int, lanes: int) -> PlayOutcome:
@@ -225,9 +252,45 @@ class Engine:
         )
 
 
-def _arrivals_s(requests_per_s: float, one_in: float) -> Iterator[float]:
+def _varied(request: Request, cached: int, seed: int) -> _Clients:
+    """Spreads the lengths and the delays evenly around their means, each in a seeded order."""
+    prompt, generate, _ = request
+    places = np.linspace(-1, 1, _VARIED_LENGTHS)
+    # A tenth of a short answer is under a token. An answer needs two tokens to have a TPOT.
+    spread = max(_LENGTH_SPREAD * generate, min(_LEAST_ANSWER_SPREAD, generate - 2))
+    prompts = [prompt + round(x) for x in places * _LENGTH_SPREAD * max(0, prompt - cached)]
+    answers = [generate + round(x) for x in places * spread]
+    draw = random.Random(seed)
+
+    def shuffled(values: list[_Value]) -> Iterator[_Value]:
+        while True:
+            yield from draw.sample(values, len(values))
+
+    return map(Request, shuffled(prompts), shuffled(answers)), shuffled((1 + places).tolist())
+
+
+def _pooled(plays: Sequence[PlayOutcome]) -> PlayOutcome:
+    """Joins the requests of several plays, and averages their means."""
+    ttfts_s, tpots_s, weights, *means = zip(*plays, strict=True)
+    stay_s, waiting, queued_s, delay_s, preempted_s, batch, context, decoding = map(fmean, means)
+    return PlayOutcome(
+        np.concatenate(ttfts_s),
+        np.concatenate(tpots_s),
+        np.concatenate(weights) / len(plays),
+        stay_s,
+        waiting,
+        queued_s,
+        delay_s,
+        preempted_s,
+        round(batch),
+        round(context),
+        decoding,
+    )
+
+
+def _arrivals_s(requests_per_s: float, one_in: float, period: int) -> Iterator[float]:
     """Yields every so-manyth arrival of a Poisson process, scaled to the exact mean rate."""
     draw = random.Random(0)
-    gaps = [draw.gammavariate(one_in, 1) for _ in range(_COUNTED_FOR_TAILS)]
+    gaps = [draw.gammavariate(one_in, 1) for _ in range(period)]
     unit_s = one_in / requests_per_s / fmean(gaps)
     return accumulate(gap * unit_s for gap in cycle(gaps))

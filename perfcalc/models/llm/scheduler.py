@@ -80,9 +80,12 @@ class Scheduler:
         self.decoded = self.batches = self.contexts = self.decode_s = self.stepped_s = 0.0
 
     def play(
-        self, arrivals_s: Iterator[float], counted: range, resends: bool = False
+        self, arrivals_s: Iterator[float], counted: range, resends: Iterator[float] | None = None
     ) -> list[ServedRequest]:
-        """Gives the `counted` requests. With `resends`, each answer brings a new request."""
+        """Gives the `counted` requests.
+
+        With `resends`, each answer brings a new request, after so many times its own delay.
+        """
         done, resent_s, next_s = list[ServedRequest](), list[float](), next(arrivals_s)
         while len(done) < len(counted):
             while next_s <= self.now_s:
@@ -95,7 +98,7 @@ class Scheduler:
                 if request.number in counted:
                     done.append(request)
                 if resends:
-                    heappush(resent_s, self.now_s + request.delay_s)
+                    heappush(resent_s, self.now_s + next(resends) * request.delay_s)
         return done
 
     def _arrive(self, time_s: float) -> None:

@@ -96,13 +96,49 @@ def fewest_copies(plan: ServerPlan, requests_per_s: float) -> Deployment | None:
         return None
     at = cache(lambda copies: plan.at_rate(requests_per_s, copies))
     fewest = math.ceil(requests_per_s / (_FULLEST * plan.engine.capacity_per_s))
+    idle = max(fewest, math.ceil(requests_per_s * lone.outcome.stay_s / _IDLE_SHARE))
+
+    def excess(copies: int) -> float:
+        return at(copies).excess(plan.limits)
+
+    if plan.engine.is_rough and 0 < (least := lone.excess(plan.limits)) < 1:
+        guess = _guessed_copies(plan, requests_per_s)
+        copies = _roughly_fewest(excess, least, guess, fewest - 1, idle)
+        return at(copies) if copies else None
     if at(fewest).meets(plan.limits):
         return at(fewest)
-    idle = max(fewest, math.ceil(requests_per_s * lone.outcome.stay_s / _IDLE_SHARE))
     for few, many in pairwise(min(idle, fewest * factor) for factor in (1, 2, 6, idle)):
         if at(many).meets(plan.limits):
-            return at(_fewest_within(lambda copies: at(copies).excess(plan.limits), few, many))
+            return at(_fewest_within(excess, few, many))
     return None
+
+
+def _guessed_copies(plan: ServerPlan, requests_per_s: float) -> int:
+    """By Little's law, so many copies serve the load, if rough latencies say how full each gets."""
+    engine, limits = plan.engine, plan.limits
+
+    def is_past(clients: int) -> bool:
+        return limits.excess_of(*engine.rough_latencies_s(clients, None)) > 1
+
+    clients = bisect_left(range(1, engine.largest_batch + 1), True, key=is_past) or 1
+    ttft_s, tpot_s = engine.rough_latencies_s(clients, None)
+    return math.ceil(requests_per_s * (ttft_s + engine.mix.generate * tpot_s) / clients)
+
+
+def _roughly_fewest(
+    excess: Callable[[int], float], lone: float, guess: int, few: int, most: int
+) -> int | None:
+    """Corrects a guess until it is just within the limits. `lone` is an idle copy's excess."""
+    many, guess = most + 1, min(max(guess, few + 1), most)
+    while True:
+        few, many = (few, guess) if excess(guess) <= 1 else (guess, many)
+        # One over a latency falls about evenly with each copy's load.
+        needed = guess * (1 - lone / excess(guess)) / (1 - lone)
+        is_near = guess == many and needed > (1 - _ROUGHLY) * many
+        if is_near or many - few <= max(1, _ROUGHLY * many):
+            return many if many <= most else None
+        if not few < (guess := math.ceil(needed * (1 + _ROUGHLY / 3))) < many:
+            guess = max(few + 1, math.isqrt(few * many))
 
 
 def _fewest_within(excess: Callable[[int], float], few: int, many: int) -> int:

@@ -85,7 +85,7 @@ class StepTimes:
         self._launching_s = factor * constants.prefill_layer_s * len(server.weights.decoder.layers)
         self._parts, self._line = cache(self._parts_of), cache(self._line_of)
         self._rest_s, self._experts_s = cache(self._rest_of), cache(self._experts_of)
-        self.attention_s = cache(self._attention_of)
+        self.attention_s, self._lane_s = cache(self._attention_of), cache(self._lane_of)
 
     def costs(self, *sequences: Sequences) -> list[Cost]:
         """Prices one pass, with what a server's kernels take more or less than ours."""
@@ -111,7 +111,8 @@ class StepTimes:
 
     def decode_s(self, sequences: int, context: float) -> float:
         """A step takes this long if a copy decodes so many sequences, of that mean context."""
-        start_s, token_s = self._line(sequences, int(context // _LEAST_CONTEXT).bit_length())
+        own = math.ceil(sequences / self.split.pp)
+        start_s, token_s = self._line(own, int(context // _LEAST_CONTEXT).bit_length())
         return start_s + token_s * context + self.drafting_s(sequences, context)
 
     def prefill_s(self, sequences: int, busiest: int, tokens: int) -> float:
@@ -169,18 +170,20 @@ class StepTimes:
         own_s = _interpolated(of_size, max(_LEAST_CHUNK, new))
         return own_s + (self.split.pp * self.draft.attention_s(new, cached) if self.draft else 0)
 
-    def _line_of(self, sequences: int, octave: int) -> tuple[float, float]:
-        """Within an octave of contexts, a decode step takes a fixed time and some for a token."""
+    def _line_of(self, own: int, octave: int) -> tuple[float, float]:
+        """Within an octave of contexts, a stage's `own` take a fixed time and some for a token."""
         high = _LEAST_CONTEXT << octave
-        low, own = high // 2 if octave else 1, math.ceil(sequences / self.split.pp)
+        low, lane = high // 2 if octave else 1, math.ceil(own / self.split.groups)
+        low_s, high_s = self._lane_s(lane, low), self._lane_s(lane, high)
+        token_s = (high_s - low_s) / (high - low)
+        shared_s = self._experts_s(own * self.verified) + self.scheduling_s(own * self.split.pp)
+        return low_s - token_s * low + shared_s, token_s
 
-        def at(context: int) -> float:
-            def of_batch(batch: int) -> float:
-                parts = self._parts(Sequences(batch, self.verified, context, 1, is_decoding=True))
-                return parts.attention_s + parts.rest_s
+    def _lane_of(self, sequences: int, context: int) -> float:
+        """One lane takes this long to decode so many, but for the experts."""
 
-            return _interpolated(of_batch, math.ceil(own / self.split.groups))
+        def of_batch(batch: int) -> float:
+            parts = self._parts(Sequences(batch, self.verified, context, 1, is_decoding=True))
+            return parts.attention_s + parts.rest_s
 
-        token_s = (at(high) - at(low)) / (high - low)
-        shared_s = self._experts_s(own * self.verified) + self.scheduling_s(sequences)
-        return at(low) - token_s * low + shared_s, token_s
+        return _interpolated(of_batch, sequences)

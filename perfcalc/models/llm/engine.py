@@ -27,7 +27,7 @@ MOST_REPLAYED = 10_000
 _FEWEST_COUNTED, _ENOUGH_COUNTED, _COUNTED_FOR_TAILS = 64, 384, 1000
 _ENOUGH_IN_FLIGHT = 256
 """With so many requests in flight, further lanes would only repeat those played."""
-_ROUGHLY_COUNTED = 128
+_ROUGHLY_COUNTED, _MOST_CHUNKS_PLAYED = 128, 20_000
 _MOST_VARIED_PLAYS, _SHORT_ANSWER, _ENOUGH_OVER_PLAYS = 7, 400, 1280
 """Few clients with short answers fall into step, so their play is repeated with varied lengths."""
 _LENGTH_SPREAD, _LEAST_ANSWER_SPREAD, _VARIED_LENGTHS = 0.1, 4, 32
@@ -167,7 +167,9 @@ class Engine:
         later = max(first, later if self.mix.is_uniform else _COUNTED_FOR_TAILS) * resends
         plays: list[_Clients] = [(self.mix.for_clients(), repeat(1.0))]
         if self.mix.is_uniform and resends and first > 1 and not self.is_rough:
-            affordable = _ENOUGH_OVER_PLAYS // (first + later) - 1
+            chunks = math.ceil(self.mix.prompt / self.chunk)
+            affordable = min(_ENOUGH_OVER_PLAYS, _MOST_CHUNKS_PLAYED // chunks)
+            affordable = affordable // (first + later) - 1
             seeds = range(min(_MOST_VARIED_PLAYS, _SHORT_ANSWER // self.mix.generate, affordable))
             plays += (_varied(self.mix.requests[0], self._cached, seed) for seed in seeds)
         played = [self._play_rounds(lanes, each, first, later) for each in plays]

@@ -212,17 +212,17 @@ cat: {source: calibration, mark: derived, dram_share: 1.03, element_clocks: 0.24
   fill_latencies: 0.789, short_low: 0.786, short_high: 1.46, long_low: 0.786, long_high: 1.46}
 cat_strided: {source: calibration, mark: derived, dram_share: 0.311, element_clocks: 0.204, sharpness: 2.92,
   fill_latencies: 1.51, short_low: 0.721, short_high: 1.46, long_low: 0.683, long_high: 1.56}
-shuffle: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.771, sharpness: 0.7,
-  fill_latencies: 7.71, short_low: 0.479, short_high: 1.54, long_low: 0.482, long_high: 4.37}
+shuffle: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.775, sharpness: 0.71,
+  fill_latencies: 7.72, short_low: 0.479, short_high: 1.54, long_low: 0.483, long_high: 4.37}
 sort: {source: calibration, mark: derived, dram_share: 0.0534, element_clocks: 0.2, sharpness: 3.0,
   fill_latencies: 181.0, short_low: 0.435, short_high: 1.11, long_low: 0.435, long_high: 1.11}
-embedding: {source: calibration, mark: derived, dram_share: 0.917, element_clocks: 0.0253, sharpness: 12.1,
-  fill_latencies: 1.66, row_clocks: 154.0, short_low: 0.757, short_high: 1.53, long_low: 0.769, long_high: 1.51}
+embedding: {source: calibration, mark: derived, dram_share: 0.915, element_clocks: 0.0253, sharpness: 12.1,
+  fill_latencies: 1.66, row_clocks: 154.0, short_low: 0.758, short_high: 1.53, long_low: 0.77, long_high: 1.51}
 scatter: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 1.8, sharpness: 3,
-  fill_latencies: 3, short_low: 0.817, short_high: 2.93, long_low: 0.817, long_high: 2.93}
-embedding_backward: {source: calibration, mark: derived, dram_share: 1.0, element_clocks: 3.95, sharpness: 3.15,
-  fill_latencies: 210.0, row_clocks: 4.52, rows_per_sm: 16.0, serial_clocks: 311.0, serial_power: 0.773,
-  short_low: 0.641, short_high: 1.42, long_low: 0.641, long_high: 1.42}
+  fill_latencies: 3, short_low: 0.818, short_high: 2.93, long_low: 0.818, long_high: 2.93}
+embedding_backward: {source: calibration, mark: derived, dram_share: 1.01, element_clocks: 3.96, sharpness: 3.21,
+  fill_latencies: 211.0, row_clocks: 4.28, rows_per_sm: 16.0, serial_clocks: 298.0, serial_power: 0.778,
+  short_low: 0.663, short_high: 1.42, long_low: 0.663, long_high: 1.42}
 pool: {source: calibration, mark: derived, dram_share: 0.49, element_clocks: 0.481, sharpness: 18.6,
   fill_latencies: 7.53, short_low: 0.3, short_high: 7.2, long_low: 0.397, long_high: 6.08}
 pool_backward: {source: calibration, mark: derived, dram_share: 0.457, element_clocks: 2.83, sharpness: 2.64,
@@ -231,8 +231,8 @@ optimizer: {source: calibration, mark: derived, dram_share: 0.91, element_clocks
   fill_latencies: 42.8, short_low: 0.804, short_high: 1.29, long_low: 0.804, long_high: 1.29}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
   fill_latencies: 3, short_low: 0.566, short_high: 3.78, long_low: 0.533, long_high: 1.48}
-compiled: {source: calibration, mark: derived, dram_share: 0.955, element_clocks: 0.273, sharpness: 11.2,
-  fill_latencies: 0.392, short_low: 0.679, short_high: 1.52, long_low: 0.663, long_high: 2.23}
+compiled: {source: calibration, mark: derived, dram_share: 0.954, element_clocks: 0.272, sharpness: 10.6,
+  fill_latencies: 0.394, short_low: 0.678, short_high: 1.52, long_low: 0.663, long_high: 2.23}
 batchnorm_eval_last: {source: calibration, mark: derived, dram_share: 0.667, element_clocks: 0.156,
   sharpness: 3.97, fill_latencies: 8.02, short_low: 0.766, short_high: 1.8, long_low: 0.74, long_high: 2.4}
 reduce_rows: {source: calibration, mark: derived, dram_share: 0.813, element_clocks: 0.00375, sharpness: 0.982,
@@ -366,21 +366,21 @@ random: {source: calibration, mark: derived, dram_share: 1.07, element_clocks: 0
 embedding_bag: {source: calibration, mark: derived, dram_share: 0.55, element_clocks: 0.5, sharpness: 3,
   fill_latencies: 3, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
 embedding_unsorted: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.5, sharpness: 3,
-  fill_latencies: 3, row_clocks: 50, rows_per_sm: 4, serial_clocks: 1.5, serial_power: 1, short_low: 0.82,
-  short_high: 1.98, long_low: 0.82, long_high: 1.98}
-scatter_sorted: {source: calibration, mark: derived, dram_share: 0.464, element_clocks: 0.871, sharpness: 5.4,
-  fill_latencies: 22.0, row_clocks: 24.1, rows_per_sm: 21.7, serial_clocks: 2500.0, serial_power: 0.904,
+  fill_latencies: 3, row_clocks: 50, rows_per_sm: 4, serial_clocks: 1.5, serial_power: 1, short_low: 0.821,
+  short_high: 1.98, long_low: 0.821, long_high: 1.98}
+scatter_sorted: {source: calibration, mark: derived, dram_share: 0.462, element_clocks: 0.876, sharpness: 5.45,
+  fill_latencies: 22.1, row_clocks: 24.1, rows_per_sm: 21.6, serial_clocks: 2500.0, serial_power: 0.905,
   short_low: 0.573, short_high: 2.32, long_low: 0.573, long_high: 2.32}
-compiled_rows: {source: calibration, mark: derived, dram_share: 0.765, element_clocks: 0.0751, sharpness: 4.05,
-  fill_latencies: 1.65, short_low: 0.608, short_high: 2.15, long_low: 0.756, long_high: 2.26}
-compiled_costly: {source: calibration, mark: derived, dram_share: 0.917, element_clocks: 0.359, sharpness: 8.05,
-  fill_latencies: 1.7, short_low: 0.473, short_high: 1.37, long_low: 0.445, long_high: 1.12}
+compiled_rows: {source: calibration, mark: derived, dram_share: 0.764, element_clocks: 0.0694, sharpness: 4.17,
+  fill_latencies: 1.66, short_low: 0.608, short_high: 2.15, long_low: 0.756, long_high: 2.26}
+compiled_costly: {source: calibration, mark: derived, dram_share: 0.916, element_clocks: 0.36, sharpness: 8.05,
+  fill_latencies: 1.71, short_low: 0.473, short_high: 1.37, long_low: 0.445, long_high: 1.12}
 compiled_sliced: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 1, sharpness: 3,
   fill_latencies: 1, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
-compiled_random: {source: calibration, mark: derived, dram_share: 0.754, element_clocks: 1.3, sharpness: 2.12,
+compiled_random: {source: calibration, mark: derived, dram_share: 0.753, element_clocks: 1.31, sharpness: 2.12,
   fill_latencies: 7.25, short_low: 0.465, short_high: 1.76, long_low: 0.465, long_high: 1.76}
 compiled_transposed: {source: calibration, mark: derived, dram_share: 1.06, element_clocks: 1.56,
-  sharpness: 7.88, fill_latencies: 10.6, short_low: 0.241, short_high: 2.71, long_low: 0.241, long_high: 2.71}
+  sharpness: 7.86, fill_latencies: 10.6, short_low: 0.241, short_high: 2.71, long_low: 0.241, long_high: 2.71}
 compiled_contended: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 242.0,
   sharpness: 3.0, fill_latencies: 2.4, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
 compiled_atomic: {source: calibration, mark: derived, dram_share: 1, element_clocks: 0.35, sharpness: 3,

@@ -2,5 +2,5 @@
 profiler_cost: {fitted_to: 'Ten steps that wait for the host, with and without stacks, in benchmarks/times/h100-hosts.',
   share: 0.877, op_us: 6.16, runtime_us: 1.51, function_us: 6.61}
 host_cost: {fitted_to: 'The steps in benchmarks/times/h100-whole-steps.csv, but for those of unseen
-    models.', op_us: 0.625, training_op_us: 4.45, module_us: 4.98, weight_us: 15.4, launch_us: 20.2,
+    models.', op_us: 0.625, training_op_us: 4.45, module_us: 4.99, weight_us: 15.4, launch_us: 20.2,
   compiled_launch_us: 29.0, cublas_us: 22.9, cudnn_us: 11.8}

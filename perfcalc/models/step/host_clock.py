@@ -1,5 +1,7 @@
 """The host's time in a profile, as it would have passed with no profiler."""
 
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ class HostClock:
     def __init__(
         self, host: HostActivity, cost: ProfilerCost | None, first_us: float, last_us: float
     ) -> None:
-        spans = np.array([span[:3] for span in host.spans], float).reshape(-1, 3)
+        spans = np.array([list(map(itemgetter(i), host.spans)) for i in range(3)], float).T
         edges_us, kinds = (
             np.r_[first_us, last_us, spans[:, 0], spans[:, 1]],
             spans[:, 2].astype(int),
@@ -30,7 +32,7 @@ class HostClock:
             (cost.share if cost else 0) * between_us, most_us[kinds[:-1]]
         )
         middles_us = self._edges_us[:-1] + between_us / 2
-        for span in filter(_is_profilers, host.spans):
+        for span in filter(_is_profilers, compress(host.spans, spans[:, 2] != SpanKind.OP)):
             real_us[slice(*np.searchsorted(middles_us, span[:2]))] = 0
         for earlier, later in zip(host.steps, host.steps[1:], strict=False):
             real_us[slice(*np.searchsorted(middles_us, (earlier.end_us, later.start_us)))] = 0

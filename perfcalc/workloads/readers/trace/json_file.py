@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -66,9 +67,15 @@ class JsonFile:
             yield from (chunk[at : at + _PIECE_BYTES] for at in range(0, len(chunk), _PIECE_BYTES))
 
     def items(self, prefix: str) -> Iterator[Any]:
+        count = 0
+        # Floats are far faster than decimals, but with them the parser refuses ids of 64 bits.
+        with suppress(ijson.JSONError):
+            for item in ijson.items(ijson.from_iter(self._clean()), prefix, use_float=True):
+                count += 1
+                yield item
+            return
         try:
-            # With floats for numbers, the parser would refuse ids of 64 bits.
-            yield from ijson.items(ijson.from_iter(self._clean()), prefix)
+            yield from islice(ijson.items(ijson.from_iter(self._clean()), prefix), count, None)
         except ijson.JSONError as error:
             raise self._stray_quote() or self._cut_short(error) from None
 

@@ -160,6 +160,10 @@ class _Walk:
 
     def _inside(self, span: Span, outer: Place) -> Place:
         kind, name = span.kind, span.name
+        if (
+            span.number is None and kind is SpanKind.OP and name.startswith("aten::")
+        ):  # most spans are these
+            return Place._make((*outer[:-1], span))
         if kind is SpanKind.FUNCTION:
             if not (source := _source(name)):  # a DataLoader's range starts in autograd's profiler
                 return outer if "profiler" in name else outer._replace(is_launching=True)

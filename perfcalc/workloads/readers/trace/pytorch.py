@@ -5,6 +5,7 @@ import pickle
 import sys
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from perfcalc.errors import InputError
@@ -66,13 +67,11 @@ def host_span(
     start_us: float, end_us: float, kind: SpanKind, name: str, number: Any = None
 ) -> Span:
     """PyTorch marks steps, modules and optimizers by their names, under every profiler."""
-    if not name.startswith(_MARKED):
-        return Span(start_us, end_us, kind, name, number)
     if name.startswith(_STEP) and name[len(_STEP) :].isdigit():
         kind, number = SpanKind.STEP, int(name[len(_STEP) :])
     elif name.startswith(_MODULE):
         kind, name = SpanKind.MODULE, name.removeprefix(_MODULE)
-    elif not name.startswith(_STEP):
+    elif name.startswith(_MARKED[2:]):
         kind = SpanKind.RANGE
     return Span(start_us, end_us, kind, name, number)
 
@@ -84,13 +83,12 @@ class _Events:
         self._recorded: dict[bytes, Mapping[str, Any]] = {}
 
     def add(self, event: Mapping[str, Any]) -> None:
-        category, args = str(event.get("cat", "")).lower(), event.get("args") or {}
+        (category, kind), args = _category(event.get("cat", "")), event.get("args") or {}
         name, start_us, duration_us = (
             sys.intern(str(event["name"])),
             float(event["ts"]),
             float(event["dur"]),
         )
-        kind, end_us = _KINDS.get(category), start_us + duration_us
         if category in _ON_THE_DEVICE:
             kernel = KernelRun(
                 start_us,
@@ -104,14 +102,26 @@ class _Events:
             )
             self.kernels[str(args.get("device", event.get("pid")))].append(kernel)
         elif kind is not None:
-            number = args.get("Sequence number" if kind is SpanKind.OP else "correlation")
-            span = host_span(start_us, end_us, kind, name, _whole(number))
-            if span.kind is SpanKind.OP:
+            recorded, number = None, args.get("correlation")
+            if kind is SpanKind.OP:
                 # This makes a key of nested lists twice as fast as repr does.
-                if (key := pickle.dumps((name, *map(args.get, _KEPT)))) not in self._recorded:
-                    self._recorded[key] = {each: args[each] for each in _KEPT if each in args}
-                span = Span(*span[:5], self._recorded[key])
-            self.threads[event.get("pid"), event.get("tid")].append(span)
+                key, number = (
+                    pickle.dumps([name, *map(args.get, _KEPT)]),
+                    args.get("Sequence number"),
+                )
+                if (recorded := self._recorded.get(key)) is None:
+                    recorded = self._recorded[key] = {x: args[x] for x in _KEPT if x in args}
+            span = Span._make(
+                (start_us, start_us + duration_us, kind, name, number and _whole(number), recorded)
+            )
+            self.threads[event.get("pid"), event.get("tid")].append(
+                host_span(*span[:5]) if name.startswith(_MARKED) else span
+            )
+
+
+@cache
+def _category(text: object) -> tuple[str, SpanKind | None]:
+    return str(text).lower(), _KINDS.get(str(text).lower())
 
 
 def _whole(number: Any) -> Any:

@@ -358,3 +358,15 @@ def test_a_collective_is_named_by_its_range_where_the_kernel_says_too_little(tra
         with profile.range(f"nccl:{name}"):
             profile.launch("ncclKernel_SendRecv_RING_SIMPLE_Sum_int8_t", 100)
     assert {row["op"] for row in trace(profile).rows} == {"all_to_all", "all_reduce"}
+
+
+def test_ranks_wait_only_for_their_own_process_group(write):
+    files = grouped_job(write, [[(0, 1), (2, 3)]], [1000, 1100, 1000, 1000].__getitem__)
+    rows = perfcalc.trace(files, by="rank").rows
+    assert [row["waiting_s"] for row in rows] == approx([3e-3, 0, 0, 0], abs=1e-8)
+
+
+def test_a_straggler_that_waits_now_and_then_costs_only_the_difference(write):
+    turns = iter([0, 5000, 0, 5000, 1000, 0])
+    files = grouped_job(write, [[range(2)]], lambda _: 1000, lambda _: next(turns))
+    assert on_the_straggler(perfcalc.trace(files))["gain_s"] == approx(9e-3, rel=0.01)

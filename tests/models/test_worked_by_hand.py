@@ -187,4 +187,17 @@ def test_a_step_that_mostly_streams_stays_under_the_power_limit():
 
 
 def test_a_steps_bound_counts_every_call():
+    call = OpCall(parse_ops("copy n=2^28")[0], load_chip("h100").dtype(), calls=7)
+    (cost,) = Pricer(calibration_of(load_chip("h100"))).costs([call])
+    assert cost.bound_s == approx(7 * 2**30 / 3.352e12, rel=0.001)
     assert ops()["decode", "down"]["bound_s"] == approx(32 * 14336 * 4096 * 2 / 3.352e12, rel=0.01)
+
+
+def test_a_tiny_kernel_in_a_step_has_no_gap_before_it():
+    """On an H100, a GELU of 4,096 elements is 1.57 µs in a profile, and 1.86 µs in a stream."""
+    assert price_s("gelu n=4096") < 0.9 * price_s("gelu n=4096", in_step=False)
+
+
+def test_splitting_a_long_k_costs_a_merge():
+    report = perfcalc.predict("matmul m=64 n=64 k=2^18", chip="h100")
+    assert any("merging splits" in line for line in report.explanation)

@@ -220,7 +220,9 @@ def test_even_ranks_have_no_straggler_and_missing_ones_are_named(write, refused)
     refused("trace job", "rank 3", "one run")
 
 
-def grouped_job(write, groups, kernel_us, host_us=lambda rank: 0, first_step=lambda rank: 0):
+def grouped_job(
+    write, groups, kernel_us, host_us=lambda rank: 0, first_step=lambda rank: 0, sent_us=(600,) * 8
+):
     """Each step has ten matmuls and then an all-reduce, for each way of grouping the ranks."""
     count = sum(map(len, groups[0]))
     ranks = [Profile(distributedInfo={"rank": rank, "world_size": count}) for rank in range(count)]
@@ -234,7 +236,7 @@ def grouped_job(write, groups, kernel_us, host_us=lambda rank: 0, first_step=lam
             for group in (group for way in groups for group in way):
                 for rank in group:
                     ranks[rank].matmuls(us=kernel_us(rank))
-                end_us = max(ranks[rank].gpu_us for rank in group) + 600
+                end_us = max(ranks[rank].gpu_us for rank in group) + sent_us[group[0]]
                 about = {
                     "Group size": len(group),
                     "dtype": "Half",
@@ -361,7 +363,12 @@ def test_a_collective_is_named_by_its_range_where_the_kernel_says_too_little(tra
 
 
 def test_ranks_wait_only_for_their_own_process_group(write):
-    files = grouped_job(write, [[(0, 1), (2, 3)]], [1000, 1100, 1000, 1000].__getitem__)
+    files = grouped_job(
+        write,
+        [[(0, 1), (2, 3)]],
+        [1000, 1100, 1000, 1000].__getitem__,
+        sent_us=(600, 600, 900, 900),
+    )
     rows = perfcalc.trace(files, by="rank").rows
     assert [row["waiting_s"] for row in rows] == approx([3e-3, 0, 0, 0], abs=1e-8)
 

@@ -43,7 +43,7 @@ class Peak(NamedTuple):
     """The parts are None where the spec gives the peak directly."""
     datasheet_flops_per_s: float | None
     keys: tuple[str, ...]
-    """These are the spec's keys that the peak rests on."""
+    """The spec's keys that the peak rests on."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Chip:
     aliases: tuple[str, ...]
     figures: Mapping[str, Figure]
     own_keys: frozenset[str] | None = field(default=None, compare=False)
-    """These are the figures that a user's file sets itself, and does not inherit."""
+    """The figures that a user's file sets itself, and does not inherit."""
     was_timed: bool = field(default=False, compare=False)
     """The chip is shipped with fitted constants of its own."""
     extends: str | None = field(default=None, compare=False)

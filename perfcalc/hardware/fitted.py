@@ -57,7 +57,7 @@ class TritonBlock(NamedTuple):
     setup_clocks: float
     """A block's start and its address arithmetic, before its loop."""
     barrier_clocks: float
-    """In each step, all of a block's warps meet twice."""
+    """The cost of barriers, at which a block's warps meet twice in each step along k."""
     load_issue_clocks: float
     """The cost of each 16-byte load that a thread issues."""
     queued_instructions: float

@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from perfcalc import display
@@ -20,7 +21,7 @@ _MARKERS = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cros
 def figure_of(chart: Chart) -> Json:
     xs, ys = ([point[i] for each in chart.series for point in each.points] for i in (0, 1))
     x_axis, y_axis = _axis(chart.x_label, chart.log_x, xs), _axis(chart.y_label, chart.log_y, ys)
-    if names := chart.x_names or next((s.names for s in chart.series if s.style == "bars"), ()):
+    if names := _categories(chart):
         x_axis |= _ticks(names) if len(names) <= 40 else {"showticklabels": False}
     if chart.lanes:
         lanes = {"range": [len(chart.lanes) - 0.5, -0.5], "fixedrange": True, "showgrid": False}
@@ -50,6 +51,10 @@ def figure_of(chart: Chart) -> Json:
     }
 
 
+def _categories(chart: Chart) -> Sequence[str]:
+    return chart.x_names or next((s.names for s in chart.series if s.style == "bars"), ())
+
+
 def _text(text: str, longest: int = _LONGEST_NOTE) -> str:
     """Plotly reads tags in its labels, so a user's text is escaped."""
     lines = (display.shortened(display.printable(line), longest) for line in text.split("\n"))
@@ -64,7 +69,7 @@ def _axis(label: str, is_log: bool, values: list[float]) -> Json:
     return axis | ({"type": "log", "minorloglabels": "complete"} if is_log else {"type": "linear"})
 
 
-def _ticks(names: Any) -> Json:
+def _ticks(names: Sequence[str]) -> Json:
     return {"tickvals": [*range(len(names))], "ticktext": [_text(x, _LONGEST_NAME) for x in names]}
 
 
@@ -100,7 +105,7 @@ def _blocks(chart: Chart, series: Series, index: int) -> Json:
 
 def _points(chart: Chart, series: Series, index: int) -> Json:
     colour, style = series.colour_at(index), series.style
-    names = chart.x_names or next((s.names for s in chart.series if s.style == "bars"), ())
+    names = _categories(chart)
 
     def note(place: int, x: float, y: float) -> str:
         at = names[int(x)] if x in range(len(names)) else f"{chart.x_label}: {display.number(x)}"

@@ -77,6 +77,10 @@ class Place(NamedTuple):
     sources: tuple[str, ...] = ()
     op: Span | None = None
 
+    @property
+    def innermost_range(self) -> str | None:
+        return self.ranges[-1] if self.ranges else None
+
 
 class RuntimeCall(NamedTuple):
     """A call into CUDA or HIP that launches kernels, waits for them, or allocates."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:  # these load torch
     from perfcalc.measure.probes.runner import ProbeRunner
 
 DESCRIBING_PROBES = ("dram", "matrix", "matmul", "vector")
-"""These probes are enough for a spec of an unknown device."""
+"""The probes that are enough for a spec of an unknown device."""
 _SAME_BANDWIDTH = 0.05
 _REMEDIES = {
     "--chip auto": "name a chip, or make one of this CPU with `perfcalc probe --save cpu.yaml`",

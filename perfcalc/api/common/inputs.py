@@ -41,7 +41,7 @@ def load_chip(chip: ChipLike, *, set: "Settings | None" = None) -> Chip:
 
 
 def or_present(chip: Any, measure: bool) -> Any:
-    """With `--measure` and no name, the chip is the GPU that is present."""
+    """Returns the named chip, or the GPU that is present if `--measure` comes with no name."""
     if not measure or split_list(chip):
         return chip
     from perfcalc.api.common.device_checks import present_chip

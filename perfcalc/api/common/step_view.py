@@ -159,7 +159,7 @@ def advice_records(advice: Iterable[Advice], step_s: float, **labels: Any) -> li
             },
             "share": each.gain_s / step_s,
             "source": each.place.source,
-            "range": (None, *each.place.ranges)[-1],
+            "range": each.place.innermost_range,
             "module": module_label(each.place.modules),
             **({} if each.rank is None else {"rank": each.rank}),
         }
@@ -187,7 +187,7 @@ def advice_subjects(advice: Iterable[Advice]) -> list[list[str]]:
     return [
         list(each.ops) or [causes.get(each.kind) or place or f"idle: {each.kind}"]
         for each in advice
-        for place in [each.place.source or (None, *each.place.ranges)[-1]]
+        for place in [each.place.source or each.place.innermost_range]
     ]
 
 

@@ -14,6 +14,7 @@ from perfcalc.models.change import DRIFTS, Change, Run
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.trace import read_ranks
+from perfcalc.workloads.workload import OpCall
 
 _NAMING = ("name", "op", "shape", "dtype", "phase")
 _MORE_CALLS = 1.5
@@ -56,8 +57,7 @@ def compare_traces(
     is_slower, is_unsure = verdict == "slower", verdict == "inconclusive"
     doubt = (
         f"{new if before.is_marked else old} marks no steps and is taken as one, but the two "
-        "differ "
-        "much in their ops, so this is inconclusive; profile both with a schedule."
+        "differ much in their ops, so this is inconclusive; profile both with a schedule."
     )
     fails = is_slower or (strict and is_unsure)
     moved = f"from {display.seconds(old_s)} to {display.seconds(new_s)} ({change.share:+.1%})"
@@ -98,17 +98,19 @@ def _read(path: FilePath) -> _Side:
     for rank in read_ranks(path):
         steps, device = steps + (len(rank.host.steps) or 1), rank.timeline.card.name
         warnings += rank.timeline.warnings
-        # Kernels from before the first step, and those of a step that was cut short, are left out.
         whole = {step.number for step in rank.host.steps}
         is_marked &= bool(whole)
-        calls = dropwhile(lambda call, own=whole: own and call.step not in own, rank.calls)  # type: ignore[misc]
-        for call in (
-            call for call in calls if not whole or call.step is None or call.step in whole
-        ):
+        for call in _in_steps(rank.calls, whole) if whole else rank.calls:
             if call.identity not in names:
                 names[call.identity] = tuple(map(call.record.get, _NAMING))
             times[names[call.identity]].append(max(call.time_s or 0, 1e-12))
     return _Side(times, steps, device, list(dict.fromkeys(warnings)), is_marked)
+
+
+def _in_steps(calls: list[OpCall], steps: set[int]) -> list[OpCall]:
+    """Leaves out the calls before the first of these steps, and those of any other step."""
+    later = dropwhile(lambda call: call.step not in steps, calls)
+    return [call for call in later if call.step is None or call.step in steps]
 
 
 def _row(times_s: list[list[float] | None], steps: list[int], threshold: float) -> Row:

@@ -18,7 +18,7 @@ _MATCHING_ROUNDS, _SUSPECT_FACTOR = 4, 2
 
 
 class BenchmarkScaling(NamedTuple):
-    """With no runs, it changes nothing."""
+    """Scales estimates to match a user's benchmark runs, or leaves them if there are none."""
 
     measured: tuple[Answer, ...] = ()
     step_factor: float = 1

@@ -23,7 +23,7 @@ _PRICE = units.NUMBER._replace(name="price", example="h100=2.50,b200=5")
 
 
 class Cluster(NamedTuple):
-    """These are the cards that were asked about, with the flags that serving and training share."""
+    """The cards that were asked about, with the flags that serving and training share."""
 
     chips: list[tuple[Chip, DType | None]]
     """Each chip comes with the type that was asked for."""

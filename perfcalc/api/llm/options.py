@@ -31,7 +31,7 @@ class DraftChoice(NamedTuple):
 
 
 class ServingOptions(NamedTuple):
-    """These are the flags that only serving takes, as they were given."""
+    """The flags that only serving takes, as they were given."""
 
     prompt: Counts
     context: int | str | None

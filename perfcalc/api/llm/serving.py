@@ -134,7 +134,7 @@ def _all_at_rate(ways: list[tuple[ServerPlan, int]], rate: float, is_sized: bool
         return enough.all_gpus if enough else math.inf, point.tpot_s
 
     def place(at: int) -> tuple[float, ...]:
-        """As in the report, the nearest leads among those that miss the limits."""
+        """Among servers that miss the limits, the one that comes nearest ranks first."""
         point, limits = answers[at].point, ways[at][0].limits
         return 0 if point.meets(limits) else max(1, point.excess(limits)), *cards(at)
 
@@ -152,7 +152,7 @@ def _all_at_rate(ways: list[tuple[ServerPlan, int]], rate: float, is_sized: bool
 
 
 def _at_rate(plan: ServerPlan, rate: float, replicas: int | None) -> Answer:
-    """With no number of copies, there are as many as the load needs, or else a lone request."""
+    """Serves a rate, on as many copies as it needs if none are given, or else a lone request."""
     enough = fewest_copies(plan, rate)
     point = plan.at_rate(rate, replicas) if replicas else enough or plan.with_clients(1)
     is_enough = enough and point.gpus < enough.gpus and point.meets(plan.limits)

@@ -28,7 +28,7 @@ _TOKENS = units.Dimension(
 
 
 class TrainingOptions(NamedTuple):
-    """These are the flags that only training takes, as they were given."""
+    """The flags that only training takes, as they were given."""
 
     sequence: Counts
     accumulate: Counts

@@ -84,7 +84,7 @@ class ModelRun:
 
     @cached_property
     def costs(self) -> list[Cost]:
-        """These are the step's own kernels. The collectives run beside them."""
+        """The costs of the step's own kernels, without the collectives that run beside them."""
         share = self.sharding.share(1)
         calls = [_part_of(c, share) if c.phase == "optimizer" else c for c in self.step.calls]
         return self.pricer.costs(calls, sustained=self.sustained)

@@ -133,7 +133,7 @@ def _idle_rows(job: ProfiledJob) -> list[Row]:
     """A row for each cause and source, or range where there is no source."""
     gaps = [gap for rank in job.ranks for gap in rank.gaps]
     places = largest_first(
-        ((g.cause, g.place.source, (None, *g.place.ranges)[-1]), g.idle_s) for g in gaps
+        ((g.cause, g.place.source, g.place.innermost_range), g.idle_s) for g in gaps
     )
     rows, total_s = dict[object, Row](), sum(places.values())
     for (cause, source, name), idle_s in places.items():  # so a source gets its longest range

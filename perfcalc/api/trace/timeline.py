@@ -1,11 +1,13 @@
 """The timeline of a profiled job. What is too small to see is merged with its neighbours."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from perfcalc import display
+from perfcalc.models.step.idle import ALLOCATION, HOST_WORK, LAUNCHES, SYNC
 from perfcalc.models.step.job import ProfiledJob, RankProfile
+from perfcalc.models.totals import largest_first
 from perfcalc.report.chart import (
     BLUE,
     DARK,
@@ -23,7 +25,7 @@ from perfcalc.workloads.kinds import kind_of_name
 from perfcalc.workloads.workload import Role
 
 _COLOURS = {"host": GREY, "communication": GREEN, "copies": ORANGE, "compute": BLUE, "idle": DARK}
-_CAUSES = {"host_work": RED, "sync": PURPLE, "allocation": ORANGE, "launches": SKY}
+_CAUSES = {HOST_WORK: RED, SYNC: PURPLE, ALLOCATION: ORANGE, LAUNCHES: SKY}
 _LANE_BLOCKS, _ALL_RANKS_BLOCKS = 800, 2400
 """A lane is cut into about this many blocks, and the other ranks' lanes share the second number."""
 _SHORT_BLOCKS, _DEEPEST_RANGE = 8, 3
@@ -82,7 +84,7 @@ def _events(rank: RankProfile) -> dict[str, list[_Event]]:
             kind = "communication" if call.role == Role.EXCHANGE else kind
             found[kind].append(_Event(kernel.start_us, kernel.end_us, label, call.source))
     for gap in rank.gaps:
-        place = gap.place.source or (None, *gap.place.ranges)[-1]
+        place = gap.place.source or gap.place.innermost_range
         end_us = gap.start_us + gap.idle_s * 1e6
         found["idle"].append(_Event(gap.start_us, end_us, gap.cause or "no launch seen", place))
     return found
@@ -123,10 +125,8 @@ def _block(
 ) -> tuple[LaneBlock, str]:
     """It also returns the name of what takes most of the block's time."""
     start_us, width_us = group[0].start_us, max(each.end_us for each in group) - group[0].start_us
-    spent_us = Counter[tuple[str, str | None]]()
-    for each in group:
-        spent_us[each.name, each.source] += each.end_us - each.start_us  # type: ignore[assignment]
-    ((name, source), _), total_us = spent_us.most_common(1)[0], spent_us.total()
+    spent_us = largest_first(((x.name, x.source), x.end_us - x.start_us) for x in group)
+    (name, source), total_us = next(iter(spent_us)), sum(spent_us.values())
     took = display.seconds(total_us / 1e6)
     took += f" in {len(group):,} parts" * (len(group) > 1) + ", mostly this" * (len(spent_us) > 1)
     place = source and source.rpartition(" ")[2]

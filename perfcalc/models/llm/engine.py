@@ -34,7 +34,7 @@ _LENGTH_SPREAD, _LEAST_ANSWER_SPREAD, _VARIED_LENGTHS = 0.1, 4, 32
 
 _Value = TypeVar("_Value")
 _Clients = tuple[Iterator[Request], Iterator[float]]
-"""These are the requests that clients send, and the factors on their delays between two."""
+"""The requests that clients send, and the factors on their delays between two."""
 
 
 class PlayOutcome(NamedTuple):

@@ -196,7 +196,7 @@ class IdleAnalysis:
         for (early_us, late_us, place), callee, group in zip(parts, callees, groups, strict=True):
             least_us = _FUNCTION_US if callee else _LAUNCHING_US if place.is_launching else _LONG_US
             if real_us[group] > least_us:
-                owner = callee or place.source or (None, *place.ranges)[-1]
+                owner = callee or place.source or place.innermost_range
                 yield HostStretch(early_us, late_us, HOST_WORK, place, owner)
             else:
                 yield stretch._replace(start_us=early_us, end_us=late_us)

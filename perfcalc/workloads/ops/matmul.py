@@ -10,7 +10,7 @@ from perfcalc.workloads.ops.rows import Gelu, Sum, SwiGlu
 
 
 class Gemm(NamedTuple):
-    """These are the sizes of `x[m,k] @ w[n,k].T`."""
+    """The sizes of `x[m,k] @ w[n,k].T`."""
 
     m: int
     n: int

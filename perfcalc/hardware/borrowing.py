@@ -135,7 +135,11 @@ class Calibration:
         )
         return Basis(next(timed, lender).name, tuple(source.credits) or source[:1], is_sustained)
 
-    def spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
+    @cached_property
+    def spreads(self) -> Callable[..., list[Spread]]:
+        return cache(self._spreads)
+
+    def _spreads(self, kernel: str, dtype_name: str | None, *, has_model: bool) -> list[Spread]:
         """Returns the ranges of short and long ops. No type means work unlike any fitted."""
         _, kind = self._lender(kernel)
         timed = next(chip for chip in self._nearest_first(kind) if _has_range(chip, kind))

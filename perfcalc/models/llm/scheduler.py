@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush, heapreplace
 from typing import NamedTuple
@@ -157,21 +157,23 @@ class Scheduler:
         in_copy = round(sequences / self._copy_share)
         context = self._context_tokens / sequences if sequences else 1
         step_s = decode_s = self._times.decode_s(in_copy or 1, context)
-        steps, prefilled = 1, list[ServedRequest]()
-        if self._prefilling and not self._is_balancing():
-            busiest, tokens, attention_s, prefilled = self._share_out_chunks()
+        prefilled: Sequence[ServedRequest] = ()
+        if not (until_prefill := self._steps_held() if self._prefilling else math.inf):
+            steps, (busiest, tokens, attention_s, prefilled) = 1, self._share_out_chunks()
             tokens = round(tokens / self._copy_share)
             step_s += attention_s + self._times.prefill_s(in_copy, busiest, tokens)
             step_s = max(step_s, self._times.launching_s(busiest))
-        elif not self._prefilling:
+        else:
             until_arrival = (arrival_s - self.now_s) / step_s + 1
             until_full = (rules.room_bytes - self._used_bytes) / max(1, self._growth_bytes)
-            until_full = until_full if sequences > 1 else math.inf  # a lone one is never put out
+            if sequences == 1 and not self._prefilling:  # a lone one is never put out
+                until_full = math.inf
             until_end = self._ends[0][0] - self._step
-            steps = max(1, int(min(until_end, until_arrival, until_full)))
+            steps = max(1, int(min(until_end, until_arrival, until_full, until_prefill)))
             if steps > 1:
                 context += (steps - 1) * rules.tokens_per_step / 2
                 step_s = decode_s = self._times.decode_s(in_copy, context)
+        if not 0 < until_prefill < math.inf:
             self._held_since = self._step + steps
         self._pass(steps, step_s)
         self.decoded += (weight := steps * sequences)
@@ -190,26 +192,25 @@ class Scheduler:
         self._used_bytes += steps * self._growth_bytes
         self._context_tokens += steps * len(self._decoding) * self.rules.tokens_per_step
 
-    def _is_balancing(self) -> bool:
+    def _steps_held(self) -> int:
         """A prompt in one lane stalls them all, so a busy server gathers one for each lane."""
         if self._lanes == 1 or not self._decoding:
-            return False
+            return 0
         oldest = self._prefilling[0]
         left = oldest.length - oldest.prefilled
         lanes_filled = len(self._prefilling) * min(self._stages, math.ceil(left / self.rules.chunk))
         if lanes_filled < self._lanes and left > 1 and oldest.prefilled <= self.rules.cached:
             expected = _BALANCING_STEPS * len(self._decoding) / (oldest.steps_left or math.inf)
-            if self._step - self._held_since + 1 <= _BALANCING_STEPS * min(
-                1, expected / self._lanes
-            ):
-                return True
-        self._held_since = self._step + 1
-        return False
+            allowed = int(_BALANCING_STEPS * min(1, expected / self._lanes))
+            return max(0, self._held_since + allowed - self._step)
+        return 0
 
     def _share_out_chunks(self) -> tuple[int, int, float, list[ServedRequest]]:
         """Each prompt goes to the emptiest lane. Its chunks follow each other through stages."""
         lanes, chunk = [(0, 0.0)] * self._lanes, self.rules.chunk
-        prefilled, unfinished, tokens = list[ServedRequest](), list[ServedRequest](), 0
+        prefilled: list[ServedRequest] = []
+        unfinished: list[ServedRequest] = []
+        tokens, busiest, longest_s = 0, 0, 0.0
         while self._prefilling and lanes[0][0] < chunk:
             request = self._prefilling.popleft()
             for _ in range(self._stages):
@@ -220,9 +221,10 @@ class Scheduler:
                     attention_s += self._times.attention_s(new, request.prefilled)
                 heapreplace(lanes, (taken + new, attention_s))
                 request.prefilled, tokens = request.prefilled + new, tokens + new
+                busiest, longest_s = max(busiest, taken + new), max(longest_s, attention_s)
             (prefilled if request.prefilled == request.length else unfinished).append(request)
         self._prefilling.extendleft(reversed(unfinished))
-        return max(lanes)[0], tokens, max(time_s for _, time_s in lanes), prefilled
+        return busiest, tokens, longest_s, prefilled
 
     def _start_decoding(self, request: ServedRequest, decode_s: float) -> None:
         if request.first_s:

@@ -137,6 +137,8 @@ def _roughly_fewest(
         is_near = guess == many and needed > (1 - _ROUGHLY) * many
         if is_near or many - few <= max(1, _ROUGHLY * many):
             return many if many <= most else None
+        # A light load already slows steps much, so a correction upwards would fall short by half.
+        needed += max(0, needed - guess) * (many > most)
         if not few < (guess := math.ceil(needed * (1 + _ROUGHLY / 3))) < many:
             guess = max(few + 1, math.isqrt(few * many))
 

@@ -111,9 +111,10 @@ class StepTimes:
 
     def decode_s(self, sequences: int, context: float) -> float:
         """A step takes this long if a copy decodes so many sequences, of that mean context."""
-        own = math.ceil(sequences / self.split.pp)
-        start_s, token_s = self._line(own, int(context // _LEAST_CONTEXT).bit_length())
-        return start_s + token_s * context + self.drafting_s(sequences, context)
+        start_s, token_s = self._line(sequences, int(context // _LEAST_CONTEXT).bit_length())
+        return (
+            start_s + token_s * context + (self.drafting_s(sequences, context) if self.draft else 0)
+        )
 
     def prefill_s(self, sequences: int, busiest: int, tokens: int) -> float:
         """Prompt `tokens` add this to a step, but for attention. One lane has `busiest` of them."""
@@ -170,9 +171,9 @@ class StepTimes:
         own_s = _interpolated(of_size, max(_LEAST_CHUNK, new))
         return own_s + (self.split.pp * self.draft.attention_s(new, cached) if self.draft else 0)
 
-    def _line_of(self, own: int, octave: int) -> tuple[float, float]:
-        """Within an octave of contexts, a stage's `own` take a fixed time and some for a token."""
-        high = _LEAST_CONTEXT << octave
+    def _line_of(self, sequences: int, octave: int) -> tuple[float, float]:
+        """Within an octave of contexts, a decode step takes a fixed time and some for a token."""
+        high, own = _LEAST_CONTEXT << octave, math.ceil(sequences / self.split.pp)
         low, lane = high // 2 if octave else 1, math.ceil(own / self.split.groups)
         low_s, high_s = self._lane_s(lane, low), self._lane_s(lane, high)
         token_s = (high_s - low_s) / (high - low)

@@ -94,7 +94,7 @@ class Decoder:
         """Gives the commonest part of that kind."""
         return next((part for part, _ in self.parts.most_common() if isinstance(part, kind)), None)
 
-    @property
+    @cached_property
     def expert_count(self) -> int:
         return min((part.count for part in self.parts if isinstance(part, Experts)), default=0)
 

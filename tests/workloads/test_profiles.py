@@ -8,6 +8,7 @@ from pytest import approx
 
 import perfcalc
 from perfcalc.workloads.kinds import kind_of_name, readable_name
+from perfcalc.workloads.readers.trace import json_file
 from perfcalc.workloads.sources import source_of
 from tests.traces import Profile
 
@@ -305,9 +306,11 @@ def test_a_name_with_bare_quotes_is_named_with_its_line(refused, write):
     refused("trace t.json", "line 9001", "quotes")
 
 
-@pytest.mark.parametrize("word", ["NaN", "Infinity", "inf", "nan"])
-def test_a_figure_that_the_profiler_could_not_work_out_is_passed_over(write, word):
+@pytest.mark.parametrize("word", ["NaN", "Infinity", "inf", "nan", "-nan", "-Infinity"])
+def test_a_figure_that_the_profiler_could_not_work_out_is_passed_over(write, monkeypatch, word):
     profile = Profile()
     profile.launch("kernel", 50, occupancy=0.125)
-    path = write("trace.json", profile.text.replace("0.125", word))
-    assert perfcalc.trace(path).summary["total_time_s"] == pytest.approx(50e-6)
+    text = profile.text.replace("0.125", word)
+    for chunk_bytes in (2**18, text.index(word) + 2):  # the second cuts the word in two
+        monkeypatch.setattr(json_file, "_CHUNK_BYTES", chunk_bytes)
+        assert perfcalc.trace(write("trace.json", text)).summary["total_time_s"] == approx(50e-6)

@@ -21,7 +21,7 @@ RECORD_ONE = "record one with torch.profiler.profile(record_shapes=True) and exp
 GZIP = b"\x1f\x8b"
 _CHUNK_BYTES, _PIECE_BYTES, _ALWAYS_ALLOWED_BYTES = 2**18, 2**14, 2**24
 _BLANKED = bytes.maketrans(bytes(range(32)), b" " * 32)
-_NOT_JSON = (b'": NaN', b'": Infinity', b'": inf', b'": nan')
+_NOT_JSON, _LONGEST_NOT_JSON = re.compile(rb'": ?-?(?:NaN|Infinity|inf|nan)(?=[ ,}])'), 16
 """Profilers write these for a figure that they cannot work out, such as a copy's bandwidth."""
 _STRAY_QUOTE = re.compile(r'"name":\s*"(?:[^"\\]|\\.)*"(?:\s*[^,}\s]|,\s*[^"\s])')
 
@@ -56,15 +56,17 @@ class JsonFile:
         return codecs.iterdecode(self._chunks(), encoding, "replace")
 
     def _clean(self) -> Iterator[bytes]:
+        held = b""  # the start of a word that the next chunk may finish
         for text in self._texts():
             chunk = text.encode().translate(_BLANKED)  # kernels' names can hold control characters
-            for word in _NOT_JSON:
-                chunk = chunk.replace(word, b'": null')
+            chunk = _NOT_JSON.sub(b'": null', held + chunk)
+            chunk, held = chunk[:-_LONGEST_NOT_JSON], chunk[-_LONGEST_NOT_JSON:]
             start = chunk[: 16 * MAX_DEPTH]
             if sum(map(start.count, b"[{")) - sum(map(start.count, b"]}")) > MAX_DEPTH:
                 raise InputError(f"{self.path}: nested far deeper than any trace; {RECORD_ONE}")
             # The events of a small piece are still in the CPU's cache when they are used.
             yield from (chunk[at : at + _PIECE_BYTES] for at in range(0, len(chunk), _PIECE_BYTES))
+        yield held
 
     def items(self, prefix: str) -> Iterator[Any]:
         count = 0

@@ -295,6 +295,7 @@ def test_waiting_for_other_ranks_is_not_promised_as_overlap(write):
         ("python_function", "torch/distributed/distributed_c10d.py(40): barrier", "barrier"),
         ("cuda_runtime", "cudaDeviceGetStreamPriorityRange", "warm-up"),
         ("cuda_runtime", "cudaFree", "warm-up"),
+        ("cpu_op", "_compile.compile_inner (dynamo_timed)", "recompiles"),  # as with no stacks
         ("cpu_op", "aten::_cudnn_attention_forward", "_cudnn_attention_forward works on the host"),
     ],
 )
@@ -310,6 +311,54 @@ def test_a_stall_inside_a_library_gets_that_librarys_cure(trace, category, name,
     advice = trace(profile).advice[0]
     assert words in advice["advice"] and "workers" not in advice["advice"]
     assert advice["gain_s"] == approx(0.3, rel=0.02)
+
+
+def test_an_op_that_runs_on_the_cpu_is_named(trace):
+    profile = Profile()
+    for _ in profile.steps():
+        with profile.span("cpu_op", "aten::randn"), profile.span("cpu_op", "aten::normal_"):
+            profile.work(20_000)
+        profile.matmuls()
+    assert trace(profile).advice[0]["advice"].endswith("most of it in aten::randn on the CPU")
+
+
+@pytest.mark.parametrize(("host_us", "shows"), [(0, True), (1400, False)])
+def test_faster_kernels_are_not_promised_to_shorten_a_step_that_waits_for_the_host(
+    trace, host_us, shows
+):
+    profile, matrix = Profile(), ([2048, 2048], "float")
+    for _ in profile.steps():
+        for _ in range(20):
+            profile.work(host_us)
+            profile.op("aten::mm", matrix, matrix, us=400, kernel="sgemm")
+    advice = trace(profile).advice
+    (faster,) = (each for each in advice if each["kind"] == "tensor_cores")
+    assert faster["gain_s"] > 3 * 20 * 300e-6
+    assert ("host sets the step's pace" not in faster["advice"]) == shows == (faster is advice[0])
+
+
+@pytest.mark.parametrize(
+    ("collective", "us", "trains", "cure"),
+    [
+        ("allreduce", 600, True, "smaller buckets"),
+        ("allreduce", 600, False, "two halves"),
+        ("all_to_all", 600, True, "two halves"),
+        ("allreduce", 20_000, True, "late rank or a slow network"),
+    ],
+)
+def test_the_cure_for_communication_suits_what_is_sent(trace, collective, us, trains, cure):
+    """128 MiB take about 600 µs over NVLink. One is left over from before the first step."""
+    message = {"Collective name": collective, "In msg nelems": 2**26, "Out msg nelems": 2**26}
+    message |= {"Group size": 4, "dtype": "BFloat16"}
+    profile = Profile()
+    profile.launch("ncclDevKernel", 5000, **message)
+    profile.wait()
+    for _ in profile.steps():
+        with profile.range("Optimizer.step#SGD.step" if trains else "decode"):
+            profile.matmuls()
+        profile.launch("ncclDevKernel", us, **message)
+    (advice,) = (each for each in trace(profile).advice if each["kind"] == "communication")
+    assert cure in advice["advice"] and advice["before_s"] == approx(3 * us / 1e6)
 
 
 def test_idle_time_with_no_source_is_split_by_range(trace):

@@ -135,8 +135,8 @@ def digest(rows: Sequence[Row], key: str) -> list[Record]:
             if key in _KERNEL_KEYS
             else row[key]
         )
-        is_twin = repeats[row[key]] > 1 and row.get("phase") not in (None, "forward")
-        return f"{name} ({row['phase']})" if is_twin else name
+        is_twin = repeats[row[key]] > 1 and row.get("phase", "forward") != "forward"
+        return f"{name} ({row['phase'] or 'no host op'})" if is_twin else name
 
     return [row | {key: shown(row)} for row in rows[:SHOWN_ROWS]]
 
@@ -178,7 +178,8 @@ def first_remedy(advice: Sequence[Advice]) -> str:
         return "no change that perfcalc knows would gain 1%"
     remedy = advice[0].advice.partition(": ")[0]
     where = f" ({advice[0].place.source})" * bool(advice[0].place.source)
-    return f"to gain {display.seconds(advice[0].gain_s)}, {remedy[0].lower()}{remedy[1:]}{where}"
+    gain = display.seconds(advice[0].gain_s) + " once the host keeps up" * advice[0].awaits_the_host
+    return f"to gain {gain}, {remedy[0].lower()}{remedy[1:]}{where}"
 
 
 def advice_subjects(advice: Iterable[Advice]) -> list[list[str]]:

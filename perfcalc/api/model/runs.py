@@ -213,7 +213,8 @@ class ModelRun:
             graphed_s = graphed.step_s(IN_A_GRAPH, [cost.estimate_s for cost in self.costs])
             times_s = self.step_s, graphed_s + self.exposed_communication_s
             found.append(advisor.graph_advice(*times_s, advisor.commonest_place(self.costs)))
-        return advisor.worth_giving(found, self.step_s)
+        kernels_part_s = self.step_s - self.clock_s([0] * len(self.costs))
+        return advisor.worth_giving(found, self.step_s, kernels_part_s)
 
 
 def _part_of(call: OpCall, share: float) -> OpCall:

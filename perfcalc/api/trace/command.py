@@ -48,8 +48,7 @@ def trace(
     if len(ranks) < world_size and (len(ranks) > 1 or job.activity.communication_s):
         found.append(
             f"The job has {world_size:,} ranks, and these traces hold {len(ranks):,}; a rank that "
-            "is "
-            "missing may be the straggler, and a collective's time includes the wait for it."
+            "is missing may be the straggler, and a collective's time includes the wait for it."
         )
     if len(set(unnamed.values())) > 1:
         number = job.straggler if job.straggler in unnamed else min(unnamed)

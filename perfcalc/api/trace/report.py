@@ -180,14 +180,13 @@ def _warnings(job: ProfiledJob, by: str, name: str, summary: Row) -> Iterator[st
         largest, *_ = largest_first((call.name or call.op.label, call.time_s or 0) for call in left)
         yield (
             f"{display.percent(1 - summary['counted_share'])} of the time is not counted, as its "
-            "FLOPs "
-            f"and bytes are not known; the largest part is {largest}."
+            "FLOPs and bytes "
+            f"are not known; the largest part is {largest}."
         )
     if job.matching.unmatched:
         yield (
             f"{display.counted(job.matching.unmatched, 'collective')} cannot be matched, as the "
-            "ranks "
-            "recorded different numbers of them; profile the same steps on every rank."
+            "ranks recorded different numbers of them; profile the same steps on every rank."
         )
     if len({rank.steps for rank in job.ranks}) > 1:
         yield "The ranks recorded different numbers of steps, so some waiting is not seen."
@@ -209,8 +208,7 @@ def _working(job: ProfiledJob) -> Iterator[str]:
     if rank.total_s and rank.step_s:
         yield (
             f"step: {display.seconds(rank.total_s)}, replayed with the profiler's cost taken out "
-            "of "
-            f"the host's time, / {display.counted(rank.steps or 1, 'step')} = "
+            f"of the host's time, / {display.counted(rank.steps or 1, 'step')} = "
             f"{display.seconds(rank.step_s)}"
         )
     if job.mfu:
@@ -230,7 +228,7 @@ def _verdict(job: ProfiledJob, summary: Row) -> str:
     rest = step_view.first_remedy(job.advice) if job.advice else _nothing_to_advise(job, summary)
     idle_s = sum(gap.idle_s for gap in job.shown.gaps)
     if job.advice and len(job.ranks) == 1 and idle_s > _WORTH_NAMING * job.activity.span_s:
-        rest = f"in all, the GPU waits for {display.seconds(idle_s)}; {rest}"
+        rest = f"in this profile, the GPU waits for {display.seconds(idle_s)}; {rest}"
     if not summary["total_bound_s"]:
         return f"{took}, with no bound to hold that against; {rest}."
     ratio = display.times(sum(c.spent_s for c in job.costs if c.each) / summary["total_bound_s"])

@@ -1,10 +1,10 @@
 """What to change in a step, and what each change would gain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from perfcalc import display
-from perfcalc.models.step.activity import Activity
+from perfcalc.models.step.activity import activity_of
 from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.models.step.rewrites import REWRITES
 from perfcalc.models.totals import largest_first
@@ -16,6 +16,12 @@ _LEAST_SHARE = 0.01
 _LEAST_SPEEDUP = 1.1
 """The estimates alone must show this speedup, so that their error is never sold as a gain."""
 _MOST = 5
+_FAR_SLOWER = 5
+"""The estimate of a collective is not off by this factor, on the links that a spec describes."""
+_OF_ACTIVATIONS = ("all_to_all", "send_recv")
+_SAME_LAUNCHES = ("tensor_cores", "padding", "library", "channels_last", "communication")
+"""These kinds of advice shorten the GPU's work, and leave the host with as much to do."""
+_AFTER_THE_HOST = ". The host sets the step's pace, so little of this shows until it keeps up"
 
 
 class Advice(NamedTuple):
@@ -27,6 +33,7 @@ class Advice(NamedTuple):
     rank: int | None = None
     ops: tuple[str, ...] = ()
     """The labels of the ops that would change."""
+    awaits_the_host: bool = False
 
     @property
     def gain_s(self) -> float:
@@ -67,20 +74,46 @@ def graph_advice(before_s: float, after_s: float, place: Place) -> Advice:
     return Advice("host", text, before_s, after_s, place)
 
 
-def on_communication(activity: Activity, costs: Sequence[Cost]) -> Advice:
-    """It can hide only behind work that hides none yet."""
-    exposed_s = activity.exposed_communication_s
+def on_communication(costs: Sequence[Cost]) -> Advice:
+    """Communication can hide only behind work that hides none yet."""
+    calls = [cost.call for cost in costs if cost.call]
+    own = [(c, c.call) for c in costs if c.call and c.call.role == Role.EXCHANGE]
+    activity, place = activity_of(calls), commonest_place([cost for cost, _ in own])
+    share = activity.exposed_communication_s / max(activity.communication_s, 1e-12)
+    # A rank's wait for the others is not hidden by starting sooner.
+    exposed_s = max(0, activity.exposed_communication_s - sum(c.waiting_s for _, c in own))
+    sent_s = sum(cost.spent_s - call.waiting_s for cost, call in own if cost.each)
+    expected_s = total_s(cost for cost, _ in own)
+    if sent_s > max(_FAR_SLOWER * expected_s, exposed_s / 2):
+        text = (
+            "Look for a late rank or a slow network, before trying to overlap: collectives take "
+            f"{display.times(sent_s / expected_s)} as long as this chip's links need"
+        )
+        return Advice("communication", text, exposed_s, exposed_s * expected_s / sent_s, place)
+    longest = next(iter(largest_first((call.op.label, cost.spent_s) for cost, call in own)), None)
+    means = "smaller buckets or earlier prefetch"
+    # Only gradients and sharded weights can go early. Activations are needed at once.
+    is_inference = {call.phase for call in calls} - {None, "communication"} == {"forward"}
+    if longest in _OF_ACTIVATIONS or (is_inference and longest != "all_gather"):
+        means = "running two halves of the batch in turn"
     text = (
-        "Overlap communication with compute, by smaller buckets or earlier prefetch: nothing hides "
-        f"{display.percent(exposed_s / max(exposed_s, activity.communication_s, 1e-12))} of it"
+        f"Overlap communication with compute, by {means}: nothing hides "
+        f"{display.percent(min(1, share))} of it"
     )
     free_s = activity.busy_s - activity.communication_s
-    place = commonest_place([c for c in costs if c.call and c.call.role == Role.EXCHANGE])
-    # A rank's wait for the others is not hidden by starting sooner.
-    exposed_s = max(0, exposed_s - sum(cost.call.waiting_s for cost in costs if cost.call))
     return Advice("communication", text, exposed_s, max(0, exposed_s - free_s), place)
 
 
-def worth_giving(advice: Sequence[Advice], step_s: float) -> list[Advice]:
+def worth_giving(advice: Iterable[Advice], step_s: float, kernels_part_s: float) -> list[Advice]:
+    """If its kernels took no time, the step would be only `kernels_part_s` shorter."""
+
+    def on_the_clock_s(each: Advice) -> float:
+        return min(each.gain_s, kernels_part_s) if each.kind in _SAME_LAUNCHES else each.gain_s
+
     large = (each for each in advice if each.gain_s > _LEAST_SHARE * step_s)
-    return sorted(large, key=lambda each: -each.gain_s)[:_MOST]
+    return [
+        each._replace(advice=each.advice + _AFTER_THE_HOST, awaits_the_host=True)
+        if on_the_clock_s(each) < each.gain_s / 2
+        else each
+        for each in sorted(large, key=on_the_clock_s, reverse=True)[:_MOST]
+    ]

@@ -1,10 +1,12 @@
 """The ranks of a profiled job: each one's priced ops, idle time and advice, and who is late."""
 
+import math
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 from perfcalc import display
 from perfcalc.hardware import fitted
@@ -38,6 +40,8 @@ class RankProfile:
     steps: int
     total_s: float | None
     """All its steps with no profiler. It is None if the host's launches were not recorded."""
+    kernels_part_s: float
+    """Its steps would be so much shorter if the kernels took no time."""
     stalls: list[Advice]
     ranges: list[Span]
 
@@ -52,6 +56,7 @@ class RankProfile:
             list(analysis.gaps()),
             len(rank.host.steps),
             replay.total_s() if replay else None,
+            replay.kernels_part_s() if replay else math.inf,
             list(on_stalls(analysis, replay, pricer)) if replay else [],
             [span for span in rank.host.spans if span.kind is SpanKind.RANGE],
         )
@@ -136,10 +141,12 @@ class ProfiledJob:
     def advice(self) -> list[Advice]:
         costs = [cost for cost in self.costs if cost.call and cost.call.rank == self.shown.number]
         found = list(advisor.on_ops(costs, self.pricer)) if self.pricer else []
-        found.append(advisor.on_communication(self.shown.activity, costs))
+        # Collectives that are left over from before the first step are no part of a gain.
+        in_steps = dropwhile(lambda c: self.shown.steps and c.call and c.call.step is None, costs)
+        found.append(advisor.on_communication(list(in_steps)))
         stalls = list(self._stalls())
         found += self._on_the_straggler(costs, stalls)
-        return advisor.worth_giving([*found, *stalls], self.clock_s)
+        return advisor.worth_giving([*found, *stalls], self.clock_s, self.shown.kernels_part_s)
 
     def _stalls(self) -> Iterator[Advice]:
         """Ranks run the same code, so a cure is named once, with the rank if not all need it."""

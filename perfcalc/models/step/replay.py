@@ -7,6 +7,8 @@ from perfcalc.models.step.idle import IdleAnalysis, Turn
 
 _LAUNCH_LATENCY_US, QUEUED_GAP_US = 4.0, 1.0
 """An H100's profiles show these gaps after a launch on an idle GPU, and between queued kernels."""
+_BUSY_SHARE = 0.9
+"""A host that keeps the GPU so busy may itself be waiting, in calls that were not recorded."""
 Cure = Callable[[int, Turn], Turn]
 
 
@@ -47,6 +49,13 @@ class Replay:
 
     def total_s(self, cures: Sequence[Cure] = ()) -> float:
         return played_s(self._cured(cures))
+
+    def kernels_part_s(self) -> float:
+        """Returns how much shorter the steps would be if their kernels took no time."""
+        total_s = self.total_s()
+        if sum(turn.gpu_us for turn in self._turns) / 1e6 > _BUSY_SHARE * total_s:
+            return total_s
+        return total_s - self.total_s([lambda _, turn: turn._replace(gpu_us=0)])
 
     def _cured(self, cures: Sequence[Cure]) -> Iterator[tuple[float, float, int | None, float]]:
         for index, turn in enumerate(self._turns):

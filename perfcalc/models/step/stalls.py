@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from heapq import nlargest
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from perfcalc.models.step.idle import HOST_WORK, HostStretch, IdleAnalysis, Turn
 from perfcalc.models.step.replay import Cure, Replay
 from perfcalc.models.totals import largest_first
 from perfcalc.workloads.ops.custom import HostCopy
-from perfcalc.workloads.timeline import Place, SpanKind
+from perfcalc.workloads.timeline import Place, Span, SpanKind
 from perfcalc.workloads.workload import OpCall
 
 _MOST_TRIED = 4
@@ -33,7 +34,8 @@ _PLANNING = (
     "as a library does when it plans for a new shape"
 )
 _KNOWN_STALLS = {
-    r"_dynamo/convert_frame|_inductor/(compile_fx|codecache)|triton/compiler/|autotuner.*bench": (
+    r"_dynamo/convert_frame|_inductor/(compile_fx|codecache)|triton/compiler/|autotuner.*bench|"
+    r"\(dynamo_timed\)$": (
         "Profile after compiling, or keep shapes fixed so that nothing recompiles: the GPU waits "
         "for the compiler"
     ),
@@ -84,39 +86,47 @@ def _host_work(analysis: IdleAnalysis) -> Iterator[Remedy]:
     owned = defaultdict(list)
     for piece in (each for own in analysis.pieces for each in own if each.cause == HOST_WORK):
         owned[piece.owner].append(piece)
-    for owner in sorted(owned, key=lambda x: -sum(p.end_us - p.start_us for p in owned[x]))[
-        :_MOST_TRIED
-    ]:
+    long = [span for span in analysis.host.spans if span.end_us - span.start_us > _LONG_US]
+    spent_us = {owner: sum(x.end_us - x.start_us for x in own) for owner, own in owned.items()}
+    for owner in nlargest(_MOST_TRIED, owned, key=spent_us.__getitem__):
         own, steps = owned[owner], analysis.host.steps
         place = _commonest((each.place, each.end_us - each.start_us) for each in own)
-        text = _on_a_known_stall(analysis, own) or _on_host_work(owner, place)
+        if not (text := _filling(own, _known_stalls(analysis, long))):
+            op = _filling(own, ((s.name, s) for s in long if s.name.startswith("aten::")))
+            text = _on_host_work(owner, place) + f", most of it in {op} on the CPU" * bool(op)
         hit = sum(any(s.start_us <= each.start_us < s.end_us for each in own) for s in steps)
         text += f", in {hit} of {len(steps)} steps" * (0 < hit < len(steps))
         yield "host_work", text, place, partial(_without_work, owner)
 
 
-def _on_a_known_stall(analysis: IdleAnalysis, stretches: list[HostStretch]) -> str | None:
-    """The cure for a library's call that fills most of these stretches, if one does."""
-    starts_us, ends_us = np.array([each[:2] for each in stretches]).T
+def _known_stalls(analysis: IdleAnalysis, spans: list[Span]) -> Iterator[tuple[str, Span]]:
+    """Yields the libraries' calls that have a cure of their own, the outer kinds first."""
     launching = {id(call.place.op) for call in analysis.calls if call.kernels}
-    spans = defaultdict(list)
-    for span in (each for each in analysis.host.spans if each.end_us - each.start_us > _LONG_US):
+    for span in sorted(spans, key=lambda span: span.kind):
         known = (text for name, text in _KNOWN_STALLS.items() if re.search(name, span.name))
-        if span.kind is SpanKind.FUNCTION and (text := next(known, None)):
-            spans[text].append(span)
+        if text := next(known, None):
+            yield text, span
         elif span.kind is SpanKind.RUNTIME and span.end_us - span.start_us > _START_UP_US:
-            spans[f"{_WARM_UP}: the host is held up in {span.name}"].append(span)
+            yield f"{_WARM_UP}: the host is held up in {span.name}", span
         elif id(span) in launching:
-            spans[_PLANNING.format(span.name)].append(span)
-    for text, own in sorted(spans.items(), key=lambda item: item[1][0].kind):
+            yield _PLANNING.format(span.name), span
+
+
+def _filling(stretches: list[HostStretch], named: Iterable[tuple[str, Span]]) -> str | None:
+    """Returns the first name whose spans fill most of these stretches."""
+    starts_us, ends_us = np.array([each[:2] for each in stretches]).T
+    spans = defaultdict(list)
+    for name, span in named:
+        spans[name].append(span[:2])
+    for name, own in spans.items():
         inside_us, reached_us = 0.0, -math.inf
-        for span in own:
-            start_us, reached_us = max(span.start_us, reached_us), max(span.end_us, reached_us)
+        for start_us, end_us in sorted(own):
+            start_us, reached_us = max(start_us, reached_us), max(end_us, reached_us)
             inside_us += (
                 (np.minimum(ends_us, reached_us) - np.maximum(starts_us, start_us)).clip(0).sum()
             )
         if inside_us > (ends_us - starts_us).sum() / 2:
-            return text
+            return name
     return None
 
 

@@ -82,6 +82,11 @@ class Place(NamedTuple):
         return self.ranges[-1] if self.ranges else None
 
 
+def is_compiled(ranges: tuple[str, ...]) -> bool:
+    """Whether one of these ranges is the mark of a graph that torch.compile made."""
+    return any(name.startswith("## Call CompiledFxGraph") for name in ranges)
+
+
 class RuntimeCall(NamedTuple):
     """A call into CUDA or HIP that launches kernels, waits for them, or allocates."""
 

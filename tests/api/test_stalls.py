@@ -361,6 +361,24 @@ def test_the_cure_for_communication_suits_what_is_sent(trace, collective, us, tr
     assert cure in advice["advice"] and advice["before_s"] == approx(3 * us / 1e6)
 
 
+@pytest.mark.parametrize(
+    ("name", "cures"),
+    [
+        ("Optimizer.step#AdamW.step", ["Pass fused=True to the optimizer"]),
+        ("Optimizer.step#RMSprop.step", ["Compile the optimizer's step"]),
+        ("Optimizer.step#Shampoo.step", []),
+        ("forward", ["Use torch.compile"]),
+        ("## Call CompiledFxGraph f3c5 ##", []),
+    ],
+)
+def test_no_cure_is_offered_that_does_not_exist_or_is_in_use_already(trace, name, cures):
+    profile = Profile()
+    with profile.range(name):
+        for op in ("sqrt", *["neg", "exp"] * 4):
+            profile.op(f"aten::{op}", [8192, 8192], us=100)
+    assert [each["advice"].partition(":")[0] for each in trace(profile).advice] == cures
+
+
 def test_idle_time_with_no_source_is_split_by_range(trace):
     profile = Profile()
     for name, work_us in (("load", 9000), ("log", 4000)):

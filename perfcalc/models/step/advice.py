@@ -8,7 +8,7 @@ from perfcalc.models.step.activity import activity_of
 from perfcalc.models.step.costs import Cost, Pricer, total_s
 from perfcalc.models.step.rewrites import REWRITES
 from perfcalc.models.totals import largest_first
-from perfcalc.workloads.timeline import Place
+from perfcalc.workloads.timeline import Place, is_compiled
 from perfcalc.workloads.workload import Role
 
 _LEAST_SHARE = 0.01
@@ -67,8 +67,9 @@ def commonest_place(costs: Sequence[Cost]) -> Place:
 
 
 def graph_advice(before_s: float, after_s: float, place: Place) -> Advice:
+    how = ' with mode="reduce-overhead"' * is_compiled(place.ranges)
     text = (
-        "Replay the step as a CUDA graph, or raise the batch: the GPU waits for launches "
+        f"Replay the step as a CUDA graph{how}, or raise the batch: the GPU waits for launches "
         f"{display.percent(1 - after_s / before_s)} of the time"
     )
     return Advice("host", text, before_s, after_s, place)

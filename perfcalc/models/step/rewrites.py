@@ -1,6 +1,7 @@
 """Changes to a step that may speed it up. Each gives the ops it replaces, and what runs instead."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +19,7 @@ from perfcalc.workloads.ops.conv import Conv2d
 from perfcalc.workloads.ops.custom import Streaming, list_update
 from perfcalc.workloads.ops.matmul import Bmm, Matmul
 from perfcalc.workloads.ops.rows import RowWise, Softmax
+from perfcalc.workloads.timeline import is_compiled
 from perfcalc.workloads.workload import OpCall
 
 Calls = dict[int, OpCall]
@@ -28,6 +30,11 @@ _FUSABLE |= {"cat", "cat_strided", "reduce_rows", "reduce_columns"}
 _SIDE_VALUE = 1 / 16
 """An op this much smaller than its neighbour, such as one on a row's mean, rides along."""
 _LONGEST_NAMED_CHAIN = 5
+_OPTIMIZER = re.compile(r"Optimizer\.step#(\w+)")
+_OPTIMIZER_CURES = {
+    **dict.fromkeys(("Adam", "AdamW"), "Pass fused=True to the optimizer"),
+    **dict.fromkeys(("NAdam", "RAdam", "RMSprop"), "Compile the optimizer's step"),
+}
 
 
 class Rewrite(NamedTuple):
@@ -170,20 +177,22 @@ def channels_last(calls: Calls, _: Chip) -> Iterator[Rewrite]:
 
 
 def fused_optimizer(calls: Calls, _: Chip) -> Iterator[Rewrite]:
-    """Adam takes one square root for each weight, however it is run."""
+    """Adam and its like take one square root for each weight, however they are run."""
     own = {place: call for place, call in calls.items() if call.phase == "optimizer"}
     weights = defaultdict[Any, int](int)
     for call in own.values():
         if call.op.label.rpartition("_")[2] == "sqrt":
             weights[call.dtype] += _extent(call.op)[0]
-    if weights:
-        text = f"Pass fused=True to the optimizer: its update takes {len(own):,} ops"
+    ranges = (each for call in own.values() for each in call.ranges)
+    name = next((found[1] for found in map(_OPTIMIZER.match, ranges) if found), "Adam")
+    if weights and name in _OPTIMIZER_CURES:
+        text = f"{_OPTIMIZER_CURES[name]}: its update takes {len(own):,} ops"
         fused = [OpCall(list_update("adam", n, x), x, in_step=True) for x, n in weights.items()]
         yield Rewrite("optimizer", text, list(own), fused)
 
 
 def _is_fusable(call: OpCall) -> bool:
-    if call.phase in ("optimizer", "communication"):
+    if call.phase in ("optimizer", "communication") or is_compiled(call.ranges):
         return False
     return isinstance(call.op, RowWise) or getattr(call.op, "pattern", None) in _FUSABLE
 

@@ -15,7 +15,7 @@ from perfcalc.hardware.catalogue import calibration_of
 from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.deployment import ServerPlan
 from perfcalc.models.llm.engine import USUAL_CHUNK, Engine
-from perfcalc.models.llm.pools import PrefillPool, cache_transfer
+from perfcalc.models.llm.pools import PrefillPool, as_prefiller, cache_transfer
 from perfcalc.models.llm.search import best_prefiller, candidate_splits
 from perfcalc.models.llm.server import Draft, Server, as_served
 from perfcalc.models.llm.steps import StepTimes, serving_constants
@@ -106,4 +106,4 @@ class Fleet:
         if not server.max_batch(splits[0]):
             raise InputError(f"--prefill-chip: no split of {chip.name} holds {self.decoder.name}")
         engines = (self._engine(server, split, prompts, factor) for split in splits)
-        return best_prefiller(engines, self.limits)
+        return best_prefiller(map(as_prefiller, engines), self.limits)

@@ -1,6 +1,7 @@
 """In disaggregated serving, a pool of its own prefills the prompts and sends on their cache."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,14 @@ from perfcalc.workloads.llm.split import Split
 
 USUAL_UTILIZATION = 0.8
 """Assumed: with no limit on the TTFT, a prefill pool is sized to be at most this busy."""
+_CHUNKS_QUEUED, _FEWEST_QUEUED = 16, 256
+
+
+def as_prefiller(engine: Engine) -> Engine:
+    """A few chunks of prompts keep a pool busy. To let more in would only lengthen its plays."""
+    prompts = _CHUNKS_QUEUED * engine.chunk / max(1, engine.mix.prompt - engine.server.prefix)
+    enough = max(_FEWEST_QUEUED, math.ceil(prompts)) * engine.split.lanes
+    return replace(engine, max_running=min(enough, engine.max_running or enough))
 
 
 class CacheTransfer(NamedTuple):

@@ -100,7 +100,8 @@ def as_matmul(op):
     return op.replace("quantized_linear", "matmul").removesuffix(" weight_dtype=int4")
 
 
-FLASH = "cudnn,flash2"
+FLASH3 = ",flash3" * bool(find_spec("flash_attn_interface"))
+FLASH = f"cudnn,flash2{FLASH3}"
 GROUPS = {
     "few-rows": Group(lambda: matmul(1, 64)),
     "some-rows": Group(lambda: matmul(65, 1024)),
@@ -112,7 +113,9 @@ GROUPS = {
     "rows": Group(rows, "torch,compile"),
     "conv2d": Group(conv2d, "cudnn"),
     "fp8-attention": Group(fp8_attention, "cudnn", "fp8", rival=str, count=8),
-    "ragged": Group(lambda: f"{attention(size(2, 32), size(256, 4096))} ragged=1", "flash2"),
+    "ragged": Group(
+        lambda: f"{attention(size(2, 32), size(256, 4096))} ragged=1", f"flash2{FLASH3}"
+    ),
     "paged": Group(
         lambda: f"{decode()} page={pick((16, 64))}", FLASH, rival=lambda op: op.split(" page")[0]
     ),

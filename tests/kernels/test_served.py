@@ -1,16 +1,20 @@
 """The kernels of serving and training: packed, paged and fp8 attention, int4, and fused heads."""
 
 from itertools import accumulate
+from types import SimpleNamespace
 
 import pytest
 import torch
 from torch.nn import functional
 
 from perfcalc import ops
+from perfcalc.dtypes import DTYPES
 from perfcalc.kernels import linear_cross_entropy
+from perfcalc.kernels.attention import KERNEL, installed
 from perfcalc.kernels.attention.plan import plan_blocks
-from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common import kernel, toolchain
 from perfcalc.kernels.quantized_linear import packing
+from perfcalc.workloads.ops.attention import Attention
 
 pytestmark = pytest.mark.filterwarnings("ignore::perfcalc.ops.FallbackWarning")
 gpu = pytest.mark.gpu
@@ -50,6 +54,56 @@ def close(got, wanted, tolerance=4e-3):
 )
 def test_packed_and_paged_attention(check, sizes):
     check(f"attention heads=2 kv_heads=1 head_dim=16 {sizes}")
+
+
+def flash_stand_in(table_name):
+    """It follows FlashAttention's documented arguments, layouts and mask."""
+
+    def one(q, k, v, causal, window_size):
+        assert causal and window_size[1] <= 0
+        return exact(*(x.transpose(0, 1) for x in (q, k, v)), window_size[0] + 1).transpose(0, 1)
+
+    def dense(q, k, v, **mask):
+        return torch.stack([one(*each, **mask) for each in zip(q, k, v, strict=True)])
+
+    def cached(q, k, v, cache_seqlens=None, **rest):
+        if (table := rest.pop(table_name, None)) is not None:
+            pairs = list(zip(table, cache_seqlens, strict=True))
+            k, v = ([x[pages].flatten(0, 1)[:n] for pages, n in pairs] for x in (k, v))
+        return dense(q, k, v, **rest)
+
+    def packed(q, k, v, q_starts, kv_starts, longest_q, longest_kv, **mask):
+        assert (longest_q, longest_kv) == (q_starts.diff().max(), kv_starts.diff().max())
+        starts = (q, q_starts), (k, kv_starts), (v, kv_starts)
+        parts = zip(*(x.split(own.diff().tolist()) for x, own in starts), strict=True)
+        return torch.cat([one(*each, **mask) for each in parts])
+
+    return SimpleNamespace(
+        flash_attn_func=dense, flash_attn_with_kvcache=cached, flash_attn_varlen_func=packed
+    )
+
+
+@pytest.mark.parametrize(
+    ("impl", "table_name"), [("flash_attn", "block_table"), ("flash3", "page_table")]
+)
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {"q_len": 9},
+        {"q_len": 3, "window": 4},
+        {"q_len": 5, "ragged": True},
+        {"q_len": 3, "page": 256},
+        {"q_len": 1, "page": 256, "ragged": True},
+    ],
+)
+def test_flash_attention_gets_its_own_layouts(monkeypatch, impl, table_name, sizes):
+    monkeypatch.setattr(kernel, "find_spec", bool)
+    monkeypatch.setattr(toolchain, "import_for_cuda", lambda *_: flash_stand_in(table_name))
+    op = Attention(batch=3, heads=4, kv_heads=2, kv_len=9, head_dim=8, causal=True, **sizes)
+    target = kernel.Target(DTYPES["bf16"], torch.device("cpu"))
+    inputs = [x.double() if x.is_floating_point() else x for x in KERNEL.inputs(op, target)]
+    found = installed.contenders()[impl](op, target)(*inputs)
+    close(found, KERNEL.reference(op, *inputs), 1e-9)
 
 
 @pytest.mark.parametrize("impl", ["torch", "unfused"])

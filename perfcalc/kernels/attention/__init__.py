@@ -18,23 +18,14 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
 from perfcalc.dtypes import DType
-from perfcalc.kernels.attention import dense, served
+from perfcalc.kernels.attention import dense, installed, served
 from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.kernel import (
-    FORWARD_ONLY,
-    OURS,
-    PORTABLE,
-    Function,
-    Kernel,
-    Target,
-    if_installed,
-)
+from perfcalc.kernels.common.kernel import FORWARD_ONLY, OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.workloads.ops.attention import Attention
 
 HEAD_SIZES = (16, 32, 64, 128, 256)
 _REFERENCE_SCORES = 2**26
-_FLASHINFER_BYTES = 2**27
 _ALL = slice(None)
 _FP8_ROUNDING = 4
 """Rounding to three bits of mantissa gives an RMS error of 2.7%, and the usual limit is 0.8%."""
@@ -209,22 +200,6 @@ def _flash_in_a_window(window: int, *inputs: torch.Tensor) -> torch.Tensor:
     return y.transpose(1, 2)
 
 
-def _flashinfer(op: Attention, target: Target) -> Function:
-    if not op.page or op.q_len > 1 or op.window or target.dtype.bits != 16:
-        raise CannotRunError("it is set up for one query on a paged 16-bit cache")
-    decode = toolchain.import_for_cuda("flashinfer.decode", target.device)
-    workspace = torch.zeros(_FLASHINFER_BYTES, dtype=torch.uint8, device=target.device)
-
-    def run(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, *pages: torch.Tensor) -> Any:
-        queries, scale = q.view(op.batch, op.heads, -1), op.head_dim**-0.5
-        found = decode.xqa_batch_decode_with_kv_cache(
-            queries, (k, v), workspace, *pages, op.kv_len, scale
-        )
-        return found.view(q.shape)
-
-    return run
-
-
 def _for_op(op: Attention, dtype: DType) -> dict[str, Any]:
     """Packed and paged tensors have no axis for the batch. In fp8, the weights are rounded too."""
     changes: dict[str, Any] = {"split_inputs": ()} if op.ragged or op.page else {}
@@ -240,7 +215,7 @@ KERNEL = Kernel(
         "cudnn": partial(_library, SDPBackend.CUDNN_ATTENTION),
         "flash2": partial(_library, SDPBackend.FLASH_ATTENTION),
         "torch": partial(_library, None),
-        **if_installed("flashinfer", flashinfer=_flashinfer),
+        **installed.contenders(),
         "unfused": lambda op, target: _widening(partial(_each_sequence, _unfused, op), target),
     },
     default_sizes={"batch": 2, "heads": 16, "q_len": 8192, "head_dim": 128},

@@ -497,6 +497,8 @@ _DECLARED: dict[str, tuple[str, Unit]] = {
     "inconclusive": ("inconclusive", NUMBER),
     "old_calls": ("old calls", NUMBER),
     "new_calls": ("new calls", NUMBER),
+    "old_step_s": ("old step", TIME),
+    "new_step_s": ("new step", TIME),
     "old_total_time_s": ("old total", TIME),
     "new_total_time_s": ("new total", TIME),
     "total_change_s": ("change", TIME),

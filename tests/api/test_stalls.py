@@ -413,6 +413,27 @@ def test_only_whole_steps_count_for_a_steps_time(write, damage):
     assert report.summary["step_s"] == approx(12e-3, rel=0.01) and report.warnings
 
 
+def test_a_comparison_shows_a_new_stall_though_the_kernels_are_the_same(write):
+    stalled = Profile()
+    for _ in stalled.steps():
+        slow_input(stalled)
+    old, new = write("old.json", marked().text), write("new.json", stalled.text)
+    report = perfcalc.compare(old, new)
+    assert (report.exit_status, report.summary["time_change"]) == (0, approx(0))
+    assert [report.summary[f"{x}_step_s"] for x in ("old", "new")] == approx([0.01, 0.03], 0.01)
+    assert "a step goes from" in report.verdict
+    assert "a step goes" not in perfcalc.compare(old, write("slow.json", marked(1500).text)).verdict
+
+
+def test_a_comparison_names_an_op_that_moved_the_way_of_the_total(write):
+    apart, fused = Profile(), Profile()
+    for name in ("exp", "neg", "sin"):
+        apart.op(f"aten::{name}", [8192, 8192], us=100)
+    fused.launch("fused", 120)
+    report = perfcalc.compare(write("old.json", apart.text), write("new.json", fused.text))
+    assert report.rows[0]["name"] == "fused" and "exp" in report.verdict
+
+
 def test_a_trace_with_no_marks_is_not_held_against_one_step_of_another(write):
     unmarked = Profile()
     unmarked.matmuls(50)

@@ -1,5 +1,6 @@
 """`compare` of two profiler traces: which ops changed, and whether the step got slower."""
 
+import math
 import statistics
 from collections import defaultdict
 from itertools import dropwhile
@@ -10,14 +11,20 @@ from perfcalc.api.common.step_view import SHOWN_ROWS, digest
 from perfcalc.api.compare.chart import ChangeBar, change_chart
 from perfcalc.errors import InputError
 from perfcalc.files import FilePath
+from perfcalc.hardware import fitted
 from perfcalc.models.change import DRIFTS, Change, Run
+from perfcalc.models.step.idle import IdleAnalysis
+from perfcalc.models.step.replay import Replay
+from perfcalc.models.totals import largest_first
 from perfcalc.report.columns import Row
 from perfcalc.report.report import Report, View
 from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.workload import OpCall
 
 _NAMING = ("name", "op", "shape", "dtype", "phase")
-_MORE_CALLS = 1.5
+_MORE_CALLS, _LONGEST_NAME = 1.5, 100
+_HOST_NOISE = 0.1
+"""The host's part of a step is only estimated, so a smaller change in it is not named."""
 Times = dict[tuple[object, ...], list[float]]
 
 
@@ -28,6 +35,7 @@ class _Side(NamedTuple):
     device: str | None
     warnings: list[str]
     is_marked: bool
+    step_s: float | None
 
     @property
     def calls_a_step(self) -> float:
@@ -62,6 +70,7 @@ def compare_traces(
     fails = is_slower or (strict and is_unsure)
     moved = f"from {display.seconds(old_s)} to {display.seconds(new_s)} ({change.share:+.1%})"
     totals = {"old_total_time_s": old_s, "new_total_time_s": new_s, "time_change": change.share}
+    waits = "" if is_uneven else _on_the_clock(before.step_s, after.step_s, new_s - old_s)
     notes = [f"Times are for one step, of {steps[0]} and {steps[1]}."] * (steps != [1, 1])
     if len(rows) > SHOWN_ROWS:
         notes.append(f"{len(rows) - SHOWN_ROWS:,} more rows changed less; --format csv has them.")
@@ -73,10 +82,12 @@ def compare_traces(
             "regressions": int(is_slower),
             "inconclusive": int(is_unsure),
             **totals,
+            "old_step_s": before.step_s,
+            "new_step_s": after.step_s,
         },
         list(rows),
         f"{'This fails: the' if fails else 'The'} kernels' time goes {moved}; "
-        f"{display.op_sizes(digest(rows, 'name')[0]['name'])} changes most.",  # type: ignore[arg-type]
+        f"{_main_cause(rows, new_s - old_s)} changes most.{waits}",
         View(
             f"{new} against {old}",
             columns=("name", "verdict", "old_total_time_s", "new_total_time_s", "total_change_s"),
@@ -92,10 +103,31 @@ def compare_traces(
     )
 
 
+def _main_cause(rows: list[Row], change_s: float) -> str:
+    """Names a row of the op whose shapes together moved furthest in the total's direction."""
+    sign = math.copysign(1, change_s)
+    op, *_ = largest_first((row["op"], sign * row["total_change_s"]) for row in rows)
+    main = max((x for x in rows if x["op"] == op), key=lambda row: sign * row["total_change_s"])
+    name = str(digest([main], "name")[0]["name"])
+    return display.shortened(display.op_sizes(name), _LONGEST_NAME)
+
+
+def _on_the_clock(old_s: float | None, new_s: float | None, kernels_change_s: float) -> str:
+    if not (old_s and new_s) or abs(new_s - old_s - kernels_change_s) < _HOST_NOISE * old_s:
+        return ""
+    return (
+        f" With the GPU's waits, a step goes from {display.seconds(old_s)} to "
+        f"{display.seconds(new_s)}; `perfcalc trace --by idle` says why it waits."
+    )
+
+
 def _read(path: FilePath) -> _Side:
     times, names = defaultdict(list), dict[object, tuple[object, ...]]()
     steps, device, warnings, is_marked = 0, None, list[str](), True
+    replays_s = []
     for rank in read_ranks(path):
+        replay = Replay.of(IdleAnalysis(rank, fitted.profiler_cost()))
+        replays_s.append(replay.total_s() if replay else 0)
         steps, device = steps + (len(rank.host.steps) or 1), rank.timeline.card.name
         warnings += rank.timeline.warnings
         whole = {step.number for step in rank.host.steps}
@@ -104,7 +136,8 @@ def _read(path: FilePath) -> _Side:
             if call.identity not in names:
                 names[call.identity] = tuple(map(call.record.get, _NAMING))
             times[names[call.identity]].append(max(call.time_s or 0, 1e-12))
-    return _Side(times, steps, device, list(dict.fromkeys(warnings)), is_marked)
+    step_s = sum(replays_s) / steps if all(replays_s) else None
+    return _Side(times, steps, device, list(dict.fromkeys(warnings)), is_marked, step_s)
 
 
 def _in_steps(calls: list[OpCall], steps: set[int]) -> list[OpCall]:

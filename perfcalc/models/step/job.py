@@ -48,7 +48,7 @@ class RankProfile:
     @classmethod
     def of(cls, rank: Rank, pricer: Pricer | None) -> "RankProfile":
         analysis = IdleAnalysis(rank, fitted.profiler_cost())
-        replay = Replay(analysis) if any(call.kernels for call in analysis.calls) else None
+        replay = Replay.of(analysis)
         return cls(
             rank.number,
             rank.calls,

@@ -47,6 +47,11 @@ class Replay:
                 gpu_us[index] += added_us[id(kernel)]
         self._turns = [Turn(*turn[:-1], us) for turn, us in zip(turns, gpu_us, strict=True)]
 
+    @classmethod
+    def of(cls, analysis: IdleAnalysis) -> "Replay | None":
+        """There is none if the profiler recorded no launch."""
+        return cls(analysis) if any(call.kernels for call in analysis.calls) else None
+
     def total_s(self, cures: Sequence[Cure] = ()) -> float:
         return played_s(self._cured(cures))
 

@@ -295,6 +295,7 @@ def test_waiting_for_other_ranks_is_not_promised_as_overlap(write):
         ("python_function", "torch/distributed/distributed_c10d.py(40): barrier", "barrier"),
         ("cuda_runtime", "cudaDeviceGetStreamPriorityRange", "warm-up"),
         ("cuda_runtime", "cudaFree", "warm-up"),
+        ("python_function", "torch/utils/data/dataloader.py(420): _get_iterator", "persistent_"),
         ("cpu_op", "_compile.compile_inner (dynamo_timed)", "recompiles"),  # as with no stacks
         ("cpu_op", "aten::_cudnn_attention_forward", "_cudnn_attention_forward works on the host"),
     ],
@@ -309,8 +310,34 @@ def test_a_stall_inside_a_library_gets_that_librarys_cure(trace, category, name,
                 profile.launch("kernel", 5)
         profile.matmuls()
     advice = trace(profile).advice[0]
-    assert words in advice["advice"] and "workers" not in advice["advice"]
+    assert words in advice["advice"] and "DataLoader's workers" not in advice["advice"]
     assert advice["gain_s"] == approx(0.3, rel=0.02)
+
+
+def test_a_loader_that_has_workers_is_not_told_to_get_them(trace):
+    profile = Profile()
+    for _ in profile.steps():
+        profile.work(20)
+        with profile.range("enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__"):
+            profile.work(20_000)
+        profile.matmuls()
+    assert trace(profile).advice[0]["advice"].startswith("Load data in more workers")
+
+
+@pytest.mark.parametrize(
+    ("op", "cure"), [("nonzero", "Use torch.where"), ("_local_scalar_dense", "Stop reading")]
+)
+def test_a_wait_for_a_size_has_another_cure_than_one_for_a_value(trace, op, cure):
+    profile = Profile()
+    for _ in profile.steps():
+        for _ in range(20):
+            profile.work(100)
+            profile.matmuls(1, us=200)
+            with profile.span("cpu_op", f"aten::{op}"):
+                profile.launch("Memcpy DtoH (Device -> Pinned)", 2, "gpu_memcpy", bytes=4)
+                profile.wait("cudaStreamSynchronize", 5)
+    (advice,) = (each for each in trace(profile).advice if each["kind"] == "sync")
+    assert advice["advice"].startswith(cure)
 
 
 def test_an_op_that_runs_on_the_cpu_is_named(trace):

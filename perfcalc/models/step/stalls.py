@@ -28,6 +28,7 @@ _PINNED_BYTES_PER_S = 25e9
 """Assumed for a card whose spec has no link to its host: what PCIe 4 reaches."""
 _LONG_US, _START_UP_US = 250, 200_000
 """No call into the driver takes as long as the second, once its libraries have been loaded."""
+_SIZED_BY_DATA = re.compile(r"aten::_?(nonzero|masked_select|unique)")
 _WARM_UP = "Profile after a warm-up step"
 _PLANNING = (
     "Keep shapes fixed, or use another backend: {} works on the host for long before it launches, "
@@ -41,6 +42,9 @@ _KNOWN_STALLS = {
     ),
     r"torch/serialization.*save|distributed/checkpoint|safetensors.*save": (
         "Save checkpoints less often, or in the background: the GPU waits for one to be written"
+    ),
+    r"utils/data/dataloader.*: (_get_iterator|_shutdown_workers)": (
+        "Give the DataLoader persistent_workers=True: the GPU waits while it starts or stops them"
     ),
     r"built-in function collect>": (
         "Collect garbage less often, or call gc.freeze() first: the GPU waits for the collector"
@@ -75,7 +79,9 @@ def on_stalls(analysis: IdleAnalysis, replay: Replay, pricer: Pricer | None) -> 
 def _commonest(weighted: Iterable[tuple[Place, float]]) -> Place:
     pairs = list(weighted)
     heaviest, *_ = largest_first((_key(place), weight) for place, weight in pairs)
-    return next(place for place, _ in pairs if _key(place) == heaviest)
+    own = [(place, weight) for place, weight in pairs if _key(place) == heaviest]
+    ranges, *_ = largest_first((place.ranges, weight) for place, weight in own)
+    return next(place for place, _ in own if place.ranges == ranges)
 
 
 def _key(place: Place) -> object:
@@ -132,10 +138,11 @@ def _filling(stretches: list[HostStretch], named: Iterable[tuple[str, Span]]) ->
 
 def _on_host_work(owner: str | None, place: Place) -> str:
     what = owner.partition(" ")[2] if owner and place.source else "the host"
+    load = what if place.source and owner != place.source else "each batch"
     if any("_SingleProcessDataLoaderIter" in each for each in place.ranges):
-        return f"Load data in workers, with the DataLoader's num_workers: the GPU waits for {what}"
+        return f"Load data in workers, with the DataLoader's num_workers: the GPU waits for {load}"
     if any("_MultiProcessingDataLoaderIter" in each for each in place.ranges):
-        return f"Load data in more workers, or load less: the GPU waits for {what}"
+        return f"Load data in more workers, or load less: the GPU waits for {load}"
     if place.phase != "forward":
         return f"Cut the host's own work in the {place.phase} phase: it launches nothing for long"
     if not place.source:
@@ -194,10 +201,12 @@ def _syncs(analysis: IdleAnalysis) -> Iterator[Remedy]:
         calls, steps = [analysis.calls[index] for index in own], len(analysis.host.steps) or 1
         waits = [call for call in calls if call.waits]
         uploads = sum("HtoD" in kernel.name for call in calls for kernel in call.kernels)
-        remedy = "Stop reading values back, or do it seldom"
+        ops, remedy = [x.place.op for x in waits], "Stop reading values back, or do it seldom"
         if 2 * uploads > len(waits):
             remedy = "Copy from pinned memory with non_blocking=True, or make the tensor on the GPU"
-        elif all(call.place.op is None for call in waits):
+        elif 2 * sum(bool(op and _SIZED_BY_DATA.match(op.name)) for op in ops) > len(waits):
+            remedy = "Use torch.where, not a mask as an index or any op whose size the data sets"
+        elif not any(ops):
             remedy = "Stop waiting for the GPU inside the step"
         times = display.counted(max(1, round(len(waits) / steps)), "time")
         text = f"{remedy}: the host waits for the GPU {times} a step, which empties its queue"

@@ -178,3 +178,8 @@ def test_bench_measures_a_list_with_the_estimate_beside_it(cli, write):
         *(("add", "fp32", "torch", "ok"), ("gelu", "bf16", "torch", "ok"))
     ]
     assert [row["estimate_s"] for row in rows] == [row["estimate_s"] for row in predicted]
+
+
+def test_arithmetic_is_not_put_down_to_the_memory():
+    """On an H200, torch's GELU takes 1.34 times as long as one that runs at the ceiling."""
+    assert "issuing instructions" in perfcalc.predict("gelu n=2^28 form=erf", chip="h200").verdict

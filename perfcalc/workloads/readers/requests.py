@@ -109,7 +109,7 @@ def _table_rows(table: TableFile) -> Iterator[tuple[str, Cells]]:
     if not header:
         raise InputError(f"{table.path}: no header was found; {_HINT}")
     times = [cells[places["arrival"]] for _, cells in rows] if "arrival" in places else []
-    times = times if any(map(_is_a_date, times[:1])) else table.decimals(times)
+    times = times if any(":" in x or _is_a_date(x) for x in times[:1]) else table.decimals(times)
     for index, (where, cells) in enumerate(rows):
         own: Cells = {}
         for role, at in places.items():

@@ -107,7 +107,8 @@ def reducing(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
     row_clocks = c.row_clocks + layout.padded * c.element_clocks
     issue_s = ceil_div(m, gpu.sms) * row_clocks / gpu.clock_hz
     times_s = {
-        "reachable rates": np.maximum(issue_s, once_s),
+        "reachable rates": once_s,
+        "issuing instructions": np.maximum(issue_s, once_s),
         "reading again": np.maximum(issue_s, dram_s),
         "waiting for rows": queued(queued(waiting_s, issue_s, c.issue_queue), dram_s, c.dram_queue),
     }
@@ -116,7 +117,7 @@ def reducing(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
 
 def elementwise(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
     (moved,) = columns(ops, dtype=gpu.dtype)
-    busy_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
+    busy_s = dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     if hasattr(c, "tanh_clocks"):  # with faster memory, GELU's arithmetic becomes the limit
         clocks = np.where(
             [getattr(op, "form", "") == "erf" for op in ops], c.erf_clocks, c.tanh_clocks
@@ -125,4 +126,10 @@ def elementwise(ops: list[RowWise], gpu: Gpu, c: Constants) -> Walk:
         busy_s = queued(issue_s, busy_s, c.dram_queue)
     crowd = moved / (moved + c.crowd_elements * gpu.dtype.size_bytes)
     fill_s = (c.fill_latencies + c.crowd_latencies * crowd) * gpu.dram.idle_latency_s
-    return Walk({"reachable rates": busy_s, "pipeline fill": busy_s + fill_s})
+    return Walk(
+        {
+            "reachable rates": dram_s,
+            "issuing instructions": busy_s,
+            "pipeline fill": busy_s + fill_s,
+        }
+    )

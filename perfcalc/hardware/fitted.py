@@ -94,7 +94,7 @@ class HostCost(NamedTuple):
     op_us: float
     """PyTorch takes this for each op or view, with the Python around it."""
     training_op_us: float
-    """It takes this instead when autograd records the op, or runs it."""
+    """An op takes this long instead when autograd records it, or runs it."""
     module_us: float
     weight_us: float
     """An optimizer takes this for each tensor that it updates."""

@@ -1,4 +1,4 @@
-"""From a measured time and a kernel's launch settings to its limit, and one thing to try."""
+"""Finds a kernel's limit, and one thing to try, from its time and its launch settings."""
 
 import math
 from dataclasses import dataclass

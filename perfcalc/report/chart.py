@@ -56,7 +56,7 @@ class Chart(NamedTuple):
     x_names: Sequence[str] = ()
     """The name of each whole x from 0, where the axis has categories."""
     in_terminal: bool = False
-    """It is also drawn above the table. Both axes must be logarithmic for that."""
+    """The chart is also drawn above the table, for which both axes must be logarithmic."""
     beside: Sequence["Chart"] = ()
     """Further panels of the same picture."""
     lanes: Sequence[str] = ()

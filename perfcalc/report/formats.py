@@ -153,7 +153,7 @@ FORMATS: dict[str, Callable[[Contents], str]] = {
 
 
 def parse_format(name: str) -> str:
-    """It also checks that the format can be written here."""
+    """Returns the format, once it has checked that the format can be written here."""
     name = choose("markdown" if name.lower() == "md" else name, FORMATS, "--format")
     if name == "html" and not (find_spec("plotly") and find_spec("jinja2")):
         raise UnavailableError(

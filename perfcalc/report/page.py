@@ -12,7 +12,7 @@ from perfcalc.report.figures import figure_of
 from perfcalc.version import __version__
 
 MAX_ROWS = 3000
-"""With more, a browser takes seconds to open the page and to sort it."""
+"""With more rows than this, a browser takes seconds to open the page and to sort it."""
 _LONGEST_CELL = 300
 
 
@@ -37,7 +37,7 @@ def as_page(report: Contents) -> str:
 
 
 def as_cell(report: Contents) -> str:
-    """It has an image in place of scripts, so that a notebook stays small."""
+    """The view for a notebook has an image in place of scripts, so that a notebook stays small."""
     chart = report.view.drawn_chart() if find_spec("matplotlib") else None
     image = base64.b64encode(plot.draw("", chart, "chart.png")).decode() if chart else None
     rows = report.shown_rows[: table.MAX_ROWS]

@@ -123,7 +123,7 @@ def _merged(events: Iterable[_Event], least_us: float) -> Iterator[list[_Event]]
 def _block(
     group: list[_Event], kind: str, lane: int, origin_us: float, span_us: float, rank: str
 ) -> tuple[LaneBlock, str]:
-    """It also returns the name of what takes most of the block's time."""
+    """Returns the block, and the name of what takes most of the block's time."""
     start_us, width_us = group[0].start_us, max(each.end_us for each in group) - group[0].start_us
     spent_us = largest_first(((x.name, x.source), x.end_us - x.start_us) for x in group)
     (name, source), total_us = next(iter(spent_us)), sum(spent_us.values())

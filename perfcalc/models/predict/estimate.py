@@ -1,4 +1,4 @@
-"""From ops to estimates: which kernel each would run, its model, and the range around it."""
+"""Estimates ops: which kernel each would run, its model, and the range around it."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -75,7 +75,7 @@ def joined(*times_s: Any, power: float) -> Array:
 
 
 def columns(ops: Sequence[Op], *names: str, dtype: DType | None = None) -> list[Array]:
-    """These attributes of each op; with a type, its bytes come last."""
+    """Returns the named attributes of each op as arrays. With a type, the bytes come last."""
     found = [[getattr(op, name) for op in ops] for name in names]
     found += [[op.bytes_moved(dtype) for op in ops]] if dtype else []
     return [np.array(each, dtype=np.float64) for each in found]

@@ -34,7 +34,7 @@ def _work(call: OpCall, host: Dispatch, is_training: bool) -> HostCost:
 
 class HostWork(NamedTuple):
     counts: NDArray[np.float64]
-    """It has a row for each launch, and a column for each field of `HostCost`."""
+    """The counts have a row for each launch, and a column for each field of `HostCost`."""
     waits: list[bool]
 
     @classmethod

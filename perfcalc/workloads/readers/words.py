@@ -77,7 +77,7 @@ def op_class(name: str | None, where: str = "op") -> type[Op]:
 
 
 def is_counted_by_hand(name: str, sizes: Mapping[str, object]) -> bool:
-    """It comes with its bytes, and is no op of ours, or has none of the sizes that ours needs."""
+    """Whether an op comes with its bytes, and is unknown or has none of its usual sizes."""
     if "bytes" not in sizes or (kind := find_op(name)) is None:
         return "bytes" in sizes
     needed = {key for key, size in sizes_of(kind.name).items() if size.default is MISSING}

@@ -37,7 +37,7 @@ class Heads(Part):
     top_k: int | None = None
     """A token reads at most so many entries, beside its window."""
     indexer: Indexer | None = None
-    """With none, a `top_k` reuses an earlier layer's choice."""
+    """With no indexer, a `top_k` reuses an earlier layer's choice."""
     has_own_cache: bool = True
     rotary: bool = True
     norms_across_heads: bool = False

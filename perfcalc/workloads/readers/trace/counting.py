@@ -1,4 +1,4 @@
-"""From a launch in a trace to an op with FLOPs and bytes, where what was recorded allows."""
+"""Turns a launch in a trace into an op with FLOPs and bytes, where what was recorded allows."""
 
 import math
 import re
@@ -139,7 +139,7 @@ def _host_copy(main: KernelRun, recorded: Mapping[str, Any]) -> Counted | None:
 
 
 def _collective(message: Mapping[str, Any], names: str) -> tuple[Op, DType | None]:
-    """It is counted only if the profiler recorded its type, its elements and its group's size."""
+    """A collective is counted only if its type, its elements and its group's size were recorded."""
     words = str(message.get("Collective name") or names).lower().replace("_", "")
     called = next(
         (x for x in (*_COLLECTIVES, *_RELAYS) if x.replace("_", "") in words), "collective"

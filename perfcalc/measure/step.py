@@ -1,6 +1,5 @@
 """Runs a module's step on a CUDA or ROCm GPU, under the profiler and without it."""
 
-import copy
 import gc
 import statistics
 import tempfile
@@ -12,7 +11,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import nn
 
-from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of, moved_inputs
+from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
+from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of
 from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.workload import OpCall
 
@@ -57,15 +57,26 @@ def stepper(built: Built, mode: Mode) -> Callable[[], None]:
 def measure_step(
     build: Callable[[], Built], mode: Mode, *, is_lent: bool = False, with_modules: bool = False
 ) -> MeasuredStep:
-    """A module that `is_lent` is somebody's own, so a copy is trained."""
+    """A module that `is_lent` is somebody's own, so copies of its weights are trained."""
+    if not is_lent:  # code that has seen other sizes would be compiled for dynamic shapes
+        torch.compiler.reset()
     gc.collect()
     torch._C._cuda_clearCublasWorkspaces()
     others_bytes = torch.cuda.memory_allocated()
     with torch.device("cuda"):
         module, inputs = build()
-    module = (copy.deepcopy(module) if is_lent else module).cuda()
-    inputs = moved_inputs(inputs, lambda x: x.to("cuda", copy=is_lent))
-    step, walls_s = stepper((module, inputs), mode), []
+
+    def move(x: torch.Tensor) -> torch.Tensor:
+        return x.detach().to("cuda", copy=is_lent).requires_grad_(x.requires_grad)
+
+    inputs = moved_inputs(inputs, move)
+    with borrowed(module, move):
+        step = _measured(stepper((module, inputs), mode), with_modules)
+    return step._replace(peak_memory_bytes=step.peak_memory_bytes - others_bytes)
+
+
+def _measured(step: Callable[[], None], with_modules: bool) -> MeasuredStep:
+    walls_s = []
     for _ in range(_WARM_STEPS):
         step()
     torch.cuda.reset_peak_memory_stats()
@@ -73,7 +84,7 @@ def measure_step(
         start_s = time.perf_counter()
         step()
         walls_s.append(time.perf_counter() - start_s)
-    peak_bytes = torch.cuda.max_memory_allocated() - others_bytes
+    peak_bytes = torch.cuda.max_memory_allocated()
     with torch.profiler.profile(record_shapes=True, with_stack=with_modules) as profile:
         step()
     with tempfile.TemporaryDirectory() as folder:

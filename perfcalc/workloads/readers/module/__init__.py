@@ -1,14 +1,15 @@
 """Reads a PyTorch module into ops, by a dry run on tensors that have shapes and no memory."""
 
-import copy
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parameter import is_lazy
 from torch.utils._pytree import tree_leaves
 from torch.utils.checkpoint import checkpoint
 
@@ -30,6 +31,7 @@ from perfcalc.workloads.readers.module.gpu_paths import (
     seeing_inner_calls,
     sparse_gradients,
 )
+from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
 from perfcalc.workloads.readers.module.optimizers import update
 from perfcalc.workloads.readers.module.pretrained import without_weights
 from perfcalc.workloads.readers.module.recorder import Recorder
@@ -40,7 +42,6 @@ from perfcalc.workloads.readers.module.step import (
     is_compiled,
     leading_size,
     loss_of,
-    moved_inputs,
 )
 from perfcalc.workloads.readers.module.tensors import dtype_of
 from perfcalc.workloads.readers.module.values import Values
@@ -78,11 +79,13 @@ def _run(
 ) -> DryRun:
     recorder = Recorder(values, on_progress)
     paths = as_on_a_gpu(recorder.is_compiling, is_capturing=mode.cuda_graph)
-    with torch.random.fork_rng([]), without_weights(), paths, users_errors():
+    with torch.random.fork_rng([]), without_weights(), paths, users_errors(), ExitStack() as loan:
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
-        module, inputs = _without_data(built, values, mode)
+            if any(is_lazy(x) and x.is_meta for x in built[0].parameters()):
+                forward(*built, Mode())  # the first call gives them their shapes
+        module, inputs = loan.enter_context(_without_data(built, values, mode))
         values.forget_guesses()  # what sets up the weights may look at them
         recorder.is_compiled = lambda: mode.compile or is_under_torch_compile()
         _name_modules(module, recorder)
@@ -95,15 +98,16 @@ def _run(
         trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
         warnings += _without_gradients(weights) if mode.train else ()
         values.guessed_at = guessed_at  # an optimizer's own numbers change none of its ops
-    flow = recorder.flow
-    nodes = as_compiled(flow.nodes, flow.live)
+        flow, parameters = recorder.flow, [*module.parameters()]
+        live = flow.live
+    nodes = as_compiled(flow.nodes, live)
     calls = [call for node in nodes for call in node.calls]
     if any(isinstance(call.op, Matmul) for call in calls):
         flow.hold(_WORKSPACE_BYTES * (1 + mode.train), Holder.ACTIVATIONS)
-    allocations = flow.close(nodes)
+    allocations = flow.close(nodes, live)
     del output  # a training loop holds it until the step ends
     types = Counter[torch.dtype]()
-    for weight in module.parameters():
+    for weight in parameters:
         types[weight.dtype] += weight.numel()
     return DryRun(
         calls,
@@ -144,27 +148,26 @@ def _dispatches(first: Dispatch, calls: int) -> list[Dispatch]:
     return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
 
 
-def _without_data(built: Built, values: Values, mode: Mode) -> Built:
-    """Returns a copy, so that a caller's own module keeps its weights, mode and gradients."""
+@contextmanager
+def _without_data(built: Built, values: Values, mode: Mode) -> Iterator[Built]:
+    """A caller's own module gets its weights, mode and gradients back afterwards."""
     module, inputs = built
     module = module.module if isinstance(module, _REPLICATING) else module
-    twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers()}
     for weight in module.parameters():
-        if nn.parameter.is_lazy(weight):
+        if is_lazy(weight):
             raise InputError("the module has lazy parameters; run it once, to give them shapes")
         if hasattr(weight, "placements") or hasattr(weight, "_is_flat_param"):
             raise InputError(f"the module is sharded already; {SHARDING_FLAGS}")
-        twins[id(weight)] = nn.Parameter(weight.detach().to("meta"), weight.requires_grad)
-    twin, inputs = copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
-    for own, copied in zip(module.modules(), twin.modules(), strict=True):
-        if own._compiled_call_impl:  # a copy forgets that
-            copied.compile()
-    if mode.is_narrowed:
-        twin.bfloat16()
-        inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
-    if mode.is_checkpointed:
-        _checkpoint(twin)
-    return twin, inputs
+    if any(isinstance(each, torch.jit.ScriptModule) for each in module.modules()):
+        raise InputError("perfcalc cannot follow TorchScript; give it the module as it was before")
+    inputs = moved_inputs(inputs, values.twin)
+    with borrowed(module, values.twin):
+        if mode.is_narrowed:
+            module.bfloat16()
+            inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
+        if mode.is_checkpointed:
+            _checkpoint(module)
+        yield module, inputs
 
 
 def _blocks(module: nn.Module, *, is_root: bool = True) -> list[nn.Module]:
@@ -194,7 +197,7 @@ def _checkpoint(module: nn.Module) -> None:
 def _name_modules(root: nn.Module, recorder: Recorder) -> None:
     _hold_weights(root, [], recorder.flow)
     for module in root.modules():
-        if not isinstance(module, torch.jit.ScriptModule) and not hasattr(module, "_orig_mod"):
+        if not hasattr(module, "_orig_mod"):
             module.register_forward_pre_hook(recorder.enter, prepend=True)
             module.register_forward_hook(recorder.leave, always_call=True)
 

@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from perfcalc.errors import InputError, quoted, suggest
+from perfcalc.workloads.readers.module.moving import moved_inputs
 from perfcalc.workloads.readers.module.pretrained import config_function, names_a_config
-from perfcalc.workloads.readers.module.step import Built, checked, leading_size, moved_inputs
+from perfcalc.workloads.readers.module.step import Built, checked, leading_size
 from perfcalc.workloads.readers.python_file import (
     FILE_AND_NAME,
     import_file,

@@ -126,7 +126,7 @@ class DataFlow:
             self._watched[key] = weakref.ref(storage, free)
         self._versions[key] = version
 
-    def close(self, nodes: Sequence[FlowNode]) -> list[Allocation]:
+    def close(self, nodes: Sequence[FlowNode], live: set[Version]) -> list[Allocation]:
         """Returns the allocations with their lives in calls, given the nodes that really run."""
         self._watched.clear()
         starts = [0, *accumulate(len(node.calls) for node in nodes)]
@@ -142,7 +142,7 @@ class DataFlow:
                 version.allocation.died = max(version.allocation.died, end)
             if node.workspace_bytes:
                 planned[Allocation(node.workspace_bytes, born=end - 1, died=end)] = None
-        for version in self.live:
+        for version in live:
             version.allocation.died = math.inf
         for node, start, end in zip(nodes, starts, starts[1:], strict=False):
             for reused in _overwritten_inputs(node, end) if node.loop else ():

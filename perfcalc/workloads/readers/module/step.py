@@ -1,13 +1,12 @@
 """What one step of a module is. A dry run and a measured run both take it from here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import nullcontext
-from functools import cache
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.utils._pytree import tree_leaves, tree_map_only
+from torch.utils._pytree import tree_leaves
 
 from perfcalc.errors import InputError
 
@@ -43,12 +42,6 @@ def checked(built: object, where: str) -> Built:
         f"{where}: expected an nn.Module and its inputs, as a tuple or a dict; got "
         f"{type(module).__name__} and {type(inputs).__name__}"
     )
-
-
-def moved_inputs(inputs: Inputs, move: Callable[[Tensor], Tensor]) -> Inputs:
-    """A tensor that is passed twice, as ids and as labels, stays one tensor."""
-    moved: Inputs = tree_map_only(Tensor, cache(move), inputs)
-    return moved
 
 
 def leading_size(inputs: Inputs) -> int | None:

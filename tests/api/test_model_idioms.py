@@ -1,0 +1,57 @@
+"""`model` on modules that are written as people write them."""
+
+import threading
+from dataclasses import dataclass
+from functools import partial
+
+import pytest
+import torch
+from torch import nn
+
+import perfcalc
+
+model = partial(perfcalc.model, chip="h100")
+ROWS, WIDTH = 32, 64
+PRODUCT = 2 * ROWS * WIDTH**2
+"""The FLOPs of one linear layer."""
+
+
+class Call(nn.Module):
+    def __init__(self, function, layers=1):
+        super().__init__()
+        self.function = function
+        self.layers = nn.ModuleList(nn.Linear(WIDTH, WIDTH, bias=False) for _ in range(layers))
+
+    def forward(self, x):
+        return self.function(*self.layers, x)
+
+
+def run(function, layers=1, **flags):
+    return model(Call(function, layers), torch.randn(ROWS, WIDTH), **flags)
+
+
+def test_a_patched_forward_trains_the_modules_own_weights_and_leaves_no_trace():
+    module = nn.Linear(WIDTH, WIDTH, bias=False)
+    plain, module.lock, module.seen = module.forward, threading.Lock(), []
+    module.forward = lambda x: module.seen.append(x) or plain(x)
+    summary = model(module, torch.randn(ROWS, WIDTH), train=True).summary
+    assert (summary["flops"], summary["optimizer_bytes"]) == (2 * PRODUCT, 8 * WIDTH**2 + 512)
+    assert (module.seen, module.weight.grad, module._forward_hooks) == ([], None, {})
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(
+    "layer", [lambda: nn.utils.weight_norm(nn.Linear(WIDTH, WIDTH)), lambda: nn.LazyLinear(WIDTH)]
+)
+def test_weights_that_are_made_on_the_way(layer):
+    report = model(lambda: (layer(), torch.randn(ROWS, WIDTH)), train=True)
+    assert report.summary["flops"] == 2 * PRODUCT
+
+
+def test_tensors_inside_an_input_are_on_the_gpu():
+    @dataclass
+    class Batch:
+        x: torch.Tensor
+
+    module = Call(lambda layer, batch: layer(batch.x @ batch.x))
+    assert model(module, (Batch(torch.randn(WIDTH, WIDTH)),)).summary["flops"] == 4 * WIDTH**3

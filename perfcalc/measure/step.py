@@ -12,7 +12,14 @@ import torch
 from torch import nn
 
 from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
-from perfcalc.workloads.readers.module.step import Built, Mode, forward, loss_of
+from perfcalc.workloads.readers.module.step import (
+    Built,
+    Mode,
+    forward,
+    last_outputs,
+    loss_of,
+    outputs_of,
+)
 from perfcalc.workloads.readers.trace import read_ranks
 from perfcalc.workloads.workload import OpCall
 
@@ -41,12 +48,15 @@ def stepper(built: Built, mode: Mode) -> Callable[[], None]:
     module.train(mode.train)
     optimizer = _optimizer(module, mode.optimizer) if mode.train else None
     runnable: Any = torch.compile(module) if mode.compile else module
+    last: list[int] = []
 
     def step() -> None:
         with torch.set_grad_enabled(mode.train):
             output = forward(runnable, inputs, mode)
             if optimizer:
-                loss_of(output).backward()
+                outputs = outputs_of(output)
+                last[:] = last or last_outputs(outputs)  # only the first step walks the graph
+                loss_of(outputs[i] for i in last).backward()
                 optimizer.step()
                 optimizer.zero_grad()
         torch.cuda.synchronize()

@@ -55,3 +55,22 @@ def test_tensors_inside_an_input_are_on_the_gpu():
 
     module = Call(lambda layer, batch: layer(batch.x @ batch.x))
     assert model(module, (Batch(torch.randn(WIDTH, WIDTH)),)).summary["flops"] == 4 * WIDTH**3
+
+
+def logits_and_loss(body, head, x):
+    y = body(x)
+    return y, head(y).square().mean()
+
+
+@pytest.mark.parametrize(
+    ("function", "products"),
+    [
+        (logits_and_loss, 5),
+        (lambda one, other, x: {"class_loss": one(x).mean(), "box_loss": other(x).mean()}, 4),
+        (lambda one, other, x: (one(x), other(x).mean()), 4),
+        (lambda shared, _, x: [shared(x), shared(x.flip(0))], 4),
+        (lambda one, other, x: torch.distributions.Normal(one(x), other(x).exp(), False), 4),
+    ],
+)
+def test_every_output_that_feeds_no_other_is_trained(function, products):
+    assert run(function, 2, train=True).summary["flops"] == products * PRODUCT

@@ -40,8 +40,10 @@ from perfcalc.workloads.readers.module.step import (
     Mode,
     forward,
     is_compiled,
+    last_outputs,
     leading_size,
     loss_of,
+    outputs_of,
 )
 from perfcalc.workloads.readers.module.tensors import dtype_of
 from perfcalc.workloads.readers.module.values import Values
@@ -128,14 +130,14 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
         recorder.phase = "forward"
         output = forward(module.train(mode.train), inputs, mode)
         if mode.train:
-            recorder.is_compiled, outputs = lambda: False, tree_leaves(output)
-            loss = loss_of(output)
+            recorder.is_compiled, outputs = lambda: False, outputs_of(output)
+            last = [outputs[i] for i in last_outputs(outputs)]
+            loss = loss_of(last)
             # A compiled graph takes a gradient for each of its outputs, if only one of zeros.
             others = [
                 x
-                for x in (outputs if mode.compile or is_compiled(module) else ())
-                if isinstance(x, Tensor) and x.grad_fn and x is not loss
-                if all(x.grad_fn is not node for node, _ in loss.grad_fn.next_functions)  # type: ignore[union-attr]
+                for x in (tree_leaves(output) if mode.compile or is_compiled(module) else ())
+                if isinstance(x, Tensor) and x.grad_fn and not any(x is each for each in last)
             ]
             recorder.phase = "backward"
             torch.autograd.backward([loss, *others], [None, *map(torch.zeros_like, others)])

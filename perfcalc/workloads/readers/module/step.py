@@ -1,7 +1,8 @@
 """What one step of a module is. A dry run and a measured run both take it from here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
+from functools import reduce
 from typing import Any, NamedTuple
 
 import torch
@@ -54,12 +55,30 @@ def forward(module: nn.Module, inputs: Inputs, mode: Mode) -> Any:
         return module(**inputs) if isinstance(inputs, dict) else module(*inputs)
 
 
-def loss_of(output: Any) -> Tensor:
+def outputs_of(output: Any) -> list[Tensor]:
+    """Returns the output's `loss`, or else its tensors that have gradients, in objects too."""
     loss = output.get("loss") if isinstance(output, Mapping) else getattr(output, "loss", None)
-    if not isinstance(loss, Tensor):
-        fields = vars(output) if hasattr(output, "__dataclass_fields__") else output
-        tensors = (x for x in tree_leaves(fields) if isinstance(x, Tensor) and x.requires_grad)
-        loss = next(tensors, None)
-    if loss is None or not loss.requires_grad:
-        raise InputError("--train: no output of the module has a gradient; are its weights frozen?")
-    return loss.mean() if loss.dim() else loss
+    leaves = [loss] if isinstance(loss, Tensor) else tree_leaves(output)
+    opened = (x if isinstance(x, Tensor) else getattr(x, "__dict__", None) for x in leaves)
+    found = [x for x in tree_leaves([*opened]) if isinstance(x, Tensor) and x.requires_grad]
+    if not found:
+        raise InputError(
+            "--train: no output of the module has a gradient; return its loss or its predictions, "
+            "and check that its weights are not all frozen"
+        )
+    return [*dict.fromkeys(found)]
+
+
+def last_outputs(outputs: list[Tensor]) -> list[int]:
+    """Returns the places of the outputs that no other is made from, as a loss is from logits."""
+    waiting, edges = [x.grad_fn for x in outputs if x.grad_fn and outputs[1:]], set[object]()
+    while waiting:
+        new = {edge for edge in waiting.pop().next_functions if edge not in edges}
+        edges |= new
+        waiting += [node for node, _ in new if node]
+    return [i for i, x in enumerate(outputs) if (x.grad_fn, x.output_nr) not in edges]
+
+
+def loss_of(outputs: Iterable[Tensor]) -> Tensor:
+    real = (x.abs() if x.is_complex() else x for x in outputs)
+    return reduce(torch.add, (x.mean() if x.dim() else x for x in real))

@@ -74,3 +74,38 @@ def logits_and_loss(body, head, x):
 )
 def test_every_output_that_feeds_no_other_is_trained(function, products):
     assert run(function, 2, train=True).summary["flops"] == products * PRODUCT
+
+
+def types_of_products(report):
+    return [row["dtype"] for row in report.rows if row["op"] == "matmul"]
+
+
+@pytest.mark.parametrize(("cast_inputs", "expected"), [(None, "bf16"), (torch.float32, "fp32")])
+def test_a_custom_function_follows_autocast_both_ways(cast_inputs, expected):
+    class Product(torch.autograd.Function):
+        @staticmethod
+        @torch.amp.custom_fwd(device_type="cuda", cast_inputs=cast_inputs)
+        def forward(ctx, x, w):
+            ctx.save_for_backward(x)
+            return x @ w.T
+
+        @staticmethod
+        @torch.amp.custom_bwd(device_type="cuda")
+        def backward(ctx, gradient):
+            return None, gradient.float().T @ ctx.saved_tensors[0]
+
+    report = run(
+        lambda layer, x: Product.apply(x.bfloat16(), layer.weight),
+        **{"train": True, "autocast": "bf16", "by": "shape"},
+    )
+    assert types_of_products(report) == [expected] * 2
+
+
+def test_autocast_promotes_mixed_operands():
+    report = run(lambda layer, x: torch.tensordot(layer(x), x), autocast="bf16", by="shape")
+    assert sorted(types_of_products(report)) == ["bf16", "fp32"]
+
+
+def test_mixed_operands_fail_without_autocast_as_on_a_gpu():
+    with pytest.raises(perfcalc.InputError, match=r"linear got both torch\.bfloat16 and"):
+        model(nn.Linear(WIDTH, WIDTH).bfloat16(), torch.randn(ROWS, WIDTH))

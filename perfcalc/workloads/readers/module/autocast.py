@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -9,18 +10,24 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
-# The usual ops that CUDA's autocast runs in 16 bits, and those that it runs in fp32.
+# The ops that CUDA's autocast runs in 16 bits, in fp32, and in the widest type among their inputs.
 _NARROWED = """
     linear matmul __matmul__ __rmatmul__ mm bmm mv addmm addmv addbmm baddbmm addr einsum prelu
-    conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d convolution
-    scaled_dot_product_attention lstm_cell gru_cell lstm gru
+    conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d convolution conv_tbc
+    scaled_dot_product_attention lstm_cell gru_cell rnn_tanh_cell rnn_relu_cell lstm gru rnn_tanh
+    rnn_relu linalg_matmul linalg_multi_dot linalg_vecdot chain_matmul
 """.split()  # noqa: SIM905
 _WIDENED = """
     softmax log_softmax layer_norm group_norm rms_norm sum prod cumsum cumprod norm logsumexp pow
     __pow__ __rpow__ __rtruediv__ exp expm1 log log2 log10 log1p rsqrt reciprocal softplus acos asin
     cosh sinh tan erfinv cosine_similarity cdist dist nll_loss nll_loss_nd kl_div l1_loss mse_loss
-    smooth_l1_loss huber_loss binary_cross_entropy_with_logits upsample_nearest2d
-    upsample_bilinear2d upsample_bicubic2d
+    smooth_l1_loss huber_loss binary_cross_entropy_with_logits square pdist renorm linalg_norm
+    linalg_vector_norm linalg_matrix_norm cosine_embedding_loss hinge_embedding_loss
+    margin_ranking_loss multi_margin_loss multilabel_margin_loss poisson_nll_loss soft_margin_loss
+    triplet_margin_loss
+""".split()  # noqa: SIM905
+_PROMOTED = """
+    addcdiv addcmul atan2 bilinear cross dot vdot grid_sampler index_put scatter_add tensordot
 """.split()  # noqa: SIM905
 
 
@@ -48,16 +55,29 @@ class Autocast:
                 **named,
             )
 
-        with patch.object(torch.autocast, "__init__", on_the_cpu):
+        # Code that asks about autocast, as `custom_fwd` does, gets the CPU's state too.
+        answers: Any = {
+            name: partial(lambda ask, *_, **__: ask("cpu"), getattr(torch, name))
+            for name in ("is_autocast_enabled", "get_autocast_dtype")
+        }
+        answers["get_autocast_gpu_dtype"] = answers["get_autocast_dtype"]
+        cast = torch.amp.autocast_mode._cast
+        with (
+            patch.object(torch.autocast, "__init__", on_the_cpu),
+            patch.multiple(torch, **answers),
+            patch.object(torch.amp.autocast_mode, "_cast", lambda x, _, to: cast(x, "meta", to)),
+        ):
             yield
 
     def cast(self, func: Any, args: Any, kwargs: Any) -> Any:
         name = getattr(func, "__name__", "")
         if not self.is_on:
             self._weights.clear()
+            if name in _NARROWED and len(types := _types_of(args[:2])) > 1:  # meta tensors allow it
+                raise RuntimeError(f"{name.strip('_')} got both {' and '.join(types)}")
         elif name in _NARROWED:
             return tree_map_only(Tensor, self._narrowed, (args, kwargs))
-        elif name in _WIDENED and "dtype" not in kwargs:
+        elif kwargs.get("dtype") is None and _is_widened(name, args):
             return tree_map_only(Tensor, lambda x: x.float() if _is_cast(x) else x, (args, kwargs))
         elif name == "cross_entropy_loss" and _is_cast(args[0]):
             return (args[0].float(), *args[1:]), kwargs
@@ -71,6 +91,16 @@ class Autocast:
         if x.is_leaf and x.requires_grad:
             self._weights[x] = narrow
         return narrow
+
+
+def _types_of(args: Any) -> list[str]:
+    return sorted({str(x.dtype) for x in args if isinstance(x, Tensor) and _is_cast(x)})
+
+
+def _is_widened(name: str, args: Any) -> bool:
+    if name in _PROMOTED:
+        return "torch.float32" in _types_of(args)
+    return name in _WIDENED or "upsample_" in name
 
 
 def _is_cast(x: Tensor) -> bool:

@@ -109,3 +109,56 @@ def test_autocast_promotes_mixed_operands():
 def test_mixed_operands_fail_without_autocast_as_on_a_gpu():
     with pytest.raises(perfcalc.InputError, match=r"linear got both torch\.bfloat16 and"):
         model(nn.Linear(WIDTH, WIDTH).bfloat16(), torch.randn(ROWS, WIDTH))
+
+
+def checked(layer, x):
+    y = layer(x)
+    assert y.abs().max() < 1e4
+    assert torch.allclose(y, y) and torch.equal(y, y)
+    if y.isnan().any():
+        raise ValueError
+    return layer(torch.distributions.Normal(y, 1).rsample())
+
+
+def test_checks_on_unknown_values_pass():
+    assert run(checked).summary["flops"] == 2 * PRODUCT
+
+
+@pytest.mark.parametrize("before", [checked, lambda layer, x: x + layer(x).sum().item()])
+def test_a_mistake_after_a_guess_is_not_blamed_on_it(before):
+    def mistaken(layer, x):
+        return before(layer, x).sin().cos().exp().log().view(7)
+
+    with pytest.raises(perfcalc.InputError, match="invalid for input of size"):
+        run(mistaken)
+
+
+def by_index(router, *rest):
+    *experts, x = rest
+    picks, y = router(x)[:, :4].topk(2).indices, torch.zeros_like(x)
+    for number, expert in enumerate(experts):
+        rows, _ = torch.where(picks == number)
+        y.index_add_(0, rows, expert(x[rows]))
+    return y
+
+
+def by_mask(router, *rest):
+    *experts, x = rest
+    picks, y = router(x)[:, :4].argmax(-1), torch.zeros_like(x)
+    for number, expert in enumerate(experts):
+        if (mask := picks == number).any():
+            y[mask] = expert(x[mask])
+    return y
+
+
+@pytest.mark.parametrize(("function", "per_token"), [(by_index, 2), (by_mask, 1)])
+def test_experts_in_a_loop_share_the_tokens_evenly(function, per_token):
+    report = run(function, 5, train=True)
+    assert report.summary["flops"] == (1 + 2 * per_token) * PRODUCT
+    assert "spread evenly" in report.warnings[0]
+
+
+def test_a_random_mask_gets_a_typical_draw():
+    report = run(lambda layer, x: layer(x[torch.rand(ROWS, device=x.device) < 2]))
+    assert report.summary["flops"] == PRODUCT
+    assert "random numbers" in report.warnings[0]

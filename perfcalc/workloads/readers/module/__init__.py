@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import torch
@@ -61,19 +62,42 @@ def dry_run(
     build: Callable[[], Built], mode: Mode, on_progress: Callable[[int], None] = lambda _: None
 ) -> DryRun:
     """A number that the module reads from a tensor with no data is guessed, and must not matter."""
-    values, had_transformers = Values(guess=1), "transformers" in sys.modules
-    try:
-        found = _run(build, mode, values, on_progress)
-        if not values.guessed_at:
-            return found
-        if _run(build, mode, Values(guess=2), on_progress).calls == found.calls:
-            return found
-    except InputError as error:
+    had_transformers, flipped = "transformers" in sys.modules, set[str]()
+    failures: list[tuple[int, InputError]] = []
+    while isinstance(
+        found := _tried(build, mode, values := Values(1, flipped), on_progress), InputError
+    ):
         if not had_transformers and "transformers" in sys.modules:  # too late to be patched
             return dry_run(build, mode, on_progress)
-        if not values.guessed_at or isinstance(error.__cause__, EndlessRun):
-            raise
-    raise depends_on_data(values.guessed_at)
+        if isinstance(found.__cause__, EndlessRun):
+            raise found
+        failures.append((values.ops, found))
+        tests = [x for x in values.last_guesses() if x in values.branches and x not in flipped]
+        if not tests:
+            found = max(failures, key=itemgetter(0))[1]  # of the run that got furthest
+            break
+        flipped.add(tests[0])  # it may be a check, such as an assert
+    if values.guessed_at:
+        other = _tried(build, mode, Values(2, flipped), on_progress)
+        if isinstance(found, InputError):
+            is_alike = isinstance(other, InputError) and other.args == found.args
+            is_alike &= not values.last_guesses()
+        else:
+            is_alike = isinstance(other, DryRun) and other.calls == found.calls
+        if not is_alike:
+            raise depends_on_data(values.guessed_at)
+    if isinstance(found, InputError):
+        raise found
+    return found
+
+
+def _tried(
+    build: Callable[[], Built], mode: Mode, values: Values, on_progress: Callable[[int], None]
+) -> DryRun | InputError:
+    try:
+        return _run(build, mode, values, on_progress)
+    except InputError as error:
+        return error
 
 
 def _run(
@@ -89,6 +113,7 @@ def _run(
                 forward(*built, Mode())  # the first call gives them their shapes
         module, inputs = loan.enter_context(_without_data(built, values, mode))
         values.forget_guesses()  # what sets up the weights may look at them
+        values.may_draw = True
         recorder.is_compiled = lambda: mode.compile or is_under_torch_compile()
         _name_modules(module, recorder)
         for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):

@@ -144,6 +144,13 @@ _ON_A_GPU: dict[object, Callable[..., Any]] = {
     functional.scaled_dot_product_attention: _attention,
     torch.dropout: _dropout,
     torch.rms_norm: _rms_norm,
+    **dict.fromkeys(
+        (torch.allclose, Tensor.allclose),
+        lambda *x, **named: bool(torch.isclose(*x, **named).all()),
+    ),
+    **dict.fromkeys(
+        (torch.equal, Tensor.equal), lambda x, y: x.shape == y.shape and bool((x == y).all())
+    ),
     Tensor.tolist: lambda x: x.cpu().tolist(),
     Tensor.__format__: lambda x, spec: format(x.item(), spec) if not x.dim() else str(x),
 }

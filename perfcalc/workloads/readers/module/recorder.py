@@ -107,8 +107,6 @@ class Recorder(TorchDispatchMode):
         waits = True
         if op is aten._local_scalar_dense.default:
             result = values.read(args[0]).item()
-        elif op is aten.equal.default:
-            result = values.are_known(read) and values.on_the_cpu(op, args, kwargs)
         elif op is aten._to_copy.default and device and device.type == "cpu":
             result = values.read(args[0]).to(kwargs.get("dtype") or args[0].dtype, copy=False)
         else:
@@ -133,6 +131,7 @@ class Recorder(TorchDispatchMode):
         except (RuntimeError, NotImplementedError):
             if torch.Tag.dynamic_output_shape not in op.tags:
                 raise
+            values.rely_on(read)
             try:
                 return tree_map_only(Tensor, values.twin, values.on_the_cpu(op, args, kwargs)), True
             except (RuntimeError, NotImplementedError):

@@ -7,6 +7,8 @@ from functools import partial
 import pytest
 import torch
 from torch import nn
+from torch.nn import functional
+from torch.nn.attention.flex_attention import create_block_mask, flex_attention
 
 import perfcalc
 
@@ -162,3 +164,69 @@ def test_a_random_mask_gets_a_typical_draw():
     report = run(lambda layer, x: layer(x[torch.rand(ROWS, device=x.device) < 2]))
     assert report.summary["flops"] == PRODUCT
     assert "random numbers" in report.warnings[0]
+
+
+def test_inference_mode_is_counted_as_no_grad_is():
+    def attend(layer, x):
+        return (layer(x) @ x.T).T.reshape(-1).softmax(-1)
+
+    assert run(torch.inference_mode()(attend)).summary == run(attend).summary
+
+
+def test_a_function_that_is_kept_from_the_compiler_stays_eager():
+    def chain(x):
+        return x.sin().cos().exp()
+
+    ops = [run(f, 0, compile=True).summary["ops"] for f in (chain, torch.compiler.disable(chain))]
+    assert ops == [1, 3]
+
+
+def test_marks_do_nothing_and_synchronize_makes_the_host_wait():
+    def timed(layer, x):
+        with torch.cuda.nvtx.range("layer"):
+            y = layer(x)
+        torch.cuda.synchronize()
+        return layer(y)
+
+    assert "with 1 wait for" in "".join(run(timed).explanation)
+
+
+def test_a_large_copy_to_the_host_is_not_priced_as_a_kernel():
+    report = run(lambda x: x.repeat(64, 1).cpu(), 0)
+    assert "leaves out copy to or from the host" in report.warnings[0]
+
+
+def test_a_tensor_left_on_the_cpu_is_named():
+    report = run(lambda layer, x: layer(x) + torch.zeros(WIDTH).to("cpu"))
+    assert 'set its device to "cuda"' in report.warnings[0]
+
+
+def test_grouped_products_run_in_fp32():
+    def experts(layer, x):
+        offsets = torch.tensor([8, ROWS], dtype=torch.int32, device=x.device)
+        return torch._grouped_mm(x, layer.weight.view(2, -1, WIDTH).mT, offsets)
+
+    assert run(experts, train=True).summary["flops"] == PRODUCT
+
+
+def ctc(layer, x):
+    targets = torch.ones(4, 3, dtype=torch.long, device=x.device)
+    return functional.ctc_loss(layer(x).view(8, 4, -1), targets, [8] * 4, [3] * 4)
+
+
+def flex(layer, x):
+    mask = create_block_mask(lambda b, h, i, j: i >= j, None, None, ROWS, ROWS, device=x.device)
+    return flex_attention(*[layer(x)[None, None]] * 3, block_mask=mask)
+
+
+@pytest.mark.parametrize(("function", "name"), [(ctc, "ctc_loss"), (flex, "flex_attention")])
+def test_an_op_with_no_meta_kernel_is_left_out_of_a_step_that_still_runs(function, name):
+    report = run(function, train=True, compile=True)
+    assert report.summary["flops"] == 2 * PRODUCT
+    assert f"{name} (1 call) and {name}_backward (1 call)" in report.warnings[0]
+
+
+@pytest.mark.parametrize("function", [flex, lambda layer, x: x.to_sparse() @ layer.weight])
+def test_what_a_dry_run_cannot_follow_is_our_limit(function):
+    with pytest.raises(perfcalc.InputError, match="its own limit"):
+        run(function)

@@ -31,6 +31,7 @@ from perfcalc.workloads.readers.module.gpu_paths import (
     as_on_a_gpu,
     seeing_inner_calls,
     sparse_gradients,
+    without_a_driver,
 )
 from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
 from perfcalc.workloads.readers.module.optimizers import update
@@ -106,6 +107,7 @@ def _run(
     recorder = Recorder(values, on_progress)
     paths = as_on_a_gpu(recorder.is_compiling, is_capturing=mode.cuda_graph)
     with torch.random.fork_rng([]), without_weights(), paths, users_errors(), ExitStack() as loan:
+        loan.enter_context(without_a_driver(recorder.wait))
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
@@ -114,13 +116,18 @@ def _run(
         module, inputs = loan.enter_context(_without_data(built, values, mode))
         values.forget_guesses()  # what sets up the weights may look at them
         values.may_draw = True
-        recorder.is_compiled = lambda: mode.compile or is_under_torch_compile()
+        recorder.is_compiled = partial(is_under_torch_compile, otherwise=mode.compile)
         _name_modules(module, recorder)
         for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):
             recorder.flow.read(x)
         with stopped_if_stalled(lambda: recorder.ops):
             output = _passes(module, inputs, mode, recorder)
         warnings, guessed_at = [*values.warnings()], values.guessed_at
+        if recorder.misplaced_at:
+            warnings.append(
+                f"{recorder.misplaced_at} uses a tensor that is on the CPU, so ops on it alone are "
+                'left out; if the code falls back on the CPU, set its device to "cuda".'
+            )
         weights = [weight for weight in module.parameters() if weight.requires_grad]
         trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
         warnings += _without_gradients(weights) if mode.train else ()

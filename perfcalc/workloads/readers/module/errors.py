@@ -17,6 +17,7 @@ from perfcalc.workloads.sources import source_of
 
 SHARDING_FLAGS = "give perfcalc the plain module, and pass --gpus and --zero"
 _NOT_USERS = {"torch", "perfcalc", *sys.stdlib_module_names}
+_NOT_FOLLOWED = ("torch._higher_order_ops", "torch.nested", "torch.nn.attention.bias")
 _NEEDS_A_DEVICE = re.compile(
     r"\bmeta\b|fake|cuda|nvidia|triton|data pointer|data_ptr", re.IGNORECASE
 )
@@ -51,12 +52,19 @@ def users_function() -> str | None:
     return None
 
 
-def is_under_torch_compile() -> bool:
-    """Every module or function that `torch.compile` wraps is called from this one function."""
+def is_under_torch_compile(otherwise: bool = False) -> bool:
+    """Follows the innermost wrapper of `torch.compile` or of `torch.compiler.disable`."""
     frame: FrameType | None = sys._getframe()
-    while frame and frame.f_code.co_name != "compile_wrapper":
-        frame = frame.f_back
-    return frame is not None
+    while frame and (caller := frame.f_back):
+        if frame.f_code.co_name == "compile_wrapper":
+            return True
+        is_disabled = frame.f_code.co_name == "_fn" and frame.f_code.co_filename.endswith(
+            "eval_frame.py"
+        )
+        if is_disabled and caller.f_globals.get("__name__") != "torch._compile":  # it wraps us too
+            return False
+        frame = caller
+    return otherwise
 
 
 def _looping_line(error: BaseException) -> str:
@@ -115,6 +123,10 @@ def _cause(error: BaseException) -> str:
     is_ours = modules[-1].startswith(__package__) and not isinstance(
         error, RuntimeError | TypeError
     )
+    is_ours |= (
+        isinstance(error, NotImplementedError) and modules[-1].partition(".")[0] in _NOT_USERS
+    )
+    is_ours |= any(name.startswith(_NOT_FOLLOWED) for name in modules)
     if is_ours or _NEEDS_A_DEVICE.search(str(error)) or "triton" in " ".join(modules):
         return (
             "perfcalc cannot run this with no GPU and no data, which is its own limit and no fault "

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -11,9 +11,11 @@ from unittest.mock import patch
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import flex_attention
 from torch.overrides import TorchFunctionMode
 
 from perfcalc.workloads.readers.module.autocast import Autocast
+from perfcalc.workloads.readers.module.errors import is_under_torch_compile
 
 aten = torch.ops.aten
 _GPU = re.compile(r"cuda(:\d+)?")
@@ -98,6 +100,33 @@ _LIBRARY = torch.library.Library("perfcalc", "FRAGMENT")
 for _schema in ("(Tensor x, int[] shape)", "_backward(Tensor dy, Tensor x, int[] shape)"):
     _name = _LIBRARY.define(f"fused_rms_norm{_schema} -> Tensor")
     _LIBRARY.impl(_name, lambda x, *_: x.new_empty(x.shape), "Meta")
+
+
+_LIBRARY.define("flex_attention(Tensor q, Tensor k, Tensor v) -> Tensor")
+_LIBRARY.impl("flex_attention", lambda q, _, v: q.new_empty(*q.shape[:-1], v.shape[-1]), "Meta")
+_LIBRARY.define("flex_attention_backward(Tensor dy, Tensor y, Tensor[] inputs) -> Tensor[]")
+_LIBRARY.impl("flex_attention_backward", lambda *x: [*map(torch.empty_like, x[2])], "Meta")
+
+
+class _FlexAttention(torch.autograd.Function):
+    """Compiled, it is one kernel each way. Its work depends on its mask, and is not counted."""
+
+    @staticmethod
+    def forward(ctx: Any, *inputs: Tensor) -> Any:
+        ctx.save_for_backward(y := torch.ops.perfcalc.flex_attention(*inputs), *inputs)
+        return y
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> Any:
+        y, *inputs = ctx.saved_tensors
+        return tuple(torch.ops.perfcalc.flex_attention_backward(gradients[0], y, inputs))
+
+
+def _flex_attention(is_compiling: Callable[[], bool], *arguments: Any) -> Any:
+    if not is_under_torch_compile(otherwise=is_compiling()):
+        raise NotImplementedError("flex_attention is followed only under torch.compile")
+    y = _FlexAttention.apply(*arguments[:3])  # type: ignore[no-untyped-call]
+    return y, *[y.new_empty(y.shape[:-1], dtype=torch.float32)] * 2
 
 
 def _rms_norm(input: Tensor, normalized_shape: Any, weight: Any = None, eps: Any = None) -> Any:
@@ -202,7 +231,30 @@ def as_on_a_gpu(
         patch.object(torch.compiler, "is_compiling", is_compiling),
         patch.object(torch.cuda, "is_current_stream_capturing", lambda: is_capturing),
         patch.object(torch.backends.mha, "get_fastpath_enabled", lambda: False),
+        # In inference mode, an op that is made of other ops would be seen as one.
+        patch.object(
+            torch._C, "_InferenceMode", lambda on: torch.no_grad() if on else nullcontext()
+        ),
+        patch.multiple(
+            flex_attention,
+            flex_attention_hop=partial(_flex_attention, is_compiling),
+            _validate_device=lambda *_: None,
+            _FLEX_ATTENTION_DISABLE_COMPILE_DEBUG=True,
+            setup_compilation_env=nullcontext,
+            create=True,
+        ),
         _GpuPaths(),
+    ):
+        yield
+
+
+@contextmanager
+def without_a_driver(synchronize: Callable[..., None]) -> Iterator[None]:
+    """Stands in for the calls to CUDA that a model's code makes beside its ops."""
+    marks: Any = dict.fromkeys(("range_push", "range_pop", "mark"), lambda *_: None)
+    with (
+        patch.object(torch.cuda, "synchronize", synchronize),
+        patch.multiple(torch.cuda.nvtx, **marks),
     ):
         yield
 

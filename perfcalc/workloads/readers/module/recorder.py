@@ -28,6 +28,7 @@ from perfcalc.workloads.readers.module.inner_kernels import (
     laid_out,
     workspace_bytes,
 )
+from perfcalc.workloads.readers.module.stand_ins import STAND_INS
 from perfcalc.workloads.readers.module.tensors import ResultShapes, described, signature, tensors_in
 from perfcalc.workloads.readers.module.values import Values
 from perfcalc.workloads.step import module_label
@@ -42,6 +43,9 @@ _NO_KERNEL = (
     *("as_strided_", "squeeze_", "unsqueeze_", "transpose_", "unsafe_split", "_linalg_check"),
 )
 _TAKES_ONLY_A_SHAPE = ("copy_", "fill_", "zero_", "uniform_", "normal_", "bernoulli_", "random_")
+_TAKES_HOST_TENSORS = ("to_copy", "copy", "index", "index_put", "index_put_impl")
+_MOST_HOST_BYTES = 2**18
+"""A larger copy to or from the host takes far longer than a kernel, at a rate that is not known."""
 _counted = cache(count_op)
 _is_generated = cache(is_generated)
 
@@ -65,6 +69,8 @@ class Recorder(TorchDispatchMode):
         """It says whether the forward op that is running now is part of compiled code."""
         self.ops = 0
         self.logits = 0
+        self.misplaced_at: str | None = None
+        """The first line that mixes tensors on the CPU with others, which a GPU would refuse."""
         self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
         self._modules: list[str] = []
         self._ranges: list[str] = []
@@ -121,12 +127,17 @@ class Recorder(TorchDispatchMode):
         self, op: Any, args: Any, kwargs: Any, read: list[Tensor]
     ) -> tuple[Any, bool]:
         """Returns the result, and whether the host waits for the GPU to get it."""
-        values, shown = self._values, (args, kwargs)
+        values, shown, name = self._values, (args, kwargs), op.overloadpacket.__name__
+        if op.overloadpacket in STAND_INS:
+            if name == "_pack_padded_sequence":  # a caller keeps its lengths on the CPU
+                args = args[0], values.read(args[1]), *args[2:]
+            waits = name == "_grouped_mm" and args[0].dtype != torch.bfloat16
+            return STAND_INS[op.overloadpacket](*args, **kwargs), waits
         if is_from_the_host := any(x.dim() and not x.is_meta for x in read):
             shown = tree_map_only(Tensor, lambda x: x.to("meta") if x.dim() else x, shown)
+            if self.phase == "forward" and name.strip("_") not in _TAKES_HOST_TENSORS:
+                self.misplaced_at, is_from_the_host = self.misplaced_at or users_line(), False
         try:
-            if op is aten._pack_padded_sequence.default:
-                return self._packed(*args), False
             result = laid_out(op, shown[0], self._shapes.call(op, *shown))
         except (RuntimeError, NotImplementedError):
             if torch.Tag.dynamic_output_shape not in op.tags:
@@ -140,14 +151,6 @@ class Recorder(TorchDispatchMode):
             values.follow(op, args, kwargs, read, written)
         is_blocking = is_from_the_host and not kwargs.get("non_blocking")
         return result, is_blocking and not self.is_compiling()
-
-    @staticmethod
-    def _packed(x: Tensor, lengths: Tensor, batch_first: bool) -> tuple[Tensor, Tensor]:
-        """The lengths are on the CPU, and alone decide the shapes."""
-        _, sizes = aten._pack_padded_sequence(
-            torch.empty(x.shape[:2], device="cpu"), lengths, batch_first
-        )
-        return x.new_empty((int(sizes.sum()), *x.shape[2:])), sizes
 
     def _record(self, name: str, given: tuple[Any, ...], result: Any, waits: bool = False) -> None:
         place, is_compiled = self._place()
@@ -163,7 +166,10 @@ class Recorder(TorchDispatchMode):
         if plain.startswith("nll_loss"):
             self.logits = max(self.logits, *(x.numel() for x in tensors_in(given)))
         is_in_place = bool(results) and results[0] is given[0]
-        if is_compiled and _is_generated(plain) and results and results[0].numel():
+        is_sent = plain in ("to_copy", "copy") and any(
+            not x.is_meta and x.nbytes > _MOST_HOST_BYTES for x in tensors_in((given, result))
+        )
+        if is_compiled and _is_generated(plain) and results and results[0].numel() and not is_sent:
             self._record_loops(name, given, results, place, is_in_place)
             return
         kernels = [
@@ -171,6 +177,7 @@ class Recorder(TorchDispatchMode):
             for kernel, arguments in inner_kernels(name, given, result)
             if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
         ]
+        kernels = [("copy to or from the host", None)] if is_sent else kernels
         node = self._node(plain, kernels, place, is_compiled, waits or name.startswith(EXPERT_LOOP))
         node.reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
         node.writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
@@ -252,6 +259,11 @@ class Recorder(TorchDispatchMode):
             self._alike.clear()
         if (count := len(self.flow.nodes)) >= _FIRST_PROGRESS and count.bit_count() == 1:
             self._on_progress(count)
+
+    def wait(self, *_: object, **__: object) -> None:
+        """Makes the host wait for all that it has launched."""
+        for node in self.flow.nodes[-1:]:
+            node.dispatch = node.dispatch._replace(waits=True)
 
     def take_calls(self) -> list[OpCall]:
         """Returns the eager calls so far, and starts afresh. Memory is then no longer followed."""

@@ -230,3 +230,20 @@ def test_an_op_with_no_meta_kernel_is_left_out_of_a_step_that_still_runs(functio
 def test_what_a_dry_run_cannot_follow_is_our_limit(function):
     with pytest.raises(perfcalc.InputError, match="its own limit"):
         run(function)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "head_dim", "keys", "expected"),
+    [
+        (torch.bfloat16, 36, 1, "head_dim=40"),  # flash attention pads its heads
+        (torch.float32, 36, 1, "head_dim=36"),
+        (torch.float32, 34, 1, None),
+        (torch.bfloat16, 64, 3, None),  # no fused kernel broadcasts a batch
+    ],
+)
+def test_attention_is_fused_where_torch_fuses_it(dtype, head_dim, keys, expected):
+    inputs = [[torch.empty(n, 2, 16, head_dim, dtype=dtype) for n in (1, keys, keys)]]
+    module = Call(lambda x: functional.scaled_dot_product_attention(*x), 0)
+    rows = model(module, inputs, by="shape").rows
+    fused = [row["shape"].split()[-1] for row in rows if row["op"] == "attention"]
+    assert fused == [expected] * bool(expected)

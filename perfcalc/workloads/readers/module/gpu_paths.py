@@ -35,19 +35,25 @@ def _attention(
 ) -> Any:
     """On Hopper, PyTorch tries cuDNN, flash and the memory-efficient kernel, in that order."""
     q, k, v, mask, flags = query, key, value, attn_mask, torch.backends.cuda
-    is_plain = q.dim() == k.dim() == 4 and q.shape[-1] % 8 == 0 and q.dtype != torch.float64
+    is_grouped = enable_gqa or q.shape[:-2] == k.shape[:-2]
+    is_plain = q.dim() == k.dim() == 4 and len(q) == len(k) and is_grouped
+    is_plain &= q.dtype != torch.float64
     is_plain &= all(x is None or x.stride(-1) == 1 for x in (q, k, v, mask))
     is_half = is_plain and q.element_size() == 2 and q.shape[-1] <= _WIDEST_HEAD
+    is_plain &= all(x.shape[-1] * x.element_size() % 16 == 0 for x in (q, v))
     if mask is not None and is_plain:
         if mask.dtype == torch.bool:
             mask = torch.where(mask, 0.0, q.new_full((), -math.inf))
         mask = mask.expand(*q.shape[:-1], k.shape[-2])
     is_trained = torch.is_grad_enabled() and any(x.requires_grad for x in (q, k, v))
     settings = dropout_p, is_causal
-    if is_half and flags.cudnn_sdp_enabled() and not (mask is not None and mask.requires_grad):
+    is_mask_trained = mask is not None and mask.requires_grad
+    if is_half and is_plain and flags.cudnn_sdp_enabled() and not is_mask_trained:
         return aten._scaled_dot_product_cudnn_attention(q, k, v, mask, is_trained, *settings)[0]
-    if is_half and flags.flash_sdp_enabled() and mask is None:
-        return aten._scaled_dot_product_flash_attention(q, k, v, *settings)[0]
+    if is_half and flags.flash_sdp_enabled() and mask is None and q.shape[-1] == v.shape[-1]:
+        padded = (x if is_plain else functional.pad(x, (0, -x.shape[-1] % 8)) for x in (q, k, v))
+        y = aten._scaled_dot_product_flash_attention(*padded, *settings)[0]
+        return y if is_plain else y[..., : v.shape[-1]]
     if is_plain and flags.mem_efficient_sdp_enabled() and q.shape[1] == k.shape[1]:
         return aten._scaled_dot_product_efficient_attention(q, k, v, mask, is_trained, *settings)[0]
     if dropout_p:

@@ -247,3 +247,31 @@ def test_attention_is_fused_where_torch_fuses_it(dtype, head_dim, keys, expected
     rows = model(module, inputs, by="shape").rows
     fused = [row["shape"].split()[-1] for row in rows if row["op"] == "attention"]
     assert fused == [expected] * bool(expected)
+
+
+def test_a_random_mask_among_the_inputs_picks_its_rows():
+    def build():
+        return Call(lambda layer, x: layer(x[0][x[1]])), [
+            (torch.randn(ROWS, WIDTH), torch.rand(ROWS) < 2)
+        ]
+
+    assert model(build).summary["flops"] == PRODUCT
+
+
+@pytest.mark.parametrize("end_token", [1, 2])
+def test_a_decoder_that_reads_its_tokens_never_meets_its_end_token(end_token):
+    def decode(layer, x):
+        for _ in range(4):
+            if layer(x)[-1].argmax().item() == end_token:
+                break
+
+    assert run(decode).summary["flops"] == 4 * PRODUCT
+
+
+def test_code_that_asks_for_is_cuda_is_named():
+    assert "asks for is_cuda" in run(lambda layer, x: x if x.is_cuda else layer(x)).warnings[0]
+
+
+def test_a_packed_sequence_as_an_input():
+    packed = nn.utils.rnn.pack_sequence([torch.ones(3, 8), torch.ones(1, 8)])
+    assert model(nn.RNN(8, 8), (packed,)).summary["flops"] == 4 * 2 * 2 * 8 * 8

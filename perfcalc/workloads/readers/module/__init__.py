@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 import torch
@@ -64,41 +63,48 @@ def dry_run(
 ) -> DryRun:
     """A number that the module reads from a tensor with no data is guessed, and must not matter."""
     had_transformers, flipped = "transformers" in sys.modules, set[str]()
-    failures: list[tuple[int, InputError]] = []
-    while isinstance(
-        found := _tried(build, mode, values := Values(1, flipped), on_progress), InputError
-    ):
+
+    def tried(guess: int) -> tuple[DryRun | InputError, Values]:
+        values = Values(guess, flipped, may_draw=True)
+        try:
+            return _run(build, mode, values, on_progress), values
+        except InputError as error:
+            if isinstance(error.__cause__, EndlessRun):
+                raise
+            return error, values
+
+    runs = [tried(1)]
+    while isinstance(runs[-1][0], InputError):
         if not had_transformers and "transformers" in sys.modules:  # too late to be patched
             return dry_run(build, mode, on_progress)
-        if isinstance(found.__cause__, EndlessRun):
-            raise found
-        failures.append((values.ops, found))
-        tests = [x for x in values.last_guesses() if x in values.branches and x not in flipped]
-        if not tests:
-            found = max(failures, key=itemgetter(0))[1]  # of the run that got furthest
+        if not (test := runs[-1][1].suspect_test()):
+            runs.sort(key=lambda run: run[1].ops)  # the one that got furthest has the real error
             break
-        flipped.add(tests[0])  # it may be a check, such as an assert
-    if values.guessed_at:
-        other = _tried(build, mode, Values(2, flipped), on_progress)
-        if isinstance(found, InputError):
-            is_alike = isinstance(other, InputError) and other.args == found.args
-            is_alike &= not values.last_guesses()
-        else:
-            is_alike = isinstance(other, DryRun) and other.calls == found.calls
-        if not is_alike:
-            raise depends_on_data(values.guessed_at)
+        flipped.add(test)
+        runs.append(tried(1))
+    found, values = runs[-1]
+    if place := values.guessed_at:
+        if not _are_alike(found, other := tried(2)[0]):  # either guess may be an end token's id
+            third, _ = tried(3)
+            if isinstance(third, InputError) or not any(
+                _are_alike(third, x) for x in (found, other)
+            ):
+                raise depends_on_data(place)
+            third.warnings.append(
+                f"{place} reads a number that only data can give; it is taken to be 3."
+            )
+            return third
+        if isinstance(found, InputError) and values.last_guesses():
+            raise depends_on_data(place)
     if isinstance(found, InputError):
         raise found
     return found
 
 
-def _tried(
-    build: Callable[[], Built], mode: Mode, values: Values, on_progress: Callable[[int], None]
-) -> DryRun | InputError:
-    try:
-        return _run(build, mode, values, on_progress)
-    except InputError as error:
-        return error
+def _are_alike(one: DryRun | InputError, other: DryRun | InputError) -> bool:
+    if isinstance(one, DryRun):
+        return isinstance(other, DryRun) and one.calls == other.calls
+    return isinstance(other, InputError) and one.args == other.args
 
 
 def _run(
@@ -107,7 +113,7 @@ def _run(
     recorder = Recorder(values, on_progress)
     paths = as_on_a_gpu(recorder.is_compiling, is_capturing=mode.cuda_graph)
     with torch.random.fork_rng([]), without_weights(), paths, users_errors(), ExitStack() as loan:
-        loan.enter_context(without_a_driver(recorder.wait))
+        loan.enter_context(without_a_driver(recorder.wait, recorder.asks_for_cuda))
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
@@ -115,19 +121,13 @@ def _run(
                 forward(*built, Mode())  # the first call gives them their shapes
         module, inputs = loan.enter_context(_without_data(built, values, mode))
         values.forget_guesses()  # what sets up the weights may look at them
-        values.may_draw = True
         recorder.is_compiled = partial(is_under_torch_compile, otherwise=mode.compile)
         _name_modules(module, recorder)
         for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):
             recorder.flow.read(x)
         with stopped_if_stalled(lambda: recorder.ops):
             output = _passes(module, inputs, mode, recorder)
-        warnings, guessed_at = [*values.warnings()], values.guessed_at
-        if recorder.misplaced_at:
-            warnings.append(
-                f"{recorder.misplaced_at} uses a tensor that is on the CPU, so ops on it alone are "
-                'left out; if the code falls back on the CPU, set its device to "cuda".'
-            )
+        warnings, guessed_at = [*values.warnings(), *recorder.warnings()], values.guessed_at
         weights = [weight for weight in module.parameters() if weight.requires_grad]
         trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
         warnings += _without_gradients(weights) if mode.train else ()

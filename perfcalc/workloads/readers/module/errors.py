@@ -17,9 +17,10 @@ from perfcalc.workloads.sources import source_of
 
 SHARDING_FLAGS = "give perfcalc the plain module, and pass --gpus and --zero"
 _NOT_USERS = {"torch", "perfcalc", *sys.stdlib_module_names}
+_NEEDS_A_GROUP = re.compile(r"torch\.(distributed\.(?!algorithms)|nn\.parallel\.distributed)")
 _NOT_FOLLOWED = ("torch._higher_order_ops", "torch.nested", "torch.nn.attention.bias")
 _NEEDS_A_DEVICE = re.compile(
-    r"\bmeta\b|fake|cuda|nvidia|triton|data pointer|data_ptr", re.IGNORECASE
+    r"\bmeta\b|fake|cuda|nvidia|accelerator|triton|data pointer|data_ptr", re.IGNORECASE
 )
 
 
@@ -118,7 +119,7 @@ def users_errors() -> Iterator[None]:
 
 def _cause(error: BaseException) -> str:
     modules = [str(f.f_globals.get("__name__")) for f, _ in traceback.walk_tb(error.__traceback__)]
-    if any(name.startswith(("torch.distributed.", "torch.nn.parallel")) for name in modules):
+    if any(_NEEDS_A_GROUP.match(name) for name in modules):
         return f"a dry run has no process group; {SHARDING_FLAGS}"
     is_ours = modules[-1].startswith(__package__) and not isinstance(
         error, RuntimeError | TypeError

@@ -255,11 +255,14 @@ def as_on_a_gpu(
 
 
 @contextmanager
-def without_a_driver(synchronize: Callable[..., None]) -> Iterator[None]:
+def without_a_driver(
+    synchronize: Callable[..., None], is_cuda: Callable[[Tensor], bool]
+) -> Iterator[None]:
     """Stands in for the calls to CUDA that a model's code makes beside its ops."""
     marks: Any = dict.fromkeys(("range_push", "range_pop", "mark"), lambda *_: None)
     with (
         patch.object(torch.cuda, "synchronize", synchronize),
+        patch.object(Tensor, "is_cuda", property(is_cuda)),
         patch.multiple(torch.cuda.nvtx, **marks),
     ):
         yield

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from torch import Tensor, nn
+from torch.nn.utils.rnn import PackedSequence
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_map
 
@@ -35,7 +36,13 @@ def _moved(value: Any, move: Move, copies: dict[int, Any]) -> Any:
 def moved_inputs(inputs: Any, move: Move) -> Any:
     """A tensor that is passed twice, as ids and as labels, stays one tensor."""
     once, copies = cache(move), dict[int, Any]()
-    return tree_map(lambda x: once(x) if isinstance(x, Tensor) else _moved(x, once, copies), inputs)
+
+    def moved(x: Any) -> Any:
+        if isinstance(x, PackedSequence):  # its batch sizes stay on the CPU
+            return PackedSequence(once(x.data), x.batch_sizes, *map(moved, x[2:]))
+        return once(x) if isinstance(x, Tensor) else _moved(x, once, copies)
+
+    return tree_map(moved, inputs, is_leaf=lambda x: isinstance(x, PackedSequence))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from perfcalc.errors import InputError
 from perfcalc.workloads.dry_run import Holder
 from perfcalc.workloads.ops.custom import list_update
+from perfcalc.workloads.readers.aten.operands import rated
 from perfcalc.workloads.readers.module.gpu_paths import sparse_gradients
 from perfcalc.workloads.readers.module.recorder import Recorder
 from perfcalc.workloads.readers.module.tensors import dtype_of
@@ -53,7 +54,7 @@ def _fused(name: str, weights: list[nn.Parameter], recorder: Recorder) -> None:
         # It reads the gradient, and reads and writes the weight and its state.
         moved = (3 + 2 * _STATES[name]) * dtype.bytes_of(elements)
         op = list_update("adamw" if name == "adamw" else "sgd", elements, dtype)
-        recorder.add_update((replace(op, bytes=max(1, moved)), dtype), len(own))
+        recorder.add_update((replace(op, bytes=max(1, moved)), rated(dtype)), len(own))
 
 
 def _adafactor(weights: list[nn.Parameter], recorder: Recorder) -> None:

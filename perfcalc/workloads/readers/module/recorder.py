@@ -1,5 +1,6 @@
 """Watches every op of a dry run: counts it, and follows its tensors and their values."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -46,6 +47,11 @@ _TAKES_ONLY_A_SHAPE = ("copy_", "fill_", "zero_", "uniform_", "normal_", "bernou
 _TAKES_HOST_TENSORS = ("to_copy", "copy", "index", "index_put", "index_put_impl")
 _MOST_HOST_BYTES = 2**18
 """A larger copy to or from the host takes far longer than a kernel, at a rate that is not known."""
+_ON_THE_CPU = (
+    "uses a tensor that is on the CPU, where ops are not counted; if the code falls back on the "
+    'CPU, set its device to "cuda"'
+)
+_NOT_ON_CUDA = "asks for is_cuda, which is False in a dry run; a GPU may take another path"
 _counted = cache(count_op)
 _is_generated = cache(is_generated)
 
@@ -69,8 +75,8 @@ class Recorder(TorchDispatchMode):
         """It says whether the forward op that is running now is part of compiled code."""
         self.ops = 0
         self.logits = 0
-        self.misplaced_at: str | None = None
-        """The first line that mixes tensors on the CPU with others, which a GPU would refuse."""
+        self._doubts: dict[str, str] = {}
+        """Each is a warning, with the first line that it is about."""
         self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
         self._modules: list[str] = []
         self._ranges: list[str] = []
@@ -136,7 +142,8 @@ class Recorder(TorchDispatchMode):
         if is_from_the_host := any(x.dim() and not x.is_meta for x in read):
             shown = tree_map_only(Tensor, lambda x: x.to("meta") if x.dim() else x, shown)
             if self.phase == "forward" and name.strip("_") not in _TAKES_HOST_TENSORS:
-                self.misplaced_at, is_from_the_host = self.misplaced_at or users_line(), False
+                self._doubts.setdefault(_ON_THE_CPU, users_line())
+                is_from_the_host = False
         try:
             result = laid_out(op, shown[0], self._shapes.call(op, *shown))
         except (RuntimeError, NotImplementedError):
@@ -259,6 +266,19 @@ class Recorder(TorchDispatchMode):
             self._alike.clear()
         if (count := len(self.flow.nodes)) >= _FIRST_PROGRESS and count.bit_count() == 1:
             self._on_progress(count)
+
+    def warnings(self) -> list[str]:
+        return [f"{line} {text}." for text, line in self._doubts.items()]
+
+    def asks_for_cuda(self, x: Tensor) -> bool:
+        """Stands in for `is_cuda`. PyTorch's own layers are sent down their paths already."""
+        if (
+            x.is_meta
+            and self.phase
+            and not sys._getframe(1).f_globals["__name__"].startswith("torch.")
+        ):
+            self._doubts.setdefault(_NOT_ON_CUDA, users_line())
+        return x.device.type == "cuda"
 
     def wait(self, *_: object, **__: object) -> None:
         """Makes the host wait for all that it has launched."""

@@ -18,6 +18,7 @@ from perfcalc.workloads.readers.module.errors import EndlessRun, users_line
 _MOST_WHOLE_NUMBERS, _MOST_FLOATS = 2**23, 2**17
 _MOST_TESTS = 2000
 _OVERWRITE = ("copy_", "fill_", "zero_")
+_DRAWS = ("rand", "rand_like", "bernoulli")
 _PICKS = ("topk", "argmax", "argmin", "max", "min", "multinomial")
 _MOST_OPS_TO_A_FAILURE = 4
 
@@ -32,15 +33,19 @@ def _is_any_in(storages: WeakSet[torch.UntypedStorage], tensors: list[Tensor]) -
 
 
 class Values:
-    def __init__(self, guess: int, flipped: Collection[str] = ()) -> None:
-        """The tests on the lines that are `flipped` get the other answer."""
+    def __init__(
+        self, guess: int, flipped: Collection[str] = (), *, may_draw: bool = False
+    ) -> None:
+        """The tests on the lines that are `flipped` get the other answer.
+
+        With `may_draw`, random masks and a router's picks get typical values.
+        """
         self._known = WeakKeyDictionary[torch.UntypedStorage, torch.UntypedStorage]()
         self._checks = WeakSet[torch.UntypedStorage]()
         self._matches = WeakSet[torch.UntypedStorage]()
         self._drawn = WeakSet[torch.UntypedStorage]()
         self._guess, self._flipped = guess, flipped
-        self.may_draw = False
-        """If so, random numbers and a router's picks get typical values."""
+        self._may_draw = may_draw
         self._drawn_at: str | None = None
         self.ops = 0
         self._guessed_after: dict[str, int] = {}
@@ -67,6 +72,11 @@ class Values:
         return [
             line for line in sorted(ago, key=ago.__getitem__) if ago[line] <= _MOST_OPS_TO_A_FAILURE
         ]
+
+    def suspect_test(self) -> str | None:
+        """Returns the line of a test that may be a failed check, such as an `assert`."""
+        tests = (x for x in self.last_guesses() if x in self.branches and x not in self._flipped)
+        return next(tests, None)
 
     def rely_on(self, tensors: list[Tensor]) -> None:
         """Notes that a shape or a branch follows from these tensors."""
@@ -127,7 +137,7 @@ class Values:
         if is_sampled or _is_any_in(self._drawn, read):
             self._drawn.update(x.untyped_storage() for x in written)
         is_defined = "empty" not in name and all(map(_is_small, written))
-        is_defined &= self.may_draw or not is_sampled
+        is_defined &= not is_sampled or (self._may_draw and name in _DRAWS)
         if is_defined and self.are_known(read[needs_only_shape:]):
             with suppress(RuntimeError, IndexError, TypeError):  # such as an op that the CPU lacks
                 if needs_only_shape:
@@ -138,7 +148,7 @@ class Values:
                 return None
         for x in written:
             self._known.pop(x.untyped_storage(), None)
-        if self.may_draw and name in _PICKS and read[0].is_floating_point():
+        if self._may_draw and name in _PICKS and read[0].is_floating_point():
             self._spread(read[0], written[-1], args[1] if name in ("topk", "multinomial") else 1)
         return None
 

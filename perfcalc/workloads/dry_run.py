@@ -45,6 +45,8 @@ class Dispatch(NamedTuple):
     """The host then waits for the GPU, as it does for `.item()`."""
     is_compiled: bool = False
     is_recomputed: bool = False
+    is_inner: bool = False
+    """A library's own loop launches it, and is taken to keep up with the GPU."""
 
 
 @dataclass(frozen=True)

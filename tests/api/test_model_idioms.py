@@ -275,3 +275,13 @@ def test_code_that_asks_for_is_cuda_is_named():
 def test_a_packed_sequence_as_an_input():
     packed = nn.utils.rnn.pack_sequence([torch.ones(3, 8), torch.ones(1, 8)])
     assert model(nn.RNN(8, 8), (packed,)).summary["flops"] == 4 * 2 * 2 * 8 * 8
+
+
+@pytest.mark.parametrize(("kind", "gates"), [(nn.LSTM, 4), (nn.GRU, 3), (nn.RNN, 1)])
+def test_a_recurrent_layer_is_one_call_with_two_kernels_for_each_time_step(kind, gates):
+    layers = kind(8, 16, 2, batch_first=True, dropout=0.1, bidirectional=True)
+    short, long = (model(layers, torch.ones(3, n, 8), train=True).summary for n in (5, 6))
+    assert long["flops"] == 3 * 2 * (3 * 6) * 2 * gates * 16 * (8 + 16 + 32 + 16)
+    assert long["ops"] - short["ops"] == 2 * 4 * 2
+    assert long["host_s"] == short["host_s"]
+    assert long["optimizer_bytes"] >= 8 * long["parameters"]

@@ -25,7 +25,7 @@ from perfcalc.workloads.readers.module.errors import (
     is_under_torch_compile,
     users_errors,
 )
-from perfcalc.workloads.readers.module.flow import DataFlow
+from perfcalc.workloads.readers.module.flow import DataFlow, FlowNode
 from perfcalc.workloads.readers.module.gpu_paths import (
     as_on_a_gpu,
     seeing_inner_calls,
@@ -145,7 +145,7 @@ def _run(
         types[weight.dtype] += weight.numel()
     return DryRun(
         calls,
-        [each for node in nodes for each in _dispatches(node.dispatch, len(node.calls))],
+        [each for node in nodes for each in _dispatches(node)],
         allocations,
         types.total(),
         dtype_of(max(types, key=types.__getitem__, default=torch.float32)),
@@ -176,9 +176,10 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
     return output
 
 
-def _dispatches(first: Dispatch, calls: int) -> list[Dispatch]:
+def _dispatches(node: FlowNode) -> list[Dispatch]:
     """An op's further kernels are launched from inside it, and any wait comes after them all."""
-    each = [first, *[first._replace(ops=0, modules=0, weights=0)] * (calls - 1)]
+    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner="rnn" in node.name)
+    each = [node.dispatch, *[later] * (len(node.calls) - 1)]
     return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
 
 
@@ -260,7 +261,10 @@ def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
         named = (f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items())
         yield f"This leaves out {display.listing(named)}, whose FLOPs and bytes are not known."
     if any(isinstance(each, nn.RNNBase) for each in module.modules()):
-        yield "Recurrent layers are counted a time step at a time; cuDNN's own kernels are faster."
+        yield (
+            "Recurrent layers are taken to run a matmul and one more kernel for each time step; "
+            "that is a rough guess at cuDNN's own kernels."
+        )
     if isinstance(module, _REPLICATING):
         yield f"The module is taken out of its {type(module).__name__}; --gpus counts the cards."
     configs = (getattr(each, "config", None) for each in module.modules())

@@ -16,6 +16,7 @@ from torch.overrides import TorchFunctionMode
 
 from perfcalc.workloads.readers.module.autocast import Autocast
 from perfcalc.workloads.readers.module.errors import is_under_torch_compile
+from perfcalc.workloads.readers.module.recurrent import recurrent
 
 aten = torch.ops.aten
 _GPU = re.compile(r"cuda(:\d+)?")
@@ -177,6 +178,7 @@ _ON_A_GPU: dict[object, Callable[..., Any]] = {
     torch.embedding: partial(_looked_up, torch.embedding, 3),
     torch.embedding_bag: partial(_looked_up, torch.embedding_bag, 4),
     functional.scaled_dot_product_attention: _attention,
+    **{x: partial(recurrent, x) for x in (torch.lstm, torch.gru, torch.rnn_tanh, torch.rnn_relu)},
     torch.dropout: _dropout,
     torch.rms_norm: _rms_norm,
     **dict.fromkeys(

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from perfcalc.workloads.readers.aten import plain_name
+from perfcalc.workloads.readers.module.recurrent import recurrent_kernels
 
 Launch = tuple[str, tuple[Any, ...]]
 EXPERT_LOOP = "transformers::grouped_mm_fallback"
@@ -128,6 +129,8 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
             (x.mT, dy, offsets) for dy in gradient
         ]
         yield from (("aten::_grouped_mm", each) for each in backward or [args])
+    elif plain.startswith("cudnn_rnn"):
+        yield from recurrent_kernels(args)
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):

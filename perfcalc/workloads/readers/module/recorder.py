@@ -56,11 +56,12 @@ _counted = cache(count_op)
 _is_generated = cache(is_generated)
 
 
-def _on_tensor_cores(counted: Counted | None) -> Counted | None:
-    """By PyTorch's defaults, fp32 convolutions run in tf32, and fp32 matmuls do not."""
+def _on_tensor_cores(counted: Counted | None, name: str) -> Counted | None:
+    """By PyTorch's defaults, cuDNN runs fp32 in tf32, and cuBLAS does not."""
     if not counted or counted[0].unit != "matrix" or counted[1].name != "fp32":
         return counted
     flags = torch.backends.cudnn.conv if "conv" in counted[0].label else torch.backends.cuda.matmul  # type: ignore[attr-defined]
+    flags = torch.backends.cudnn.rnn if "rnn" in name else flags  # type: ignore[attr-defined]
     is_allowed = flags.fp32_precision == "tf32" and counted[0].name != "attention"
     return (counted[0], DTYPES["tf32"]) if is_allowed else counted
 
@@ -180,7 +181,7 @@ class Recorder(TorchDispatchMode):
             self._record_loops(name, given, results, place, is_in_place)
             return
         kernels = [
-            (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments))))
+            (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments)), plain))
             for kernel, arguments in inner_kernels(name, given, result)
             if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
         ]

@@ -285,3 +285,15 @@ def test_a_recurrent_layer_is_one_call_with_two_kernels_for_each_time_step(kind,
     assert long["ops"] - short["ops"] == 2 * 4 * 2
     assert long["host_s"] == short["host_s"]
     assert long["optimizer_bytes"] >= 8 * long["parameters"]
+
+
+@pytest.mark.parametrize("zero", [2, 3])
+def test_a_sharded_table_and_its_gradient_are_whole_while_they_are_used(zero):
+    def build():
+        module = Call(lambda *parts: parts[-2](parts[-1]), 16)
+        module.layers = nn.ModuleList([*module.layers, nn.Embedding(2**26, WIDTH)])
+        return module, torch.zeros(ROWS).long()
+
+    table_bytes = 4 * 2**26 * WIDTH
+    peak = model(build, train=True, gpus=8, zero=zero).summary["peak_memory_bytes"]
+    assert peak == pytest.approx((1 + 1 + 2 / 8) * table_bytes, rel=0.01)

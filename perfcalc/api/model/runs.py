@@ -153,7 +153,20 @@ class ModelRun:
             held[:, Holder.WEIGHTS] = sharding.held_weight_bytes
             held[:, Holder.GRADIENTS] = sharding.held_gradient_bytes
             held[:, Holder.OPTIMIZER] = held[:, Holder.OPTIMIZER] * sharding.share(1)
+            held[:, Holder.ACTIVATIONS] += self._gathered_bytes()
         return held
+
+    def _gathered_bytes(self) -> int:
+        """A weight that is larger than the blocks, like a table, is whole while it is used."""
+        sharding, excess = self.sharding, 0.0
+        kinds = (
+            (Holder.WEIGHTS, 3, sharding.weight_bytes, sharding.held_weight_bytes),
+            (Holder.GRADIENTS, 2, sharding.gradient_bytes, sharding.held_gradient_bytes),
+        )
+        for holder, stage, whole, held in kinds:
+            largest = max((x.bytes for x in self.step.allocations if x.holder == holder), default=0)
+            excess += max(0, min(whole, whole * sharding.share(stage) + largest) - held)
+        return round(excess)
 
     @cached_property
     def peak_index(self) -> int:

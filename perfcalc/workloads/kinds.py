@@ -15,6 +15,7 @@ from perfcalc.workloads.ops.gather import CrossEntropy, Embedding
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.ops.rows import Copy, LayerNorm, Reduction, RmsNorm, RowWise, Softmax
+from perfcalc.workloads.ops.streams import Fused
 from perfcalc.workloads.workload import OpCall, Role
 
 PRODUCTS = ("matmul", "attention", "convolution")
@@ -53,6 +54,8 @@ def kind_of(call: OpCall) -> str:
             return "norm"
         return next(found, "copy" if op.called in ("copy", "fill", "zero") else "elementwise")
     kinds = [kind_of_name(name) for name in (kernel.name if kernel else "", op.label)]
+    if isinstance(op, Fused):  # a dry run's kernel has no name from the compiler
+        kinds.append("reduction" if op.kernel.endswith(("rows", "transposed")) else "elementwise")
     return next((kind for kind in kinds if kind not in ("other", "communication")), "other")
 
 

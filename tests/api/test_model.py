@@ -76,6 +76,14 @@ def test_a_dry_run_has_the_ops_and_the_time_of_a_profile_on_an_h100(name, sizes)
     assert sum(row["share"] for row in report.rows if row["error"] is not None) > 0.97
 
 
+def test_a_measured_compiled_step_has_an_estimate_for_each_real_kernel():
+    mode = Mode(train=True, compile=True)
+    runs = predicted_runs(builders(GPT, ("layers=1",)), [perfcalc.load_chip("h100")], mode)
+    step = MeasuredStep(next(read_ranks(EXAMPLES / "step.json.gz")).calls, 1.0, 1)
+    rows = beside(runs, [step], None).rows
+    assert sum(row["share"] for row in rows if row["error"] is not None) > 0.97
+
+
 def test_peak_memory_is_what_an_h100_allocated():
     row = perfcalc.model(GPT, chip="h100", train=True).rows[0]
     assert row["peak_memory_bytes"] == approx(9.9 * 2**30, rel=0.01)

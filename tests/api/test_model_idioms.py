@@ -297,3 +297,8 @@ def test_a_sharded_table_and_its_gradient_are_whole_while_they_are_used(zero):
     table_bytes = 4 * 2**26 * WIDTH
     peak = model(build, train=True, gpus=8, zero=zero).summary["peak_memory_bytes"]
     assert peak == pytest.approx((1 + 1 + 2 / 8) * table_bytes, rel=0.01)
+
+
+def test_generated_kernels_have_a_kind():
+    rows = run(lambda layer, x: layer(x + 1).sum(-1), compile=True, by="kind").rows
+    assert {row["kind"] for row in rows} == {"elementwise", "matmul", "reduction"}

@@ -19,6 +19,11 @@ from perfcalc.workloads.readers.module.builder import ModuleBuilder
 from perfcalc.workloads.readers.module.errors import users_errors
 from perfcalc.workloads.readers.module.step import Mode
 
+_AS_TRACED = (
+    "The rows are the kernels that the compiler really made, priced as `trace` prices them. The "
+    "estimate above is the dry run's."
+)
+
 
 def measured_report(
     builders: Sequence[ModuleBuilder], chip: Chip, mode: Mode, by: str | None
@@ -52,7 +57,7 @@ def beside(runs: list[ModelRun], steps: list[MeasuredStep], by: str | None) -> R
             summary=["estimate_s", "time_s", "error", "step_s", "wall_s", *memory[:2]],
             columns=[*sizes, label, "calls", *times, "error", "share"],
             digest=[row for part in parts for row in step_view.digest(part, label)],
-            notes=step_view.rest_note(parts[0]),
+            notes=[*step_view.rest_note(parts[0]), *[_AS_TRACED] * (not _pairs_off(runs[0], by))],
         )
     else:
         rows = [row | own for row, own in zip(report.rows, totals, strict=True)]
@@ -82,6 +87,11 @@ def _totals(run: ModelRun, step: MeasuredStep) -> Row:
     }
 
 
+def _pairs_off(run: ModelRun, by: str) -> bool:
+    """The compiler names and groups its kernels in its own way, and hides their modules."""
+    return not run.is_compiled or by == "phase"
+
+
 def _matched(run: ModelRun, step: MeasuredStep, by: str) -> list[Row]:
     """An op that only one side has keeps its row, with a blank. Shares are of measured time."""
     costs, is_shape = run.pricer.costs(step.calls), by == "shape"
@@ -99,7 +109,7 @@ def _matched(run: ModelRun, step: MeasuredStep, by: str) -> list[Row]:
         return found
 
     real = keyed(step_view.op_rows(costs) if is_shape else step_view.group_rows(costs, by))
-    planned = keyed(breakdown(run, by))
+    planned = keyed(breakdown(run, by)) if _pairs_off(run, by) else real
     rows = [
         labels_of(run)
         | (real.get(key) or planned[key] | {"share": 0.0})

@@ -302,3 +302,11 @@ def test_a_sharded_table_and_its_gradient_are_whole_while_they_are_used(zero):
 def test_generated_kernels_have_a_kind():
     rows = run(lambda layer, x: layer(x + 1).sum(-1), compile=True, by="kind").rows
     assert {row["kind"] for row in rows} == {"elementwise", "matmul", "reduction"}
+
+
+def test_distances_are_a_matmul_and_an_empty_product_is_no_kernel():
+    summary = run(
+        lambda layer, x: (torch.cdist(x, x), functional.linear(x[:0], layer.weight, x[0]))
+    ).summary
+    assert summary["flops"] == 2 * ROWS * ROWS * (WIDTH + 2)
+    assert summary["estimate_s"] > 0

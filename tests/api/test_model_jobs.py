@@ -284,3 +284,9 @@ def test_a_calibrated_chip_is_never_said_to_have_no_calibration():
     report = model(Call(lambda x: x @ x), empty(4096, 4096, dtype=torch.complex64))
     assert report.summary["flops"] == 8 * 4096**3
     assert "no calibration" not in report.render()
+
+
+def test_inputs_that_were_made_up_take_the_blame(hf, write):
+    config = {"model_type": "audio-spectrogram-transformer", "num_hidden_layers": 1}
+    with pytest.raises(perfcalc.InputError, match="perfcalc made up"):
+        model(write("config.json", json.dumps(config)))

@@ -44,9 +44,17 @@ class DryRuns:
     def of(self, builder: ModuleBuilder, mode: Mode) -> DryRun:
         if (key := (builder.all_sizes, builder.resized_to, mode)) not in self._known:
             label, say = f"{builder.name} {builder.all_sizes}".strip(), progress_printer()
-            self._known[key] = dry_run(
-                builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
-            )
+            try:
+                self._known[key] = dry_run(
+                    builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
+                )
+            except InputError as error:
+                if builder.has_made_up_inputs and "it failed with" in str(error):
+                    raise InputError(
+                        f"{builder.name}: the inputs that perfcalc made up may not suit it "
+                        f"({error}); write a function that returns the model and its inputs"
+                    ) from error
+                raise
         return self._known[key]
 
 

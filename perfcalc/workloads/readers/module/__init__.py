@@ -223,7 +223,7 @@ def _checkpoint(module: nn.Module) -> None:
         (x for x in module.modules() if hasattr(x, "gradient_checkpointing_enable")), None
     )
     if own is not None and own.supports_gradient_checkpointing:
-        own.gradient_checkpointing_enable()
+        getattr(own, "activation_checkpointing_enable", own.gradient_checkpointing_enable)()
     else:
         for block in _blocks(module):
             block.forward = partial(checkpoint, block.forward, use_reentrant=False)

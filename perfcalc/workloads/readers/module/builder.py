@@ -35,6 +35,8 @@ class ModuleBuilder:
     typed: tuple[str, ...] = ()
     is_lent: bool = False
     """A lent module is the caller's own, and not made afresh."""
+    has_made_up_inputs: bool = False
+    """A model that is built from its config gets inputs that perfcalc chooses."""
     resized_to: int | None = None
     """The inputs are given this many rows, if the function has no argument for the batch."""
 
@@ -107,7 +109,11 @@ def builders(
         raise InputError(
             f"{name}: {len(choices):,} combinations are past the limit of {_MOST_RUNS}"
         )
-    return [ModuleBuilder(name, function, each, tuple(sizes)) for each in choices]
+    is_made_up = getattr(function, "__module__", None) == config_function.__module__
+    return [
+        ModuleBuilder(name, function, each, tuple(sizes), has_made_up_inputs=is_made_up)
+        for each in choices
+    ]
 
 
 def _function(target: object, train: bool) -> tuple[str, Callable[..., object]]:

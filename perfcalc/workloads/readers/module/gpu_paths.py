@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.attention import flex_attention
 from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_map_only
 
 from perfcalc.workloads.readers.module.autocast import Autocast
 from perfcalc.workloads.readers.module.errors import is_under_torch_compile
@@ -179,6 +180,7 @@ _ON_A_GPU: dict[object, Callable[..., Any]] = {
     torch.embedding_bag: partial(_looked_up, torch.embedding_bag, 4),
     functional.scaled_dot_product_attention: _attention,
     **{x: partial(recurrent, x) for x in (torch.lstm, torch.gru, torch.rnn_tanh, torch.rnn_relu)},
+    torch.ctc_loss: lambda *x: torch.ctc_loss(*tree_map_only(Tensor, lambda t: t.to("meta"), x)),
     torch.dropout: _dropout,
     torch.rms_norm: _rms_norm,
     **dict.fromkeys(

@@ -12,7 +12,8 @@ from perfcalc.workloads.readers.module.recurrent import recurrent_kernels
 Launch = tuple[str, tuple[Any, ...]]
 EXPERT_LOOP = "transformers::grouped_mm_fallback"
 """Compiled experts that are not in bf16 run this op, which reads their offsets on the host."""
-_FILLS = ("zeros", "ones", "full", "new_zeros", "new_ones", "new_full", "scalar_tensor")
+_FILLS = ("zeros", "ones", "full", "new_zeros", "new_ones", "new_full", "scalar_tensor", "eye")
+_RAMPS = ("arange", "linspace", "logspace")
 _SAMPLES = {"rand": "uniform", "randn": "normal", "randint": "random", "randperm": "random"}
 _FILL_THEN_COPY = ("slice_backward", "select_backward", "constant_pad_nd")
 _START_FROM_ZERO = (
@@ -91,6 +92,8 @@ def workspace_bytes(name: str, args: tuple[Any, ...], result: Any) -> int:
 def _product(name: str, args: tuple[Any, ...], result: Tensor) -> Iterator[Launch]:
     """cuBLAS takes a matrix by rows or by columns, and adds only a vector for free."""
     has_term = "add" in name
+    if not all(x.numel() for x in args[has_term : has_term + 2]):
+        return
     for x in args[has_term : has_term + 2]:
         (rows, columns), (down, across) = x.shape[-2:], x.stride()[-2:]
         if not (across == 1 and down >= columns) and not (down == 1 and across >= rows):
@@ -105,8 +108,8 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
     if plain in ("to_copy", "clone", "repeat"):
         source = args[0] if plain != "repeat" else result.new_empty(()).expand_as(result)
         yield "aten::copy_", (result, source)
-    elif plain in _FILLS or plain in _SAMPLES or plain == "arange":
-        yield f"aten::{_SAMPLES.get(plain, plain if plain == 'arange' else 'fill')}", (result,)
+    elif plain in _FILLS or plain in _SAMPLES or plain in _RAMPS:
+        yield f"aten::{_SAMPLES.get(plain, 'arange' if plain in _RAMPS else 'fill')}", (result,)
     elif plain in _FILL_THEN_COPY:
         yield "aten::fill_", (result,)
         if args[0].dim() == result.dim() and args[0].numel() <= result.numel():
@@ -131,6 +134,13 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
         yield from (("aten::_grouped_mm", each) for each in backward or [args])
     elif plain.startswith("cudnn_rnn"):
         yield from recurrent_kernels(args)
+    elif plain == "euclidean_dist":  # the squared norms ride along as two more columns
+        x, y = (each.new_empty(*each.shape[:-1], each.shape[-1] + 2) for each in args[:2])
+        yield from (("aten::cat", ([each],)) for each in (x, y))
+        yield "aten::bmm", (x.view(-1, *x.shape[-2:]), y.view(-1, *y.shape[-2:]).mT)
+        yield from ((f"aten::{each}", (result,)) for each in ("clamp_min", "sqrt"))
+    elif plain == "is_all_true":
+        yield "aten::all", args
     elif plain == "stack":
         yield "aten::cat", args
     elif plain.startswith("convolution"):

@@ -310,3 +310,11 @@ def test_distances_are_a_matmul_and_an_empty_product_is_no_kernel():
     ).summary
     assert summary["flops"] == 2 * ROWS * ROWS * (WIDTH + 2)
     assert summary["estimate_s"] > 0
+
+
+def test_a_given_mask_on_random_activations_is_no_guess():
+    def build():
+        inputs = torch.randn(ROWS, WIDTH), torch.arange(ROWS) < 8
+        return Call(lambda layer, x: layer(x[0][x[1]])), [inputs]
+
+    assert model(build).warnings == []

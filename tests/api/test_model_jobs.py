@@ -290,3 +290,14 @@ def test_inputs_that_were_made_up_take_the_blame(hf, write):
     config = {"model_type": "audio-spectrogram-transformer", "num_hidden_layers": 1}
     with pytest.raises(perfcalc.InputError, match="perfcalc made up"):
         model(write("config.json", json.dumps(config)))
+
+
+def test_flash_attention_is_counted_as_torchs_own(hf):
+    def build(attention):
+        config = hf.AutoConfig.for_model(**LLAMA)
+        llama = hf.AutoModel.from_config(config, attn_implementation=attention)
+        return llama, torch.ones(1, 8).long()
+
+    flash, own = (model(partial(build, x)) for x in ("flash_attention_2", "sdpa"))
+    assert flash.summary["flops"] == own.summary["flops"]
+    assert "flash_attention_2" in flash.warnings[0]

@@ -267,6 +267,8 @@ def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
         )
     if isinstance(module, _REPLICATING):
         yield f"The module is taken out of its {type(module).__name__}; --gpus counts the cards."
+    for name in {vars(each).get("replaced_attention") for each in module.modules()} - {None}:
+        yield f"Its {name} is counted as torch's own attention, which does not skip padding."
     configs = (getattr(each, "config", None) for each in module.modules())
     if any(getattr(config, "quantization_config", None) for config in configs):
         yield (

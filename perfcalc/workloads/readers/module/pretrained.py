@@ -59,7 +59,7 @@ def _from_its_config(kind: Any, /, *args: Any, config: Any = None, **named: Any)
 
 @contextmanager
 def without_weights() -> Iterator[None]:
-    """Makes `from_pretrained` read only the config, and a beam search run to its full length."""
+    """Makes `from_pretrained` read only the config, and attention and beams run with no GPU."""
     with ExitStack() as patches:
         if "transformers" in sys.modules:
             from transformers import GenerationMixin, PreTrainedModel
@@ -67,6 +67,13 @@ def without_weights() -> Iterator[None]:
             def goes_on(_improves: Any, _finished: Any, stopped: Any, *_: Any) -> Any:
                 return ~stopped.all()
 
+            def attention(model: Any, name: str | None, *rest: Any, **named: Any) -> Any:
+                if name and "flash" in name:  # its package runs only on a GPU
+                    model.replaced_attention, name = name, "sdpa"
+                return choose(model, name, *rest, **named)
+
+            choose = PreTrainedModel._check_and_adjust_attn_implementation
+            patches.enter_context(patch.object(PreTrainedModel, choose.__name__, attention))
             loader, test = classmethod(_from_its_config), staticmethod(goes_on)
             patches.enter_context(patch.object(PreTrainedModel, "from_pretrained", loader))
             patches.enter_context(

@@ -183,7 +183,7 @@ class Recorder(TorchDispatchMode):
         kernels = [
             (plain_name(kernel), _on_tensor_cores(_counted(kernel, described(arguments)), plain))
             for kernel, arguments in inner_kernels(name, given, result)
-            if all(x.numel() for x in tensors_in(arguments[:1])) or kernel == "aten::cat"
+            if any(sizes := [x.numel() for x in tensors_in(arguments[:1])]) or not sizes
         ]
         kernels = [("copy to or from the host", None)] if is_sent else kernels
         node = self._node(plain, kernels, place, is_compiled, waits or name.startswith(EXPERT_LOOP))

@@ -134,8 +134,6 @@ class Values:
         is_overwritten = name in _OVERWRITE and first.nbytes == first.untyped_storage().nbytes()
         needs_only_shape = is_overwritten or name.endswith("_like") or name.startswith("new_")
         is_sampled = torch.Tag.nondeterministic_seeded in op.tags and first.is_floating_point()
-        if is_sampled or _is_any_in(self._drawn, read):
-            self._drawn.update(x.untyped_storage() for x in written)
         is_defined = "empty" not in name and all(map(_is_small, written))
         is_defined &= not is_sampled or (self._may_draw and name in _DRAWS)
         if is_defined and self.are_known(read[needs_only_shape:]):
@@ -145,9 +143,12 @@ class Values:
                 real = tree_leaves(self.on_the_cpu(op, args, kwargs))
                 for x, value in zip(written, real, strict=False):
                     self._set(x, value)
+                if is_sampled or _is_any_in(self._drawn, read[needs_only_shape:]):
+                    self._drawn.update(x.untyped_storage() for x in written)
                 return None
         for x in written:
             self._known.pop(x.untyped_storage(), None)
+            self._drawn.discard(x.untyped_storage())
         if self._may_draw and name in _PICKS and read[0].is_floating_point():
             self._spread(read[0], written[-1], args[1] if name in ("topk", "multinomial") else 1)
         return None

@@ -301,3 +301,8 @@ def test_flash_attention_is_counted_as_torchs_own(hf):
     flash, own = (model(partial(build, x)) for x in ("flash_attention_2", "sdpa"))
     assert flash.summary["flops"] == own.summary["flops"]
     assert "flash_attention_2" in flash.warnings[0]
+
+
+def test_layers_that_have_kernels_of_their_own_are_named(hf, write):
+    path = write("config.json", json.dumps(LLAMA | {"model_type": "mamba"}))
+    assert "plain torch" in "".join(model(path, "length=2").warnings)

@@ -269,7 +269,12 @@ def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
         yield f"The module is taken out of its {type(module).__name__}; --gpus counts the cards."
     for name in {vars(each).get("replaced_attention") for each in module.modules()} - {None}:
         yield f"Its {name} is counted as torch's own attention, which does not skip padding."
-    configs = (getattr(each, "config", None) for each in module.modules())
+    configs = [getattr(each, "config", None) for each in module.modules()]
+    if any("linear_attention" in (getattr(x, "layer_types", None) or ()) for x in configs):
+        yield (
+            "Its linear attention or Mamba layers run in plain torch here; with their own kernels "
+            "installed, they can be many times faster."
+        )
     if any(getattr(config, "quantization_config", None) for config in configs):
         yield (
             "Its checkpoint is quantized, and is counted here with plain weights; `perfcalc llm` "

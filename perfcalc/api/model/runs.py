@@ -239,11 +239,20 @@ class ModelRun:
 
 def _part_of(call: OpCall, share: float) -> OpCall:
     """Under ZeRO, each card updates only its own share of the weights."""
-    if share == 1 or not isinstance(op := call.op, Streaming):
+    if share == 1 or not call.dtype:
         return call
+    if not isinstance(op := call.op, Streaming):  # one of Adafactor's, each a pass over a weight
+        moved = op.bytes_moved(call.dtype)
+        elements = int(moved // call.dtype.bytes_of(1))
+        op = Streaming(
+            called=op.label, flops=op.flops, bytes=moved, pattern="vectorized", elements=elements
+        )
     flops, moved, elements = (max(1, round(x * share)) for x in (op.flops, op.bytes, op.elements))
+    rows = op.rows and max(1, round(op.rows * share))
     return call._replace(
-        op=replace(op, flops=flops, bytes=moved, elements=elements, shapes=((elements,),))
+        op=replace(
+            op, rows=rows, flops=flops, bytes=moved, elements=elements, shapes=((elements,),)
+        )
     )
 
 

@@ -318,3 +318,20 @@ def test_a_given_mask_on_random_activations_is_no_guess():
         return Call(lambda layer, x: layer(x[0][x[1]])), [inputs]
 
     assert model(build).warnings == []
+
+
+def test_adafactor_shards_its_reductions():
+    conv = partial(model, nn.Conv2d(64, 64, 3), torch.ones(1, 64, 8, 8), train=True, by="phase")
+    rows = conv(optimizer="adafactor", gpus="1,8", zero=1).rows
+    whole, part = (row["total_bytes"] for row in rows if row["phase"] == "optimizer")
+    assert part == pytest.approx(whole / 8, rel=0.05)
+
+
+def test_a_module_that_its_function_moves_to_the_cpu_is_no_different():
+    def build(function, device):
+        return Call(function).to(device), torch.randn(ROWS, WIDTH).to(device)
+
+    cpu, gpu = (model(partial(build, nn.Linear.forward, x)).summary for x in ("cpu", "cuda"))
+    assert (cpu["estimate_s"], cpu["max_batch"]) == (gpu["estimate_s"], gpu["max_batch"])
+    with pytest.raises(perfcalc.InputError, match="a shape here"):
+        model(partial(build, lambda layer, x: x[layer(x) > 0], "cpu"))

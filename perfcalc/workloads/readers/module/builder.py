@@ -77,7 +77,8 @@ def _as_typed(sizes: dict[str, Any]) -> str:
 def _resized(old: int, new: int, x: Tensor) -> Tensor:
     if not x.dim() or len(x) != old:
         return x
-    strides = (x.stride(0) if old > 1 else x.numel(), *x.stride()[1:])
+    dense = torch.empty_like(x, device="meta").stride()
+    strides = (dense[0] if old > 1 else x.numel(), *dense[1:])
     resized = torch.empty_strided((new, *x.shape[1:]), strides, dtype=x.dtype, device="meta")
     return resized.copy_(x[:1].detach()).requires_grad_(x.requires_grad)
 

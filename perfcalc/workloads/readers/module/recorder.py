@@ -61,7 +61,7 @@ def _on_tensor_cores(counted: Counted | None, name: str) -> Counted | None:
     if not counted or counted[0].unit != "matrix" or counted[1].name != "fp32":
         return counted
     flags = torch.backends.cudnn.conv if "conv" in counted[0].label else torch.backends.cuda.matmul  # type: ignore[attr-defined]
-    flags = torch.backends.cudnn.rnn if "rnn" in name else flags  # type: ignore[attr-defined]
+    flags = torch.backends.cudnn.rnn if "rnn" in name else flags
     is_allowed = flags.fp32_precision == "tf32" and counted[0].name != "attention"
     return (counted[0], DTYPES["tf32"]) if is_allowed else counted
 

@@ -97,7 +97,10 @@ class Values:
         if x.is_meta:
             return x
         twin = x.detach().to("meta").requires_grad_(x.requires_grad)
-        if _is_small(twin) and (not x.is_floating_point() or x.equal(x.round())):
+        # A guess, as `read` makes for a module that is moved to the CPU, is one repeated number.
+        if _is_small(twin) and (
+            not x.is_floating_point() or (all(x.stride()) and x.equal(x.round()))
+        ):
             self._set(twin, x.detach())
         return twin
 

@@ -61,7 +61,10 @@ _REPLICATING = (nn.parallel.DistributedDataParallel, nn.DataParallel)
 def dry_run(
     build: Callable[[], Built], mode: Mode, on_progress: Callable[[int], None] = lambda _: None
 ) -> DryRun:
-    """A number that the module reads from a tensor with no data is guessed, and must not matter."""
+    """What the module reads from a tensor with no data is guessed.
+
+    A test that makes it fail at once gets the other answer. A number must not change its ops.
+    """
     had_transformers, flipped = "transformers" in sys.modules, set[str]()
 
     def tried(guess: int) -> tuple[DryRun | InputError, Values]:

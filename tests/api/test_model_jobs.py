@@ -284,3 +284,25 @@ def test_a_calibrated_chip_is_never_said_to_have_no_calibration():
     report = model(Call(lambda x: x @ x), empty(4096, 4096, dtype=torch.complex64))
     assert report.summary["flops"] == 8 * 4096**3
     assert "no calibration" not in report.render()
+
+
+def test_inputs_that_were_made_up_take_the_blame(hf, write):
+    config = {"model_type": "audio-spectrogram-transformer", "num_hidden_layers": 1}
+    with pytest.raises(perfcalc.InputError, match="perfcalc made up"):
+        model(write("config.json", json.dumps(config)))
+
+
+def test_flash_attention_is_counted_as_torchs_own(hf):
+    def build(attention):
+        config = hf.AutoConfig.for_model(**LLAMA)
+        llama = hf.AutoModel.from_config(config, attn_implementation=attention)
+        return llama, torch.ones(1, 8).long()
+
+    flash, own = (model(partial(build, x)) for x in ("flash_attention_2", "sdpa"))
+    assert flash.summary["flops"] == own.summary["flops"]
+    assert "flash_attention_2" in flash.warnings[0]
+
+
+def test_layers_that_have_kernels_of_their_own_are_named(hf, write):
+    path = write("config.json", json.dumps(LLAMA | {"model_type": "mamba"}))
+    assert "plain torch" in "".join(model(path, "length=2").warnings)

@@ -44,9 +44,17 @@ class DryRuns:
     def of(self, builder: ModuleBuilder, mode: Mode) -> DryRun:
         if (key := (builder.all_sizes, builder.resized_to, mode)) not in self._known:
             label, say = f"{builder.name} {builder.all_sizes}".strip(), progress_printer()
-            self._known[key] = dry_run(
-                builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
-            )
+            try:
+                self._known[key] = dry_run(
+                    builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
+                )
+            except InputError as error:
+                if builder.has_made_up_inputs and "it failed with" in str(error):
+                    raise InputError(
+                        f"{builder.name}: the inputs that perfcalc made up may not suit it "
+                        f"({error}); write a function that returns the model and its inputs"
+                    ) from error
+                raise
         return self._known[key]
 
 
@@ -153,7 +161,20 @@ class ModelRun:
             held[:, Holder.WEIGHTS] = sharding.held_weight_bytes
             held[:, Holder.GRADIENTS] = sharding.held_gradient_bytes
             held[:, Holder.OPTIMIZER] = held[:, Holder.OPTIMIZER] * sharding.share(1)
+            held[:, Holder.ACTIVATIONS] += self._gathered_bytes()
         return held
+
+    def _gathered_bytes(self) -> int:
+        """A weight that is larger than the blocks, like a table, is whole while it is used."""
+        sharding, excess = self.sharding, 0.0
+        kinds = (
+            (Holder.WEIGHTS, 3, sharding.weight_bytes, sharding.held_weight_bytes),
+            (Holder.GRADIENTS, 2, sharding.gradient_bytes, sharding.held_gradient_bytes),
+        )
+        for holder, stage, whole, held in kinds:
+            largest = max((x.bytes for x in self.step.allocations if x.holder == holder), default=0)
+            excess += max(0, min(whole, whole * sharding.share(stage) + largest) - held)
+        return round(excess)
 
     @cached_property
     def peak_index(self) -> int:
@@ -219,11 +240,20 @@ class ModelRun:
 
 def _part_of(call: OpCall, share: float) -> OpCall:
     """Under ZeRO, each card updates only its own share of the weights."""
-    if share == 1 or not isinstance(op := call.op, Streaming):
+    if share == 1 or not call.dtype:
         return call
+    if not isinstance(op := call.op, Streaming):  # one of Adafactor's, each a pass over a weight
+        moved = op.bytes_moved(call.dtype)
+        elements = int(moved // call.dtype.bytes_of(1))
+        op = Streaming(
+            called=op.label, flops=op.flops, bytes=moved, pattern="vectorized", elements=elements
+        )
     flops, moved, elements = (max(1, round(x * share)) for x in (op.flops, op.bytes, op.elements))
+    rows = op.rows and max(1, round(op.rows * share))
     return call._replace(
-        op=replace(op, flops=flops, bytes=moved, elements=elements, shapes=((elements,),))
+        op=replace(
+            op, rows=rows, flops=flops, bytes=moved, elements=elements, shapes=((elements,),)
+        )
     )
 
 

@@ -1,14 +1,15 @@
 """Reads a PyTorch module into ops, by a dry run on tensors that have shapes and no memory."""
 
-import copy
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.parameter import is_lazy
 from torch.utils._pytree import tree_leaves
 from torch.utils.checkpoint import checkpoint
 
@@ -24,12 +25,14 @@ from perfcalc.workloads.readers.module.errors import (
     is_under_torch_compile,
     users_errors,
 )
-from perfcalc.workloads.readers.module.flow import DataFlow
+from perfcalc.workloads.readers.module.flow import DataFlow, FlowNode
 from perfcalc.workloads.readers.module.gpu_paths import (
     as_on_a_gpu,
     seeing_inner_calls,
     sparse_gradients,
+    without_a_driver,
 )
+from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
 from perfcalc.workloads.readers.module.optimizers import update
 from perfcalc.workloads.readers.module.pretrained import without_weights
 from perfcalc.workloads.readers.module.recorder import Recorder
@@ -38,9 +41,10 @@ from perfcalc.workloads.readers.module.step import (
     Mode,
     forward,
     is_compiled,
+    last_outputs,
     leading_size,
     loss_of,
-    moved_inputs,
+    outputs_of,
 )
 from perfcalc.workloads.readers.module.tensors import dtype_of
 from perfcalc.workloads.readers.module.values import Values
@@ -57,20 +61,53 @@ _REPLICATING = (nn.parallel.DistributedDataParallel, nn.DataParallel)
 def dry_run(
     build: Callable[[], Built], mode: Mode, on_progress: Callable[[int], None] = lambda _: None
 ) -> DryRun:
-    """A number that the module reads from a tensor with no data is guessed, and must not matter."""
-    values, had_transformers = Values(guess=1), "transformers" in sys.modules
-    try:
-        found = _run(build, mode, values, on_progress)
-        if not values.guessed_at:
-            return found
-        if _run(build, mode, Values(guess=2), on_progress).calls == found.calls:
-            return found
-    except InputError as error:
+    """What the module reads from a tensor with no data is guessed.
+
+    A test that makes it fail at once gets the other answer. A number must not change its ops.
+    """
+    had_transformers, flipped = "transformers" in sys.modules, set[str]()
+
+    def tried(guess: int) -> tuple[DryRun | InputError, Values]:
+        values = Values(guess, flipped, may_draw=True)
+        try:
+            return _run(build, mode, values, on_progress), values
+        except InputError as error:
+            if isinstance(error.__cause__, EndlessRun):
+                raise
+            return error, values
+
+    runs = [tried(1)]
+    while isinstance(runs[-1][0], InputError):
         if not had_transformers and "transformers" in sys.modules:  # too late to be patched
             return dry_run(build, mode, on_progress)
-        if not values.guessed_at or isinstance(error.__cause__, EndlessRun):
-            raise
-    raise depends_on_data(values.guessed_at)
+        if not (test := runs[-1][1].suspect_test()):
+            runs.sort(key=lambda run: run[1].ops)  # the one that got furthest has the real error
+            break
+        flipped.add(test)
+        runs.append(tried(1))
+    found, values = runs[-1]
+    if place := values.guessed_at:
+        if not _are_alike(found, other := tried(2)[0]):  # either guess may be an end token's id
+            third, _ = tried(3)
+            if isinstance(third, InputError) or not any(
+                _are_alike(third, x) for x in (found, other)
+            ):
+                raise depends_on_data(place)
+            third.warnings.append(
+                f"{place} reads a number that only data can give; it is taken to be 3."
+            )
+            return third
+        if isinstance(found, InputError) and values.last_guesses():
+            raise depends_on_data(place)
+    if isinstance(found, InputError):
+        raise found
+    return found
+
+
+def _are_alike(one: DryRun | InputError, other: DryRun | InputError) -> bool:
+    if isinstance(one, DryRun):
+        return isinstance(other, DryRun) and one.calls == other.calls
+    return isinstance(other, InputError) and one.args == other.args
 
 
 def _run(
@@ -78,36 +115,40 @@ def _run(
 ) -> DryRun:
     recorder = Recorder(values, on_progress)
     paths = as_on_a_gpu(recorder.is_compiling, is_capturing=mode.cuda_graph)
-    with torch.random.fork_rng([]), without_weights(), paths, users_errors():
+    with torch.random.fork_rng([]), without_weights(), paths, users_errors(), ExitStack() as loan:
+        loan.enter_context(without_a_driver(recorder.wait, recorder.asks_for_cuda))
         torch.default_generator.manual_seed(0)
         with recorder, torch.device("meta"):
             built = build()
-        module, inputs = _without_data(built, values, mode)
+            if any(is_lazy(x) and x.is_meta for x in built[0].parameters()):
+                forward(*built, Mode())  # the first call gives them their shapes
+        module, inputs = loan.enter_context(_without_data(built, values, mode))
         values.forget_guesses()  # what sets up the weights may look at them
-        recorder.is_compiled = lambda: mode.compile or is_under_torch_compile()
+        recorder.is_compiled = partial(is_under_torch_compile, otherwise=mode.compile)
         _name_modules(module, recorder)
         for x in (x for x in tree_leaves(inputs) if isinstance(x, Tensor)):
             recorder.flow.read(x)
         with stopped_if_stalled(lambda: recorder.ops):
             output = _passes(module, inputs, mode, recorder)
-        warnings, guessed_at = [*values.warnings()], values.guessed_at
+        warnings, guessed_at = [*values.warnings(), *recorder.warnings()], values.guessed_at
         weights = [weight for weight in module.parameters() if weight.requires_grad]
         trained_bytes = update(mode.optimizer, weights, recorder) if mode.train else 0
         warnings += _without_gradients(weights) if mode.train else ()
         values.guessed_at = guessed_at  # an optimizer's own numbers change none of its ops
-    flow = recorder.flow
-    nodes = as_compiled(flow.nodes, flow.live)
+        flow, parameters = recorder.flow, [*module.parameters()]
+        live = flow.live
+    nodes = as_compiled(flow.nodes, live)
     calls = [call for node in nodes for call in node.calls]
     if any(isinstance(call.op, Matmul) for call in calls):
         flow.hold(_WORKSPACE_BYTES * (1 + mode.train), Holder.ACTIVATIONS)
-    allocations = flow.close(nodes)
+    allocations = flow.close(nodes, live)
     del output  # a training loop holds it until the step ends
     types = Counter[torch.dtype]()
-    for weight in module.parameters():
+    for weight in parameters:
         types[weight.dtype] += weight.numel()
     return DryRun(
         calls,
-        [each for node in nodes for each in _dispatches(node.dispatch, len(node.calls))],
+        [each for node in nodes for each in _dispatches(node)],
         allocations,
         types.total(),
         dtype_of(max(types, key=types.__getitem__, default=torch.float32)),
@@ -124,47 +165,47 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
         recorder.phase = "forward"
         output = forward(module.train(mode.train), inputs, mode)
         if mode.train:
-            recorder.is_compiled, outputs = lambda: False, tree_leaves(output)
-            loss = loss_of(output)
+            recorder.is_compiled, outputs = lambda: False, outputs_of(output)
+            last = [outputs[i] for i in last_outputs(outputs)]
+            loss = loss_of(last)
             # A compiled graph takes a gradient for each of its outputs, if only one of zeros.
             others = [
                 x
-                for x in (outputs if mode.compile or is_compiled(module) else ())
-                if isinstance(x, Tensor) and x.grad_fn and x is not loss
-                if all(x.grad_fn is not node for node, _ in loss.grad_fn.next_functions)  # type: ignore[union-attr]
+                for x in (tree_leaves(output) if mode.compile or is_compiled(module) else ())
+                if isinstance(x, Tensor) and x.grad_fn and not any(x is each for each in last)
             ]
             recorder.phase = "backward"
             torch.autograd.backward([loss, *others], [None, *map(torch.zeros_like, others)])
     return output
 
 
-def _dispatches(first: Dispatch, calls: int) -> list[Dispatch]:
+def _dispatches(node: FlowNode) -> list[Dispatch]:
     """An op's further kernels are launched from inside it, and any wait comes after them all."""
-    each = [first, *[first._replace(ops=0, modules=0, weights=0)] * (calls - 1)]
+    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner="rnn" in node.name)
+    each = [node.dispatch, *[later] * (len(node.calls) - 1)]
     return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
 
 
-def _without_data(built: Built, values: Values, mode: Mode) -> Built:
-    """Returns a copy, so that a caller's own module keeps its weights, mode and gradients."""
+@contextmanager
+def _without_data(built: Built, values: Values, mode: Mode) -> Iterator[Built]:
+    """A caller's own module gets its weights, mode and gradients back afterwards."""
     module, inputs = built
     module = module.module if isinstance(module, _REPLICATING) else module
-    twins: dict[int, Any] = {id(x): values.twin(x) for x in module.buffers()}
     for weight in module.parameters():
-        if nn.parameter.is_lazy(weight):
+        if is_lazy(weight):
             raise InputError("the module has lazy parameters; run it once, to give them shapes")
         if hasattr(weight, "placements") or hasattr(weight, "_is_flat_param"):
             raise InputError(f"the module is sharded already; {SHARDING_FLAGS}")
-        twins[id(weight)] = nn.Parameter(weight.detach().to("meta"), weight.requires_grad)
-    twin, inputs = copy.deepcopy(module, twins), moved_inputs(inputs, values.twin)
-    for own, copied in zip(module.modules(), twin.modules(), strict=True):
-        if own._compiled_call_impl:  # a copy forgets that
-            copied.compile()
-    if mode.is_narrowed:
-        twin.bfloat16()
-        inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
-    if mode.is_checkpointed:
-        _checkpoint(twin)
-    return twin, inputs
+    if any(isinstance(each, torch.jit.ScriptModule) for each in module.modules()):
+        raise InputError("perfcalc cannot follow TorchScript; give it the module as it was before")
+    inputs = moved_inputs(inputs, values.twin)
+    with borrowed(module, values.twin):
+        if mode.is_narrowed:
+            module.bfloat16()
+            inputs = moved_inputs(inputs, lambda x: x.bfloat16() if x.is_floating_point() else x)
+        if mode.is_checkpointed:
+            _checkpoint(module)
+        yield module, inputs
 
 
 def _blocks(module: nn.Module, *, is_root: bool = True) -> list[nn.Module]:
@@ -185,7 +226,7 @@ def _checkpoint(module: nn.Module) -> None:
         (x for x in module.modules() if hasattr(x, "gradient_checkpointing_enable")), None
     )
     if own is not None and own.supports_gradient_checkpointing:
-        own.gradient_checkpointing_enable()
+        getattr(own, "activation_checkpointing_enable", own.gradient_checkpointing_enable)()
     else:
         for block in _blocks(module):
             block.forward = partial(checkpoint, block.forward, use_reentrant=False)
@@ -194,7 +235,7 @@ def _checkpoint(module: nn.Module) -> None:
 def _name_modules(root: nn.Module, recorder: Recorder) -> None:
     _hold_weights(root, [], recorder.flow)
     for module in root.modules():
-        if not isinstance(module, torch.jit.ScriptModule) and not hasattr(module, "_orig_mod"):
+        if not hasattr(module, "_orig_mod"):
             module.register_forward_pre_hook(recorder.enter, prepend=True)
             module.register_forward_hook(recorder.leave, always_call=True)
 
@@ -223,10 +264,20 @@ def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
         named = (f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items())
         yield f"This leaves out {display.listing(named)}, whose FLOPs and bytes are not known."
     if any(isinstance(each, nn.RNNBase) for each in module.modules()):
-        yield "Recurrent layers are counted a time step at a time; cuDNN's own kernels are faster."
+        yield (
+            "Recurrent layers are taken to run a matmul and one more kernel for each time step; "
+            "that is a rough guess at cuDNN's own kernels."
+        )
     if isinstance(module, _REPLICATING):
         yield f"The module is taken out of its {type(module).__name__}; --gpus counts the cards."
-    configs = (getattr(each, "config", None) for each in module.modules())
+    for name in {vars(each).get("replaced_attention") for each in module.modules()} - {None}:
+        yield f"Its {name} is counted as torch's own attention, which does not skip padding."
+    configs = [getattr(each, "config", None) for each in module.modules()]
+    if any("linear_attention" in (getattr(x, "layer_types", None) or ()) for x in configs):
+        yield (
+            "Its linear attention or Mamba layers run in plain torch here; with their own kernels "
+            "installed, they can be many times faster."
+        )
     if any(getattr(config, "quantization_config", None) for config in configs):
         yield (
             "Its checkpoint is quantized, and is counted here with plain weights; `perfcalc llm` "

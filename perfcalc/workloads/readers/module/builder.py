@@ -12,8 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from perfcalc.errors import InputError, quoted, suggest
+from perfcalc.workloads.readers.module.moving import moved_inputs
 from perfcalc.workloads.readers.module.pretrained import config_function, names_a_config
-from perfcalc.workloads.readers.module.step import Built, checked, leading_size, moved_inputs
+from perfcalc.workloads.readers.module.step import Built, checked, leading_size
 from perfcalc.workloads.readers.python_file import (
     FILE_AND_NAME,
     import_file,
@@ -34,6 +35,8 @@ class ModuleBuilder:
     typed: tuple[str, ...] = ()
     is_lent: bool = False
     """A lent module is the caller's own, and not made afresh."""
+    has_made_up_inputs: bool = False
+    """A model that is built from its config gets inputs that perfcalc chooses."""
     resized_to: int | None = None
     """The inputs are given this many rows, if the function has no argument for the batch."""
 
@@ -74,7 +77,8 @@ def _as_typed(sizes: dict[str, Any]) -> str:
 def _resized(old: int, new: int, x: Tensor) -> Tensor:
     if not x.dim() or len(x) != old:
         return x
-    strides = (x.stride(0) if old > 1 else x.numel(), *x.stride()[1:])
+    dense = torch.empty_like(x, device="meta").stride()
+    strides = (dense[0] if old > 1 else x.numel(), *dense[1:])
     resized = torch.empty_strided((new, *x.shape[1:]), strides, dtype=x.dtype, device="meta")
     return resized.copy_(x[:1].detach()).requires_grad_(x.requires_grad)
 
@@ -106,7 +110,11 @@ def builders(
         raise InputError(
             f"{name}: {len(choices):,} combinations are past the limit of {_MOST_RUNS}"
         )
-    return [ModuleBuilder(name, function, each, tuple(sizes)) for each in choices]
+    is_made_up = getattr(function, "__module__", None) == config_function.__module__
+    return [
+        ModuleBuilder(name, function, each, tuple(sizes), has_made_up_inputs=is_made_up)
+        for each in choices
+    ]
 
 
 def _function(target: object, train: bool) -> tuple[str, Callable[..., object]]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 from unittest.mock import patch
@@ -11,9 +11,13 @@ from unittest.mock import patch
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import flex_attention
 from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_map_only
 
 from perfcalc.workloads.readers.module.autocast import Autocast
+from perfcalc.workloads.readers.module.errors import is_under_torch_compile
+from perfcalc.workloads.readers.module.recurrent import recurrent
 
 aten = torch.ops.aten
 _GPU = re.compile(r"cuda(:\d+)?")
@@ -33,19 +37,25 @@ def _attention(
 ) -> Any:
     """On Hopper, PyTorch tries cuDNN, flash and the memory-efficient kernel, in that order."""
     q, k, v, mask, flags = query, key, value, attn_mask, torch.backends.cuda
-    is_plain = q.dim() == k.dim() == 4 and q.shape[-1] % 8 == 0 and q.dtype != torch.float64
+    is_grouped = enable_gqa or q.shape[:-2] == k.shape[:-2]
+    is_plain = q.dim() == k.dim() == 4 and len(q) == len(k) and is_grouped
+    is_plain &= q.dtype != torch.float64
     is_plain &= all(x is None or x.stride(-1) == 1 for x in (q, k, v, mask))
     is_half = is_plain and q.element_size() == 2 and q.shape[-1] <= _WIDEST_HEAD
+    is_plain &= all(x.shape[-1] * x.element_size() % 16 == 0 for x in (q, v))
     if mask is not None and is_plain:
         if mask.dtype == torch.bool:
             mask = torch.where(mask, 0.0, q.new_full((), -math.inf))
         mask = mask.expand(*q.shape[:-1], k.shape[-2])
     is_trained = torch.is_grad_enabled() and any(x.requires_grad for x in (q, k, v))
     settings = dropout_p, is_causal
-    if is_half and flags.cudnn_sdp_enabled() and not (mask is not None and mask.requires_grad):
+    is_mask_trained = mask is not None and mask.requires_grad
+    if is_half and is_plain and flags.cudnn_sdp_enabled() and not is_mask_trained:
         return aten._scaled_dot_product_cudnn_attention(q, k, v, mask, is_trained, *settings)[0]
-    if is_half and flags.flash_sdp_enabled() and mask is None:
-        return aten._scaled_dot_product_flash_attention(q, k, v, *settings)[0]
+    if is_half and flags.flash_sdp_enabled() and mask is None and q.shape[-1] == v.shape[-1]:
+        padded = (x if is_plain else functional.pad(x, (0, -x.shape[-1] % 8)) for x in (q, k, v))
+        y = aten._scaled_dot_product_flash_attention(*padded, *settings)[0]
+        return y if is_plain else y[..., : v.shape[-1]]
     if is_plain and flags.mem_efficient_sdp_enabled() and q.shape[1] == k.shape[1]:
         return aten._scaled_dot_product_efficient_attention(q, k, v, mask, is_trained, *settings)[0]
     if dropout_p:
@@ -100,6 +110,33 @@ for _schema in ("(Tensor x, int[] shape)", "_backward(Tensor dy, Tensor x, int[]
     _LIBRARY.impl(_name, lambda x, *_: x.new_empty(x.shape), "Meta")
 
 
+_LIBRARY.define("flex_attention(Tensor q, Tensor k, Tensor v) -> Tensor")
+_LIBRARY.impl("flex_attention", lambda q, _, v: q.new_empty(*q.shape[:-1], v.shape[-1]), "Meta")
+_LIBRARY.define("flex_attention_backward(Tensor dy, Tensor y, Tensor[] inputs) -> Tensor[]")
+_LIBRARY.impl("flex_attention_backward", lambda *x: [*map(torch.empty_like, x[2])], "Meta")
+
+
+class _FlexAttention(torch.autograd.Function):
+    """Compiled, it is one kernel each way. Its work depends on its mask, and is not counted."""
+
+    @staticmethod
+    def forward(ctx: Any, *inputs: Tensor) -> Any:
+        ctx.save_for_backward(y := torch.ops.perfcalc.flex_attention(*inputs), *inputs)
+        return y
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> Any:
+        y, *inputs = ctx.saved_tensors
+        return tuple(torch.ops.perfcalc.flex_attention_backward(gradients[0], y, inputs))
+
+
+def _flex_attention(is_compiling: Callable[[], bool], *arguments: Any) -> Any:
+    if not is_under_torch_compile(otherwise=is_compiling()):
+        raise NotImplementedError("flex_attention is followed only under torch.compile")
+    y = _FlexAttention.apply(*arguments[:3])  # type: ignore[no-untyped-call]
+    return y, *[y.new_empty(y.shape[:-1], dtype=torch.float32)] * 2
+
+
 def _rms_norm(input: Tensor, normalized_shape: Any, weight: Any = None, eps: Any = None) -> Any:
     if weight is not None and weight.dtype != input.dtype:
         return torch.rms_norm(input, normalized_shape, weight, eps)
@@ -142,8 +179,17 @@ _ON_A_GPU: dict[object, Callable[..., Any]] = {
     torch.embedding: partial(_looked_up, torch.embedding, 3),
     torch.embedding_bag: partial(_looked_up, torch.embedding_bag, 4),
     functional.scaled_dot_product_attention: _attention,
+    **{x: partial(recurrent, x) for x in (torch.lstm, torch.gru, torch.rnn_tanh, torch.rnn_relu)},
+    torch.ctc_loss: lambda *x: torch.ctc_loss(*tree_map_only(Tensor, lambda t: t.to("meta"), x)),
     torch.dropout: _dropout,
     torch.rms_norm: _rms_norm,
+    **dict.fromkeys(
+        (torch.allclose, Tensor.allclose),
+        lambda *x, **named: bool(torch.isclose(*x, **named).all()),
+    ),
+    **dict.fromkeys(
+        (torch.equal, Tensor.equal), lambda x, y: x.shape == y.shape and bool((x == y).all())
+    ),
     Tensor.tolist: lambda x: x.cpu().tolist(),
     Tensor.__format__: lambda x, spec: format(x.item(), spec) if not x.dim() else str(x),
 }
@@ -195,7 +241,33 @@ def as_on_a_gpu(
         patch.object(torch.compiler, "is_compiling", is_compiling),
         patch.object(torch.cuda, "is_current_stream_capturing", lambda: is_capturing),
         patch.object(torch.backends.mha, "get_fastpath_enabled", lambda: False),
+        # In inference mode, an op that is made of other ops would be seen as one.
+        patch.object(
+            torch._C, "_InferenceMode", lambda on: torch.no_grad() if on else nullcontext()
+        ),
+        patch.multiple(
+            flex_attention,
+            flex_attention_hop=partial(_flex_attention, is_compiling),
+            _validate_device=lambda *_: None,
+            _FLEX_ATTENTION_DISABLE_COMPILE_DEBUG=True,
+            setup_compilation_env=nullcontext,
+            create=True,
+        ),
         _GpuPaths(),
+    ):
+        yield
+
+
+@contextmanager
+def without_a_driver(
+    synchronize: Callable[..., None], is_cuda: Callable[[Tensor], bool]
+) -> Iterator[None]:
+    """Stands in for the calls to CUDA that a model's code makes beside its ops."""
+    marks: Any = dict.fromkeys(("range_push", "range_pop", "mark"), lambda *_: None)
+    with (
+        patch.object(torch.cuda, "synchronize", synchronize),
+        patch.object(Tensor, "is_cuda", property(is_cuda)),
+        patch.multiple(torch.cuda.nvtx, **marks),
     ):
         yield
 

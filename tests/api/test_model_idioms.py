@@ -332,6 +332,6 @@ def test_a_module_that_its_function_moves_to_the_cpu_is_no_different():
         return Call(function).to(device), torch.randn(ROWS, WIDTH).to(device)
 
     cpu, gpu = (model(partial(build, nn.Linear.forward, x)).summary for x in ("cpu", "cuda"))
-    assert (cpu["estimate_s"], cpu["max_batch"]) == (gpu["estimate_s"], gpu["max_batch"])
+    assert cpu == gpu
     with pytest.raises(perfcalc.InputError, match="a shape here"):
         model(partial(build, lambda layer, x: x[layer(x) > 0], "cpu"))

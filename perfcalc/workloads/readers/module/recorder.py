@@ -108,7 +108,7 @@ class Recorder(TorchDispatchMode):
         if op.namespace == "profiler":
             is_entering = "enter" in op._schema.name
             self._ranges = [*self._ranges, args[0]] if is_entering else self._ranges[:-1]
-        self._host = self._host._replace(ops=self._host.ops + 1)
+        self._host = self._host._replace(ops=self._host.ops + bool(self.phase))
         read, device = [*tensors_in((args, [*kwargs.values()]))], kwargs.get("device")
         if not any(x.is_meta for x in read) and str(device) != "meta":
             return op(*args, **kwargs)  # the host's own work

@@ -65,7 +65,7 @@ def shown_advice(report: Contents) -> list[str]:
 
 
 def _layout(advice: Record) -> str | None:
-    is_shared = advice.get("gpus", 1) != 1
+    is_shared = advice.get("gpus", 1) != 1 or advice.get("zero")
     return f"gpus={advice['gpus']} zero={advice['zero']}" if is_shared else None
 
 

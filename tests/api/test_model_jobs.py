@@ -306,3 +306,11 @@ def test_flash_attention_is_counted_as_torchs_own(hf):
 def test_layers_that_have_kernels_of_their_own_are_named(hf, write):
     path = write("config.json", json.dumps(LLAMA | {"model_type": "mamba"}))
     assert "plain torch" in "".join(model(path, "length=2").warnings)
+
+
+def test_advice_is_shown_once_for_several_layouts():
+    def build():
+        return nn.Linear(4096, 4096), torch.randn(8192, 4096)
+
+    report = perfcalc.model(build, chip="h100", train=True, gpus="1,8", zero="0,3")
+    assert report.render("table").count("Call torch.set_float32") == 1

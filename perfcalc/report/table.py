@@ -59,7 +59,8 @@ def shown_advice(report: Contents) -> list[str]:
     scope = f" on {' at '.join(map(str, filter(None, runs[0])))}" if len(set(runs)) > 1 else ""
     return [
         f"{number}. {each['advice']}.{_where(each)} "
-        f"Gain{scope}: {cell('gain_s', each)} ({cell('share', each)})."
+        f"Gain{scope}: {cell('gain_s', each)}"
+        + ("." if each.get("share") is None else f" ({cell('share', each)}).")
         for number, each in enumerate(own, 1)
     ]
 

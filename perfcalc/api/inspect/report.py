@@ -1,7 +1,7 @@
 """The report of `inspect`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from perfcalc import display
 from perfcalc.api.inspect.pictures import settings_chart, source_lines
@@ -117,7 +117,7 @@ def _shown(priced: PricedCall) -> list[Record]:
     """Returns a call's rows for the table, in which several of torch's ops share one."""
     ops = [row for row in priced.rows if row["fits"] is None and row["kernel"] != TOTAL]
     if len(ops) < 2:
-        return list(priced.rows)
+        return _without_an_empty_total(priced.rows)
     name = (
         ops[0]["name"].removesuffix(ops[0]["kernel"])
         + f"{sum(row['calls'] for row in ops)} torch ops"
@@ -125,7 +125,11 @@ def _shown(priced: PricedCall) -> list[Record]:
     is_known = all(row["estimate_s"] for row in ops)
     total_s = sum(row["estimate_s"] * row["calls"] for row in ops) if is_known else None
     launches = [row for row in priced.rows if row["fits"] is not None]
-    return [*launches, {"name": name, "estimate_s": total_s}, priced.whole]
+    return _without_an_empty_total([*launches, {"name": name, "estimate_s": total_s}, priced.whole])
+
+
+def _without_an_empty_total(rows: Sequence[Record]) -> list[Record]:
+    return [x for x in rows if x.get("kernel") != TOTAL or x["estimate_s"] or x["time_s"]]
 
 
 def _advice(priced: PricedCall, pricer: CallPricer, has_others: bool) -> list[Record]:
@@ -138,11 +142,11 @@ def _advice(priced: PricedCall, pricer: CallPricer, has_others: bool) -> list[Re
             launch.followed, launch.binary, pricer.target, launch.stages, launch.definition
         )
         for kind, source, text, gain_s in advice_for(given, pricer.launches.time_s):
-            whole_s = priced.whole["estimate_s"] or estimate.estimate_s * row["calls"]
+            gain_s, whole_s = gain_s * row["calls"], priced.whole["estimate_s"]
             found.append(
                 {key: row[key] for key in ("function", "chip")}
                 | {"kind": kind, "source": f"{source} {launch.kernel}", "advice": text + at_sizes}
-                | {"gain_s": gain_s * row["calls"], "share": gain_s * row["calls"] / whole_s}
+                | {"gain_s": gain_s, "share": whole_s and gain_s / whole_s}
             )
     return [*sorted(found, key=lambda each: -each["gain_s"])[:_MOST_ADVICE]]
 
@@ -185,8 +189,11 @@ def _warnings(
                     f"The indices at {display.listing(indirect)} come from data. They are taken as "
                     "random, or as your inputs make them; real ones may hit the caches more often."
                 )
-            if masks := dict.fromkeys(map(str, launch.guessed_masks)):
-                yield f"The mask at {display.listing(masks)} depends on data, and is taken as true."
+            if tests := dict.fromkeys(map(str, launch.guessed_tests)):
+                yield (
+                    f"The mask or branch at {display.listing(tests)} depends on data, and is taken "
+                    "to skip no work."
+                )
     timed = {
         each.whole["chip"] for each in priced for row in each.rows if row["calibrated"] is False
     }

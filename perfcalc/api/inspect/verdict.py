@@ -42,7 +42,8 @@ def verdict(contests: list[list[PricedCall]], advice: list[Record]) -> str:
     sentences += _droppable([each for own in contests for each in own])
     if advice:
         top = max(advice, key=lambda each: float(each["share"] or 0))
-        gain = display.percent(float(top["share"] or 0))
+        share, gain_s = (float(top[key] or 0) for key in ("share", "gain_s"))
+        gain = display.percent(share) if share else display.seconds(gain_s)
         sentences.append(f"The largest gain, {gain}, is at {top['source']}: {top['kind']}.")
     return " ".join(sentences)
 

@@ -71,6 +71,7 @@ _COMPARISONS: dict[str, Callable[..., Any]] = {
     **{"eq": np.equal, "ne": np.not_equal, "lt": np.less},
     **{"le": np.less_equal, "gt": np.greater, "ge": np.greater_equal},
 }
+_UNSIGNED = ("extui", "shrui", "divui", "remui")
 _GUESS_RANGE = 2**20
 
 
@@ -98,6 +99,10 @@ def evaluated(op: IrOp, operands: list[IrValue]) -> IrValue | None:
         function = _BY_NAME.get(name) or _reshaping(name, op)
     if function is None:
         return None
+    if name in _UNSIGNED and (bits := re.search(r" : (?:tensor<[\dx]+)?i(8|16|32)\b", op.text)):
+        arrays = [each & (1 << int(bits[1])) - 1 for each in arrays]
+    if name in ("fptosi", "fptoui") and certainty == Certainty.GUESSED:
+        return guessed(arrays[0])  # scaling an unknown fraction does not make it a stride
     if name == "select":  # a scalar may choose between tensors
         arrays[0] = with_rank(arrays[0], arrays[1].ndim)
     return IrValue(function(*arrays), certainty)

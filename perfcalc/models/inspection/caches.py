@@ -90,7 +90,8 @@ class _BufferUse:
         self._traffic, self._sites, self._size_bytes = traffic, sites, size_bytes
         is_read = next(iter(sites.values())).site.kind == "load"
         self._unit_bytes = FETCH_BYTES if is_read else SECTOR_BYTES
-        traces = [[each for each in trace if each.op in sites] for trace in traffic.traces]
+        self._traces = {p: [x for x in own if x.op in sites] for p, own in traffic.traces.items()}
+        traces = list(self._traces.values())
         self._asked_bytes = SECTOR_BYTES * sum(own.distinct_sectors for own in sites.values())
         self.is_indirect = any(own.certainty > Certainty.EXACT for own in sites.values())
         lines, sectors = np.sum([(own.lines, own.sectors) for own in sites.values()], 0)
@@ -102,6 +103,10 @@ class _BufferUse:
         """What the programs would fetch if each had an endless cache of its own."""
         everything = self._unshared(traffic.programs.size)
         self.footprint_bytes = min(size_bytes, self.first_bytes * everything)
+        used = sum(own.useful_bytes for own in sites.values()) / self._asked_bytes
+        used_bytes = used * self._missed_bytes(self._by_sector, math.inf)
+        self._visits = used_bytes * everything / self.footprint_bytes
+        """How often the buffer is covered by programs that start in different places."""
 
     def _missed_bytes(self, reuses: tuple[Any, Any], capacity_bytes: float) -> float:
         distances, shares = reuses
@@ -140,6 +145,21 @@ class _BufferUse:
             missed_bytes - kept * max(0, missed_bytes - residency.sms * self.footprint_bytes)
         )
 
+    def _overlaps_neighbours(self, window: int) -> bool:
+        """Says whether programs touch where others near them start, as a stencil's do."""
+        programs, found = self._traffic.programs.ravel(), []
+        starts = np.array([own.first_addresses for own in self._sites.values()]) // self._unit_bytes
+        for program, trace in self._traces.items():
+            if trace and program in programs:
+                near = starts[:, abs(programs - program) <= window]
+                units = (
+                    np.concatenate([x.sectors for x in trace]) * SECTOR_BYTES // self._unit_bytes
+                )
+                found.append(
+                    np.isin(np.setdiff1d(near, starts[:, programs == program]), units).any()
+                )
+        return bool(2 * sum(found) >= len(found))
+
     def dram_bytes(self, window: int, l2_room: float, kept_bytes: float) -> float:
         """`l2_room` is what a program may move between two touches of a sector in the L2."""
         if self.is_indirect:
@@ -148,6 +168,7 @@ class _BufferUse:
             return max(self.footprint_bytes, picked_bytes * (1 - kept_bytes / self._size_bytes))
         passes = self._unshared(window) / self._unshared(self._traffic.programs.size)
         passes *= self._missed_bytes(self._by_fetch, l2_room) / self.first_bytes
+        passes *= self._visits if self._visits > 1 and not self._overlaps_neighbours(window) else 1
         kept = hit_share(self.footprint_bytes, kept_bytes / 2)
         return float(self.footprint_bytes * (1 + (max(1, passes) - 1) * (1 - kept)))
 

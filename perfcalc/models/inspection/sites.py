@@ -45,6 +45,10 @@ class AccessSite(NamedTuple):
     uses_l1: bool = False
 
     @property
+    def bytes(self) -> int:
+        return math.prod(self.shape) * self.element_bytes
+
+    @property
     def instructions(self) -> int:
         """How many instructions a warp takes for it."""
         held_bytes = self.layout.elements.shape[1] * self.element_bytes if self.layout else 0

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from perfcalc.models.inspection.arithmetic import Certainty
-from perfcalc.models.inspection.records import SLOT_BITS
+from perfcalc.models.inspection.records import SLOT_BITS, CannotFollowError
 from perfcalc.models.inspection.sampling import consecutive_programs, spread_programs
 from perfcalc.models.inspection.sites import LOOPS, AccessSite
 from perfcalc.models.inspection.ttgir import IrOp
@@ -17,7 +18,7 @@ from perfcalc.models.warp import SECTOR_BYTES, count_distinct
 
 LINE_BYTES = 128
 _SAMPLED_ELEMENTS, _TRACED_PROGRAMS = 2**16, 3
-_MOST_PROGRAMS = 2**17
+_MOST_PROGRAMS, _LEAST_COUNTED, _CENSUS_ERROR = 2**17, 2**11, 0.005
 
 
 class SectorTouches(NamedTuple):
@@ -37,7 +38,6 @@ class SiteTraffic:
     first_addresses: Any
     """Where each program's first execution starts, which shows the programs that share data."""
     slot: int = 0
-    executions: float = 0
     sectors: float = 0
     lines: float = 0
     """A request takes one turn of the L1 for each cache line that it touches."""
@@ -49,7 +49,7 @@ class SiteTraffic:
 
 class SampledTraffic(NamedTuple):
     sites: dict[IrOp, SiteTraffic]
-    traces: list[list[SectorTouches]]
+    traces: dict[int, list[SectorTouches]]
     """What a few typical programs touch, in order."""
     total: int
     programs: Any
@@ -59,31 +59,87 @@ class SampledTraffic(NamedTuple):
 
 
 def sample_traffic(kernel: FollowedKernel) -> SampledTraffic:
-    """Walks a few programs in full, and the first element of each tile in very many."""
-    total = math.prod(kernel.arguments.grid)
+    """Walks a few programs in full, and the first element of each tile in very many.
+
+    The few show what one execution touches, and the many how often it is live or masked off.
+    """
+    grid, total = kernel.arguments.grid, math.prod(kernel.arguments.grid)
     largest = max((math.prod(site.shape) for site in kernel.sites.values()), default=1)
     loops = sum(op.name in LOOPS for op in kernel.ir.ops)
     most = _MOST_PROGRAMS // (4 if loops else 1) // (64 if kernel.kept_whole else 1)
     programs = consecutive_programs(total, most)
     sites = {op: SiteTraffic(site, np.full(programs.size, -1)) for op, site in kernel.sites.items()}
     walker = Walker(kernel, programs.ravel(), 1, lambda each: _note_start(sites[each.op], each))
-    regions = [*walker.blocks.values(), *(inner for op in kernel.ir.ops for inner in op.regions)]
-    executions = {op: walker.executions[id(region)] for region in regions for op in region}
+    census = _Census(kernel, most, min(most, _LEAST_COUNTED) if loops else 1)
+    executions = {}
+    for op, counted in census.executions.items():
+        own = walker.executions_of(op)
+        if not math.isclose(own.mean() * total, counted, rel_tol=_CENSUS_ERROR):
+            own = (own / own.mean() if own.any() else own + 1) * counted / total
+        executions[op] = own
 
     count = int(np.clip(_SAMPLED_ELEMENTS // largest, 4, 24) * (1 if loops else 2))
-    sample, weights = spread_programs(kernel.arguments.grid, count)
+    sample, weights = spread_programs(grid, count)
+    run = int(np.clip(_SAMPLED_ELEMENTS // 4 // largest, 2, 32))
     counter = _SectorCounter(sites, weights)
-    Walker(kernel, sample, int(np.clip(_SAMPLED_ELEMENTS // 4 // largest, 2, 32)), counter.count)
-    for op, own in sites.items():  # the larger sample knows better how often each site runs
-        scale = executions[op].mean() * total / own.executions if own.executions else 0
-        for key in ("executions", "sectors", "lines", "distinct_sectors", "useful_bytes"):
-            setattr(own, key, getattr(own, key) * (scale or 1))
-    return SampledTraffic(sites, counter.traces(), total, programs, executions)
+    Walker(kernel, sample, run, counter.count)
+    if missed := {census.seen_in[key] for key in census.seen_in if key not in counter.totals}:
+        added, turns = zip(*sorted(missed), strict=True)
+        sample, all_turns = np.append(sample, added), np.append(0 * sample, turns)
+        counter = _SectorCounter(sites, np.append(weights, np.ones(len(added))))
+        Walker(kernel, sample, run, counter.count, all_turns)
+    for op, own in sites.items():
+        shares, totals = census.shares(op), np.zeros(4)
+        for is_live, share in shares.items():
+            if (op, is_live) in counter.totals:
+                sampled, *counts = counter.totals[op, is_live]
+                totals += np.array(counts) * (executions[op].mean() * total * share / sampled)
+            elif is_live:
+                raise CannotFollowError(f"the {own.site.kind} at {op.source} runs too rarely")
+        own.sectors, own.lines, own.distinct_sectors, own.useful_bytes = totals
+    return SampledTraffic(sites, counter.traces(sample), total, programs, executions)
+
+
+def _first(array: Any) -> Any:
+    return array.reshape(len(array), -1)[:, 0]
 
 
 def _note_start(own: SiteTraffic, execution: Execution) -> None:
-    addresses, mask = (x.reshape(len(x), -1)[:, 0] for x in (execution.addresses, execution.mask))
-    own.first_addresses = np.where(mask & (own.first_addresses < 0), addresses, own.first_addresses)
+    is_new = _first(execution.mask) & (own.first_addresses < 0)
+    own.first_addresses = np.where(is_new, _first(execution.addresses), own.first_addresses)
+
+
+def _by_mask(execution: Execution, weights: Any) -> Iterator[tuple[tuple[IrOp, bool], Any]]:
+    """Splits the programs' weights by whether the mask lets the tile's first element through."""
+    for is_live in (True, False):
+        if (own := execution.weights * weights * (_first(execution.mask) == is_live)).any():
+            yield (execution.op, is_live), own
+
+
+class _Census:
+    """Counts executions all over the grid, in other iterations for each program.
+
+    A small grid is repeated until it has `least` programs, so that rare iterations are found.
+    """
+
+    def __init__(self, kernel: FollowedKernel, most: int, least: int) -> None:
+        programs, weights = spread_programs(kernel.arguments.grid, most)
+        repeats = math.ceil(least / len(programs))
+        self._programs, self._weights = programs.repeat(repeats), weights.repeat(repeats) / repeats
+        self._counts: dict[tuple[IrOp, bool], float] = defaultdict(float)
+        self.seen_in: dict[tuple[IrOp, bool], tuple[int, int]] = {}
+        """A program and a turn that show each access, live and masked off."""
+        walker = Walker(kernel, self._programs, 1, self._count, np.arange(len(self._programs)))
+        self.executions = {op: walker.executions_of(op) @ self._weights for op in kernel.ir.ops}
+
+    def _count(self, execution: Execution) -> None:
+        for key, weights in _by_mask(execution, self._weights):
+            self._counts[key] += weights.sum()
+            self.seen_in.setdefault(key, (self._programs[turn := weights.argmax()], turn))
+
+    def shares(self, op: IrOp) -> dict[bool, float]:
+        counts = {live: count for (own, live), count in self._counts.items() if own is op}
+        return {live: count / sum(counts.values()) for live, count in counts.items()}
 
 
 class _SectorCounter:
@@ -91,26 +147,31 @@ class _SectorCounter:
         self._sites, self._weights = sites, weights
         self._touched: list[tuple[Execution, Any]] = []
         self._moved = np.zeros(len(weights))
+        self.totals: dict[tuple[IrOp, bool], Any] = defaultdict(float)
+        """The executions, sectors, lines, distinct sectors and useful bytes."""
 
     def count(self, execution: Execution) -> None:
-        own, weights = self._sites[execution.op], execution.weights * self._weights
-        own.executions += weights.sum()
+        own = self._sites[execution.op]
         own.certainty = max(own.certainty, execution.certainty)
         starts = _request_addresses(own.site, execution)
-        if (last := int(starts.max())) < 0:
-            return
-        own.slot = last >> SLOT_BITS
         starts.sort()
         whole = np.sort(starts.reshape(len(starts), -1))
-        distinct = count_distinct(whole // SECTOR_BYTES)
-        own.sectors += weights @ count_distinct(starts // SECTOR_BYTES).sum(1)
-        own.lines += weights @ count_distinct(starts // LINE_BYTES).sum(1)
-        own.distinct_sectors += weights @ distinct
-        own.useful_bytes += weights @ count_distinct(whole) * _width_bytes(own.site)
-        self._moved += weights * distinct
-        self._touched.append((execution._replace(addresses=None, mask=None), whole // SECTOR_BYTES))
+        counts = [
+            np.ones(len(starts)),
+            count_distinct(starts // SECTOR_BYTES).sum(1),
+            count_distinct(starts // LINE_BYTES).sum(1),
+            distinct := count_distinct(whole // SECTOR_BYTES),
+            count_distinct(whole) * _width_bytes(own.site),
+        ]
+        for key, weights in _by_mask(execution, self._weights):
+            self.totals[key] += np.array(counts) @ weights
+        if distinct.any():
+            own.slot = int(whole.max()) >> SLOT_BITS
+            self._moved += execution.weights * self._weights * distinct
+            bare = execution._replace(addresses=None, mask=None)
+            self._touched.append((bare, whole // SECTOR_BYTES))
 
-    def traces(self) -> list[list[SectorTouches]]:
+    def traces(self, programs: Any) -> dict[int, list[SectorTouches]]:
         traces = defaultdict(list)
         for program in np.argsort(-self._moved, kind="stable")[:_TRACED_PROGRAMS]:
             for execution, sectors in self._touched:
@@ -119,7 +180,7 @@ class _SectorCounter:
                 traces[program].append(
                     SectorTouches(execution.op, own, weight, execution.clock_bytes)
                 )
-        return list(traces.values())
+        return {int(programs[place]): trace for place, trace in traces.items()}
 
 
 def _width_bytes(site: AccessSite) -> int:

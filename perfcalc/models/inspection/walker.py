@@ -6,7 +6,7 @@ Only what decides an address, a mask, a branch or a trip count is computed.
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,8 +25,9 @@ from perfcalc.models.inspection.sites import AccessSite
 from perfcalc.models.inspection.ttgir import IrKernel, IrOp, nested_ops
 
 _IN_ORDER, _LONGEST_WHILE, _MOST_STEPS = 48, 2**12, 400_000
-_IN_ORDER_WITH_BRANCHES, _MOST_OBSERVED = 320, 128
+_IN_ORDER_WITH_BRANCHES, _IN_ORDER_WITH_LOOPS, _MOST_OBSERVED = 2**11, 320, 2**10
 _ACROSS_LANES = ("tt.reduce", "tt.scan")
+_MASK_PARTS = re.compile(r"arith\.(andi|ori)|tt\.(splat|broadcast|expand_dims)|ttg\.convert_layout")
 
 
 class Execution(NamedTuple):
@@ -56,9 +57,14 @@ class FollowedKernel:
         ]
         self.kept_whole = sites.upstream((x for op in across for x in op.operands), self.sources)
         self.makers = {result: op for op in kernel.ops for result in op.results}
-        self.parameters = _parameters(self)
+        joined = {x: op.operands for x, op in self.makers.items() if _MASK_PARTS.match(op.name)}
+        self.masks = sites.upstream((x.mask for x in self.sites.values() if x.mask), joined)
+        self.parameters, self.blocks = _parameters(self), _blocks(kernel.body)
+        regions = [*self.blocks.values(), *(inner for op in kernel.ops for inner in op.regions)]
+        self.region_of = {op: region for region in regions for op in region}
         self.overflows: set[KernelLine] = set()
-        self.guessed_masks: set[KernelLine] = set()
+        self.guessed_tests: set[KernelLine] = set()
+        """The masks and branches that depend on unknown data."""
         self.slots: dict[IrOp, set[int]] = defaultdict(set)
         """The buffers that each access was seen in. A table of pointers leads to several."""
 
@@ -87,6 +93,17 @@ class FollowedKernel:
         pairs = zip(body[-1].operands if carried else (), carried, strict=True)
         return all(is_even(end, start) for end, start in pairs if start in self.needed)
 
+    def beside_branches(self, loop: IrOp) -> set[IrOp]:
+        """Returns the ops of a loop that neither its branches nor its next iteration need."""
+        *body, end = loop.regions[0]
+        control = [op for op in body if op.name in _CONTROL]
+        used = {x for op in nested_ops([*control, end]) for x in op.operands}
+        kept = sites.upstream(used & self.needed, self.sources)
+        return {op for op in body if op not in control and kept.isdisjoint(op.results)}
+
+    def accesses_in(self, ops: Iterable[IrOp]) -> int:
+        return sum(op in self.sites for op in nested_ops(list(ops)))
+
     def _depends_on(self, value: int, loop: IrOp, varying: set[int]) -> bool:
         if value not in varying or value in loop.arguments:
             return value in varying
@@ -96,43 +113,61 @@ class FollowedKernel:
 
 
 class Walker:
-    """Walks these programs. With a `run` of 1 it follows only the first element of each tile."""
+    """Walks these programs. With a `run` of 1 it follows only the first element of each tile.
+
+    A program's turn chooses the iterations that are sampled in it.
+    """
 
     def __init__(
-        self, kernel: FollowedKernel, programs: Any, run: int, observe: Callable[[Execution], None]
+        self,
+        kernel: FollowedKernel,
+        programs: Any,
+        run: int,
+        observe: Callable[[Execution], None],
+        turns: Any = 0,
     ) -> None:
         self._kernel, self._run, self._observe = kernel, run, observe
+        self._turns, self._depth, self._skipped = turns, 0, set[IrOp]()
         self._ids = np.unravel_index(programs, kernel.arguments.grid, order="F")
         self._values: dict[int, Any] = dict(kernel.parameters)
         self._clock_bytes, self._steps, self._is_counting = 0.0, 0, True
-        self.executions: dict[int, Any] = defaultdict(lambda: np.zeros(len(programs)))
-        """How often each program runs each region, by the region's `id`."""
+        self._executions: dict[int, Any] = defaultdict(lambda: np.zeros(len(programs)))
         self._observed = Counter[IrOp]()
-        self.blocks = _blocks(kernel.ir.body)
         pending = {"": np.ones(len(programs), bool)}
         with np.errstate(all="ignore"):
             while pending:
-                label = next(name for name in self.blocks if name in pending)
+                label = next(name for name in self._kernel.blocks if name in pending)
                 active = pending.pop(label)
-                self._region(self.blocks[label], active, 1.0 * active)
-                self._branch(self.blocks[label][-1], active, pending)
+                self._region(self._kernel.blocks[label], active, 1.0 * active)
+                self._branch(self._kernel.blocks[label][-1], active, pending)
+
+    def executions_of(self, op: IrOp) -> Any:
+        """Returns how often each program has run the op."""
+        return self._executions[id(self._kernel.region_of[op])]
 
     def _branch(self, op: IrOp, active: Any, pending: dict[str, Any]) -> None:
-        taken = self._condition(op) if op.name == "cf.cond_br" else np.True_
+        taken = np.True_
+        if op.name == "cf.cond_br":
+            taken = self._condition(op, [self._onwards(x) for x, _ in sites.branch_targets(op)])
         ways = (active & taken, active & ~taken)
         for (label, given), going in zip(sites.branch_targets(op), ways, strict=False):
             if going.any():
-                self._assign(self.blocks[label][0].arguments, self._get(given), going)
+                self._assign(self._kernel.blocks[label][0].arguments, self._get(given), going)
                 pending[label] = pending.get(label, False) | going
+
+    def _onwards(self, label: str) -> set[IrOp]:
+        """Returns the ops of a block, and of all that may follow it."""
+        targets = sites.branch_targets(self._kernel.blocks[label][-1])
+        return set(self._kernel.blocks[label]).union(*(self._onwards(each) for each, _ in targets))
 
     def _region(self, ops: list[IrOp], active: Any, weights: Any) -> list[Any]:
         """Returns the values that the region yields."""
-        kernel = self._kernel
-        self._steps += len(ops)
+        kernel, walked = self._kernel, [op for op in ops if op not in self._skipped]
+        self._steps += len(walked)
         if self._steps > _MOST_STEPS:
             raise CannotFollowError("its loops are nested too deeply to follow")
-        self.executions[id(ops)] += weights * self._is_counting
-        for op in ops:
+        self._executions[id(ops)] += weights * self._is_counting
+        for op in walked:
             if op.name in _CONTROL:
                 _CONTROL[op.name](self, op, active, weights)
             elif op in kernel.sites:
@@ -177,6 +212,9 @@ class Walker:
             else:
                 found = arithmetic.evaluated(op, operands)
                 self._note_overflow(op, operands)
+        if found and found.certainty == Certainty.LIKELY and op.name.startswith("arith.cmp"):
+            # A mask lets all through, even one that asks for a special value.
+            found = found._replace(array=found.array | (op.results[0] in kernel.masks))
         return found or self._unknown(op)
 
     def _shape_of(self, value: int) -> tuple[int, ...]:
@@ -205,8 +243,15 @@ class Walker:
         if is_narrow and operands[-1].array.max() >= 2**31:
             self._kernel.overflows.add(op.source)
 
-    def _condition(self, op: IrOp, worst: Certainty = Certainty.LIKELY) -> Any:
-        return self._certain(op, 0, worst, "a branch").astype(bool)
+    def _condition(self, op: IrOp, ways: Sequence[Iterable[IrOp]]) -> Any:
+        """Unknown data is taken to be no special value, unless that would skip the work."""
+        taken = self._certain(op, 0, Certainty.LIKELY, "a branch").astype(bool)
+        if self._values[op.operands[0]].certainty == Certainty.LIKELY:
+            self._kernel.guessed_tests.add(op.source)
+            then, otherwise = map(self._kernel.accesses_in, [*ways, []][:2])
+            if (then > otherwise and not taken.any()) or (otherwise > then and taken.all()):
+                self._certain(op, 0, Certainty.FROM_DATA, "a branch")
+        return taken
 
     def _certain(self, op: IrOp, place: int, worst: Certainty, what: str) -> Any:
         value: IrValue = self._values[op.operands[place]]
@@ -215,7 +260,7 @@ class Walker:
         return value.array
 
     def _if(self, op: IrOp, active: Any, weights: Any) -> None:
-        taken = self._condition(op)
+        taken = self._condition(op, op.regions)
         for region, going in zip(op.regions, (active & taken, active & ~taken), strict=False):
             if going.any():
                 self._assign(op.results, self._region(region, going, weights * going), going)
@@ -240,24 +285,49 @@ class Walker:
             skipped_bytes += (self._clock_bytes - before) * max(0, np.max(stands_for) - 1)
             return ends
 
+        self._depth += 1
         if not self._kernel.steps_evenly(op):
-            # A flattened loop stores its tile in a branch, which only a late iteration takes.
-            branches = any(inner.name == "scf.if" for inner in op.regions[0])
-            walked = np.minimum(trips, _IN_ORDER_WITH_BRANCHES if branches else _IN_ORDER)
-            for index in range(walked.max()):
-                ends = iterate(index, index < walked, trips / np.maximum(1, walked))
-                self._assign(carried, ends, index < walked)
+            self._in_order(op, trips, iterate)
         elif trips.any():
-            is_outer = any(inner.name in sites.LOOPS for inner in nested_ops(op.regions[0]))
-            second = None
-            for index, runs, stands_for in sampled_iterations(trips, 1 if is_outer else self._run):
+            second, run = (
+                None,
+                1 if _is_outer(op) else max(min(2, self._run), self._run >> 2 * (self._depth - 1)),
+            )
+            for index, runs, stands_for in sampled_iterations(trips, run, self._turns, self._depth):
                 if runs.any():
                     self._step_to(index, carried, first, second or first)
                     ends = iterate(index, runs, stands_for)
                     second = second or ends
             self._step_to(trips, carried, first, second or first)
+        self._depth -= 1
         self._clock_bytes += skipped_bytes
         self._values.update(zip(op.results, self._get(carried), strict=True))
+
+    def _in_order(self, op: IrOp, trips: Any, iterate: Callable[..., list[Any]]) -> None:
+        """A flattened loop stores its tile in a branch, so branches are followed much further."""
+        kernel, branches = self._kernel, [x for x in op.regions[0] if x.name == "scf.if"]
+        most = _IN_ORDER_WITH_LOOPS if _is_outer(op) else _IN_ORDER_WITH_BRANCHES
+        walked, rest = (
+            np.minimum(trips, most if branches else _IN_ORDER),
+            kernel.beside_branches(op),
+        )
+        stands_for = trips / np.maximum(1, walked)
+        rest_bytes = stands_for.max() * sum(
+            kernel.sites[x].bytes for x in rest if x in kernel.sites
+        )
+        for index in range(walked.max()):
+            if index == _IN_ORDER:
+                self._skipped |= rest
+            self._clock_bytes += rest_bytes * (index >= _IN_ORDER)
+            ends = iterate(index, index < walked, stands_for)
+            self._assign(op.arguments[1:], ends, index < walked)
+        self._skipped -= rest
+        for region in (region for each in branches for region in each.regions):
+            is_unseen = kernel.accesses_in(region) and not self._executions[id(region)].any()
+            if is_unseen and self._run == 1 and (trips > walked).any():
+                raise CannotFollowError(
+                    f"the loop at {op.source} has a branch that its first {most:,} turns never take"
+                )
 
     def _step_to(self, index: Any, carried: list[int], first: list[Any], second: list[Any]) -> None:
         for value, start, after in zip(carried, first, second, strict=False):
@@ -266,13 +336,14 @@ class Walker:
                 self._values[value] = IrValue(start.array + moved, after.certainty)
 
     def _while(self, op: IrOp, active: Any, weights: Any) -> None:
-        """Walks the loop once to count its trips, and once more to observe the first of them."""
-        was_counting, self._is_counting = self._is_counting, False
+        """With whole tiles, it walks once to count the trips, and again to observe the first."""
+        was_counting = self._is_counting
+        self._is_counting &= self._run == 1
         trips = self._repeat(op, active, weights, _LONGEST_WHILE)
         if trips.max() == _LONGEST_WHILE:
             raise CannotFollowError(f"a while loop runs over {_LONGEST_WHILE:,} times; use range")
         results, self._is_counting = self._get(op.results), was_counting
-        if was_counting:
+        if was_counting and self._run > 1:
             self._repeat(op, active, weights * np.maximum(1, trips / _IN_ORDER), _IN_ORDER)
         self._values.update(zip(op.results, results, strict=True))
 
@@ -296,8 +367,8 @@ class Walker:
         if site.layout is None:
             base, inside = _tile_addresses(site, base, coordinates, self._run > 1)
             mask = mask._replace(array=with_rank(mask.array, inside.ndim) & inside)
-        if mask.certainty == Certainty.GUESSED:
-            self._kernel.guessed_masks.add(site.source)
+        if mask.certainty >= Certainty.LIKELY:
+            self._kernel.guessed_tests.add(site.source)
         addresses, rank = base.array, base.array.ndim
         allowed = with_rank(mask.array.astype(bool), rank) & with_rank(active, rank)
         buffer = self._kernel.arguments.buffers.get(int(addresses.flat[0]) >> SLOT_BITS)
@@ -311,8 +382,8 @@ class Walker:
             buffer = buffer if len(slots) < 2 else None
             self._values[op.results[0]] = self._loaded(op, site, buffer, base, allowed)
         self._observed[op] += self._is_counting
-        self._clock_bytes += math.prod(site.shape) * site.element_bytes * self._is_counting
-        if self._is_counting and self._observed[op] <= _MOST_OBSERVED:
+        self._clock_bytes += site.bytes * self._is_counting
+        if self._is_counting and (self._run == 1 or self._observed[op] <= _MOST_OBSERVED):
             self._observe(
                 Execution(op, addresses, allowed, weights, base.certainty, self._clock_bytes)
             )
@@ -329,6 +400,10 @@ class Walker:
 
 
 _CONTROL = {"scf.if": Walker._if, "scf.for": Walker._for, "scf.while": Walker._while}
+
+
+def _is_outer(loop: IrOp) -> bool:
+    return any(inner.name in sites.LOOPS for inner in nested_ops(loop.regions[0]))
 
 
 def _slots_in(addresses: Any, arguments: LaunchArguments) -> set[int]:

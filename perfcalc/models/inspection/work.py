@@ -118,7 +118,7 @@ class FollowedLaunch(NamedTuple):
     """The mean trips of each loop."""
     buffers: list[BufferTraffic]
     overflows: list[KernelLine]
-    guessed_masks: list[KernelLine]
+    guessed_tests: list[KernelLine]
 
 
 def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) -> FollowedLaunch:
@@ -197,7 +197,7 @@ def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) ->
         _trips(traffic.executions),
         buffers,
         sorted(kernel.overflows) * is_large,
-        sorted(kernel.guessed_masks),
+        sorted(kernel.guessed_tests),
     )
 
 

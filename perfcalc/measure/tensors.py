@@ -71,12 +71,13 @@ def _without_repeats(x: torch.Tensor) -> torch.Tensor:
     return x[tuple(slice(None if stride else 1) for stride in x.stride())]
 
 
-def same_bits(x: torch.Tensor, y: torch.Tensor) -> bool:
-    if (x.shape, x.dtype) != (y.shape, y.dtype):
-        return False
+def as_bits(x: torch.Tensor) -> torch.Tensor:
     integers = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
-    kind = integers.get(x.element_size(), x.dtype)
-    return torch.equal(x.detach().view(kind), y.detach().view(kind))
+    return x.detach().view(integers.get(x.element_size(), x.dtype))
+
+
+def same_bits(x: torch.Tensor, y: torch.Tensor) -> bool:
+    return (x.shape, x.dtype) == (y.shape, y.dtype) and torch.equal(as_bits(x), as_bits(y))
 
 
 def changed(inputs: Inputs, pristine: Inputs) -> list[int]:

@@ -71,7 +71,10 @@ def _inspected(hosts: list[JobHost], chips: list[Chip], measure: bool, quiet: bo
             for own, target in zip(calls, targets, strict=True):
                 found = host.ask("inspect", target, progress)
                 if measure:
-                    found, device = host.ask("profile", found, progress, is_users=True)
+                    host.stop()  # the modules that it imported hold tensors with no memory
+                    host.launch()
+                    host.ask("start", host.job)
+                    found, device = host.ask("profile", found, target, progress, is_users=True)
                 own += found
         except LostError as lost:
             raise InputError(f"while {host.announced or 'starting'}, {lost}") from None

@@ -7,11 +7,11 @@ from typing import Any
 from unittest.mock import patch
 
 import torch
-from torch.overrides import TorchFunctionMode
 
 from perfcalc.errors import InputError
 from perfcalc.measure.bench.marks import Benchmark
 from perfcalc.measure.checking.draws import vary_constant_parameters
+from perfcalc.measure.checking.pretence import CpuAsCuda
 from perfcalc.measure.device import CpuGenerator
 from perfcalc.measure.tensors import tensors_in
 from perfcalc.workloads.readers.python_file import parameters_of
@@ -83,28 +83,14 @@ def _gpu_mode(answer: Any, names: Mapping[str, Any]) -> tuple[Callable[..., Any]
     return answer, inputs, names["ref_kernel"]
 
 
-class _CpuAsCuda(TorchFunctionMode):
-    """These files take a GPU for granted: they name it, and assert that tensors are on it."""
-
-    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        def moved(value: Any) -> Any:
-            is_cuda = isinstance(value, str | torch.device) and str(value).startswith("cuda")
-            return "cpu" if is_cuda else value
-
-        if func == torch.Tensor.is_cuda.__get__:  # type: ignore[attr-defined]
-            return True
-        if func is torch.Tensor.cuda:
-            return args[0]
-        return func(*map(moved, args), **{key: moved(x) for key, x in (kwargs or {}).items()})
-
-
 def _without_a_gpu(function: Callable[..., Any]) -> Callable[..., Any]:
+    """These files take a GPU for granted: they name it, and assert that tensors are on it."""
     if torch.cuda.is_available():
         return function
 
     @wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
-        with _CpuAsCuda(), patch.object(torch, "Generator", CpuGenerator):
+        with CpuAsCuda(is_cuda_for_all=True), patch.object(torch, "Generator", CpuGenerator):
             return function(*args, **kwargs)
 
     return run

@@ -70,11 +70,16 @@ def _outline(items: list[CallItem]) -> list[object]:
 
 
 def profile_job(
-    job: Job, calls: list[InspectedCall], stopwatch: Stopwatch, progress: Progress
+    job: Job,
+    calls: list[InspectedCall],
+    stopwatch: Stopwatch,
+    announce: Callable[[str], None],
+    progress: Progress,
 ) -> list[InspectedCall]:
     """Returns the job's calls with the times that they take on the GPU present."""
-    cases, found = _users_cases(Planner(job, stopwatch.device, lambda _: None, {})), []
+    cases, found = _users_cases(Planner(job, stopwatch.device, announce, {})), []
     for number, (call, (case, contender)) in enumerate(zip(calls, cases, strict=True), 1):
+        announce(f"timing {call.function}")
         progress(f"[{number}/{len(calls)}] {call.function}", "timing")
         try:
             found.append(profiled(call, contender.build(), case.inputs(), stopwatch))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
-from typing import Any
 
 import torch
 
@@ -31,6 +30,7 @@ from perfcalc.measure.checking.calls import seeded
 from perfcalc.measure.checking.case import Case, Contender
 from perfcalc.measure.checking.checker import Checker
 from perfcalc.measure.checking.interpreter import interpreting
+from perfcalc.measure.checking.pretence import pretending
 from perfcalc.measure.checking.thorough import ThoroughChecker
 from perfcalc.measure.checking.tolerance import for_output
 from perfcalc.measure.checking.watch import LaunchWatch
@@ -57,6 +57,9 @@ _CLOCKS = (
 )
 _NO_GPU = ("0 active drivers", "cannot be accessed from Triton")
 _NEEDS_A_GPU = "a Triton kernel is timed only on a GPU; `perfcalc check` and `inspect` need none"
+_ROUNDED_TO_TF32 = (
+    '; tl.dot rounds fp32 to tf32 on a GPU, so pass input_precision="ieee" or use --dtype tf32'
+)
 
 
 @dataclass
@@ -81,13 +84,16 @@ class Runner:
         self._open: _Open | None = None
         self._clocks = {(owner, name): getattr(owner, name) for owner, name in _CLOCKS}
         self._replaced: list[str] = []
+        self._watch: LaunchWatch | None = None
 
     def plan(self, broken: Mapping[str, str]) -> Plan:
         """`broken` holds the announced steps that took an earlier worker down, and how."""
         device, facts = self._device, self._facts()
         job = self._job._replace(free_bytes=facts.free_bytes)
         planner = Planner(job, device, self._announce, broken)
-        with self._environment():
+        with self._environment(
+            is_users=any(not isinstance(x.target, type) for x in job.selections)
+        ):
             self._cases = planner.cases()
         self._put_back_clocks()
         return Plan(facts, list(map(_described, self._cases)), planner.known)
@@ -95,15 +101,16 @@ class Runner:
     def inspect(self, target: CompileTarget, progress: Progress) -> list[InspectedCall]:
         from perfcalc.measure.bench.inspection import inspect_job
 
-        self._job = self._job._replace(free_bytes=target.memory_bytes)  # which sets default sizes
-        return inspect_job(self._job, target, self._announce, progress)
+        job = self._job._replace(free_bytes=target.memory_bytes)  # which sets default sizes
+        return inspect_job(job, target, self._announce, progress)
 
     def profile(
-        self, calls: list[InspectedCall], progress: Progress
+        self, calls: list[InspectedCall], target: CompileTarget, progress: Progress
     ) -> tuple[list[InspectedCall], DeviceFacts]:
         from perfcalc.measure.bench.inspection import profile_job
 
-        return profile_job(self._job, calls, self._stopwatch, progress), self._facts()
+        job, facts = self._job._replace(free_bytes=target.memory_bytes), self._facts()
+        return profile_job(job, calls, self._stopwatch, self._announce, progress), facts
 
     def roofs(self, matrix_dtypes: list[DType]) -> Roofs:
         try:
@@ -124,7 +131,9 @@ class Runner:
     def open(self, index: int) -> None:
         case, self._open = self._cases[index], None
         with (
-            self._step(case, case.is_edge, "its inputs or reference failed with "),
+            self._step(
+                case, case.is_edge, case.work is None, "its inputs or reference failed with "
+            ),
             self._seeded(0),
         ):
             self._device.make_room(case.bytes)
@@ -137,16 +146,25 @@ class Runner:
 
     def check(self, name: str) -> CheckResult:
         opened, contender = self._contender(name)
-        is_watched = self._job.target and self._is_cpu and contender.origin == USER and triton
-        watch = LaunchWatch(self._job.target) if self._job.target and is_watched else None
-        opened.checker.watch = watch
-        with self._step_of(name, watch), self._seeded(1):
-            found = self._checked(opened, contender)
-        if watch and (fault := watch.compile_fault()):
-            # As with an exception, a kernel may refuse sizes that it was not marked with.
-            is_refusal = contender.may_refuse and opened.case.is_edge
-            if not (is_refusal and found.fault):
-                raise StepError("skipped" if is_refusal else "error", fault)
+        refusal, watch = None, None
+        try:
+            with self._step_of(name), self._seeded(1):
+                opened.checker.watch = watch = self._watch
+                found = self._checked(opened, contender)
+        except StepError as error:
+            refusal = error
+        # As with an exception, a kernel may refuse sizes that it was not marked with.
+        may_refuse = contender.may_refuse and opened.case.is_edge
+        if (
+            watch
+            and not (may_refuse and (refusal or found.fault))
+            and (fault := watch.compile_fault())
+        ):
+            raise StepError("skipped" if may_refuse else "error", fault)
+        if refusal:
+            raise refusal
+        if found.fault and watch and watch.used_tf32 and opened.case.dtype.name == "fp32":
+            return found._replace(fault=found.fault + _ROUNDED_TO_TF32)
         return found
 
     def _checked(self, opened: _Open, contender: Contender) -> CheckResult:
@@ -229,8 +247,17 @@ class Runner:
     def _is_cpu(self) -> bool:
         return self._device.kind == "cpu"
 
-    def _environment(self, watch: LaunchWatch | None = None) -> Any:
-        return interpreting(watch) if self._job.checks_only and self._is_cpu else nullcontext()
+    @contextmanager
+    def _environment(self, is_users: bool) -> Iterator[None]:
+        """With no GPU, `check` interprets kernels, and a user's code is shown the target."""
+        is_interpreted = self._job.checks_only and self._is_cpu
+        target = self._job.target if is_interpreted and is_users and triton else None
+        self._watch = LaunchWatch(target) if target else None
+        with (
+            pretending(target) if target else nullcontext(),
+            interpreting(self._watch) if is_interpreted else nullcontext(),
+        ):
+            yield
 
     def _put_back_clocks(self) -> None:
         for (owner, name), original in self._clocks.items():
@@ -250,12 +277,12 @@ class Runner:
             yield
 
     @contextmanager
-    def _step_of(
-        self, name: str, watch: LaunchWatch | None = None
-    ) -> Iterator[tuple[_Open, Contender]]:
+    def _step_of(self, name: str) -> Iterator[tuple[_Open, Contender]]:
         opened, contender = self._contender(name)
         with self._step(
-            opened.case, contender.origin == LIBRARY or contender.may_refuse, "", watch
+            opened.case,
+            contender.origin == LIBRARY or contender.may_refuse,
+            contender.origin == USER,
         ):
             yield opened, contender
         if self._replaced and contender.origin == USER:
@@ -263,11 +290,11 @@ class Runner:
 
     @contextmanager
     def _step(
-        self, case: Case, is_excused: bool, prefix: str = "", watch: LaunchWatch | None = None
+        self, case: Case, is_excused: bool, is_users: bool, prefix: str = ""
     ) -> Iterator[None]:
         """Turns an exception into a row's status, so that no other result is lost."""
         try:
-            with self._environment(watch), library_precision(case.dtype if case.work else None):
+            with self._environment(is_users), library_precision(case.dtype if case.work else None):
                 yield
         except StepError:
             raise

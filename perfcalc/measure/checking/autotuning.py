@@ -1,11 +1,11 @@
 """Runs a function with its autotuners held to one config, or tuning as on a first call."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from perfcalc.kernels.common.toolchain import triton
-from perfcalc.measure.inspecting.autotuners import config_label, forcing_configs
+from perfcalc.measure.inspecting.autotuners import Choice, config_label, forcing_configs
 
 
 class Autotuning:
@@ -21,7 +21,7 @@ class Autotuning:
         """Meanwhile each autotuner runs its config at this place, or else its last."""
         self.labels = {}
 
-        def choose(configs: list[Any]) -> list[Any]:
+        def choose(_: str, configs: list[Any]) -> list[Any]:
             self.most_configs = max(self.most_configs, len(configs))
             config = configs[min(place, len(configs) - 1)]
             self.labels[f"{config_label(config)} num_warps={config.num_warps}".strip()] = None
@@ -30,12 +30,12 @@ class Autotuning:
         with _forcing(choose):
             yield
 
-    def tuning(self) -> Any:
-        """Meanwhile each autotuner tries two configs, each twice, on the caller's own tensors."""
-        return _forcing(lambda configs: configs[:2])
+    def tuning(self, places: list[int]) -> Any:
+        """Meanwhile each autotuner tries these configs, each twice, on the caller's own tensors."""
+        return _forcing(lambda _, own: [own[min(x, len(own) - 1)] for x in places][: len(own)])
 
 
-def _forcing(choose: Callable[[list[Any]], list[Any]]) -> Any:
+def _forcing(choose: Choice) -> Any:
     return forcing_configs(choose) if triton else nullcontext()
 
 

@@ -10,7 +10,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from perfcalc.measure.checking.case import Case
-from perfcalc.measure.tensors import Inputs, cloned, mapped, tensors_in
+from perfcalc.measure.tensors import Inputs, as_bits, cloned, mapped, tensors_in
 
 _IGNORED_TARGET = -100
 _SOFTMAXES, _LOSSES = {"softmax", "log_softmax", "logsumexp"}, {"cross_entropy", "nll_loss"}
@@ -27,12 +27,17 @@ def _transposed(x: torch.Tensor) -> torch.Tensor:
     return x.mT.contiguous().mT if x.ndim > 1 else x
 
 
+def _mirrored(x: torch.Tensor) -> torch.Tensor:
+    """torch cannot flip fp8 or wide unsigned types, but can flip their bits."""
+    return as_bits(x).flip(-1).view(x.dtype)
+
+
 def _second_half(x: torch.Tensor) -> torch.Tensor:
-    return torch.cat([x.flip(-1), x], -1)[..., x.shape[-1] :]
+    return torch.cat([_mirrored(x), x], -1)[..., x.shape[-1] :]
 
 
 def _every_other(x: torch.Tensor) -> torch.Tensor:
-    return torch.stack([x, x.flip(-1)], -1)[..., 0]
+    return torch.stack([x, _mirrored(x)], -1)[..., 0]
 
 
 def _masked_start(x: torch.Tensor) -> torch.Tensor:

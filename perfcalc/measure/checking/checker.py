@@ -100,8 +100,8 @@ class Checker:
             return call_once(function, inputs, self.device), None
         guards = Guards(byte, self.device.free_bytes() // 8 * is_thorough)
         call = call_once(function, inputs, self.device, guards)
-        stray = self.watch.take_stray_load() if self.watch else None
-        return call, guards.damage or stray
+        stray = self.watch.take_stray() if self.watch else None
+        return call, stray or guards.damage
 
     def new_values(self) -> Inputs:
         case = self.case

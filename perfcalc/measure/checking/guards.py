@@ -78,7 +78,11 @@ class Guards(TorchDispatchMode):
             self._spare_bytes -= x.nbytes + 2 * _GUARD_BYTES
             return self._around(x, f"a {list(x.shape)} tensor that it allocated", _ALLOCATION_BYTE)
 
-        return tree_map_only(torch.Tensor, moved, result)
+        result = tree_map_only(torch.Tensor, moved, result)
+        is_queued = name.startswith(_UNWRITTEN) and result.is_cuda
+        if is_queued and (stream := torch.cuda.current_stream()) == torch.cuda.default_stream():
+            stream.synchronize()  # a real `empty` queues nothing, so other streams need not wait
+        return result
 
     def _inside(self, func: Any, args: Any, kwargs: Any) -> Any:
         """A `torch.library` op allocates within its own body, where a mode does not reach."""

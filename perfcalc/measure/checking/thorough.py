@@ -12,7 +12,7 @@ from perfcalc.kernels.common.kernel import Function
 from perfcalc.measure.checking.answers import Answers
 from perfcalc.measure.checking.autotuning import Autotuning, is_out_of_resources
 from perfcalc.measure.checking.awkward import awkward_inputs
-from perfcalc.measure.checking.calls import Call, call_once
+from perfcalc.measure.checking.calls import Call, call_once, seeded
 from perfcalc.measure.checking.case import Contender
 from perfcalc.measure.checking.checker import Checker, did_the_same
 from perfcalc.measure.checking.guards import Guards
@@ -57,7 +57,7 @@ class ThoroughChecker:
         return (answers or self._checker.standard).judge(call, self._contender.tolerance).fault
 
     def _in_each_config(self) -> str | None:
-        tuners, place = Autotuning(), 0
+        tuners, place, runnable = Autotuning(), 0, []
         while place < max(1, tuners.most_configs):
             try:
                 with tuners.held_to(place):
@@ -68,12 +68,13 @@ class ThoroughChecker:
                             if held
                             else f"on a later call: {fault}"
                         )
+                runnable.append(place)
             except Exception as error:
                 if not is_out_of_resources(error):
                     raise
             place += 1
-        if tuners.most_configs > 1 and not self._case.is_edge:
-            with tuners.tuning():
+        if tuners.most_configs > 1 and runnable and not self._case.is_edge:
+            with tuners.tuning((2 * runnable)[:2]):
                 if fault := self._fault_on(self._checker.pristine):
                     return (
                         "on a first call, in which the autotuner runs it many times on the same "
@@ -98,7 +99,7 @@ class ThoroughChecker:
         values = self._checker.new_values()
         inputs = cloned(values)
         self._device.synchronize()
-        with _delaying_side_streams() as delayed, Guards():
+        with seeded(self._device, 0), _delaying_side_streams() as delayed, Guards():
             result = self._function(*inputs)
         call = Call.of(result, inputs, values)
         self._device.synchronize()

@@ -14,21 +14,31 @@ _NEAR_BYTES = 2**16
 
 
 class LaunchWatch:
-    """Keeps each launch to be compiled for `target`, and notes a load outside its tensors."""
+    """Keeps each launch to be compiled for `target`, and notes an access outside its tensors."""
 
     def __init__(self, target: CompileTarget) -> None:
         self._target, self._launches = target, list[Any]()
         self._spans: list[tuple[int, int]] = []
         self._may_hold_pointers = False
         self.is_tuning, self.keeps_launches = False, True
-        self._stray_load: str | None = None
+        self.has_tf32, self.used_tf32 = target.is_nvidia and "tf32" in target.macs_per_clock, False
+        self._stray: str | None = None
 
-    def launching(self, kernel: Any, args: Any, kwargs: Mapping[str, Any], grid: Any) -> None:
+    def launching(
+        self, kernel: Any, args: Any, kwargs: Mapping[str, Any], grid: Any, is_warmup: bool
+    ) -> Any:
+        """Returns what stands in for the compiled kernel."""
         from perfcalc.measure.inspecting.absent import AddressBook
+        from perfcalc.measure.inspecting.handles import KernelHandle
         from perfcalc.measure.inspecting.launches import Catcher
 
-        launch = Catcher(self._target, book := AddressBook()).catch(kernel, args, kwargs, grid)
-        if self.keeps_launches:
+        def relaunch(_: object, args: Any, grid: Any) -> None:
+            options = {key: x for key, x in kwargs.items() if key not in kernel.arg_names}
+            kernel.run(*args, grid=grid, warmup=False, **options)
+
+        catcher = Catcher(self._target, book := AddressBook())
+        launch = catcher.catch(kernel, args, kwargs, () if is_warmup else grid)
+        if self.keeps_launches and not is_warmup:
             self._launches.append(launch._replace(config="" if self.is_tuning else None))
         self._spans = [(x.data_ptr(), x.data_ptr() + x.nbytes()) for x in book.slots]
         self._may_hold_pointers = any(
@@ -37,28 +47,29 @@ class LaunchWatch:
             else type(x) is int and x > 2**32
             for x in leaves_in((args, dict(kwargs)))
         )
+        return KernelHandle(launch, self._target, relaunch)
 
-    def allowed(self, addresses: Any, mask: Any) -> Any:
-        """Returns the mask of a load, less the elements outside all the launch's tensors."""
-        at = addresses.astype(np.int64)
-        if not mask.any() or any(
-            low <= at[mask].min() and at[mask].max() < high for low, high in self._spans
-        ):
+    def allowed(self, kind: str, addresses: Any, mask: Any) -> Any:
+        """Returns the mask of an access, less the elements outside all the launch's tensors."""
+        at, mask = np.broadcast_arrays(addresses.view(np.int64), mask)
+        if not mask.any():
+            return mask
+        first, last = at[mask].min(), at[mask].max()
+        if any(low <= first and last < high for low, high in self._spans):
             return mask
         gaps = np.min([np.maximum(low - at, at + 1 - high) for low, high in self._spans], 0)
         # A kernel that is given addresses may follow them to tensors that are not known here.
         strays = mask & (gaps > 0) & ((gaps < _NEAR_BYTES) | (not self._may_hold_pointers))
-        if strays.any() and not self._stray_load:
-            frames = (x for x in reversed(traceback.extract_stack()) if _is_users(x.filename))
-            line = next(KernelLine(x.filename, x.lineno or 0) for x in frames)
-            self._stray_load = (
-                f"the load at {line} reads up to {gaps[strays].max():,} bytes outside its tensor; "
-                "give it a mask"
+        if strays.any() and not self._stray:
+            self._stray = (
+                f"the {kind} at {kernel_line(traceback.extract_stack())} "
+                f"{'reads' if kind == 'load' else 'writes'} up to {gaps[strays].max():,} bytes "
+                "outside its tensor; check its mask and its offsets"
             )
         return mask & ~strays
 
-    def take_stray_load(self) -> str | None:
-        found, self._stray_load = self._stray_load, None
+    def take_stray(self) -> str | None:
+        found, self._stray = self._stray, None
         return found
 
     def compile_fault(self) -> str | None:
@@ -86,5 +97,9 @@ class LaunchWatch:
         return next((fault for kernel, fault in skipped.items() if kernel not in runnable), None)
 
 
-def _is_users(file: str) -> bool:
-    return not any(part in file for part in ("/triton/", "/perfcalc/measure/"))
+def kernel_line(frames: traceback.StackSummary) -> KernelLine:
+    """Returns the innermost line that is a kernel's, and no library's."""
+    libraries = ("/triton/", "/numpy/", "/perfcalc/measure/")
+    own = (x for x in reversed(frames) if not any(part in x.filename for part in libraries))
+    frame = next(own, frames[-1])
+    return KernelLine(frame.filename, frame.lineno or 0)

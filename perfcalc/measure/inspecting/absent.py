@@ -111,7 +111,12 @@ class _Inert(nullcontext[None]):
         return lambda *_, **__: None
 
 
-def _cuda_answers(target: CompileTarget) -> dict[str, Any]:
+def inert_streams() -> Any:
+    """These must stay classes, for `isinstance`."""
+    return patch.multiple(torch.cuda, device=_Inert, Stream=_Inert, Event=_Inert)
+
+
+def cuda_answers(target: CompileTarget) -> dict[str, Any]:
     sm, number = target.sm, str(target.architecture).removeprefix("gfx")
     major, minor = divmod(int(number), 10) if target.is_nvidia else map(int, number[:2])
     properties = SimpleNamespace(
@@ -143,11 +148,10 @@ def _cuda_answers(target: CompileTarget) -> dict[str, Any]:
 def absent_gpu(target: CompileTarget, addresses: AddressBook) -> Iterator[None]:
     """Meanwhile torch and Triton act as if the target were their GPU."""
     with ExitStack() as stack:
-        for name, answer in _cuda_answers(target).items():
+        for name, answer in cuda_answers(target).items():
             stack.enter_context(patch.object(torch.cuda, name, lambda *_, a=answer, **__: a))
         stack.enter_context(patch.object(torch.version, "hip", None if target.is_nvidia else "7"))
-        for name in ("device", "Stream", "Event"):  # these must stay classes, for `isinstance`
-            stack.enter_context(patch.object(torch.cuda, name, _Inert))
+        stack.enter_context(inert_streams())
         stack.enter_context(patch.object(torch, "Generator", CpuGenerator))
         stack.enter_context(
             patch.object(torch.UntypedStorage, "data_ptr", lambda x: addresses.pointer_of(x))

@@ -7,6 +7,9 @@ from unittest.mock import patch
 
 from perfcalc.kernels.common.toolchain import triton
 
+Choice = Callable[[str, list[Any]], list[Any]]
+"""Takes a kernel's name and its autotuner's configs, and returns those to keep."""
+
 
 def config_label(config: Any) -> str:
     return " ".join(f"{name}={value}" for name, value in config.kwargs.items())
@@ -28,11 +31,12 @@ def is_forced(tuner: Any) -> bool:
 
 
 @contextmanager
-def forcing_configs(choose: Callable[[list[Any]], list[Any]]) -> Iterator[None]:
+def forcing_configs(choose: Choice) -> Iterator[None]:
     """Meanwhile an autotuner has only the configs that `choose` picks. It times none of them."""
 
     def run(tuner: Any, /, *args: Any, **kwargs: Any) -> Any:
-        own = {"configs": choose(candidate_configs(tuner, args, kwargs)), "cache": {}}
+        configs = choose(tuner.base_fn.__name__, candidate_configs(tuner, args, kwargs))
+        own = {"configs": configs, "cache": {}}
         unused = {"early_config_prune": None, "perf_model": None, "cache_results": False}
         with patch.dict(vars(tuner), own | unused | {"do_bench": _run_twice}):
             found, best = real_run(tuner, *args, **kwargs), tuner.best_config

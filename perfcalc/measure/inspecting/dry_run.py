@@ -7,7 +7,6 @@ from unittest.mock import patch
 
 import torch
 import triton
-from torch.utils._pytree import tree_map_only
 
 from perfcalc.measure import tensors
 from perfcalc.measure.inspecting.absent import AddressBook, absent_gpu
@@ -23,10 +22,6 @@ from perfcalc.workloads.workload import OpCall
 
 CallItem = OpCall | list[CaughtLaunch]
 """One of torch's own ops, or a launch in each of its autotuner's configs."""
-
-
-def _unmocked(mock: Any) -> torch.Tensor:
-    return torch.empty(1, dtype=mock.dtype)
 
 
 class DryRunner:
@@ -73,8 +68,6 @@ class DryRunner:
     def _launch(self, kernel: Any, /, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> Any:
         for hook in kernel.pre_run_hooks:
             hook(*args, **kwargs)
-        if warmup:
-            args, kwargs = tree_map_only(triton.runtime.jit.MockTensor, _unmocked, (args, kwargs))
         launch = self._catcher.catch(kernel, args, kwargs, () if warmup else grid)
         if not warmup:
             if self._configs is None:
@@ -83,8 +76,8 @@ class DryRunner:
                 self._configs.append(launch)
         return KernelHandle(launch, self._target, self._relaunch)
 
-    def _relaunch(self, compiled: CaughtLaunch, args: Any, grid: Any) -> None:
-        self._add([self._catcher.again(compiled, args, grid)], args)
+    def _relaunch(self, handle: KernelHandle, args: Any, grid: Any) -> None:
+        self._add([self._catcher.catch_compiled(handle, args, grid)], args)
 
     def _tune(self, tuner: Any, /, *args: Any, **kwargs: Any) -> Any:
         configs = candidate_configs(tuner, args, kwargs)

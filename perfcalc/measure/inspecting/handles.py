@@ -21,13 +21,13 @@ class KernelHandle:
         self,
         launch: CaughtLaunch,
         target: CompileTarget,
-        relaunch: Callable[[CaughtLaunch, Any, Any], None],
+        relaunch: Callable[["KernelHandle", Any, Any], None],
     ) -> None:
         self._launch, self._target, self._relaunch = launch, target, relaunch
         self.name, self.src = launch.name, launch.source
 
     def __getitem__(self, grid: Any) -> Callable[..., None]:
-        return lambda *args, stream=None: self._relaunch(self._launch, args, grid)
+        return lambda *args, stream=None: self._relaunch(self, args, grid)
 
     def _init_handles(self) -> None:
         """There is no GPU to load it into."""

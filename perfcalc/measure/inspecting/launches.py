@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 import triton
+from torch.utils._pytree import tree_map_only
+from triton.compiler import make_backend
 
 from perfcalc.measure.inspecting.absent import AddressBook, absent_driver
 from perfcalc.models.inspection.records import (
@@ -64,6 +66,12 @@ class Catcher:
         self._contents: dict[int, Any] = {}
 
     def catch(self, kernel: Any, args: Any, kwargs: Mapping[str, Any], grid: Any) -> CaughtLaunch:
+        if not grid:  # a warm-up may name only the types of its tensors
+            args, kwargs = tree_map_only(
+                triton.runtime.jit.MockTensor,
+                lambda x: torch.empty(1, dtype=x.dtype),
+                (args, kwargs),
+            )
         kwargs = {"debug": kernel.debug or triton.knobs.runtime.debug, **kwargs}
         with absent_driver(self._target):
             *_, backend, bind = kernel.create_binder()
@@ -74,14 +82,16 @@ class Catcher:
         arguments = self._arguments(source, tuple(bound.values()), sides)
         return CaughtLaunch(kernel, source, options, arguments)
 
-    def again(self, compiled: CaughtLaunch, args: tuple[Any, ...], grid: Any) -> CaughtLaunch:
+    def catch_compiled(self, made: Any, args: tuple[Any, ...], grid: Any) -> CaughtLaunch:
         """A compiled kernel stays as it was specialized, whatever it is launched with."""
-        if len(args) != (count := len(compiled.source.signature)):
+        if len(args) != (count := len(made.src.signature)):
             raise TypeError(
-                f"the compiled {compiled.name} takes all its {count} arguments, "
+                f"the compiled {made.name} takes all its {count} arguments, "
                 f"constants included, and was given {len(args)}"
             )
-        return compiled._replace(arguments=self._arguments(compiled.source, args, grid))
+        saved = {k: tuple(x) if type(x) is list else x for k, x in made.metadata._asdict().items()}
+        options = make_backend(made.metadata.target).parse_options(saved)
+        return CaughtLaunch(made.src.fn, made.src, options, self._arguments(made.src, args, grid))
 
     def _arguments(self, source: Any, args: tuple[Any, ...], grid: Any) -> LaunchArguments:
         self._contents = {}

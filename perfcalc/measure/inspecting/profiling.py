@@ -1,14 +1,13 @@
 """Times each Triton launch of a function on the GPU present, with the profiler."""
 
-import itertools
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import torch
 
-from perfcalc.measure.inspecting.autotuners import forcing_configs
+from perfcalc.measure.inspecting.autotuners import config_label, forcing_configs
 from perfcalc.measure.inspecting.records import InspectedCall, InspectedLaunch
 from perfcalc.measure.tensors import Inputs, cloned
 from perfcalc.measure.timing.backward import bound
@@ -56,10 +55,8 @@ def profiled(
     for turn in range(max(map(len, runnable), default=1)):
         places = [own[min(turn, len(own) - 1)] for own in runnable]
         pairs = zip(launches, places, strict=True)
-        picks = itertools.cycle(
-            [place for configs, place in pairs if configs[0].config is not None]
-        )
-        with forcing_configs(partial(_next_pick, picks)):
+        picks = {(own[0].kernel, *(x.config for x in own)): place for own, place in pairs}
+        with forcing_configs(partial(_picked, picks)):
             kernels = kernel_times(function, inputs, stopwatch)
         for configs, place in zip(timed, places, strict=True):
             names = [name for name, _ in kernels]
@@ -74,5 +71,7 @@ def profiled(
     return call._replace(items=items, time_s=own_s + others_s)
 
 
-def _next_pick(picks: Iterator[int], configs: list[Any]) -> list[Any]:
-    return [configs[next(picks)]]
+def _picked(picks: dict[tuple[str | None, ...], int], kernel: str, configs: list[Any]) -> list[Any]:
+    """A kernel that is not timed, as in the forward pass before a backward one, keeps them all."""
+    place = picks.get((kernel, *map(config_label, configs)))
+    return configs if place is None else [configs[place]]

@@ -5,6 +5,7 @@ from typing import Any
 from unittest.mock import patch
 
 import triton
+from triton.compiler import CompiledKernel
 
 from perfcalc.measure.inspecting.absent import AddressBook
 from perfcalc.measure.inspecting.dry_run import CallItem
@@ -16,16 +17,26 @@ from perfcalc.models.inspection.work import KernelWork
 
 def launched_work(call: Callable[[], object], target: CompileTarget) -> list[KernelWork | None]:
     """Returns the work of each Triton launch, or None for one that cannot be followed."""
-    catcher, real_run = Catcher(target, AddressBook(), lambda x: x.cpu()), triton.JITFunction.run
+    catcher, launches = Catcher(target, AddressBook(), lambda x: x.cpu()), []
+    real_run, real_runner = triton.JITFunction.run, CompiledKernel.__getitem__
     items: list[CallItem] = []
-    launches = []
 
     def run(kernel: Any, /, *args: Any, grid: Any, warmup: bool, **kwargs: Any) -> Any:
         if not warmup:
             launches.append(catcher.catch(kernel, args, kwargs, grid))
         return real_run(kernel, *args, grid=grid, warmup=warmup, **kwargs)
 
-    with patch.object(triton.JITFunction, "run", run):
+    def runner(made: Any, grid: Any) -> Callable[..., None]:
+        def run_compiled(*args: Any, **options: Any) -> None:
+            launches.append(catcher.catch_compiled(made, args, grid))
+            real_runner(made, grid)(*args, **options)
+
+        return run_compiled
+
+    with (
+        patch.object(triton.JITFunction, "run", run),
+        patch.object(CompiledKernel, "__getitem__", runner),
+    ):
         call()
     items += [[each] for each in launches if all(each.arguments.grid)]
     found = followed(items, compiled(launches, target), target)

@@ -109,8 +109,11 @@ def _report(measured: list[Measured], device: DeviceFacts, seed: int) -> Report:
         groups.setdefault((row["impl"], row["op"], row["dtype"]), []).append(row)
     digest = [_digest(own) for own in groups.values()]
     failed = [each for each in digest if each["status"] != "ok"]
+    fates: dict[str, dict[str, None]] = {}
+    for each in failed:
+        fate = "could not be checked" if each["status"] == "skipped" else "failed"
+        fates.setdefault(fate, {})[each["impl"]] = None
     was_interrupted = any(row["reason"] == NOT_REACHED for row in rows)
-    is_wrong = any(each["status"] != "skipped" for each in failed)
     warnings = [
         warning for case, _ in measured for warning in case.warnings if "FLOPs" not in warning
     ]
@@ -135,10 +138,8 @@ def _report(measured: list[Measured], device: DeviceFacts, seed: int) -> Report:
         "check",
         {"device": device.name, "cases": len(rows), "passed": passed, "seed": seed},
         list(rows),
-        f"{display.listing(dict.fromkeys(each['impl'] for each in failed))} "
-        f"{'failed' if is_wrong else 'could not be checked'}."
-        if failed
-        else f"Right in {display.counted(passed, 'case')}; `perfcalc bench` gives the speed.",
+        " ".join(f"{display.listing(names)} {what}." for what, names in fates.items())
+        or f"Right in {display.counted(passed, 'case')}; `perfcalc bench` gives the speed.",
         View(
             f"Checks on {device.name}",
             columns=("impl", "op", "dtype", "status", "passed", "cases"),
@@ -155,7 +156,7 @@ def _report(measured: list[Measured], device: DeviceFacts, seed: int) -> Report:
         failure_status=INTERRUPTED
         if was_interrupted
         else UnavailableError.exit_status
-        if failed and not is_wrong
+        if failed and "failed" not in fates
         else 1,
         environment=device.environment,
     )

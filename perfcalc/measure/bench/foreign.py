@@ -4,16 +4,14 @@ import inspect
 from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from typing import Any
-from unittest.mock import patch
 
 import torch
 
 from perfcalc.errors import InputError
 from perfcalc.measure.bench.marks import Benchmark
 from perfcalc.measure.checking.draws import vary_constant_parameters
-from perfcalc.measure.checking.pretence import CpuAsCuda
-from perfcalc.measure.device import CpuGenerator
-from perfcalc.measure.tensors import tensors_in
+from perfcalc.measure.checking.pretence import cpu_as_cuda
+from perfcalc.measure.tensors import same_bits, tensors_in
 from perfcalc.workloads.readers.python_file import parameters_of
 
 _FORMS = {"ModelNew": ("Model", "get_inputs"), "custom_kernel": ("generate_input", "ref_kernel")}
@@ -48,12 +46,7 @@ def _kernelbench(answer: Any, names: Mapping[str, Any]) -> tuple[Callable[..., A
                 torch.default_generator.manual_seed(0)
                 arguments = names["get_init_inputs"]() if "get_init_inputs" in names else ()
                 built.append(kind(*arguments).requires_grad_(False).to(device))
-        old, new = (list(model.parameters()) for model in built)
-        if [x.shape for x in old] == [x.shape for x in new]:
-            before = [x.clone() for x in old]
-            vary_constant_parameters(built[0].parameters())
-            for ours, theirs, was in zip(new, old, before, strict=True):
-                ours.add_(theirs - was)
+        _vary_alike(*built)
         return built[0], built[1]
 
     def inputs(device: torch.device) -> tuple[Any, ...]:
@@ -69,6 +62,21 @@ def _kernelbench(answer: Any, names: Mapping[str, Any]) -> tuple[Callable[..., A
         return torch.func.functional_call(model, buffers, arguments)
 
     return function, inputs, reference
+
+
+def _vary_alike(problem: torch.nn.Module, answer: torch.nn.Module) -> None:
+    """Varies each weight that the answer has too, under the same name or else with equal values.
+
+    An answer may hold a weight in another form. One that holds none cannot be using them.
+    """
+    old, free = dict(problem.named_parameters()), dict(answer.named_parameters())
+    if not list(tensors_in([vars(each) for each in answer.modules()])):
+        vary_constant_parameters(old.values())
+    for name in sorted(old, key=lambda name: name not in free):
+        equal = (key for key in (name, *free) if key in free and same_bits(free[key], old[name]))
+        if (key := next(equal, None)) is not None:
+            vary_constant_parameters([old[name]])
+            free.pop(key).copy_(old[name])
 
 
 def _gpu_mode(answer: Any, names: Mapping[str, Any]) -> tuple[Callable[..., Any], ...]:
@@ -90,7 +98,7 @@ def _without_a_gpu(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def run(*args: Any, **kwargs: Any) -> Any:
-        with CpuAsCuda(is_cuda_for_all=True), patch.object(torch, "Generator", CpuGenerator):
+        with cpu_as_cuda(is_for_all=True):
             return function(*args, **kwargs)
 
     return run

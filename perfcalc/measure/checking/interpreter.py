@@ -113,6 +113,13 @@ def _computing(watch: LaunchWatch | None) -> Iterator[tuple[object, str, object]
         patch_tensor(tensor, scope)
         scope.set_attr(tensor, "__index__", lambda x: int(x.handle.data.item()))
 
+    def noting_pointers(*arguments: Any) -> Any:
+        if watch:
+            watch.makes_pointers = True
+        return to_pointer(*arguments)
+
+    to_pointer = builder.create_int_to_ptr
+    yield builder, "create_int_to_ptr", noting_pointers
     yield interpreter, "_patch_lang_tensor", index_as_newer_numpy_asks
     for name, value in vars(tl.tensor).items():
         if isinstance(value, triton.JITFunction):  # such as x.sigmoid()

@@ -5,12 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import torch
 
-from perfcalc.measure.tensors import leaves_in
 from perfcalc.models.inspection.records import CompileTarget, KernelLine
-
-_NEAR_BYTES = 2**16
 
 
 class LaunchWatch:
@@ -19,7 +15,8 @@ class LaunchWatch:
     def __init__(self, target: CompileTarget) -> None:
         self._target, self._launches = target, list[Any]()
         self._spans: list[tuple[int, int]] = []
-        self._may_hold_pointers = False
+        self.makes_pointers = False
+        """The launch has made a pointer of a number, so it may reach tensors not known here."""
         self.is_tuning, self.keeps_launches = False, True
         self.has_tf32, self.used_tf32 = target.is_nvidia and "tf32" in target.macs_per_clock, False
         self._stray: str | None = None
@@ -41,25 +38,19 @@ class LaunchWatch:
         if self.keeps_launches and not is_warmup:
             self._launches.append(launch._replace(config="" if self.is_tuning else None))
         self._spans = [(x.data_ptr(), x.data_ptr() + x.nbytes()) for x in book.slots]
-        self._may_hold_pointers = any(
-            x.dtype in (torch.int64, torch.uint64)
-            if isinstance(x, torch.Tensor)
-            else type(x) is int and x > 2**32
-            for x in leaves_in((args, dict(kwargs)))
-        )
+        self.makes_pointers = False
         return KernelHandle(launch, self._target, relaunch)
 
     def allowed(self, kind: str, addresses: Any, mask: Any) -> Any:
         """Returns the mask of an access, less the elements outside all the launch's tensors."""
         at, mask = np.broadcast_arrays(addresses.view(np.int64), mask)
-        if not mask.any():
+        if self.makes_pointers or not mask.any():
             return mask
         first, last = at[mask].min(), at[mask].max()
         if any(low <= first and last < high for low, high in self._spans):
             return mask
         gaps = np.min([np.maximum(low - at, at + 1 - high) for low, high in self._spans], 0)
-        # A kernel that is given addresses may follow them to tensors that are not known here.
-        strays = mask & (gaps > 0) & ((gaps < _NEAR_BYTES) | (not self._may_hold_pointers))
+        strays = mask & (gaps > 0)
         if strays.any() and not self._stray:
             self._stray = (
                 f"the {kind} at {kernel_line(traceback.extract_stack())} "

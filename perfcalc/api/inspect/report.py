@@ -184,6 +184,11 @@ def _warnings(
                     f"At these sizes the 32-bit offset at {launch.overflows[0]} overflows, and the "
                     "kernel touches the wrong memory; cast the index first, with .to(tl.int64)."
                 )
+            if launch.strays:
+                yield (
+                    f"At these sizes the access at {launch.strays[0]} goes outside its tensor; "
+                    "check its mask and its offsets."
+                )
             if indirect := dict.fromkeys(str(x.source) for x in launch.accesses if x.is_indirect):
                 yield (
                     f"The indices at {display.listing(indirect)} come from data. They are taken as "

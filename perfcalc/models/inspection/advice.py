@@ -37,7 +37,8 @@ _Proposal = tuple[str, KernelLine, str, KernelWork]
 
 def advice_for(given: AdviceInputs, time_s: Callable[[KernelWork], float]) -> list[KernelAdvice]:
     """Returns the changes that are worth making, the largest gain first. Spills always are."""
-    now_s, rules = time_s(given.launch.work), (_narrow, _scattered, _spills, _shallow, _few, _tiny)
+    now_s = time_s(given.launch.work)
+    rules = (_narrow, _scattered, _spills, _shallow, _few, _uneven if _lag(given) > 2 else _tiny)
     found = [
         KernelAdvice(kind, source, text, max(0, now_s - time_s(mended)))
         for rule in rules
@@ -205,6 +206,23 @@ def _few(given: AdviceInputs) -> Iterator[_Proposal]:
             "split loop"
         )
         yield "small grid", given.definition, text, _scaled_clocks(mended, 1 / splits)
+
+
+def _lag(given: AdviceInputs) -> float:
+    """Returns how much longer the programs take than they would if they were all alike."""
+    work = given.launch.work
+    return work.rounds / math.ceil(work.programs / (given.target.sms * work.blocks_per_sm))
+
+
+def _uneven(given: AdviceInputs) -> Iterator[_Proposal]:
+    work = given.launch.work
+    on_sm = math.ceil(work.programs / given.target.sms)
+    text = (
+        f"The GPU waits for a few programs, which run up to {work.rounds:,.0f} times as long as "
+        "the mean one. Split their loops over more programs"
+    )
+    mended = work._replace(rounds=work.rounds / _lag(given), programs_per_sm=on_sm)
+    yield "uneven programs", given.definition, text, mended
 
 
 def _tiny(given: AdviceInputs) -> Iterator[_Proposal]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perfcalc.models.inspection.arithmetic import Certainty
-from perfcalc.models.inspection.records import Buffer
+from perfcalc.models.inspection.records import SLOT_BITS, Buffer
 from perfcalc.models.inspection.traffic import SampledTraffic, SectorTouches, SiteTraffic
 from perfcalc.models.inspection.ttgir import IrOp
 from perfcalc.models.warp import FETCH_BYTES, SECTOR_BYTES
@@ -41,6 +41,14 @@ class BufferTraffic(NamedTuple):
     lines_per_byte: float
     is_scattered: bool
     """It is read an element here and an element there."""
+    span: tuple[float, float]
+    """The addresses between which it lies."""
+
+    def shared_bytes(self, other: "BufferTraffic") -> float:
+        """Returns the most data that both can have touched."""
+        overlap = min(self.span[1], other.span[1]) - max(self.span[0], other.span[0])
+        most_bytes = min(self.footprint_bytes, other.footprint_bytes, max(0, overlap))
+        return most_bytes * (self.slot == other.slot)
 
 
 def hit_share(distance_bytes: Any, capacity_bytes: float) -> Any:
@@ -76,6 +84,7 @@ def buffer_traffic(
             use.dram_bytes(window, kept_bytes / wave / unshared, kept_bytes),
             use.lines_per_byte,
             use.is_scattered,
+            use.span,
         )
         for (slot, is_written), use in zip(groups, uses, strict=True)
     ]
@@ -98,6 +107,10 @@ class _BufferUse:
         self.lines_per_byte = float(lines / sectors / SECTOR_BYTES)
         self._by_sector = _reuses(traces, SECTOR_BYTES)
         self._by_fetch = _reuses(traces, self._unit_bytes) if is_read else self._by_sector
+        self._starts = {
+            op: _telling_addresses(own, traffic.executions[op]) // self._unit_bytes
+            for op, own in sites.items()
+        }
         self._sharing: dict[int, float] = {}
         self.first_bytes = self._missed_bytes(self._by_fetch, math.inf)
         """What the programs would fetch if each had an endless cache of its own."""
@@ -118,8 +131,8 @@ class _BufferUse:
         """Returns the share of distinct data among so many consecutive programs."""
         if window not in self._sharing:
             shares = [
-                _distinct_share(own.first_addresses // self._unit_bytes, op, self._traffic, window)
-                for op, own in self._sites.items()
+                _distinct_share(starts, op, self._traffic, window)
+                for op, starts in self._starts.items()
             ]
             weights = [own.sectors for own in self._sites.values()]
             self._sharing[window] = float(np.average(shares, weights=weights))
@@ -129,6 +142,13 @@ class _BufferUse:
     def is_scattered(self) -> bool:
         is_sparse = self.is_indirect or self.footprint_bytes > self._asked_bytes
         return is_sparse and self.lines_per_byte > 1 / FETCH_BYTES
+
+    @property
+    def span(self) -> tuple[float, float]:
+        starts = np.concatenate([own.first_addresses for own in self._sites.values()])
+        if self.is_indirect or not (starts := starts[starts >= 0]).size:
+            return 0, math.inf
+        return int(starts.min()), max(int(starts.max()), int(starts.min()) + self.footprint_bytes)
 
     def window_bytes(self, window: int) -> float:
         unshared = self._unshared(window) / self._unshared(self._traffic.programs.size)
@@ -193,6 +213,20 @@ def _reuses(traces: list[list[SectorTouches]], unit_bytes: int) -> tuple[Any, An
     if not asked or not any(m[np.isinf(d)].any() for d, m in zip(distances, moved, strict=True)):
         return np.array([np.inf]), np.ones(1)
     return np.concatenate(distances), np.concatenate(moved) / asked
+
+
+def _telling_addresses(own: SiteTraffic, executions: Any) -> Any:
+    """Programs that follow indices may start alike and then part, as in a search.
+
+    Their ends show that, if most of those that start alike and run as long end elsewhere.
+    """
+    if own.certainty == Certainty.EXACT or executions.max() <= 1:
+        return own.first_addresses
+    starts, ends = (
+        len(np.unique(addresses + 1j * executions))
+        for addresses in (own.first_addresses % 2**SLOT_BITS, own.last_addresses % 2**SLOT_BITS)
+    )
+    return own.last_addresses if ends > 2 * starts else own.first_addresses
 
 
 def _distinct_share(starts: Any, op: IrOp, traffic: SampledTraffic, window: int) -> float:

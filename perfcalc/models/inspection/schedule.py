@@ -149,11 +149,14 @@ def _unrolling(blocks: list[BasicBlock], accesses: float, op: IrOp, kernel: Foll
     if accesses:
         ratio = sum(each.family in _GLOBAL_ACCESSES for each in instructions) / accesses
         return max(1, round(ratio))
-    step = kernel.makers.get(op.operands[2]) if op.name == "scf.for" else None
-    step_size = int(step.text.split()[1]) if step and step.name == "arith.constant" else 1
+    makers = [kernel.makers.get(x) for x in op.operands[:3] if op.name == "scf.for"] or [None]
+    bounds = [int(x.text.split()[1]) if x and x.name == "arith.constant" else None for x in makers]
+    step = bounds[-1] or 1
     for added in _counter_steps(instructions):
-        count = added // step_size if added % step_size == 0 else added
-        if count in _UNROLLINGS:
+        is_in_steps = added % step == 0 and (added > 0 or None in bounds)
+        count = abs(added // step if is_in_steps else added)
+        # A loop of a constant length may be unrolled any number of times.
+        if count in _UNROLLINGS or None not in bounds:
             return count
     return 1
 
@@ -166,7 +169,7 @@ def _counter_steps(instructions: list[SassInstruction]) -> list[int]:
         if each.family in ("ISETP", "UISETP")
         for name in re.findall(r"U?R\d+", each.operands)
     }
-    pattern = re.compile(r"\s*(U?R\d+), (?:U?P\w+, )*\1(?:\.reuse)?, -?(0x\w+)")
+    pattern = re.compile(r"\s*(U?R\d+), (?:U?P\w+, )*\1(?:\.reuse)?, (-?0x\w+)")
     adds = (pattern.match(each.operands) for each in instructions if "IADD" in each.family)
     return [int(found[2], 16) for found in adds if found and found[1] in compared]
 

@@ -18,6 +18,7 @@ from perfcalc.models.warp import SECTOR_BYTES, count_distinct
 
 LINE_BYTES = 128
 _SAMPLED_ELEMENTS, _TRACED_PROGRAMS = 2**16, 3
+_MORE_IF_RAGGED = 32  # one long row among a million can decide the time
 _MOST_PROGRAMS, _LEAST_COUNTED, _CENSUS_ERROR = 2**17, 2**11, 0.005
 
 
@@ -37,6 +38,7 @@ class SiteTraffic:
     site: AccessSite
     first_addresses: Any
     """Where each program's first execution starts, which shows the programs that share data."""
+    last_addresses: Any = -1
     slot: int = 0
     sectors: float = 0
     lines: float = 0
@@ -56,6 +58,8 @@ class SampledTraffic(NamedTuple):
     """The programs that `first_addresses` and `executions` are of, in runs."""
     executions: dict[IrOp, Any]
     """How often each of those programs executes each op."""
+    longest: dict[IrOp, Any] | None
+    """The same for the program that runs the most ops, if some programs were left out."""
 
 
 def sample_traffic(kernel: FollowedKernel) -> SampledTraffic:
@@ -69,13 +73,14 @@ def sample_traffic(kernel: FollowedKernel) -> SampledTraffic:
     most = _MOST_PROGRAMS // (4 if loops else 1) // (64 if kernel.kept_whole else 1)
     programs = consecutive_programs(total, most)
     sites = {op: SiteTraffic(site, np.full(programs.size, -1)) for op, site in kernel.sites.items()}
-    walker = Walker(kernel, programs.ravel(), 1, lambda each: _note_start(sites[each.op], each))
-    census = _Census(kernel, most, min(most, _LEAST_COUNTED) if loops else 1)
+    walker = Walker(kernel, programs.ravel(), 1, lambda each: _note_ends(sites[each.op], each))
+    counted = most * (_MORE_IF_RAGGED if kernel.has_loaded_lengths else 1)
+    census = _Census(kernel, counted, min(most, _LEAST_COUNTED) if loops else 1)
     executions = {}
-    for op, counted in census.executions.items():
+    for op, count in census.executions.items():
         own = walker.executions_of(op)
-        if not math.isclose(own.mean() * total, counted, rel_tol=_CENSUS_ERROR):
-            own = (own / own.mean() if own.any() else own + 1) * counted / total
+        if not math.isclose(own.mean() * total, count, rel_tol=_CENSUS_ERROR):
+            own = (own / own.mean() if own.any() else own + 1) * count / total
         executions[op] = own
 
     count = int(np.clip(_SAMPLED_ELEMENTS // largest, 4, 24) * (1 if loops else 2))
@@ -84,8 +89,8 @@ def sample_traffic(kernel: FollowedKernel) -> SampledTraffic:
     counter = _SectorCounter(sites, weights)
     Walker(kernel, sample, run, counter.count)
     if missed := {census.seen_in[key] for key in census.seen_in if key not in counter.totals}:
-        added, turns = zip(*sorted(missed), strict=True)
-        sample, all_turns = np.append(sample, added), np.append(0 * sample, turns)
+        added, their_turns = zip(*sorted(missed), strict=True)
+        sample, all_turns = np.append(sample, added), np.append(0 * sample, their_turns)
         counter = _SectorCounter(sites, np.append(weights, np.ones(len(added))))
         Walker(kernel, sample, run, counter.count, all_turns)
     for op, own in sites.items():
@@ -97,16 +102,23 @@ def sample_traffic(kernel: FollowedKernel) -> SampledTraffic:
             elif is_live:
                 raise CannotFollowError(f"the {own.site.kind} at {op.source} runs too rarely")
         own.sectors, own.lines, own.distinct_sectors, own.useful_bytes = totals
-    return SampledTraffic(sites, counter.traces(sample), total, programs, executions)
+    longest = None
+    if loops and programs.size < total:
+        turns = np.arange(_LEAST_COUNTED)
+        walker = Walker(kernel, 0 * turns + census.longest, 1, lambda _: None, turns)
+        longest = {op: walker.executions_of(op) for op in kernel.ir.ops}
+    return SampledTraffic(sites, counter.traces(sample), total, programs, executions, longest)
 
 
 def _first(array: Any) -> Any:
     return array.reshape(len(array), -1)[:, 0]
 
 
-def _note_start(own: SiteTraffic, execution: Execution) -> None:
-    is_new = _first(execution.mask) & (own.first_addresses < 0)
-    own.first_addresses = np.where(is_new, _first(execution.addresses), own.first_addresses)
+def _note_ends(own: SiteTraffic, execution: Execution) -> None:
+    is_live, addresses = _first(execution.mask), _first(execution.addresses)
+    is_new = is_live & (own.first_addresses < 0)
+    own.first_addresses = np.where(is_new, addresses, own.first_addresses)
+    own.last_addresses = np.where(is_live, addresses, own.last_addresses)
 
 
 def _by_mask(execution: Execution, weights: Any) -> Iterator[tuple[tuple[IrOp, bool], Any]]:
@@ -131,6 +143,7 @@ class _Census:
         """A program and a turn that show each access, live and masked off."""
         walker = Walker(kernel, self._programs, 1, self._count, np.arange(len(self._programs)))
         self.executions = {op: walker.executions_of(op) @ self._weights for op in kernel.ir.ops}
+        self.longest = self._programs[np.argmax(sum(map(walker.executions_of, kernel.ir.ops)))]
 
     def _count(self, execution: Execution) -> None:
         for key, weights in _by_mask(execution, self._weights):

@@ -63,6 +63,8 @@ class FollowedKernel:
         regions = [*self.blocks.values(), *(inner for op in kernel.ops for inner in op.regions)]
         self.region_of = {op: region for region in regions for op in region}
         self.overflows: set[KernelLine] = set()
+        self.strays: set[KernelLine] = set()
+        """The accesses that leave their tensor."""
         self.guessed_tests: set[KernelLine] = set()
         """The masks and branches that depend on unknown data."""
         self.slots: dict[IrOp, set[int]] = defaultdict(set)
@@ -92,6 +94,14 @@ class FollowedKernel:
 
         pairs = zip(body[-1].operands if carried else (), carried, strict=True)
         return all(is_even(end, start) for end, start in pairs if start in self.needed)
+
+    @property
+    def has_loaded_lengths(self) -> bool:
+        """Says whether the length of a loop is read from a tensor."""
+        tests = (op for op in self.ir.ops if op.name in ("scf.for", "scf.condition"))
+        bounds = (x for op in tests for x in op.operands[: 3 if op.regions else 1])
+        behind = sites.upstream(bounds, self.sources)
+        return any(behind.intersection(op.results) for op in self.sites)
 
     def beside_branches(self, loop: IrOp) -> set[IrOp]:
         """Returns the ops of a loop that neither its branches nor its next iteration need."""
@@ -128,6 +138,7 @@ class Walker:
     ) -> None:
         self._kernel, self._run, self._observe = kernel, run, observe
         self._turns, self._depth, self._skipped = turns, 0, set[IrOp]()
+        self._programs = programs
         self._ids = np.unravel_index(programs, kernel.arguments.grid, order="F")
         self._values: dict[int, Any] = dict(kernel.parameters)
         self._clock_bytes, self._steps, self._is_counting = 0.0, 0, True
@@ -212,9 +223,12 @@ class Walker:
             else:
                 found = arithmetic.evaluated(op, operands)
                 self._note_overflow(op, operands)
-        if found and found.certainty == Certainty.LIKELY and op.name.startswith("arith.cmp"):
-            # A mask lets all through, even one that asks for a special value.
-            found = found._replace(array=found.array | (op.results[0] in kernel.masks))
+        if found and op.name.startswith("arith.cmp") and found.certainty >= Certainty.LIKELY:
+            if op.results[0] in kernel.masks:  # it lets all through, whatever it asks for
+                return found._replace(array=found.array | True)
+            if all(each.certainty == Certainty.GUESSED for each in (found, *operands)):
+                tosses = arithmetic.guessed(3 * operands[0].array + operands[1].array)
+                return tosses._replace(array=tosses.array % 2 == 0)  # as in a binary search
         return found or self._unknown(op)
 
     def _shape_of(self, value: int) -> tuple[int, ...]:
@@ -376,6 +390,13 @@ class Walker:
             if buffer is None:
                 raise CannotFollowError("it loads pointers whose values are not known")
             addresses = buffer.address + (addresses - buffer.address) % max(1, buffer.size_bytes)
+        elif buffer and self._run > 1 and max(base.certainty, mask.certainty) < Certainty.LIKELY:
+            offsets = addresses - buffer.address
+            is_outside = (offsets < 0) | (offsets >= buffer.size_bytes)
+            if (
+                allowed & is_outside & (addresses >> SLOT_BITS == buffer.address >> SLOT_BITS)
+            ).any():
+                self._kernel.strays.add(site.source)
         slots = _slots_in(addresses, self._kernel.arguments)
         self._kernel.slots[op] |= slots
         if not self._kernel.needed.isdisjoint(op.results):
@@ -389,6 +410,8 @@ class Walker:
             )
 
     def _loaded(self, op: IrOp, site: AccessSite, buffer: Any, base: IrValue, mask: Any) -> IrValue:
+        if site.kind == "atomic":  # each program finds another value at the same address
+            return arithmetic.guessed(base.array + with_rank(self._programs << 20, base.array.ndim))
         is_known = buffer and buffer.contents is not None and op.name == "tt.load"
         if not is_known or base.certainty == Certainty.GUESSED:
             return arithmetic.guessed(base.array)

@@ -118,6 +118,7 @@ class FollowedLaunch(NamedTuple):
     """The mean trips of each loop."""
     buffers: list[BufferTraffic]
     overflows: list[KernelLine]
+    strays: list[KernelLine]
     guessed_tests: list[KernelLine]
 
 
@@ -143,6 +144,11 @@ def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) ->
         LoneWarp(latency, l1_misses > 0.5, costs).program_clocks(code)
         for latency in LATENCIES_CLOCKS
     ]
+    longest = 0.0  # in mean programs
+    if traffic.longest:
+        warp = LoneWarp(LATENCIES_CLOCKS[1], l1_misses > 0.5, costs)
+        slowest = warp.program_clocks(scheduled_code(kernel, traffic.longest, binary.sass))
+        longest = float(slowest.mean() / clocks[1].mean())
     spill_bytes = turns["local"] * LINE_BYTES
     accesses = _summaries(kernel, traffic.sites)
     loads, stores, atomics = (
@@ -159,8 +165,8 @@ def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) ->
         programs=programs,
         warps=warps,
         blocks_per_sm=blocks_per_sm,
-        rounds=_busiest(clocks[1], programs, resident),
-        programs_per_sm=_busiest(clocks[1], programs, target.sms),
+        rounds=max(longest, _busiest(clocks[1], programs, resident)),
+        programs_per_sm=max(longest, _busiest(clocks[1], programs, target.sms)),
         fast_clocks=float(clocks[0].mean()),
         middle_clocks=float(clocks[1].mean()),
         slow_clocks=float(clocks[2].mean()),
@@ -197,6 +203,7 @@ def follow(binary: Binary, arguments: LaunchArguments, target: CompileTarget) ->
         _trips(traffic.executions),
         buffers,
         sorted(kernel.overflows) * is_large,
+        sorted(kernel.strays),
         sorted(kernel.guessed_tests),
     )
 
@@ -206,9 +213,8 @@ def after(earlier: FollowedLaunch, launch: FollowedLaunch, l2_bytes: float) -> F
     kept = hit_share(
         sum(each.footprint_bytes for each in earlier.buffers), KEPT_L2_SHARE * l2_bytes
     )
-    left = {each.slot: each.footprint_bytes for each in earlier.buffers}
     reads = (each for each in launch.buffers if not each.is_written)
-    found_bytes = kept * sum(min(each.footprint_bytes, left.get(each.slot, 0)) for each in reads)
+    found_bytes = kept * sum(max(map(x.shared_bytes, earlier.buffers), default=0) for x in reads)
     read_bytes = max(0, launch.work.dram_read_bytes - found_bytes)
     return launch._replace(work=launch.work._replace(dram_read_bytes=read_bytes))
 

@@ -147,3 +147,77 @@ def _zero_each(table, count, BLOCK: tl.constexpr):
 def through_a_table(*xs):
     table = torch.tensor([x.data_ptr() for x in xs], device="cuda")
     _zero_each[(len(xs[0]) // 1024,)](table, len(xs), 1024)
+
+
+@triton.jit
+def _sparse(x, y, flags, trips, live, KIND: tl.constexpr):
+    program, at = tl.program_id(0), tl.arange(0, 128)
+    if KIND == "straggler":
+        trips = tl.where(program == tl.num_programs(0) - 1, trips, 0)
+    if KIND == "flagged" and tl.load(flags + program) != 1:
+        return
+    left, total = live, tl.zeros([128], tl.float32)
+    for index in range(trips):
+        row = (index if KIND == "straggler" else program * trips + index).to(tl.int64) * 128
+        total += tl.load(x + row + at, index < live or KIND != "padded", 0)
+        if KIND == "late":  # as in a flattened loop, which counts its way to each store
+            left -= 1
+            if left == 0:
+                tl.store(y + row + at, total)
+                left = live
+    tl.store(y + program * 128 + at, total)
+
+
+def sparse_inputs(kind="padded", programs=64, trips=1024, live=128):
+    return torch.randn(2**23), torch.randn(programs), kind, trips, live
+
+
+@perfcalc.benchmark(inputs=sparse_inputs)
+def sparse(x, flags, kind, trips, live):
+    y = x.new_empty(max(len(x), 128 * len(flags)))
+    _sparse[(len(flags),)](x, y, flags, trips, live, kind)
+
+
+@triton.jit
+def _passes(x, y, length, passes, TURNS: tl.constexpr):
+    at, total = tl.arange(0, 512), tl.zeros([512], tl.float32)
+    for _ in range(passes):
+        for start in range(0, length, 512):
+            total = total / 2 + tl.load(x + tl.program_id(0) * length + start + at)
+    for _ in range(TURNS):
+        total = total * total + 0.1
+    tl.store(y + tl.program_id(0) * 512 + at, total)
+
+
+@perfcalc.benchmark(inputs=lambda length=2**17: torch.randn(1024, length))
+def eight_passes(x):
+    _passes[(len(x),)](x, x.new_empty(len(x), 512), x.shape[1], 8, 1000)
+
+
+@triton.jit
+def _plus_transpose(x, y, n):
+    i = tl.program_id(0) * 32 + tl.arange(0, 32)[None, :]
+    j = tl.program_id(1) * 32 + tl.arange(0, 32)[:, None]
+    tl.store(y + j * n + i, tl.load(x + j * n + i) + tl.load(x + i * n + j))
+
+
+@perfcalc.benchmark(inputs=lambda: torch.randn(2**14, 2**14))
+def plus_transpose(x):
+    _plus_transpose[(len(x) // 32, len(x) // 32)](x, torch.empty_like(x), len(x))
+
+
+@perfcalc.benchmark(inputs=lambda: torch.randn(2, 2**20, dtype=torch.float16))
+def in_slices(x):
+    for row in x:
+        copy(row, 1, 1024, 4)
+
+
+@perfcalc.benchmark(inputs=lambda: torch.randn(2**20, dtype=torch.float16))
+def past_the_end(x):
+    _copy[(2**11,)](x, x, 2 * len(x), 1, 1024)
+
+
+@perfcalc.benchmark(inputs=lambda: ragged_inputs(known=False))
+def partly_followed(x, starts):
+    copy(x.new_empty(2**24, dtype=torch.float16), 1, 32, 4)
+    ragged_sums(x, starts)

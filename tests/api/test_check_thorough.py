@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -11,6 +13,7 @@ import perfcalc
 
 triton = pytest.importorskip("triton")
 import triton.language as tl  # noqa: E402
+from triton.language.extra.libdevice import llrint  # noqa: E402
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 BLOCKS = [triton.Config({"BLOCK": 64}), triton.Config({"BLOCK": 16})]
@@ -66,6 +69,80 @@ def test_a_load_out_of_bounds_fails_with_its_line():
         AssertionError, match=rf"test_check_thorough.py:{line} reads up to 5\d bytes"
     ):
         doubling(_double, (1,), masked=False, BLOCK=64)
+
+
+@triton.jit
+def _odd(x, y, KIND: tl.constexpr, BLOCK: tl.constexpr = 256):
+    tl.static_assert(BLOCK == 256)
+    at = tl.arange(0, BLOCK)
+    if KIND == "descriptor":
+        values = tl.make_tensor_descriptor(x, [BLOCK], [1], [BLOCK]).load([0])
+    else:
+        values = tl.load(x + at)
+    if KIND == "libdevice":
+        values = llrint(values.sigmoid() * 9)
+    if KIND == "product":
+        values = tl.dot(values.reshape(16, 16), values.reshape(16, 16)).reshape(BLOCK)
+    if KIND == "assembly":
+        values = tl.inline_asm_elementwise("mov.b32 $0, $1;", "=f,f", [values], tl.float32, True, 1)
+    tl.store(y + at + (2**30 if KIND == "far" else 0), values)
+
+
+def check_odd(kind, reference=torch.clone, kernel=_odd, dtype=torch.float32, **options):
+    def run(x):
+        assert x.is_cuda and torch.cuda.get_device_properties(x.device).major == 9
+        y = torch.empty(256, dtype=reference(x).dtype, device="cuda")
+        with torch.cuda.device(x.device):
+            kernel[(1,)](x.contiguous(), y, kind)
+        return y
+
+    def inputs():
+        return torch.randn(256, device="cuda").to(dtype)
+
+    return checked(run, inputs=inputs, reference=reference, **options)
+
+
+def test_honest_kernels_pass_where_the_interpreter_falls_short():
+    fp8, blocks = torch.float8_e4m3fn, [triton.Config({"BLOCK": size}) for size in (64, 128, 256)]
+    check_odd("descriptor", lambda x: x.to(fp8))
+    check_odd("copy", lambda x: x.float(), triton.autotune(blocks, [])(_odd), fp8)
+    check_odd("libdevice", lambda x: (x.sigmoid() * 9).round().long())
+
+
+def test_a_product_of_fp32_rounds_as_on_a_gpu():
+    def squared(x):
+        return (x.view(16, 16) @ x.view(16, 16)).flatten()
+
+    with pytest.raises(AssertionError, match="--dtype tf32"):
+        check_odd("product", squared)
+    assert check_odd("product", squared, rtol=8e-3).summary["passed"] == 1
+
+
+def test_a_store_far_out_of_bounds_fails_with_its_line_and_harms_nothing():
+    with pytest.raises(AssertionError, match=r"the store at test_check_thorough.py:\d+ writes"):
+        check_odd("far")
+
+
+def test_what_the_interpreter_cannot_run_is_no_pass_and_no_fault():
+    with pytest.raises(AssertionError, match="needs a GPU") as caught:
+        check_odd("assembly")
+    assert caught.value.report.exit_status == 3
+
+
+@triton.jit
+def _through_a_table(table, y):
+    tl.store(y, tl.load(tl.load(table).to(tl.pointer_type(tl.float32))))
+
+
+def test_a_compiled_kernel_may_follow_a_table_of_pointers():
+    def first(x):
+        table, y = torch.tensor([x.data_ptr()]), x.new_empty(())
+        kernel = _through_a_table.warmup(table.dtype, y, grid=(1,))
+        assert kernel.n_regs
+        kernel[(1, 1, 1)](table, y)
+        return y
+
+    assert checked(first, inputs=lambda: torch.randn(4), reference=lambda x: x[0]).rows
 
 
 @triton.jit
@@ -202,6 +279,27 @@ def test_a_kernelbench_problem_in_one_file_or_two(write, cli, refused):
     refused("check answer.py --device cpu", "--reference")
 
 
+AFFINE = """import torch
+from torch import nn
+class Model(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.scale, self.shift = nn.Parameter(torch.ones(8)), nn.Parameter(torch.zeros(8))
+    def forward(self, x): return x * self.scale + self.shift
+def get_inputs(): return [torch.rand(8)]
+class ModelNew(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.b, self.w, self.spare = (nn.Parameter(x) for x in torch.arange(3.0).repeat(8, 1).T)
+    def forward(self, x): return x * self.w + self.b
+"""
+
+
+def test_an_answers_weights_are_matched_in_any_order(write, cli):
+    write("right.py", AFFINE), write("wrong.py", AFFINE.replace("x * self.w", "x"))
+    assert [cli(f"check {name}.py --device cpu").status for name in ("right", "wrong")] == [0, 1]
+
+
 PAIR = """import torch
 def generate_input(size: int, seed: int):
     generator = torch.Generator(device="cuda")
@@ -230,6 +328,41 @@ def test_bench_sends_a_triton_kernel_with_no_gpu_to_check(marks):
 
     report = perfcalc.bench(mine, device="cpu", quiet=True)
     assert report.exit_status == 3 and "perfcalc check" in report.failures[0]
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_a_side_stream_starts_late_on_a_stand_in_for_the_gpu(monkeypatch, waits):
+    from perfcalc.measure.checking import thorough
+
+    queued, delays = [], []
+
+    def finish():
+        while queued:
+            queued.pop()()
+
+    def relu(x):
+        y, before = torch.empty_like(x), len(delays)
+        torch.cuda.set_stream("side")
+        queued.append(lambda: y.copy_(x.relu()))
+        if waits or len(delays) == before:
+            finish()
+        return y
+
+    def as_on_a_gpu(self, *arguments):
+        made(self, *arguments)
+        self._device = SimpleNamespace(kind="cuda", handle=None, precise="cpu", synchronize=finish)
+        monkeypatch.setattr(torch.cuda, "current_stream", lambda: "own")
+        monkeypatch.setattr(torch.cuda, "_sleep", delays.append)
+        monkeypatch.setattr(torch.cuda, "get_rng_state", lambda *_: torch.get_rng_state())
+        monkeypatch.setattr(torch.cuda, "set_rng_state", lambda *_: None)
+
+    made = thorough.ThoroughChecker.__init__
+    monkeypatch.setattr(thorough.ThoroughChecker, "__init__", as_on_a_gpu)
+    monkeypatch.setattr("perfcalc.measure.bench.runner.pretending", lambda _: nullcontext())
+    monkeypatch.setattr(torch.cuda, "set_stream", lambda _: None)
+    with nullcontext() if waits else pytest.raises(AssertionError, match="wait_stream"):
+        checked(relu, "n=99", op="relu")
+    assert delays
 
 
 @pytest.mark.gpu

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import perfcalc
+from perfcalc.workloads.readers.python_file import import_file
 
 pytest.importorskip("triton")
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -117,6 +118,68 @@ def test_an_access_through_a_table_of_pointers_counts_every_buffer():
     assert row["dram_bytes"] == pytest.approx(16 * 2**26, rel=0.01)
 
 
+def test_iterations_that_are_masked_off_move_nothing():
+    (row,) = inspected("sparse").rows
+    assert row["load_sectors"] == pytest.approx(64 * 128 * 16, rel=0.02)
+
+
+def test_a_store_that_comes_late_in_a_loop_is_counted_or_else_refused():
+    (row,) = inspected("sparse", "kind=late live=512").rows
+    assert row["store_sectors"] == pytest.approx(64 * (2 + 1) * 16)
+    (row,) = inspected("sparse", "kind=late programs=1 trips=8192 live=4096").rows
+    assert row["estimate_s"] is None and "never take" in row["reason"]
+
+
+def test_a_flag_of_unknown_value_does_not_skip_the_work():
+    (row,) = inspected("sparse", "kind=flagged").rows
+    assert row["estimate_s"] is None and "depends on data" in row["reason"]
+
+
+def test_one_long_program_among_very_many_sets_the_time():
+    report = inspected("sparse", "kind=straggler programs=2^16 trips=2^16")
+    assert report.rows[0]["load_sectors"] == pytest.approx(2**16 * 16)
+    assert report.rows[0]["estimate_s"] > 2**16 / 16 * 400e-9  # at most 16 loads in each wait
+    assert report.advice[0]["kind"] == "uneven programs"
+
+
+def test_data_that_is_read_again_much_later_comes_from_dram_again():
+    assert inspected("eight_passes").rows[0]["dram_bytes"] == pytest.approx(2**32, rel=0.01)
+    assert inspected("plus_transpose").rows[0]["dram_bytes"] == pytest.approx(3 * 2**30, rel=0.02)
+    assert [row["dram_bytes"] for row in inspected("in_slices").rows[:-1]] == [2**22]
+
+
+def test_a_loop_of_a_constant_length_costs_its_arithmetic_however_it_is_unrolled():
+    bound_s = 2 * 1000 * 1024 * 512 / 67e12
+    assert bound_s < inspected("eight_passes", "length=512").rows[0]["estimate_s"] < 2 * bound_s
+
+
+def test_an_access_outside_its_tensor_gets_a_warning():
+    assert f"{line_of('at * step')} goes outside" in inspected("past_the_end").warnings[0]
+
+
+def test_a_function_with_no_total_has_no_row_for_it_and_no_share_of_it():
+    report = inspected("partly_followed")
+    assert report.advice[0]["share"] is None and "%" not in report.verdict
+    assert "total" not in report.render() and "─" not in inspected("sized_by_its_data").render()
+
+
+def test_bench_follows_the_launch_of_a_compiled_kernel(monkeypatch):
+    import torch
+    import triton
+
+    from perfcalc.hardware.catalogue import load_chip
+    from perfcalc.measure.inspecting import absent, launches, real_run, targets
+
+    target, x = targets.compile_target(load_chip("h100")), torch.empty(2**20, dtype=torch.float16)
+    kernel, arguments = import_file(KERNELS, Path())._copy, (x, x, len(x), 1, 1024)
+    caught = launches.Catcher(target, absent.AddressBook()).catch(kernel, arguments, {}, (1,))
+    with absent.absent_driver(target):
+        made = triton.compile(caught.source, absent.gpu_target(target), vars(caught.options))
+    monkeypatch.setattr(type(made), "__getitem__", lambda *_: lambda *_: None)
+    (work,) = real_run.launched_work(lambda: made[(1024, 1, 1)](*arguments), target)
+    assert work.load_sectors == 2**16
+
+
 def test_other_chips_get_wider_ranges_and_amd_only_the_compilers_figures():
     t4, rtx, amd = inspected("copy", chip="t4,rtx5090,mi300x").rows
     (h100,) = inspected("copy").rows
@@ -203,16 +266,53 @@ def test_cuda_cpp_is_compiled_and_an_error_has_its_line(write, cli):
     assert result.status == 1 and "k.cu(2)" in result.err
 
 
-def test_measuring_gives_each_config_its_own_time_and_the_whole_its_best(monkeypatch):
-    from perfcalc.measure.inspecting import profiling
-    from perfcalc.measure.inspecting.records import InspectedCall, InspectedLaunch
+BOUNDED = """__global__ void __launch_bounds__(128) bounded(int* x) { x[0] = 1; }
+__device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+__global__ void recursive(int* x) { x[0] = fib(x[1]); }
+"""
 
-    launch = InspectedLaunch("_copy", None, "BLOCK=32", 4, 3, 1, fits=True)
-    configs = [launch, launch._replace(fits=False), launch._replace(config="BLOCK=1024")]
-    rounds = iter([[("add", 1), ("_copy", 50)], [("add", 1), ("_copy", 20)]])
-    monkeypatch.setattr(profiling, "kernel_times", lambda *_: next(rounds))
-    found = profiling.profiled(InspectedCall("f", "", None, "", [configs]), None, (), None)
-    assert ([each.time_s for each in found.items[0]], found.time_s) == ([50, None, 20], 21)
+
+@pytest.mark.skipif(not any(distributions(name="nvidia-cuda-nvcc")), reason="needs NVIDIA's wheels")
+def test_launch_bounds_limit_the_threads_and_a_recursive_stack_is_unknown(write):
+    report = perfcalc.inspect(write("k.cu", BOUNDED), threads=256, chip="h100")
+    assert [(row["fits"], row["spilled_bytes"]) for row in report.rows] == [
+        (False, 0),
+        (True, None),
+    ]
+
+
+MEASURED = """
+class Tuned(torch.autograd.Function):
+    forward = staticmethod(lambda ctx, x: tuned_between_torch_ops(x))
+    backward = staticmethod(lambda ctx, dy: tuned_between_torch_ops(dy.repeat(2**12)).expand(2**12))
+
+@perfcalc.benchmark(op="sum m=1 n=2^12 backward=1", dtype="fp16")
+def backward(x):
+    return Tuned.apply(x[0])[None]
+"""
+
+
+def test_measuring_gives_each_config_its_own_time_and_the_whole_its_best(monkeypatch, write):
+    import triton
+
+    from perfcalc.measure.inspecting import profiling
+
+    def kernel_times(function, inputs, _):
+        call = profiling.bound(function, inputs)
+        blocks.clear()
+        call()
+        return [("add", 1e-6), *(("_copy", 1e-3 / block) for block in blocks)]
+
+    blocks = []
+    monkeypatch.setattr(triton.JITFunction, "run", lambda *_, BLOCK, **__: blocks.append(BLOCK))
+    monkeypatch.setattr(profiling, "kernel_times", kernel_times)
+    monkeypatch.setattr("perfcalc.api.inspect.command.present_gpu", lambda _: None)
+    monkeypatch.setattr("perfcalc.measure.timing.stopwatch._CPU_EVICTION_BYTES", 64)
+    kernels = import_file(write("k.py", KERNELS.read_text() + MEASURED), Path())
+    report = perfcalc.inspect(kernels.backward, chip="h100", measure=True, quiet=True)
+    times_s = [row["time_s"] for row in report.rows if row["time_s"]]
+    assert times_s == pytest.approx([1e-3 / 32, 1e-3 / 1024, 1e-6 + 1e-3 / 1024])
+    assert "error" in report.render()
 
 
 @pytest.mark.gpu

@@ -1,5 +1,6 @@
 """`perfcalc inspect` on CUDA C++: the compiler's figures and the occupancy, with no time."""
 
+import math
 from pathlib import Path
 
 from perfcalc import display, units
@@ -38,11 +39,13 @@ def cuda_report(
             continue
         for name, binary in sorted(kernels.items()):
             limiter = ", ".join(binary.occupancy(target.sm).limiters)
-            row = {"kernel": name, "chip": chip.name, "threads": block, "limiter": limiter}
-            reason = binary.misfit(target.sm)
-            rows.append(
-                row | resource_record(binary, target) | {"fits": not reason, "reason": reason}
-            )
+            row: Row = {"kernel": name, "chip": chip.name, "threads": block, "limiter": limiter}
+            if (reason := binary.misfit(target.sm)) and not binary._replace(
+                most_threads=None
+            ).misfit(target.sm):
+                row["limiter"] = "launch bounds"
+            row |= resource_record(binary, target) | {"fits": not reason, "reason": reason}
+            rows.append(row | ({"spilled_bytes": None} if binary.spilled_bytes < 0 else {}))
     return Report(
         "inspect",
         resource_summary(rows),
@@ -57,11 +60,17 @@ def cuda_report(
     )
 
 
+def _stack_bytes(row: Row) -> float:
+    return math.inf if row["spilled_bytes"] is None else float(row["spilled_bytes"])
+
+
 def _verdict(rows: list[Row]) -> str:
-    worst = min(rows, key=lambda row: (row["fits"], -row["spilled_bytes"], row["occupancy"]))
+    worst = min(rows, key=lambda row: (row["fits"], -_stack_bytes(row), row["occupancy"]))
     name = f"{worst['kernel']} on {worst['chip']}"
     if not worst["fits"]:
         return f"{name} cannot launch: {worst['reason']}."
+    if worst["spilled_bytes"] is None:
+        return f"{name} recurses, so the local memory that it needs is not known."
     if worst["spilled_bytes"]:
         return (
             f"{name} keeps {worst['spilled_bytes']:,} bytes a thread in local memory; index its "

@@ -1,5 +1,6 @@
 """Reads NVIDIA's binaries, with the tools that come with Triton."""
 
+import math
 import re
 import subprocess
 import tempfile
@@ -9,10 +10,26 @@ from triton import knobs
 
 
 def resources_in(cubin: bytes) -> dict[str, tuple[int, ...]]:
-    """Returns each kernel's registers, bytes of stack and bytes of static shared memory."""
-    usage = _output(knobs.nvidia.cuobjdump.path, cubin, "-res-usage")
-    found = re.findall(r"Function (\S+):\s+REG:(\d+) STACK:(\d+) SHARED:(\d+)", usage)
+    """Returns each kernel's registers, bytes of stack and bytes of static shared memory.
+
+    The stack of one that recurses is not known, and is given as -1.
+    """
+    usage = _output(knobs.nvidia.cuobjdump.path, cubin, "-res-usage").replace("UNKNOWN", "-1")
+    found = re.findall(r"Function (\S+):\s+REG:(\d+) STACK:(-?\d+) SHARED:(\d+)", usage)
     return {name: tuple(map(int, figures)) for name, *figures in found}
+
+
+def launch_bounds_in(cubin: bytes) -> dict[str, int]:
+    """Returns the most threads in a block, for each kernel that declares them."""
+    _, *parts = re.split(
+        r"^\.nv\.info\.", _output(knobs.nvidia.cuobjdump.path, cubin, "-elf"), flags=re.M
+    )
+    found = ((part, re.search(r"_MAX_THREADS\s+Format.*\s+Value:(.*)", part)) for part in parts)
+    return {
+        part.split()[0]: math.prod(int(x, 16) for x in most[1].split())
+        for part, most in found
+        if most
+    }
 
 
 def architecture_of(cubin: bytes) -> int:

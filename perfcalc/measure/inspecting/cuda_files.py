@@ -1,15 +1,20 @@
 """Reads the resources of the kernels in a CUDA C++, PTX or cubin file, with NVIDIA's wheels."""
 
+import re
 import subprocess
 import tempfile
-from importlib.metadata import PackageNotFoundError, files
+from importlib.metadata import PackageNotFoundError, distributions, files
 from pathlib import Path
 
 from perfcalc.errors import InputError, UnavailableError
 from perfcalc.files import note_input, read_text
-from perfcalc.measure.inspecting.cubins import architecture_of, resources_in
+from perfcalc.measure.inspecting.cubins import architecture_of, launch_bounds_in, resources_in
 from perfcalc.models.inspection.records import Binary, CompileTarget
 
+_NEEDS_WHEELS = (
+    "compiling CUDA needs NVIDIA's wheels; install them with: pip install nvidia-cuda-nvcc "
+    "nvidia-cuda-cccl"
+)
 _LARGEST_SOURCE = 2**26
 _WITH_OWN_FEATURES = 90
 """From Hopper on, a chip's own instructions need the suffix `a` on its architecture."""
@@ -35,12 +40,15 @@ def cuda_kernels(
         )
     # From Hopper on, the figure includes the shared memory that the system reserves for a block.
     reserved_bytes = target.sm.smem_reserved * (built >= _WITH_OWN_FEATURES)
-    return {
-        name: Binary(threads, registers, stack_bytes, max(0, shared - reserved_bytes) + smem_bytes)
-        for name, (registers, stack_bytes, shared) in zip(
-            _demangled(list(found)), found.values(), strict=True
+    bounds, binaries = launch_bounds_in(cubin), {}
+    for name, (symbol, (registers, stack_bytes, shared)) in zip(
+        _demangled(list(found)), found.items(), strict=True
+    ):
+        own_bytes = max(0, shared - reserved_bytes) + smem_bytes
+        binaries[name] = Binary(
+            threads, registers, stack_bytes, own_bytes, most_threads=bounds.get(symbol)
         )
-    }
+    return binaries
 
 
 def _compiled(path: Path, architecture: int) -> bytes:
@@ -49,10 +57,7 @@ def _compiled(path: Path, architecture: int) -> bytes:
             each.locate() for each in files("nvidia-cuda-nvcc") or () if each.name == "nvcc"
         )
     except PackageNotFoundError:
-        raise UnavailableError(
-            "compiling CUDA needs NVIDIA's wheels; install them with: pip install "
-            "nvidia-cuda-nvcc nvidia-cuda-cccl"
-        ) from None
+        raise UnavailableError(_NEEDS_WHEELS) from None
     suffix = "a" * (architecture >= _WITH_OWN_FEATURES)
     with tempfile.TemporaryDirectory() as folder:
         source, output = (
@@ -62,6 +67,9 @@ def _compiled(path: Path, architecture: int) -> bytes:
         source.write_text(read_text(path, _LARGEST_SOURCE))
         command = [nvcc, "-cubin", f"-arch=sm_{architecture}{suffix}", "-I", path.parent, source]
         done = subprocess.run([*map(str, command), "-o", output], capture_output=True, text=True)
+        is_missing = re.search(r"error: (nv|cub|cuda|thrust)/\S+: No such file", done.stderr)
+        if is_missing and not any(distributions(name="nvidia-cuda-cccl")):
+            raise UnavailableError(_NEEDS_WHEELS)
         if done.returncode:
             lines = done.stderr.replace(str(source), path.name).splitlines()
             raise CudaCompileError(next((x for x in lines if "error" in x), " ".join(lines[:1])))

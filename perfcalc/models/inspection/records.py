@@ -82,12 +82,16 @@ class Binary(NamedTuple):
     ttgir: str = ""
     ptx: str = ""
     sass: str = ""
+    most_threads: int | None = None
+    """The limit that its `__launch_bounds__` sets."""
 
     def occupancy(self, sm: Sm) -> Occupancy:
         return Occupancy(sm, self.threads, self.registers, self.smem_bytes)
 
     def blocks_per_sm(self, sm: Sm) -> int:
         blocks, columns = self.occupancy(sm).blocks, self.tensor_memory_columns
+        if self.threads > (self.most_threads or self.threads):
+            return 0
         return min(blocks, _TENSOR_MEMORY_COLUMNS // columns) if columns else blocks
 
     def misfit(self, sm: Sm) -> str | None:
@@ -96,7 +100,7 @@ class Binary(NamedTuple):
             return None
         needs = (
             (self.smem_bytes, sm.smem_per_block, "bytes of shared memory"),
-            (self.threads, sm.max_threads_per_block, "threads"),
+            (self.threads, self.most_threads or sm.max_threads_per_block, "threads"),
             (self.tensor_memory_columns, _TENSOR_MEMORY_COLUMNS, "columns of tensor memory"),
         )
         registers = (self.threads * self.registers, sm.registers, "registers")

@@ -164,10 +164,10 @@ def test_what_only_the_interpreter_would_run_fails():
         doubling(_double, (1,), BLOCK=64, num_warps=64)
 
 
-def test_a_result_must_outlive_the_next_call():
-    kept = torch.empty(99, dtype=torch.bfloat16)
+def test_a_result_must_outlive_later_calls():
+    kept = itertools.cycle(torch.empty(2, 99, dtype=torch.bfloat16))
     with pytest.raises(AssertionError, match="overwrote"):
-        checked(lambda x: kept.copy_(x.relu()), "n=99", op="relu")
+        checked(lambda x: next(kept).copy_(x.relu()), "n=99", op="relu")
 
 
 def test_a_rare_fault_is_found_and_its_seed_repeats_it(monkeypatch):
@@ -191,6 +191,11 @@ def test_sizes_in_op_are_checked_as_written():
 
     with pytest.raises(AssertionError, match=r"n=2\^21"):
         checked(wrong_when_long, op="relu n=2^21")
+
+
+def test_a_functions_own_sizes_are_not_made_smaller_in_silence():
+    marks = {"inputs": lambda n=2**20: torch.randn(n), "reference": torch.relu}
+    assert "smaller than its own" in checked(lambda x: x.relu(), **marks).warnings[0]
 
 
 def test_a_fresh_modules_weight_hides_nothing():
@@ -230,6 +235,14 @@ def test_a_silently_wrong_answer_is_a_warning_unless_strict(op, function, words)
     assert words in checked(function, "m=6 n=64", op=op).warnings[0]
     with pytest.raises(AssertionError, match=words):
         checked(function, "m=6 n=64", op=op, strict=True)
+
+
+def test_heads_that_were_transposed_are_tried():
+    def doubled(x):
+        return 2 * (x if x.stride(-2) < x.stride(-3) or x.stride(-1) > 1 else x.flip(-1))
+
+    report = checked(doubled, inputs=lambda: torch.randn(3, 5, 8), reference=lambda x: 2 * x)
+    assert "as heads are" in report.warnings[0]
 
 
 def test_awkward_inputs_may_be_refused():

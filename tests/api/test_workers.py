@@ -100,7 +100,7 @@ def test_check_interprets_triton_kernels(no_workers, write, cli):
     result = cli("check k.py --device cpu --json")
     statuses = {(row["impl"], row["status"]) for row in result.report["rows"]}
     assert (result.status, statuses) == (1, {("masked", "ok"), ("unmasked", "wrong")}), result.err
-    assert "past the end" in result.err
+    assert "the store at k.py:13 writes" in result.err
 
 
 def test_two_files_are_compared_in_turns(write, cli, monkeypatch):

@@ -224,6 +224,12 @@ class Planner:
                         or (not self._named and (self._job.with_peers or each.origin == USER))
                     ]
                     case = replace(case, contenders=own, is_edge=bool(edge))
+                    if base != given and not edge:
+                        warning = (
+                            f"{entry.name} is checked at sizes smaller than its own, which would "
+                            "be slow on a CPU; sizes on the command line stay as they are."
+                        )
+                        case = replace(case, warnings=[*case.warnings, warning])
                     self._custom[case.op, case.shape, case.dtype] = case
 
     def _surveyed(self, entry: Benchmark, sizes: Mapping[str, object], dtype: DType) -> Case:

@@ -27,6 +27,10 @@ def _transposed(x: torch.Tensor) -> torch.Tensor:
     return x.mT.contiguous().mT if x.ndim > 1 else x
 
 
+def _heads_inside(x: torch.Tensor) -> torch.Tensor:
+    return x.transpose(-3, -2).contiguous().transpose(-3, -2) if x.ndim > 2 else x
+
+
 def _mirrored(x: torch.Tensor) -> torch.Tensor:
     """torch cannot flip fp8 or wide unsigned types, but can flip their bits."""
     return as_bits(x).flip(-1).view(x.dtype)
@@ -54,6 +58,7 @@ def _some_ignored(x: torch.Tensor) -> torch.Tensor:
 
 _LAYOUTS: dict[str, _Change] = {
     "transposed": _transposed,
+    "transposed before its last axis, as heads are": _heads_inside,
     "the second half of a wider tensor": _second_half,
     "every other element of a wider tensor": _every_other,
 }

@@ -33,8 +33,10 @@ class ThoroughChecker:
 
     def fault(self) -> str | None:
         steps = [self._in_each_config] if self._contender.origin == USER else []
-        steps += [] if self._case.is_edge else [self._overwritten, self._on_a_side_stream]
-        return next(filter(None, (step() for step in (*steps, self._repeated))), None)
+        steps += (
+            [self._repeated] if self._case.is_edge else [self._on_a_side_stream, self._overwritten]
+        )
+        return next(filter(None, (step() for step in steps)), None)
 
     def awkward_fault(self) -> str | None:
         """Returns the first silently wrong answer. Raising an exception is a fair refusal."""
@@ -83,14 +85,13 @@ class ThoroughChecker:
         return None
 
     def _overwritten(self) -> str | None:
-        first = list(tensors_in(self._function(*cloned(self._checker.pristine))))
+        """A result is kept through all the repeated calls, which are on other values."""
+        first = list(tensors_in(self._function(*cloned(self._checker.new_values()))))
         self._device.synchronize()
         copies = [x.detach().clone() for x in first]
-        self._function(*cloned(self._checker.new_values()))
-        self._device.synchronize()
-        if all(map(same_bits, first, copies)):
-            return None
-        return "its next call overwrote this result; return a new tensor each time"
+        if (fault := self._repeated()) or all(map(same_bits, first, copies)):
+            return fault
+        return "a later call overwrote this result; return a new tensor each time"
 
     def _on_a_side_stream(self) -> str | None:
         """Other streams start late, and the result is read as the caller's stream would read it."""

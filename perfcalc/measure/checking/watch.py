@@ -37,6 +37,8 @@ class LaunchWatch:
         launch = catcher.catch(kernel, args, kwargs, () if is_warmup else grid)
         if self.keeps_launches and not is_warmup:
             self._launches.append(launch._replace(config="" if self.is_tuning else None))
+        if misfit := launch.arguments.misfit(self._target):  # interpreting it would take hours
+            raise ValueError(misfit)
         self._spans = [(x.data_ptr(), x.data_ptr() + x.nbytes()) for x in book.slots]
         self.makes_pointers = False
         return KernelHandle(launch, self._target, relaunch)

@@ -134,12 +134,13 @@ def _report(measured: list[Measured], device: DeviceFacts, seed: int) -> Report:
     if device.kind == "cpu":
         warnings.append("On a CPU, Triton kernels are interpreted, which shows no race.")
     passed = sum(row["status"] == "ok" for row in rows)
+    outlook = "the rest were not reached" if was_interrupted else "`perfcalc bench` gives the speed"
     return Report(
         "check",
         {"device": device.name, "cases": len(rows), "passed": passed, "seed": seed},
         list(rows),
         " ".join(f"{display.listing(names)} {what}." for what, names in fates.items())
-        or f"Right in {display.counted(passed, 'case')}; `perfcalc bench` gives the speed.",
+        or f"Right in {display.counted(passed, 'case')}; {outlook}.",
         View(
             f"Checks on {device.name}",
             columns=("impl", "op", "dtype", "status", "passed", "cases"),

@@ -2,6 +2,8 @@
 
 import itertools
 import re
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -11,6 +13,7 @@ import perfcalc
 
 triton = pytest.importorskip("triton")
 import triton.language as tl  # noqa: E402
+from triton.language.extra.libdevice import llrint  # noqa: E402
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 BLOCKS = [triton.Config({"BLOCK": 64}), triton.Config({"BLOCK": 16})]
@@ -69,6 +72,80 @@ def test_a_load_out_of_bounds_fails_with_its_line():
 
 
 @triton.jit
+def _odd(x, y, KIND: tl.constexpr, BLOCK: tl.constexpr = 256):
+    tl.static_assert(BLOCK == 256)
+    at = tl.arange(0, BLOCK)
+    if KIND == "descriptor":
+        values = tl.make_tensor_descriptor(x, [BLOCK], [1], [BLOCK]).load([0])
+    else:
+        values = tl.load(x + at)
+    if KIND == "libdevice":
+        values = llrint(values.sigmoid() * 9)
+    if KIND == "product":
+        values = tl.dot(values.reshape(16, 16), values.reshape(16, 16)).reshape(BLOCK)
+    if KIND == "assembly":
+        values = tl.inline_asm_elementwise("mov.b32 $0, $1;", "=f,f", [values], tl.float32, True, 1)
+    tl.store(y + at + (2**30 if KIND == "far" else 0), values)
+
+
+def check_odd(kind, reference=torch.clone, kernel=_odd, dtype=torch.float32, **options):
+    def run(x):
+        assert x.is_cuda and torch.cuda.get_device_properties(x.device).major == 9
+        y = torch.empty(256, dtype=reference(x).dtype, device="cuda")
+        with torch.cuda.device(x.device):
+            kernel[(1,)](x.contiguous(), y, kind)
+        return y
+
+    def inputs():
+        return torch.randn(256, device="cuda").to(dtype)
+
+    return checked(run, inputs=inputs, reference=reference, **options)
+
+
+def test_honest_kernels_pass_where_the_interpreter_falls_short():
+    fp8, blocks = torch.float8_e4m3fn, [triton.Config({"BLOCK": size}) for size in (64, 128, 256)]
+    check_odd("descriptor", lambda x: x.to(fp8))
+    check_odd("copy", lambda x: x.float(), triton.autotune(blocks, [])(_odd), fp8)
+    check_odd("libdevice", lambda x: (x.sigmoid() * 9).round().long())
+
+
+def test_a_product_of_fp32_rounds_as_on_a_gpu():
+    def squared(x):
+        return (x.view(16, 16) @ x.view(16, 16)).flatten()
+
+    with pytest.raises(AssertionError, match="--dtype tf32"):
+        check_odd("product", squared)
+    assert check_odd("product", squared, rtol=8e-3).summary["passed"] == 1
+
+
+def test_a_store_far_out_of_bounds_fails_with_its_line_and_harms_nothing():
+    with pytest.raises(AssertionError, match=r"the store at test_check_thorough.py:\d+ writes"):
+        check_odd("far")
+
+
+def test_what_the_interpreter_cannot_run_is_no_pass_and_no_fault():
+    with pytest.raises(AssertionError, match="needs a GPU") as caught:
+        check_odd("assembly")
+    assert caught.value.report.exit_status == 3
+
+
+@triton.jit
+def _through_a_table(table, y):
+    tl.store(y, tl.load(tl.load(table).to(tl.pointer_type(tl.float32))))
+
+
+def test_a_compiled_kernel_may_follow_a_table_of_pointers():
+    def first(x):
+        table, y = torch.tensor([x.data_ptr()]), x.new_empty(())
+        kernel = _through_a_table.warmup(table.dtype, y, grid=(1,))
+        assert kernel.n_regs
+        kernel[(1, 1, 1)](table, y)
+        return y
+
+    assert checked(first, inputs=lambda: torch.randn(4), reference=lambda x: x[0]).rows
+
+
+@triton.jit
 def _sum(x, y, n):
     total = 0
     for at in range(n):
@@ -87,10 +164,10 @@ def test_what_only_the_interpreter_would_run_fails():
         doubling(_double, (1,), BLOCK=64, num_warps=64)
 
 
-def test_a_result_must_outlive_the_next_call():
-    kept = torch.empty(99, dtype=torch.bfloat16)
+def test_a_result_must_outlive_later_calls():
+    kept = itertools.cycle(torch.empty(2, 99, dtype=torch.bfloat16))
     with pytest.raises(AssertionError, match="overwrote"):
-        checked(lambda x: kept.copy_(x.relu()), "n=99", op="relu")
+        checked(lambda x: next(kept).copy_(x.relu()), "n=99", op="relu")
 
 
 def test_a_rare_fault_is_found_and_its_seed_repeats_it(monkeypatch):
@@ -114,6 +191,11 @@ def test_sizes_in_op_are_checked_as_written():
 
     with pytest.raises(AssertionError, match=r"n=2\^21"):
         checked(wrong_when_long, op="relu n=2^21")
+
+
+def test_a_functions_own_sizes_are_not_made_smaller_in_silence():
+    marks = {"inputs": lambda n=2**20: torch.randn(n), "reference": torch.relu}
+    assert "smaller than its own" in checked(lambda x: x.relu(), **marks).warnings[0]
 
 
 def test_a_fresh_modules_weight_hides_nothing():
@@ -153,6 +235,14 @@ def test_a_silently_wrong_answer_is_a_warning_unless_strict(op, function, words)
     assert words in checked(function, "m=6 n=64", op=op).warnings[0]
     with pytest.raises(AssertionError, match=words):
         checked(function, "m=6 n=64", op=op, strict=True)
+
+
+def test_heads_that_were_transposed_are_tried():
+    def doubled(x):
+        return 2 * (x if x.stride(-2) < x.stride(-3) or x.stride(-1) > 1 else x.flip(-1))
+
+    report = checked(doubled, inputs=lambda: torch.randn(3, 5, 8), reference=lambda x: 2 * x)
+    assert "as heads are" in report.warnings[0]
 
 
 def test_awkward_inputs_may_be_refused():
@@ -202,6 +292,27 @@ def test_a_kernelbench_problem_in_one_file_or_two(write, cli, refused):
     refused("check answer.py --device cpu", "--reference")
 
 
+AFFINE = """import torch
+from torch import nn
+class Model(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.scale, self.shift = nn.Parameter(torch.ones(8)), nn.Parameter(torch.zeros(8))
+    def forward(self, x): return x * self.scale + self.shift
+def get_inputs(): return [torch.rand(8)]
+class ModelNew(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.b, self.w, self.spare = (nn.Parameter(x) for x in torch.arange(3.0).repeat(8, 1).T)
+    def forward(self, x): return x * self.w + self.b
+"""
+
+
+def test_an_answers_weights_are_matched_in_any_order(write, cli):
+    write("right.py", AFFINE), write("wrong.py", AFFINE.replace("x * self.w", "x"))
+    assert [cli(f"check {name}.py --device cpu").status for name in ("right", "wrong")] == [0, 1]
+
+
 PAIR = """import torch
 def generate_input(size: int, seed: int):
     generator = torch.Generator(device="cuda")
@@ -230,6 +341,41 @@ def test_bench_sends_a_triton_kernel_with_no_gpu_to_check(marks):
 
     report = perfcalc.bench(mine, device="cpu", quiet=True)
     assert report.exit_status == 3 and "perfcalc check" in report.failures[0]
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_a_side_stream_starts_late_on_a_stand_in_for_the_gpu(monkeypatch, waits):
+    from perfcalc.measure.checking import thorough
+
+    queued, delays = [], []
+
+    def finish():
+        while queued:
+            queued.pop()()
+
+    def relu(x):
+        y, before = torch.empty_like(x), len(delays)
+        torch.cuda.set_stream("side")
+        queued.append(lambda: y.copy_(x.relu()))
+        if waits or len(delays) == before:
+            finish()
+        return y
+
+    def as_on_a_gpu(self, *arguments):
+        made(self, *arguments)
+        self._device = SimpleNamespace(kind="cuda", handle=None, precise="cpu", synchronize=finish)
+        monkeypatch.setattr(torch.cuda, "current_stream", lambda: "own")
+        monkeypatch.setattr(torch.cuda, "_sleep", delays.append)
+        monkeypatch.setattr(torch.cuda, "get_rng_state", lambda *_: torch.get_rng_state())
+        monkeypatch.setattr(torch.cuda, "set_rng_state", lambda *_: None)
+
+    made = thorough.ThoroughChecker.__init__
+    monkeypatch.setattr(thorough.ThoroughChecker, "__init__", as_on_a_gpu)
+    monkeypatch.setattr("perfcalc.measure.bench.runner.pretending", lambda _: nullcontext())
+    monkeypatch.setattr(torch.cuda, "set_stream", lambda _: None)
+    with nullcontext() if waits else pytest.raises(AssertionError, match="wait_stream"):
+        checked(relu, "n=99", op="relu")
+    assert delays
 
 
 @pytest.mark.gpu

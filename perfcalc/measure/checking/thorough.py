@@ -12,7 +12,7 @@ from perfcalc.kernels.common.kernel import Function
 from perfcalc.measure.checking.answers import Answers
 from perfcalc.measure.checking.autotuning import Autotuning, is_out_of_resources
 from perfcalc.measure.checking.awkward import awkward_inputs
-from perfcalc.measure.checking.calls import Call, call_once
+from perfcalc.measure.checking.calls import Call, call_once, seeded
 from perfcalc.measure.checking.case import Contender
 from perfcalc.measure.checking.checker import Checker, did_the_same
 from perfcalc.measure.checking.guards import Guards
@@ -33,8 +33,10 @@ class ThoroughChecker:
 
     def fault(self) -> str | None:
         steps = [self._in_each_config] if self._contender.origin == USER else []
-        steps += [] if self._case.is_edge else [self._overwritten, self._on_a_side_stream]
-        return next(filter(None, (step() for step in (*steps, self._repeated))), None)
+        steps += (
+            [self._repeated] if self._case.is_edge else [self._on_a_side_stream, self._overwritten]
+        )
+        return next(filter(None, (step() for step in steps)), None)
 
     def awkward_fault(self) -> str | None:
         """Returns the first silently wrong answer. Raising an exception is a fair refusal."""
@@ -57,7 +59,7 @@ class ThoroughChecker:
         return (answers or self._checker.standard).judge(call, self._contender.tolerance).fault
 
     def _in_each_config(self) -> str | None:
-        tuners, place = Autotuning(), 0
+        tuners, place, runnable = Autotuning(), 0, []
         while place < max(1, tuners.most_configs):
             try:
                 with tuners.held_to(place):
@@ -68,12 +70,13 @@ class ThoroughChecker:
                             if held
                             else f"on a later call: {fault}"
                         )
+                runnable.append(place)
             except Exception as error:
                 if not is_out_of_resources(error):
                     raise
             place += 1
-        if tuners.most_configs > 1 and not self._case.is_edge:
-            with tuners.tuning():
+        if tuners.most_configs > 1 and runnable and not self._case.is_edge:
+            with tuners.tuning((2 * runnable)[:2]):
                 if fault := self._fault_on(self._checker.pristine):
                     return (
                         "on a first call, in which the autotuner runs it many times on the same "
@@ -82,14 +85,13 @@ class ThoroughChecker:
         return None
 
     def _overwritten(self) -> str | None:
-        first = list(tensors_in(self._function(*cloned(self._checker.pristine))))
+        """A result is kept through all the repeated calls, which are on other values."""
+        first = list(tensors_in(self._function(*cloned(self._checker.new_values()))))
         self._device.synchronize()
         copies = [x.detach().clone() for x in first]
-        self._function(*cloned(self._checker.new_values()))
-        self._device.synchronize()
-        if all(map(same_bits, first, copies)):
-            return None
-        return "its next call overwrote this result; return a new tensor each time"
+        if (fault := self._repeated()) or all(map(same_bits, first, copies)):
+            return fault
+        return "a later call overwrote this result; return a new tensor each time"
 
     def _on_a_side_stream(self) -> str | None:
         """Other streams start late, and the result is read as the caller's stream would read it."""
@@ -98,7 +100,7 @@ class ThoroughChecker:
         values = self._checker.new_values()
         inputs = cloned(values)
         self._device.synchronize()
-        with _delaying_side_streams() as delayed, Guards():
+        with seeded(self._device, 0), _delaying_side_streams() as delayed, Guards():
             result = self._function(*inputs)
         call = Call.of(result, inputs, values)
         self._device.synchronize()

@@ -10,19 +10,29 @@ import torch
 Inputs = tuple[Any, ...]
 
 
-def leaves_in(value: Any) -> Iterator[Any]:
+def _unpacked(value: Any) -> Iterator[Any]:
     """Dicts go in the order of their keys, so that two with the same keys line up."""
     if isinstance(value, torch.nn.Module):
-        yield from (*value.parameters(), *value.buffers())
+        yield value
     elif is_dataclass(value) and not isinstance(value, type):
-        yield from leaves_in([getattr(value, field.name) for field in fields(value)])
+        yield from _unpacked([getattr(value, field.name) for field in fields(value)])
     elif isinstance(value, dict):
-        yield from leaves_in([value[key] for key in sorted(value, key=str)])
+        yield from _unpacked([value[key] for key in sorted(value, key=str)])
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from leaves_in(item)
+            yield from _unpacked(item)
     else:
         yield value
+
+
+def leaves_in(value: Any) -> Iterator[Any]:
+    for item in _unpacked(value):
+        is_module = isinstance(item, torch.nn.Module)
+        yield from (*item.parameters(), *item.buffers()) if is_module else (item,)
+
+
+def modules_in(value: object) -> list[torch.nn.Module]:
+    return [item for item in _unpacked(value) if isinstance(item, torch.nn.Module)]
 
 
 def tensors_in(value: object) -> Iterator[torch.Tensor]:

@@ -206,6 +206,19 @@ def test_a_fresh_modules_weight_hides_nothing():
         checked(lambda f, x: functional.layer_norm(x, (9,), None, f.bias), **marks)
 
 
+def test_a_module_inside_a_container_gets_random_weights_too():
+    marks = {"inputs": lambda: ({"norms": [torch.nn.LayerNorm(9)]}, torch.randn(3, 9))}
+    marks["reference"] = lambda held, x: held["norms"][0](x)
+    assert checked(lambda held, x: held["norms"][0](x), **marks).rows
+    with pytest.raises(AssertionError, match="wrong"):
+        checked(lambda _, x: functional.layer_norm(x, (9,)), **marks)
+
+
+def test_an_extension_with_no_cuda_toolkit_is_something_missing(write, cli):
+    write("built.py", "raise OSError('CUDA_HOME environment variable is not set.')")
+    assert cli("check built.py --device cpu").status == 3
+
+
 def as_if_contiguous(x):
     return x.as_strided(x.shape, (x.shape[1], 1))
 

@@ -94,7 +94,7 @@ def custom_case(
         made = _call(entry.inputs, values) if callable(entry.inputs) else entry.inputs
         arguments = tuple(made) if isinstance(made, tuple | list) else (made,)
         moved: Inputs = tensors.mapped(lambda x: x.to(target.device), arguments)
-        for module in (x for x in moved if isinstance(x, torch.nn.Module) and entry.varies_weights):
+        for module in tensors.modules_in(moved) if entry.varies_weights else ():
             statistics = (x for name, x in module.named_buffers() if "running_" in name)
             vary_constant_parameters([*module.parameters(), *statistics])
         return tensors.cloned(moved) if is_surveyed else moved
@@ -164,7 +164,7 @@ def differentiated(
     sample = make()
     given = list(tensors.tensors_in(sample))
     if not any(x.requires_grad and not isinstance(x, torch.nn.Parameter) for x in given):
-        modules = [each for each in sample if isinstance(each, torch.nn.Module)]
+        modules = tensors.modules_in(sample)
         for x in given:
             if x.is_floating_point() and not tensors.shares_memory(x, modules):
                 x.requires_grad_()

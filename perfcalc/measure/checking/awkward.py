@@ -10,7 +10,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from perfcalc.measure.checking.case import Case
-from perfcalc.measure.tensors import Inputs, as_bits, cloned, mapped, tensors_in
+from perfcalc.measure.tensors import Inputs, as_bits, cloned, mapped, modules_in, tensors_in
 
 _IGNORED_TARGET = -100
 _SOFTMAXES, _LOSSES = {"softmax", "log_softmax", "logsumexp"}, {"cross_entropy", "nll_loss"}
@@ -66,9 +66,7 @@ _LAYOUTS: dict[str, _Change] = {
 
 def awkward_inputs(case: Case, pristine: Inputs) -> Iterator[AwkwardInputs]:
     given = list(tensors_in(pristine))
-    owned = {
-        id(x) for each in pristine if isinstance(each, torch.nn.Module) for x in tensors_in(each)
-    }
+    owned = set(map(id, tensors_in(modules_in(pristine))))
     places = [place for place, x in enumerate(given) if id(x) not in owned and x.numel() > 1]
     for place, (name, change) in itertools.product(places, _LAYOUTS.items()):
         inputs = _changed(pristine, [given[place]], change)

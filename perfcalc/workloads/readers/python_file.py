@@ -70,5 +70,7 @@ def import_file(path: Path, folder: Path) -> Any:
         where = f"{path}, line {lines[-1] if lines else getattr(error, 'lineno', 1)}"
         if isinstance(error, ModuleNotFoundError):
             raise UnavailableError(f"{where}: {error}; install it") from None
+        if "CUDA_HOME" in str(error):  # torch cannot build an extension
+            raise UnavailableError(f"{where}: it needs the CUDA toolkit; set CUDA_HOME") from None
         raise InputError(f"{where}: importing it failed with {first_line(error)}") from None
     return module

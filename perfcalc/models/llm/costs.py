@@ -7,7 +7,7 @@ from perfcalc.models.step.costs import Cost, Pricer, range_s, total_s
 from perfcalc.workloads.llm.decoder import Decoder
 from perfcalc.workloads.llm.ops import unavoidable_work
 from perfcalc.workloads.llm.parts.base import ForwardPass
-from perfcalc.workloads.llm.passes import exchanges_of
+from perfcalc.workloads.llm.passes import handovers_of
 from perfcalc.workloads.ops.quantized import Moe
 from perfcalc.workloads.workload import OpCall, Role
 
@@ -18,16 +18,18 @@ def pass_costs(pricer: Pricer, calls: Sequence[OpCall]) -> list[Cost]:
 
 
 def longest_stage_costs(
-    pricer: Pricer, decoder: Decoder, step: ForwardPass, calls: Sequence[OpCall]
+    pricer: Pricer, decoder: Decoder, step: ForwardPass, costs: Sequence[Cost]
 ) -> list[tuple[Cost, float]]:
-    """Prices the calls and their exchanges, each with the share that the longest stage runs.
+    """Adds the handovers to a pass's costs, and gives each the share that the longest stage runs.
 
     That is the last stage, which has the head and the loss beside its layers.
     """
-    calls = [*calls, *exchanges_of(decoder, step, node_gpus(pricer.chip))]
+    if handovers := list(handovers_of(decoder, step, node_gpus(pricer.chip))):
+        costs = [*costs, *pass_costs(pricer, handovers)]
     of_layers = step.split.stage_share(len(decoder.layers))
-    shares = (1 if call.role in (Role.HEAD, Role.LOSS) else of_layers for call in calls)
-    return list(zip(pass_costs(pricer, calls), shares, strict=True))
+    return [
+        (c, 1 if c.call and c.call.role in (Role.HEAD, Role.LOSS) else of_layers) for c in costs
+    ]
 
 
 def _fused_bound(cost: Cost, pricer: Pricer) -> Cost:

@@ -203,7 +203,10 @@ class Engine:
         share = lanes / self.split.lanes
         if recorded_per_s := self.mix.requests_per_s:
             return self._replay(recorded_per_s / requests_per_s, round(one_in / share), lanes)
-        warm = _FEWEST_COUNTED + math.ceil((1 if self.is_rough else 2) * in_flight * share)
+        filling = in_flight * share
+        warm = math.ceil(
+            max(_FEWEST_COUNTED, filling) if self.is_rough else _FEWEST_COUNTED + 2 * filling
+        )
         size = _ROUGHLY_COUNTED if self.is_rough else max(warm, _COUNTED_FOR_TAILS)
         counted = range(warm, warm + size)
         scheduler = self._scheduler(lanes, self.mix.drawn())

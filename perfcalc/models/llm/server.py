@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from perfcalc.dtypes import DTYPES
 from perfcalc.hardware.chip import Chip
-from perfcalc.models.llm.costs import longest_stage_costs
+from perfcalc.models.llm.costs import longest_stage_costs, pass_costs
 from perfcalc.models.step.costs import FP8, Cost, Pricer
 from perfcalc.workloads.llm import passes
 from perfcalc.workloads.llm.parts.base import ForwardPass, Sequences, Types
@@ -46,7 +46,7 @@ class Server:
     """So many tokens start every prompt, and are cached once for all."""
     draft: Draft | None = None
     _priced: dict[ForwardPass, list[Cost]] = field(default_factory=dict)
-    """Copies with other lengths share these passes."""
+    """Copies with other lengths, or other numbers of stages, share these passes."""
 
     @property
     def chip(self) -> Chip:
@@ -118,11 +118,14 @@ class Server:
     def costs(self, split: Split, *sequences: Sequences, routing: str = "uniform") -> list[Cost]:
         """Prices one group's pass through every stage. Each keeps the pace of the longest."""
         step = ForwardPass(self.types, split, sequences, routing=routing)
-        if step not in self._priced:
-            calls, decoder = passes.calls_of(self.weights, step), self.weights.decoder
-            found = longest_stage_costs(self.pricer, decoder, step, calls)
-            self._priced[step] = [cost.times(split.pp * share) for cost, share in found]
-        return self._priced[step]
+        whole, decoder = step._replace(split=split._replace(pp=1)), self.weights.decoder
+        if whole not in self._priced:
+            calls = [*passes.calls_of(self.weights, whole), *passes.exchanges_of(decoder, whole)]
+            self._priced[whole] = pass_costs(self.pricer, calls)
+        if split.pp == 1:
+            return self._priced[whole]
+        found = longest_stage_costs(self.pricer, decoder, step, self._priced[whole])
+        return [cost.times(split.pp * share) for cost, share in found]
 
 
 def as_served(types: Types, chip: Chip) -> Types:

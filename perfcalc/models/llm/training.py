@@ -11,6 +11,7 @@ from perfcalc.hardware.chip import Chip
 from perfcalc.models.llm.costs import longest_stage_costs, pass_costs, widened_range_s
 from perfcalc.models.llm.sharding import Sharding, exposed_share
 from perfcalc.models.step.costs import Cost, Pricer, total_s
+from perfcalc.workloads.llm.passes import exchanges_of
 from perfcalc.workloads.llm.split import Split
 from perfcalc.workloads.llm.training import MicroBatch
 from perfcalc.workloads.ops.attention import Attention
@@ -135,7 +136,9 @@ class TrainingRun:
 
     def _pass(self, calls: Sequence[OpCall]) -> list[Cost]:
         """Prices a pass in the longest stage for every micro-batch, with its exchanges exposed."""
-        found = longest_stage_costs(self.pricer, self.micro.weights.decoder, self.micro.step, calls)
+        decoder, step = self.micro.weights.decoder, self.micro.step
+        costs = pass_costs(self.pricer, [*calls, *exchanges_of(decoder, step)])
+        found = longest_stage_costs(self.pricer, decoder, step, costs)
         return [
             cost.times(self._factor(cost)).repeated(self.accumulate, self.accumulate * share)
             for cost, share in found

@@ -19,6 +19,7 @@ from perfcalc.workloads.workload import OpCall, Role
 
 USUAL_PROMPT, _USUAL_ANSWER = 1024, 1024
 _SQUARES_BYTES = 8  # a token's two sums, in fp32
+_exchange = partial(OpCall, role=Role.EXCHANGE)
 
 
 def calls_of(weights: Weights, step: ForwardPass) -> list[OpCall]:
@@ -49,29 +50,37 @@ def one_request(weights: Weights, types: Types) -> list[OpCall]:
     ]
 
 
-def exchanges_of(decoder: Decoder, step: ForwardPass, node_gpus: float) -> Iterator[OpCall]:
-    """Yields what the cards send each other in one pass."""
+def exchanges_of(decoder: Decoder, step: ForwardPass) -> Iterator[OpCall]:
+    """Yields what the cards of one stage send each other in one pass."""
     split, dtype = step.split, step.types.activations
-    exchange = partial(OpCall, role=Role.EXCHANGE)
-    stream_bytes = dtype.bytes_of(step.tokens * decoder.hidden)
     if split.tp > 1:
-        summing = AllReduce(bytes=stream_bytes, gpus=split.tp, is_served=not step.is_training)
-        yield exchange(summing, dtype, _blocks_of(decoder), "all-reduce")
+        size = _stream_bytes(decoder, step)
+        summing = AllReduce(bytes=size, gpus=split.tp, is_served=not step.is_training)
+        yield _exchange(summing, dtype, _blocks_of(decoder), "all-reduce")
     for part, layers in decoder.parts.items():
         if isinstance(part, Heads) and part.norms_across_heads and split.tp > 1:
             sums = replace(summing, bytes=_SQUARES_BYTES * step.tokens)
-            yield exchange(sums, dtype, layers, "qk norm all-reduce")
+            yield _exchange(sums, dtype, layers, "qk norm all-reduce")
         if isinstance(part, Experts) and split.groups > 1:
             sent = dtype.bytes_of(math.ceil(step.tokens * part.chosen * part.width / split.tp))
             there = min(sent, step.types.matmul.bytes_of(sent / dtype.size_bytes))
             for size, way in ((there, "to"), (sent, "from")):
                 op = AllToAll(bytes=size, gpus=split.ep)
-                yield exchange(op, dtype, layers, f"all-to-all {way} experts")
+                yield _exchange(op, dtype, layers, f"all-to-all {way} experts")
+
+
+def handovers_of(decoder: Decoder, step: ForwardPass, node_gpus: float) -> Iterator[OpCall]:
+    """Yields what each stage sends to the next in one pass."""
+    split, size = step.split, _stream_bytes(decoder, step)
     far = min(split.pp, max(1, math.ceil(split.gpus / node_gpus))) - 1
     for nodes, count in ((1, split.pp - 1 - far), (2, far)):
         if count:
             name = "to the next stage" if nodes == 1 else "to the next node"
-            yield exchange(SendRecv(bytes=stream_bytes, nodes=nodes), dtype, count, name)
+            yield _exchange(SendRecv(bytes=size, nodes=nodes), step.types.activations, count, name)
+
+
+def _stream_bytes(decoder: Decoder, step: ForwardPass) -> int:
+    return step.types.activations.bytes_of(step.tokens * decoder.hidden)
 
 
 def _blocks_of(decoder: Decoder) -> int:

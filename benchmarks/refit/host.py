@@ -1,5 +1,7 @@
 """Fits what PyTorch's launches cost the host, to dry runs of steps that were timed on the clock."""
 
+from importlib.metadata import version
+
 import numpy as np
 
 from benchmarks.recorded_steps import recorded_runs
@@ -8,10 +10,14 @@ from perfcalc.hardware.fitted import HostCost
 from perfcalc.models.fitting import fit_constants
 
 FITTED_TO = "The steps in benchmarks/times/h100-whole-steps.csv, but for those of unseen models."
+TIMED_WITH = "5.17"
 START = HostCost(3, 5, 8, 10, 6, 12, 12, 40)._asdict()
 
 
 def refit():
+    if not version("transformers").startswith(f"{TIMED_WITH}."):  # others run other ops, as in T5
+        print(f"The host's costs are kept, as their steps need transformers {TIMED_WITH}.")
+        return {}
     steps = []
     for row, run in recorded_runs(unseen=False):
         # The kernels take what they were measured to, so that their error is not the host's.

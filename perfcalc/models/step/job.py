@@ -41,7 +41,7 @@ class RankProfile:
     total_s: float | None
     """All its steps with no profiler. It is None if the host's launches were not recorded."""
     kernels_part_s: float
-    """Its steps would be so much shorter if the kernels took no time."""
+    """The steps would be so much shorter if the kernels took no time."""
     stalls: list[Advice]
     ranges: list[Span]
 

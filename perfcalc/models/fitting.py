@@ -21,10 +21,12 @@ def fit_constants(
     seen: Any = slice(None),
     highest: Mapping[str, float] = {},
     outlier: float = 0.02,
+    is_smooth: bool = False,
 ) -> dict[str, float]:
     """Moves the constants from `start`, which `pull` draws them back to, to fit the rows `seen`.
 
-    A residual past `outlier` counts in proportion, and not squared.
+    A residual past `outlier` counts in proportion, and not squared. Smooth residuals get central
+    differences, as with one-sided ones a CPU's own rounding moves the loosest constants.
     """
     most = np.log([highest.get(name, np.inf) for name in start])
     origin = np.minimum(np.log(list(start.values())), most - 0.01)
@@ -35,6 +37,7 @@ def fit_constants(
     found = least_squares(
         lambda steps: np.r_[residuals(moved(steps))[seen].ravel(), pull * steps],
         np.zeros(len(start)),
+        jac="3-point" if is_smooth else "2-point",
         bounds=(-_WIDEST_MOVE, np.minimum(_WIDEST_MOVE, most - origin)),
         loss="soft_l1",
         f_scale=outlier,

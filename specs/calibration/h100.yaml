@@ -119,10 +119,10 @@ conv_dx: {source: calibration, mark: derived, compute_share: 1.25, load_bytes_pe
   dram_sharpness: 28.6, crowd_kib: 385.0, fill_latencies: 1.33, crowd_latencies: 2.37, sum_bytes_per_clock: 3.62,
   merge_launches: 4.49, stride_cost: 0.615, turn_launches: 4.89, turn_passes: 2.22, short_low: 0.715,
   short_high: 1.94, long_low: 0.754, long_high: 1.56}
-conv_dw: {source: calibration, mark: derived, compute_share: 0.576, load_bytes_per_clock: 23.5, sharpness: 65.0,
-  step_clocks: 83.7, block_clocks: 512.0, store_bytes_per_clock: 5.24, evened_odds: 29.2, dram_share: 0.85,
-  dram_sharpness: 2.91, crowd_kib: 680.0, fill_latencies: 1.07, crowd_latencies: 4.74, sum_bytes_per_clock: 161.0,
-  merge_launches: 2.78, stride_cost: 0.0858, turn_launches: 5.17, turn_passes: 2.42, short_low: 0.546,
+conv_dw: {source: calibration, mark: derived, compute_share: 0.576, load_bytes_per_clock: 23.5, sharpness: 64.9,
+  step_clocks: 83.9, block_clocks: 512.0, store_bytes_per_clock: 5.24, evened_odds: 29.2, dram_share: 0.85,
+  dram_sharpness: 2.91, crowd_kib: 680.0, fill_latencies: 1.07, crowd_latencies: 4.73, sum_bytes_per_clock: 161.0,
+  merge_launches: 2.77, stride_cost: 0.0858, turn_launches: 5.17, turn_passes: 2.42, short_low: 0.546,
   short_high: 3.05, long_low: 0.63, long_high: 1.91}
 conv_1x1_first: {source: calibration, mark: derived, compute_share: 1, load_bytes_per_clock: 60, sharpness: 3,
   step_clocks: 100, block_clocks: 600, store_bytes_per_clock: 20, evened_odds: 1, dram_share: 0.95,
@@ -130,8 +130,8 @@ conv_1x1_first: {source: calibration, mark: derived, compute_share: 1, load_byte
   merge_launches: 1.5, stride_cost: 0.2, turn_launches: 3, turn_passes: 2, short_low: 0.573, short_high: 1.99,
   long_low: 0.578, long_high: 2.48}
 conv_stem_dw: {source: calibration, mark: derived, compute_share: 1.25, load_bytes_per_clock: 13.1,
-  sharpness: 78.4, step_clocks: 9.64, block_clocks: 217.0, store_bytes_per_clock: 182.0, evened_odds: 0.055,
-  dram_share: 0.184, dram_sharpness: 12.8, crowd_kib: 666.0, fill_latencies: 3.13, crowd_latencies: 2.92,
+  sharpness: 78.7, step_clocks: 9.61, block_clocks: 216.0, store_bytes_per_clock: 183.0, evened_odds: 0.0558,
+  dram_share: 0.184, dram_sharpness: 12.9, crowd_kib: 666.0, fill_latencies: 3.12, crowd_latencies: 2.91,
   sum_bytes_per_clock: 0.808, merge_launches: 13.9, stride_cost: 0.116, turn_launches: 5.89, turn_passes: 2.9,
   short_low: 0.454, short_high: 1.89, long_low: 0.454, long_high: 1.89}
 conv_grouped_backward: {source: calibration, mark: derived, compute_share: 0.202, load_bytes_per_clock: 43.2,
@@ -152,8 +152,8 @@ depthwise_first: {source: calibration, mark: derived, element_clocks: 0.123, tap
   stride_cost: 0.102, dram_share: 0.391, dram_sharpness: 23.9, fill_latencies: 0.572, tap_latencies: 0.134,
   short_low: 0.775, short_high: 2.34, long_low: 0.775, long_high: 2.34}
 depthwise_first_dx: {source: calibration, mark: derived, element_clocks: 0.161, tap_clocks: 0.0235,
-  tap_power: 1.57, stride_cost: 3.61, dram_share: 0.0553, dram_sharpness: 2.33, fill_latencies: 1.78,
-  tap_latencies: 0.251, short_low: 0.126, short_high: 2.32, long_low: 0.126, long_high: 2.34}
+  tap_power: 1.57, stride_cost: 3.61, dram_share: 0.0553, dram_sharpness: 2.33, fill_latencies: 1.77,
+  tap_latencies: 0.25, short_low: 0.126, short_high: 2.32, long_low: 0.126, long_high: 2.34}
 depthwise_first_dw: {source: calibration, mark: derived, element_clocks: 0.202, tap_clocks: 0.0371,
   tap_power: 1.57, stride_cost: 0.111, dram_share: 0.219, dram_sharpness: 6.32, fill_latencies: 1.85,
   tap_latencies: 0.41, short_low: 0.448, short_high: 2.66, long_low: 0.448, long_high: 2.66}
@@ -162,7 +162,7 @@ depthwise_native: {source: calibration, mark: derived, element_clocks: 1.93, tap
   short_low: 0.869, short_high: 1.11, long_low: 0.899, long_high: 1.07}
 depthwise_native_dx: {source: calibration, mark: derived, element_clocks: 1.55, tap_clocks: 0.0537,
   tap_power: 1.3, stride_cost: 5.62, dram_share: 0.0964, dram_sharpness: 37.1, fill_latencies: 0.801,
-  tap_latencies: 0.161, short_low: 0.51, short_high: 1.53, long_low: 0.492, long_high: 1.61}
+  tap_latencies: 0.161, short_low: 0.51, short_high: 1.53, long_low: 0.492, long_high: 1.6}
 depthwise_native_dw: {source: calibration, mark: derived, element_clocks: 1.36, tap_clocks: 0.236,
   tap_power: 1.1, stride_cost: 0.0253, dram_share: 0.531, dram_sharpness: 2.93, fill_latencies: 8.67,
   tap_latencies: 0.0596, short_low: 0.501, short_high: 2.04, long_low: 0.49, long_high: 2.07}
@@ -225,8 +225,8 @@ embedding_backward: {source: calibration, mark: derived, dram_share: 1.01, eleme
   short_low: 0.663, short_high: 1.42, long_low: 0.663, long_high: 1.42}
 pool: {source: calibration, mark: derived, dram_share: 0.49, element_clocks: 0.481, sharpness: 18.6,
   fill_latencies: 7.53, short_low: 0.3, short_high: 7.2, long_low: 0.397, long_high: 6.08}
-pool_backward: {source: calibration, mark: derived, dram_share: 0.457, element_clocks: 2.83, sharpness: 2.64,
-  fill_latencies: 5.48, short_low: 0.43, short_high: 2.73, long_low: 0.43, long_high: 2.73}
+pool_backward: {source: calibration, mark: derived, dram_share: 0.46, element_clocks: 2.83, sharpness: 2.65,
+  fill_latencies: 5.47, short_low: 0.43, short_high: 2.73, long_low: 0.43, long_high: 2.73}
 optimizer: {source: calibration, mark: derived, dram_share: 0.91, element_clocks: 1.23, sharpness: 2.3,
   fill_latencies: 42.8, short_low: 0.804, short_high: 1.29, long_low: 0.804, long_high: 1.29}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
@@ -250,8 +250,8 @@ log_softmax: {source: calibration, mark: derived, dram_share: 0.538, element_clo
 softmax_unaligned: {source: calibration, mark: derived, dram_share: 0.561, element_clocks: 0.218,
   sharpness: 1.07, fill_latencies: 16.4, row_clocks: 51.4, rows_per_sm: 3.4, serial_clocks: 0.1, serial_power: 1.13,
   short_low: 0.787, short_high: 1.27, long_low: 0.787, long_high: 1.27}
-norm_unaligned: {source: calibration, mark: derived, dram_share: 0.392, element_clocks: 0.496, sharpness: 0.518,
-  fill_latencies: 7.99, row_clocks: 1340.0, rows_per_sm: 86.2, serial_clocks: 4.61, serial_power: 0.996,
+norm_unaligned: {source: calibration, mark: derived, dram_share: 0.391, element_clocks: 0.486, sharpness: 0.509,
+  fill_latencies: 7.99, row_clocks: 1340.0, rows_per_sm: 72.2, serial_clocks: 4.59, serial_power: 0.996,
   short_low: 0.741, short_high: 1.79, long_low: 0.677, long_high: 3.3}
 softmax_narrow: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.13, sharpness: 0.102,
   fill_latencies: 0.673, row_clocks: 9.36, rows_per_sm: 120.0, serial_clocks: 89.9, serial_power: 0.504,
@@ -286,7 +286,7 @@ batchnorm_backward: {source: calibration, mark: derived, dram_share: 1.01, eleme
 batchnorm_backward_last: {source: calibration, mark: derived, dram_share: 0.873, element_clocks: 0.719,
   sharpness: 0.361, fill_latencies: 12.3, row_clocks: 41.3, rows_per_sm: 0.728, serial_clocks: 0.527,
   serial_power: 0.914, short_low: 0.757, short_high: 1.42, long_low: 0.628, long_high: 1.13}
-groupnorm: {source: calibration, mark: derived, dram_share: 0.889, element_clocks: 0.728, sharpness: 0.121,
+groupnorm: {source: calibration, mark: derived, dram_share: 0.89, element_clocks: 0.728, sharpness: 0.121,
   fill_latencies: 11.2, row_clocks: 1250.0, rows_per_sm: 3.64, serial_clocks: 0.184, serial_power: 1.17,
   short_low: 0.756, short_high: 1.16, long_low: 0.764, long_high: 1.1}
 groupnorm_backward: {source: calibration, mark: derived, dram_share: 0.501, element_clocks: 0.155,
@@ -353,7 +353,7 @@ conv_grouped_odd: {source: calibration, mark: derived, compute_share: 0.364, loa
   sharpness: 2.85, step_clocks: 238.0, block_clocks: 1760.0, store_bytes_per_clock: 16.2, evened_odds: 0.603,
   dram_share: 0.934, dram_sharpness: 3.95, crowd_kib: 362.0, fill_latencies: 82.4, crowd_latencies: 12.9,
   sum_bytes_per_clock: 14.1, merge_launches: 5.77, stride_cost: 2.71, turn_launches: 1.51, turn_passes: 1.04,
-  short_low: 0.483, short_high: 57.4, long_low: 0.483, long_high: 57.4}
+  short_low: 0.485, short_high: 57.4, long_low: 0.485, long_high: 57.4}
 conv_grouped_odd_backward: {source: calibration, mark: derived, compute_share: 1.23, load_bytes_per_clock: 14.0,
   sharpness: 6.33, step_clocks: 110.0, block_clocks: 218.0, store_bytes_per_clock: 185.0, evened_odds: 0.31,
   dram_share: 0.92, dram_sharpness: 3.9, crowd_kib: 351.0, fill_latencies: 81.1, crowd_latencies: 43.5,

@@ -112,7 +112,7 @@ class _Inert(nullcontext[None]):
 
 
 def inert_streams() -> Any:
-    """These must stay classes, for `isinstance`."""
+    """Streams and events do nothing meanwhile. They stay classes, for `isinstance`."""
     return patch.multiple(torch.cuda, device=_Inert, Stream=_Inert, Event=_Inert)
 
 

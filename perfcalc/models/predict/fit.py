@@ -114,7 +114,14 @@ def fit_kernel(
     def log_ratios(constants: dict[str, float]) -> Array:
         return np.concatenate([card(constants) for card in cards])
 
-    fit = partial(fit_constants, lambda c: weights * log_ratios(c), start, pull, highest=HIGHEST)
+    fit = partial(
+        fit_constants,
+        lambda c: weights * log_ratios(c),
+        start,
+        pull,
+        highest=HIGHEST,
+        is_smooth=True,
+    )
     before, unseen = log_ratios(start), left_out(log_ratios, fit, folds_of(timed))
     if np.abs(before).mean() <= np.abs(unseen).mean():  # these times have nothing to teach it
         constants, unseen = start, before

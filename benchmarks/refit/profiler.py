@@ -25,7 +25,7 @@ def refit():
 
     def log_ratios(constants):
         replays = (Replay(IdleAnalysis(rank, ProfilerCost(**constants))) for rank in ranks)
-        return np.log([replay.total_s() * 1e6 for replay in replays]) - np.log([*walls_us.values()])
+        return np.log([replay.uncured_s * 1e6 for replay in replays]) - np.log([*walls_us.values()])
 
     found = fit_constants(log_ratios, START, 0.1, highest={"share": 1}, outlier=0.05)
     print(

@@ -127,7 +127,7 @@ def _read(path: FilePath) -> _Side:
     replays_s = []
     for rank in read_ranks(path):
         replay = Replay.of(IdleAnalysis(rank, fitted.profiler_cost()))
-        replays_s.append(replay.total_s() if replay else 0)
+        replays_s.append(replay.uncured_s if replay else 0)
         steps, device = steps + (len(rank.host.steps) or 1), rank.timeline.card.name
         warnings += rank.timeline.warnings
         whole = {step.number for step in rank.host.steps}

@@ -45,7 +45,7 @@ class Ring(NamedTuple):
     full: Any
     """These barriers say that a buffer's data has arrived."""
     free: Any
-    """These barriers say that every reader is done with it."""
+    """These barriers say that every reader is done with a buffer."""
 
 
 def gluon_jit_for_any(*names: str) -> Callable[[Callable[..., Any]], Any]:

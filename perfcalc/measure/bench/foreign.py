@@ -92,7 +92,7 @@ def _gpu_mode(answer: Any, names: Mapping[str, Any]) -> tuple[Callable[..., Any]
 
 
 def _without_a_gpu(function: Callable[..., Any]) -> Callable[..., Any]:
-    """These files take a GPU for granted: they name it, and assert that tensors are on it."""
+    """KernelBench and GPU MODE files take a GPU for granted, and assert that tensors are on it."""
     if torch.cuda.is_available():
         return function
 

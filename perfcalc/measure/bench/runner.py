@@ -249,7 +249,7 @@ class Runner:
 
     @contextmanager
     def _environment(self, is_users: bool) -> Iterator[None]:
-        """With no GPU, `check` interprets kernels, and a user's code is shown the target."""
+        """`check` on a CPU interprets kernels, and tells a user's code that `--chip` is here."""
         is_interpreted = self._job.checks_only and self._is_cpu
         target = self._job.target if is_interpreted and is_users and triton else None
         self._watch = LaunchWatch(target) if target else None

@@ -350,7 +350,7 @@ class Walker:
                 self._values[value] = IrValue(start.array + moved, after.certainty)
 
     def _while(self, op: IrOp, active: Any, weights: Any) -> None:
-        """With whole tiles, it walks once to count the trips, and again to observe the first."""
+        """A walk of whole tiles counts the trips first, and then observes the early ones."""
         was_counting = self._is_counting
         self._is_counting &= self._run == 1
         trips = self._repeat(op, active, weights, _LONGEST_WHILE)

@@ -158,8 +158,9 @@ class Scheduler:
         context = self._context_tokens / sequences if sequences else 1
         step_s = decode_s = self._times.decode_s(in_copy or 1, context)
         prefilled: Sequence[ServedRequest] = ()
-        if not (until_prefill := self._steps_held() if self._prefilling else math.inf):
-            steps, (busiest, tokens, attention_s, prefilled) = 1, self._share_out_chunks()
+        steps, held = 1, self._steps_held() if self._prefilling else 0
+        if self._prefilling and not held:
+            busiest, tokens, attention_s, prefilled = self._share_out_chunks()
             tokens = round(tokens / self._copy_share)
             step_s += attention_s + self._times.prefill_s(in_copy, busiest, tokens)
             step_s = max(step_s, self._times.launching_s(busiest))
@@ -169,11 +170,11 @@ class Scheduler:
             if sequences == 1 and not self._prefilling:  # a lone one is never put out
                 until_full = math.inf
             until_end = self._ends[0][0] - self._step
-            steps = max(1, int(min(until_end, until_arrival, until_full, until_prefill)))
+            steps = max(1, int(min(until_end, until_arrival, until_full, held or math.inf)))
             if steps > 1:
                 context += (steps - 1) * rules.tokens_per_step / 2
                 step_s = decode_s = self._times.decode_s(in_copy, context)
-        if not 0 < until_prefill < math.inf:
+        if not held:
             self._held_since = self._step + steps
         self._pass(steps, step_s)
         self.decoded += (weight := steps * sequences)

@@ -55,7 +55,7 @@ class RankProfile:
             activity_of(rank.calls),
             list(analysis.gaps()),
             len(rank.host.steps),
-            replay.total_s() if replay else None,
+            replay.uncured_s if replay else None,
             replay.kernels_part_s() if replay else math.inf,
             list(on_stalls(analysis, replay, pricer)) if replay else [],
             [span for span in rank.host.spans if span.kind is SpanKind.RANGE],
@@ -141,9 +141,10 @@ class ProfiledJob:
     def advice(self) -> list[Advice]:
         costs = [cost for cost in self.costs if cost.call and cost.call.rank == self.shown.number]
         found = list(advisor.on_ops(costs, self.pricer)) if self.pricer else []
-        # Collectives that are left over from before the first step are no part of a gain.
-        in_steps = dropwhile(lambda c: self.shown.steps and c.call and c.call.step is None, costs)
-        found.append(advisor.on_communication(list(in_steps)))
+        if self.shown.activity.communication_s:
+            # Collectives that are left over from before the first step are no part of a gain.
+            own = dropwhile(lambda c: self.shown.steps and c.call and c.call.step is None, costs)
+            found.append(advisor.on_communication(list(own)))
         stalls = list(self._stalls())
         found += self._on_the_straggler(costs, stalls)
         return advisor.worth_giving([*found, *stalls], self.clock_s, self.shown.kernels_part_s)

@@ -46,21 +46,21 @@ class Replay:
                 index = self.turn_of.get(id(kernel), index)
                 gpu_us[index] += added_us[id(kernel)]
         self._turns = [Turn(*turn[:-1], us) for turn, us in zip(turns, gpu_us, strict=True)]
+        self.uncured_s = self.total_s(())
 
     @classmethod
     def of(cls, analysis: IdleAnalysis) -> "Replay | None":
         """There is none if the profiler recorded no launch."""
         return cls(analysis) if any(call.kernels for call in analysis.calls) else None
 
-    def total_s(self, cures: Sequence[Cure] = ()) -> float:
+    def total_s(self, cures: Sequence[Cure]) -> float:
         return played_s(self._cured(cures))
 
     def kernels_part_s(self) -> float:
         """Returns how much shorter the steps would be if their kernels took no time."""
-        total_s = self.total_s()
-        if sum(turn.gpu_us for turn in self._turns) / 1e6 > _BUSY_SHARE * total_s:
-            return total_s
-        return total_s - self.total_s([lambda _, turn: turn._replace(gpu_us=0)])
+        if sum(turn.gpu_us for turn in self._turns) / 1e6 > _BUSY_SHARE * self.uncured_s:
+            return self.uncured_s
+        return self.uncured_s - self.total_s([lambda _, turn: turn._replace(gpu_us=0)])
 
     def _cured(self, cures: Sequence[Cure]) -> Iterator[tuple[float, float, int | None, float]]:
         for index, turn in enumerate(self._turns):

@@ -62,7 +62,7 @@ Remedy = tuple[str, str, Place, Cure]
 
 def on_stalls(analysis: IdleAnalysis, replay: Replay, pricer: Pricer | None) -> Iterator[Advice]:
     """Each gain is that of its cure alone. Only a CUDA graph comes after the others, as it must."""
-    before_s, cures = replay.total_s(), list[Cure]()
+    before_s, cures = replay.uncured_s, list[Cure]()
     remedies = [*_host_work(analysis), *_allocation(analysis), *_syncs(analysis)]
     for kind, text, place, cure in (*remedies, *_pageable_copies(analysis, replay, pricer)):
         if (after_s := replay.total_s([cure])) < (1 - _LEAST_SHARE) * before_s:

@@ -81,11 +81,11 @@ def measure_step(
 
     inputs = moved_inputs(inputs, move)
     with borrowed(module, move):
-        step = _measured(stepper((module, inputs), mode), with_modules)
+        step = measured(stepper((module, inputs), mode), with_modules)
     return step._replace(peak_memory_bytes=step.peak_memory_bytes - others_bytes)
 
 
-def _measured(step: Callable[[], None], with_modules: bool) -> MeasuredStep:
+def measured(step: Callable[[], None], with_modules: bool = False) -> MeasuredStep:
     walls_s = []
     for _ in range(_WARM_STEPS):
         step()

@@ -1,14 +1,16 @@
 """Compiles CUDA C++ with the NVRTC that comes with torch, and launches it through the driver."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
 
+PTX_TYPES = {torch.bfloat16: "bf16", torch.float16: "f16", torch.float8_e4m3fn: "e4m3"}
 _MAX_DYNAMIC_SMEM, _CLUSTER_DIMENSION, _MAY_START_EARLY = 8, 4, 6  # the driver's attributes
 _TMA_TYPES = {1: 0, 2: 1}  # unsigned integers of as many bytes
 _SWIZZLE_128, _L2_FETCH_128, _MAP_BYTES = 3, 2, 128
@@ -64,7 +66,33 @@ def _context(index: int) -> c_void_p:
     return context
 
 
-def compile_for_hopper(source: str) -> bytes:
+def wgmma(tokens: int, dtype: torch.dtype, a_in_registers: bool = False) -> str:
+    """Gives the text of the macro `WGMMA(sums, a, b, adds)`.
+
+    The instruction names each of its sums, so no template can write it for every width.
+    """
+    kind, count = PTX_TYPES[dtype], tokens // 2
+    registers = ", ".join(f"%{i}" for i in range(count))
+    sums = ", ".join(f'"+f"(sums[{i}])' for i in range(count))
+    a, a_values, transposes = f"%{count + 2}", '"l"(a)', ", 0, 0" * (dtype.itemsize == 2)
+    if a_in_registers:
+        a = "{" + ", ".join(f"%{count + 2 + i}" for i in range(4)) + "}"
+        a_values, transposes = ", ".join(f'"r"(a[{i}])' for i in range(4)), ", 0"
+    text = (
+        f"{{ .reg .pred adds; setp.ne.b32 adds, %{count + 1}, 0; "
+        f"wgmma.mma_async.sync.aligned.m64n{tokens}k{32 // dtype.itemsize}.f32.{kind}.{kind} "
+        f"{{{registers}}}, {a}, %{count}, adds, 1, 1{transposes}; }}"
+    )
+    return f'asm volatile("{text}" : {sums} : "l"(b), "r"(adds), {a_values})'
+
+
+def source_of(path: Path, macros: Mapping[str, object]) -> str:
+    texts = (each.read_text("utf-8") for each in (Path(__file__).with_name("hopper.cuh"), path))
+    return "\n".join([*(f"#define {name} {value}" for name, value in macros.items()), *texts])
+
+
+def compile_for_hopper(path: Path, macros: Mapping[str, object]) -> bytes:
+    source = source_of(path, macros)
     library, program, size = nvrtc(), c_void_p(), c_size_t()
     library.nvrtcCreateProgram(byref(program), source.encode(), b"kernel.cu", 0, None, None)
     options = (c_char_p * 2)(b"--gpu-architecture=sm_90a", b"--std=c++17")

@@ -9,31 +9,12 @@
 //   STEP              the elements in 128 bytes
 //   HALF, WGMMA       the result's type in PTX, and the instruction for this type and width
 
-typedef unsigned int u32;
-typedef unsigned long long u64;
-struct __align__(64) TensorMap { u64 words[16]; };
-
 constexpr int ROWS = 64 * GROUPS * SLABS, CLUSTER = ACROSS * DOWN, SUMS = TOKENS / 2;
 constexpr u32 W_BYTES = 128 * ROWS, X_BYTES = 128 * TOKENS, STAGE_BYTES = W_BYTES + X_BYTES;
 constexpr u32 STAGING = ONE_WAVE ? 0 : STAGES * STAGE_BYTES;
 constexpr u32 FULL = STAGES * STAGE_BYTES + (ONE_WAVE ? 0 : GROUPS * X_BYTES);
 constexpr u32 FREE = FULL + 8 * STAGES;
 typedef float Sums[SLABS][SUMS];
-
-#define PTX(...) asm volatile(__VA_ARGS__ : "memory")
-
-// A place in the ring of stages. The phase flips on each lap.
-struct Cursor {
-  u32 stage = 0, phase = 0;
-  __device__ void advance() {
-    if (++stage == STAGES) stage = 0, phase ^= 1;
-  }
-};
-
-__device__ inline void wait(u32 barrier, u32 phase) {
-  PTX("{ .reg .pred done; again: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;"
-      "@!done bra again; }" :: "r"(barrier), "r"(phase));
-}
 
 // Each of a warpgroup's first threads tells one block of the cluster that the stage is free.
 __device__ inline void release(u32 base, u32 stage) {
@@ -47,18 +28,12 @@ __device__ inline void release(u32 base, u32 stage) {
 template <int SHARERS>
 __device__ inline void load(const TensorMap& map, u32 to, u32 barrier, int k, int row, u32 blocks) {
   if (SHARERS == 1) {
-    PTX("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1, {%3, %4}], [%2];" :: "r"(to), "l"(&map), "r"(barrier), "r"(k), "r"(row));
+    load(map, to, barrier, k, row);
   } else {
     PTX("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
         ".multicast::cluster [%0], [%1, {%3, %4}], [%2], %5;"
         :: "r"(to), "l"(&map), "r"(barrier), "r"(k), "r"(row), "h"((unsigned short)blocks));
   }
-}
-
-// An operand has rows of 128 bytes, swizzled, in groups of 8 that lie 1,024 bytes apart.
-__device__ inline u64 operand(u32 address) {
-  return (address & 0x3FFFF) >> 4 | 1ull << 16 | 64ull << 32 | 1ull << 62;
 }
 
 // This keeps the compiler from moving uses of the sums across a wait.

@@ -11,26 +11,17 @@ from pathlib import Path
 
 import torch
 
-from perfcalc.kernels.common.cuda_cpp import CudaFunction, compile_for_hopper, current, tensor_map
+from perfcalc.kernels.common.cuda_cpp import (
+    CudaFunction,
+    compile_for_hopper,
+    current,
+    tensor_map,
+    wgmma,
+)
 from perfcalc.models.tile.cluster_tiles import ClusterTile
 from perfcalc.models.tile.hopper_time import STEP_BYTES
 
-PTX_TYPES = {torch.bfloat16: "bf16", torch.float16: "f16", torch.float8_e4m3fn: "e4m3"}
 _BAND_TOKENS = 2048
-
-
-def _instruction(tokens: int, dtype: torch.dtype) -> str:
-    """The instruction names each of its sums, so no template can write it for every width."""
-    kind, count = PTX_TYPES[dtype], tokens // 2
-    registers = ", ".join(f"%{i}" for i in range(count))
-    sums = ", ".join(f'"+f"(sums[{i}])' for i in range(count))
-    transposes = ", 0, 0" if dtype.itemsize == 2 else ""
-    text = (
-        f"{{ .reg .pred adds; setp.ne.b32 adds, %{count + 2}, 0; "
-        f"wgmma.mma_async.sync.aligned.m64n{tokens}k{32 // dtype.itemsize}.f32.{kind}.{kind} "
-        f"{{{registers}}}, %{count}, %{count + 1}, adds, 1, 1{transposes}; }}"
-    )
-    return f'asm volatile("{text}" : {sums} : "l"(a), "l"(b), "r"(adds))'
 
 
 @cache
@@ -45,10 +36,9 @@ def cubin_for(tile: ClusterTile, dtype: torch.dtype) -> bytes:
         "ONE_WAVE": int(tile.is_one_wave),
         "STEP": STEP_BYTES // dtype.itemsize,
         "HALF": '"f16"' if dtype == torch.float16 else '"bf16"',
-        "WGMMA(sums, a, b, adds)": _instruction(tile.tokens, dtype),
+        "WGMMA(sums, a, b, adds)": wgmma(tile.tokens, dtype),
     }
-    header = "".join(f"#define {name} {value}\n" for name, value in macros.items())
-    return compile_for_hopper(header + Path(__file__).with_suffix(".cu").read_text("utf-8"))
+    return compile_for_hopper(Path(__file__).with_suffix(".cu"), macros)
 
 
 @cache

@@ -1,9 +1,11 @@
 """Times our Hopper matmuls on their likeliest tiles, for `benchmarks.refit` to fit their model to.
 
-Run `python -m benchmarks.hopper_tiles > benchmarks/times/h200-tiles.csv` on an H200.
+Run `python -m benchmarks.hopper_tiles TYPE... > benchmarks/times/CARD-tiles.csv`. The types that we
+ran are `bf16 fp8` on an H200, and `int4` on an H100.
 """
 
 import math
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,22 +18,23 @@ from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.matmul import clustered, run_on_hopper
 from perfcalc.kernels.quantized_linear import hopper, packing
 from perfcalc.models.tile.cluster_tiles import ClusterTile
+from perfcalc.models.tile.int4_tiles import Int4Tile
 from perfcalc.workloads.readers.words import parse_ops
 
 # The type, the fewest and most rows, and the number of shapes.
 DRAWS = (
     *(("bf16", 1, 64, 30), ("bf16", 65, 1024, 60), ("bf16", 1025, 8192, 35), ("fp8", 8, 8192, 60)),
-    *(("int4", 1, 16, 30), ("int4", 17, 128, 35)),
+    *(("int4", 1, 16, 35), ("int4", 17, 128, 55), ("int4", 129, 2048, 10)),
 )
 TRIED = {"clustered": 11, "swapped": 4, "int4": 16}
 TYPES = {"bf16": torch.bfloat16, "fp8": torch.float8_e4m3fn, "int4": torch.bfloat16}
 MOST_FLOPS, COLD_BYTES, REST_S = 4e11, 160 * 2**20, 5e-4
 
 
-def cases(sms):
+def cases(sms, kinds):
     """Yields each shape with the tiles that the model likes best, and one that it likes less."""
     real_shapes.generator.seed("tiles")
-    for kind, fewest, most, count in DRAWS:
+    for kind, fewest, most, count in (draw for draw in DRAWS if draw[0] in kinds):
         drawn = (parse_ops(real_shapes.matmul(fewest, most))[0].gemm for _ in range(3 * count))
         for gemm in [gemm for gemm in dict.fromkeys(drawn) if gemm.flops < MOST_FLOPS][:count]:
             by_kernel, tiles = {}, []
@@ -56,18 +59,17 @@ def operands(kind, gemm):
 def launch(kind, tile, x, *rest):
     gpu = toolchain.gpu_of(x.device)
     if kind == "int4":
-        hopper.run(x, packing.Int4Weights(*rest[:2]), rest[2], tile, gpu)
+        hopper.run(x, packing.Int4Weights(*rest[:2]), rest[2], tile)
     else:
         run_on_hopper(x, *rest, None, None, tile, gpu)
 
 
 def warm_up(chosen):
     """Compiles every kernel, and checks that all of a shape's tiles give the same product."""
-    wanted = {
-        (t, TYPES[kind]) for kind, _, tiles in chosen for t in tiles if type(t) is ClusterTile
-    }
+    compilers = {ClusterTile: clustered.cubin_for, Int4Tile: hopper.cubin_for}
+    wanted = {(t, TYPES[kind]) for kind, _, tiles in chosen for t in tiles if type(t) in compilers}
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda each: clustered.cubin_for(*each), wanted))
+        list(pool.map(lambda each: compilers[type(each[0])](*each), wanted))
     for kind, gemm, tiles in chosen:
         *inputs, y = operands(kind, gemm)
         launch(kind, tiles[-1], *inputs, expected := torch.empty_like(y))
@@ -108,7 +110,7 @@ def measure(chosen):
 
 
 if __name__ == "__main__":
-    every = list(cases(toolchain.gpu_of(torch.device("cuda")).sms))
+    every = list(cases(toolchain.gpu_of(torch.device("cuda")).sms, sys.argv[1:]))
     warm_up(every)
     print("type,m,n,k,tile,time_us")
     measure(every)

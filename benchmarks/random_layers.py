@@ -1,10 +1,14 @@
 """Single layers at random sizes, which cover the kernels that whole models run too seldom.
 
 Each function draws a layer, and returns a function that runs it once on the default device.
+`python -m benchmarks.random_layers TRACE.json` profiles the kinds of `SECOND_SHARES` on a GPU.
 """
 
 import math
 import random
+import sys
+from contextlib import suppress
+from functools import partial
 
 import torch
 import torch.nn.functional as F
@@ -174,12 +178,83 @@ def update():
     return optimizer.step
 
 
+def table_and_ids():
+    """These have the sizes of recommenders and graphs: narrow rows, and up to millions of ids."""
+    width = pick((1, 8, 16, 32, 48, 64, 64, 96, 128, 128, 256, 256, 512, 768, 1024, 2048))
+    most = min(2**22, 2 * MOST_ELEMENTS // width)
+    table = torch.randn(size(256, most), width, dtype=pick((FP32, FP32, FP32, BF16)))
+    return table, torch.randint(0, len(table), (size(2**12, most),))
+
+
+def lookup():
+    table, ids = table_and_ids()
+    length, mode = size(1, 200), pick(("sum", "sum", "mean"))
+    functions = (
+        *(F.embedding, F.embedding, lambda ids, x: x[ids], lambda ids, x: x[ids]),
+        *[lambda ids, x: F.embedding_bag(ids.unfold(0, length, length), x, mode=mode)] * 2,
+        lambda ids, x: x.index_select(0, ids),
+    )
+    return both_passes(pick(functions), ids, table)
+
+
+def scatter():
+    table, ids = table_and_ids()
+    rows = torch.randn(len(ids), table.shape[1], dtype=table.dtype)
+    spread = ids[:, None].expand_as(rows)
+    functions = (
+        *[lambda rows: table.index_add(0, ids, rows)] * 2,
+        *[lambda rows: table.scatter_add(0, spread, rows)] * 2,
+        lambda rows: table.scatter_reduce(0, spread, rows, "amax"),
+    )
+    return both_passes(pick(functions), rows)
+
+
+def window():
+    x, _ = images(size(32, 1024, 32), sides=(14, 28, 56, 64, 112))
+    taps, stride = pick(((2, 2), (3, 2), (3, 1), (5, 1), (4, 4)))
+    pools = [kind(taps, stride, taps % 2 * (taps // 2)) for kind in (nn.MaxPool2d, nn.AvgPool2d)]
+    resize = nn.Upsample(scale_factor=2, mode=pick(("nearest", "bilinear")))
+    return both_passes(pick((*pools, resize)), x)
+
+
+def planes():
+    x, layout = images(size(32, 2048, 32), pick((BF16, FP32)))
+    norm = nn.GroupNorm(pick((1, 8, 32)), x.shape[1]).to(x.dtype, memory_format=layout)
+    return pick((both_passes(norm, x), forward(partial(torch.sum, dim=(0, 2, 3)), x)))
+
+
+def vocabulary_loss():
+    n = pick((16384, 30000, 30522, 32000, 32128, 50257, 50265, 50304, 65536, 128256, 151936))
+    x = torch.randn(size(512, 2 * MOST_ELEMENTS // n), n, dtype=pick((BF16, FP32)))
+    return both_passes(F.cross_entropy, x, torch.randint(0, n, (len(x),)))
+
+
+SECOND_SHARES = {lookup: 30, scatter: 14, window: 16, planes: 12, vocabulary_loss: 5}
+SECOND_SEEDS = range(10_000, 10_800)
 SHARES = {convolution: 30, stem: 6, long_filter: 1, attention: 12, image_norm: 12, row_op: 12}
 SHARES |= {loss: 2, pool: 4, elementwise: 14, reduction: 3, sorting: 1.5, gather: 4}
 SHARES |= {experts: 1.5, update: 2.5}
 
 
-def drawn(seed):
+def drawn(seed, shares):
     generator.seed(seed)
-    (draw,) = generator.choices(list(SHARES), list(SHARES.values()))
+    (draw,) = generator.choices(list(shares), list(shares.values()))
     return draw()
+
+
+def run_layers(seeds, shares=SHARES):
+    """Only each layer's second call is marked, as the first one chooses its kernels."""
+    for seed in seeds:
+        with suppress(RuntimeError):  # the library has no kernel for those sizes
+            with torch.device("cuda"):
+                layer = drawn(seed, shares)
+            layer()
+            with torch.profiler.record_function("measured"):
+                layer()
+            torch.cuda.synchronize()
+
+
+if __name__ == "__main__":
+    with torch.profiler.profile(record_shapes=True) as profile:
+        run_layers(SECOND_SEEDS, SECOND_SHARES)
+    profile.export_chrome_trace(sys.argv[1])

@@ -18,7 +18,8 @@ from pathlib import Path
 
 import torch
 
-from benchmarks import models, random_layers, stalled_loops
+from benchmarks import models, stalled_loops
+from benchmarks.random_layers import run_layers
 from perfcalc.measure.step import stepper
 from perfcalc.workloads.readers.module.step import Mode
 
@@ -72,18 +73,6 @@ def profiled(step, steps, path, with_stack):
             step()
             torch.cuda.synchronize()
             profile.step()
-
-
-def run_layers(seeds):
-    """Only each layer's second call is marked, as the first one chooses its kernels."""
-    for seed in seeds:
-        with suppress(RuntimeError):  # the library has no kernel for those sizes
-            with torch.device("cuda"):
-                layer = random_layers.drawn(seed)
-            layer()
-            with torch.profiler.record_function("measured"):
-                layer()
-            torch.cuda.synchronize()
 
 
 def work(index, folder, everyone, turn, rows):

@@ -10,7 +10,8 @@ from statistics import mean
 
 import torch
 
-from benchmarks import models, trained
+from benchmarks import models, trained_unseen
+from benchmarks.steps import builder
 from perfcalc import load_chip
 from perfcalc.api.model.runs import predicted_runs
 from perfcalc.workloads.readers.module.builder import builders
@@ -22,9 +23,8 @@ STEPS = Path(__file__).parent / "times" / "h100-whole-steps.csv"
 def recorded_runs(*, unseen):
     """Yields each timed step with its dry run, for the models that were in no fit or the rest."""
     for row in csv.DictReader(STEPS.read_text().splitlines()):
-        file, name = row["model"].split(".")
-        build = getattr({"models": models, "trained": trained}[file], name)
-        if (build in models.UNSEEN) == unseen:
+        build = builder(row["model"])
+        if (build in models.UNSEEN + trained_unseen.UNSEEN) == unseen:
             train, autocast, compiled = (
                 row[key] == "1" for key in ("train", "autocast", "compile")
             )

@@ -214,8 +214,10 @@ def vit(batch=96):
     return hf.ViTForImageClassification(config), images(batch)
 
 
-def resnet50(batch=96):
-    return hf.ResNetForImageClassification(hf.ResNetConfig(num_labels=1000)), images(batch)
+def resnet(batch=96):
+    return hf.ResNetForImageClassification(
+        hf.ResNetConfig(depths=[2, 2, 2, 1], num_labels=1000)
+    ), images(batch)
 
 
 def poolformer(batch=96):
@@ -256,6 +258,6 @@ def olmoe():
 
 
 UNSEEN = (
-    *(graph_sage, deep_fm, gpt, unet, lstm, vit, resnet50, roberta, qwen2),
+    *(graph_sage, deep_fm, gpt, unet, lstm, vit, resnet, roberta, qwen2),
     *(message_passing, two_towers, mixer, denoiser, poolformer, marian, phi, gpt_j, olmoe),
 )

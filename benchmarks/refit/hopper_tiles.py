@@ -14,9 +14,9 @@ from perfcalc.models.tile.hopper_time import TileCosts
 from perfcalc.models.tile.int4_tiles import int4_choices
 from perfcalc.workloads.ops.matmul import Gemm
 
-TIMES = Path(__file__).parents[1] / "times" / "h200-tiles.csv"
-SMS, DRAM_BYTES_PER_US = 132, 4.4e6
-"""These are the measured card's: the second is what its longest one-row matmuls read."""
+TIMES, SMS = Path(__file__).parents[1] / "times", 132
+DRAM_BYTES_PER_US = {"h200": 4.4e6, "h100": 3.1e6}
+"""This is what each card's longest one-row matmuls read."""
 EVERY = {"tensor_share": 1.1, "load_bytes_per_us": 1.5e5, "step_us": 0.02, "tile_us": 0.5}
 EVERY |= {"stored_per_us": 3e4, "start_us": 2.0, "sharpness": 3.0}
 L2, MERGE = {"l2_bytes_per_us": 1e5}, {"merge_us": 0.8, "merged_per_us": 6e5}
@@ -31,8 +31,19 @@ STARTS = {
         ("clustered", "clustered_fp8"),
         EVERY | L2 | WEIGHTS | {"fewest_tokens": 48.0, "cluster_us": 0.1},
     ),
-    "int4": EVERY | MERGE | {"step_us": 0.2, "unpack_us": 0.1},
+    "int4": EVERY
+    | {
+        "step_us": 0.2,
+        "unpack_us": 0.1,
+        "merged_per_us": 1e4,
+        "cluster_us": 0.1,
+        "piled_blocks": 0.3,
+    },
 }
+
+
+def card_of(kernel):
+    return "h100" if kernel == "int4" else "h200"
 
 
 def name_of(tile):
@@ -52,10 +63,10 @@ def models_for(sms, kind, gemm):
 
 
 @cache
-def measured():
+def measured(card):
     """Gives the kernel, the model and the time of each tile, by type and shape."""
     times_us = defaultdict(dict)
-    for row in csv.DictReader(TIMES.read_text().splitlines()):
+    for row in csv.DictReader((TIMES / f"{card}-tiles.csv").read_text().splitlines()):
         gemm = Gemm(*(int(row[size]) for size in "mnk"))
         times_us[row["type"], gemm][row["tile"]] = float(row["time_us"])
     return {
@@ -74,14 +85,14 @@ def fit(kernel):
 
     rows = [
         (place, model, time_us, min(each[2] for each in tiles) / time_us)
-        for place, tiles in enumerate(measured().values())
+        for place, tiles in enumerate(measured(card_of(kernel)).values())
         for own, model, time_us in tiles
         if own == kernel
     ]
     places, models, times_us, nearness = map(np.array, zip(*rows, strict=True))
 
     def residuals(constants):
-        costs = TileCosts(**constants, dram_bytes_per_us=DRAM_BYTES_PER_US)
+        costs = TileCosts(**constants, dram_bytes_per_us=DRAM_BYTES_PER_US[card_of(kernel)])
         errors = np.log([model(costs) for model in models] / times_us)
         shared = np.bincount(places, errors)[places] / np.bincount(places)[places]
         return (errors - shared / 2) * nearness**2
@@ -90,6 +101,9 @@ def fit(kernel):
 
 
 def refit():
-    source = {"fitted_to": f"The H200's times in {TIMES.name}."}
-    groups = {kernel: source | fit(kernel) for kernel in STARTS}
+    groups = {
+        kernel: {"fitted_to": f"The {card.upper()}'s times in {card}-tiles.csv.", **fit(kernel)}
+        for kernel in STARTS
+        for card in [card_of(kernel)]
+    }
     return files.update(groups, "fitted", "hopper_matmul.yaml")

@@ -139,7 +139,7 @@ def _causal_forward(
     targets = targets.masked_fill(targets == options.get("ignore_index", _IGNORED), _IGNORED)
     count = options.get("num_items_in_batch")
     reduction = "mean" if count is None else "sum"
-    loss = functions.linear_cross_entropy(hidden, self.lm_head.weight, targets, reduction)
+    loss: Any = functions.linear_cross_entropy(hidden, self.lm_head.weight, targets, reduction)
     if count is not None:
         loss = loss / torch.as_tensor(count, device=loss.device)
     return CausalLMOutputWithPast(loss=loss, **rest)

@@ -7,8 +7,10 @@ from functools import partial
 import pytest
 import torch
 from torch import nn
+from torch._subclasses import FakeTensorMode
 from torch.nn import functional
 from torch.nn.attention.flex_attention import create_block_mask, flex_attention
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import perfcalc
 
@@ -335,3 +337,62 @@ def test_a_module_that_its_function_moves_to_the_cpu_is_no_different():
     assert cpu == gpu
     with pytest.raises(perfcalc.InputError, match="a shape here"):
         model(partial(build, lambda layer, x: x[layer(x) > 0], "cpu"))
+
+
+class Dispatched(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.types = {}
+
+    def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+        self.types[op.overloadpacket.__name__] = getattr(args[0], "dtype", None)
+        return op(*args, **kwargs or {})
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "options"),
+    [
+        ((ROWS,), torch.long, {}),
+        ((ROWS,), torch.long, {"label_smoothing": 0.1, "reduction": "none"}),
+        ((ROWS, WIDTH), torch.bfloat16, {}),
+    ],
+)
+def test_a_loss_under_autocast_has_the_types_that_cudas_own_autocast_gives(shape, dtype, options):
+    def loss(x):
+        targets = torch.empty(shape, dtype=dtype, device=x.device)
+        results.append(functional.cross_entropy(x, targets, **options))
+        return results[-1]
+
+    results = []
+    rows = run(lambda layer, x: loss(layer(x)), autocast="bf16", train=True, by="shape").rows
+    torch.set_autocast_enabled("cuda", True)  # `torch.autocast` would ask for a GPU
+    try:
+        with FakeTensorMode(), Dispatched() as seen:
+            loss(torch.empty(ROWS, WIDTH, dtype=torch.bfloat16, device="cuda"))
+    finally:
+        torch.set_autocast_enabled("cuda", False)
+    assert seen.types["_log_softmax"] == torch.bfloat16
+    assert {row["dtype"] for row in rows if row["op"] == "softmax"} == {"bf16"}
+    assert len({(x.dtype, x.shape) for x in results}) == 1
+
+
+def test_the_rest_of_a_function_that_calls_a_recurrent_layer_is_not_compiled():
+    class Tagger(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.cell, self.head = nn.GRU(8, 8), Call(lambda x: x.sigmoid().exp(), 0)
+
+        def forward(self, x):
+            y, _ = self.cell(x.relu().tanh())
+            return self.head(y.cos().sin())
+
+    graphs = []
+    torch.compile(Tagger(), backend=lambda graph, _: graphs.append(graph.code) or graph)(
+        torch.ones(3, 2, 8)
+    )
+    names = [
+        row["name"] for row in model(Tagger(), torch.ones(3, 2, 8), compile=True, by="shape").rows
+    ]
+    for op in ("tanh", "cos", "sigmoid"):
+        is_fused = any(op in name for name in names if name.startswith("fused"))
+        assert is_fused == any(f".{op}(" in code for code in graphs), op

@@ -5,16 +5,21 @@ from types import SimpleNamespace
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from torch.nn import functional
 
-from perfcalc import ops
+from perfcalc import inspect, ops
 from perfcalc.dtypes import DTYPES
 from perfcalc.kernels import linear_cross_entropy
 from perfcalc.kernels.attention import KERNEL, installed
 from perfcalc.kernels.attention.plan import plan_blocks
 from perfcalc.kernels.common import kernel, toolchain
-from perfcalc.kernels.quantized_linear import packing
+from perfcalc.kernels.matmul import matmul, unchanged
+from perfcalc.kernels.quantized_linear import hopper, packing
+from perfcalc.models.tile.int4_tiles import Int4Tile, int4_choices
 from perfcalc.workloads.ops.attention import Attention
+from perfcalc.workloads.ops.matmul import Gemm
 
 pytestmark = pytest.mark.filterwarnings("ignore::perfcalc.ops.FallbackWarning")
 gpu = pytest.mark.gpu
@@ -201,6 +206,42 @@ def test_int4_linear_on_every_tile(check, impl):
         "bf16",
         impl,
     )
+
+
+@gpu
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16], ids=str)
+@pytest.mark.parametrize(("m", "n", "k"), [(1, 4, 8), (37, 1028, 4104), (203, 388, 1160)])
+def test_int4_linear_on_every_kind_of_block(dtype, m, n, k):
+    if not toolchain.gpu_of(torch.device("cuda")).is_hopper:
+        pytest.skip("needs Hopper")
+    x, w = (torch.randn(rows, k, device="cuda", dtype=dtype) for rows in (m, n))
+    weights, y = packing.quantize(w / k**0.5), x.new_empty(m, n)
+    wanted = x.double() @ packing.unpack(weights, k, dtype).double().T
+    for tile in int4_choices(Gemm(m, n, k))[::5]:
+        hopper.run(x, weights, y.fill_(torch.nan), tile)
+        close(y, wanted)
+
+
+@given(st.integers(1, 3000), st.integers(1, 60_000), st.integers(1, 30_000))
+def test_each_int4_tile_fits_the_sm_and_covers_the_product(m, n, k):
+    for tile in int4_choices(Gemm(m, n, k)):
+        assert tile.tokens % 8 == 0 and tile.splits <= -(-k // 128)
+        assert tile.blocks(m, n) * tile.tokens * tile.rows >= m * n * tile.splits
+        assert (tile.smem_bytes + 1024) * tile.blocks_per_sm <= 228 * 1024
+        assert tile.stages >= 2 * tile.teams
+        assert tile.smem_bytes - 1024 >= 4 * tile.teams * tile.tokens * (tile.rows + 4)
+
+
+@pytest.mark.parametrize("tile", [Int4Tile(16, 192, 1, 2, 3), Int4Tile(128, 192, 1, 1, 2)])
+def test_the_tightest_int4_tiles_compile_with_no_spill(write, tile):
+    path = write("int4.cu", hopper.source_for(tile, torch.bfloat16))
+    (row,) = inspect(path, chip="h100", threads=tile.threads, smem=tile.smem_bytes).rows
+    assert (row["spilled_bytes"], row["blocks_per_sm"]) == (0, tile.blocks_per_sm)
+
+
+def test_a_bias_may_be_strided(kernel_device):
+    x, w, bias = (torch.randn(rows, 16, device=kernel_device).half() for rows in (3, 8, 8))
+    close(matmul(x, w, bias[:, 0], unchanged), x.double() @ w.double().T + bias[:, 0])
 
 
 def test_weights_on_sixteen_levels_are_packed_exactly(device):

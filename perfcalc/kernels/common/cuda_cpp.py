@@ -91,8 +91,7 @@ def source_of(path: Path, macros: Mapping[str, object]) -> str:
     return "\n".join([*(f"#define {name} {value}" for name, value in macros.items()), *texts])
 
 
-def compile_for_hopper(path: Path, macros: Mapping[str, object]) -> bytes:
-    source = source_of(path, macros)
+def compile_for_hopper(source: str) -> bytes:
     library, program, size = nvrtc(), c_void_p(), c_size_t()
     library.nvrtcCreateProgram(byref(program), source.encode(), b"kernel.cu", 0, None, None)
     options = (c_char_p * 2)(b"--gpu-architecture=sm_90a", b"--std=c++17")

@@ -42,6 +42,7 @@ def matmul(
 ) -> torch.Tensor:
     """`activation`, a Triton function, comes with `bias`. fp8 gives bf16."""
     x, w, gpu = x.contiguous(), w.contiguous(), toolchain.gpu_of(x.device)
+    bias = bias if bias is None else bias.contiguous()
     dtype, sizes = parse_dtype("tf32" if tf32 else x.dtype), Gemm(len(x), *w.shape)
     y = x.new_empty(sizes[:2], dtype=torch.bfloat16 if dtype.name == "fp8" else x.dtype)
     has_tma = gpu.is_hopper and not portable and dtype.name != "fp32" and plain.suits_tma(x, w, y)
@@ -81,7 +82,7 @@ def run_on_hopper(
 
 
 def linear(x: torch.Tensor, w: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
-    return matmul(x, w) if bias is None else matmul(x, w, bias.contiguous(), unchanged)
+    return matmul(x, w) if bias is None else matmul(x, w, bias, unchanged)
 
 
 matmul_op = library_op(

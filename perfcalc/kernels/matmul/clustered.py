@@ -15,6 +15,7 @@ from perfcalc.kernels.common.cuda_cpp import (
     CudaFunction,
     compile_for_hopper,
     current,
+    source_of,
     tensor_map,
     wgmma,
 )
@@ -38,7 +39,7 @@ def cubin_for(tile: ClusterTile, dtype: torch.dtype) -> bytes:
         "HALF": '"f16"' if dtype == torch.float16 else '"bf16"',
         "WGMMA(sums, a, b, adds)": wgmma(tile.tokens, dtype),
     }
-    return compile_for_hopper(Path(__file__).with_suffix(".cu"), macros)
+    return compile_for_hopper(source_of(Path(__file__).with_suffix(".cu"), macros))
 
 
 @cache

@@ -7,11 +7,12 @@ from functools import partial
 import torch
 
 from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common.cuda_cpp import nvrtc
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.common.library import library_op
 from perfcalc.kernels.common.toolchain import CannotRunError
 from perfcalc.kernels.matmul.plain import suits_tma
-from perfcalc.kernels.quantized_linear import plain
+from perfcalc.kernels.quantized_linear import hopper, plain
 from perfcalc.kernels.quantized_linear.packing import GROUP, Int4Weights, quantize, unpack
 from perfcalc.models.tile.int4_tiles import fastest_int4_tile
 from perfcalc.workloads.ops.matmul import Gemm
@@ -23,12 +24,9 @@ def int4_linear(
 ) -> torch.Tensor:
     x, weights = x.contiguous(), Int4Weights(codes.contiguous(), scales.contiguous())
     y, gpu = x.new_empty((len(x), codes.shape[1])), toolchain.gpu_of(x.device)
-    if gpu.is_hopper and not portable and suits_tma(x, weights.codes, weights.scales.flatten(1)):
-        from perfcalc.kernels.quantized_linear import hopper
-
-        hopper.run(
-            x, weights, y, fastest_int4_tile(gpu.sms, Gemm(len(x), y.shape[1], x.shape[1])), gpu
-        )
+    is_hopper = gpu.is_hopper and not portable and x.is_cuda and nvrtc() is not None
+    if is_hopper and suits_tma(x, weights.codes, weights.scales.flatten(1)):
+        hopper.run(x, weights, y, fastest_int4_tile(gpu.sms, Gemm(len(x), y.shape[1], x.shape[1])))
     else:
         plain.run(x, weights, y)
     return y

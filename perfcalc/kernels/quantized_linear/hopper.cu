@@ -7,7 +7,8 @@
 // The launcher defines these:
 //   TOKENS, ROWS      a tile's tokens and weight rows; each warpgroup owns 64 of the rows
 //   SPLITS, TEAMS     the blocks in a cluster, and the teams that take a block's steps in turn
-//   STAGES, PER_SM    the steps that shared memory holds, and the blocks that an SM must hold
+//   STAGES            the steps that shared memory holds
+//   BLOCKS_PER_SM     the blocks that an SM must have registers for
 //   HALF, BASE        the type in PTX, and a pair of its numbers whose last place is 1
 //   WGMMA             the instruction for this type and width
 
@@ -16,6 +17,8 @@ constexpr u32 X_BYTES = 256 * TOKENS, STAGE_BYTES = X_BYTES + 64 * ROWS;
 // Barriers come first, as the sums later take the place of the stages.
 constexpr u32 FULL = 0, FREE = 8 * STAGES, RING = 1024, SCALES = RING + STAGES * STAGE_BYTES;
 constexpr u32 PITCH = 4 * (ROWS + 4);  // The padding spreads a warp's sums over all the banks.
+static_assert(STAGES % TEAMS == 0 && STAGES >= 2 * TEAMS, "a team holds two stages at once");
+static_assert(TEAMS * TOKENS * PITCH <= STAGES * (STAGE_BYTES + 4 * ROWS), "the sums must fit");
 
 __device__ inline void copy(u32 to, const void* from, u32 bytes, u32 barrier) {
   PTX("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
@@ -130,7 +133,7 @@ __device__ inline void add_parts(u32 parts, u32 warp, unsigned short* y, int tok
   }
 }
 
-extern "C" __global__ void __cluster_dims__(SPLITS) __launch_bounds__(32 * WARPS, PER_SM)
+extern "C" __global__ void __cluster_dims__(SPLITS) __launch_bounds__(32 * WARPS, BLOCKS_PER_SM)
 int4_kernel(const __grid_constant__ TensorMap x, const char* codes, const char* scales,
             unsigned short* y, int m, int n, int groups, int prefetched) {
   extern __shared__ __align__(1024) char memory[];

@@ -31,7 +31,7 @@ class TileCosts(NamedTuple):
     """The L2 gives each SM this much when all of them load."""
     merge_us: float = 0
     merged_per_us: float = math.inf
-    """The kernel that adds up a split sum reads this many partial outputs."""
+    """Adding up a split sum reads this many partial outputs."""
     rest_columns: float = 0
     """A second, narrow instruction costs this many more columns, as it reads an operand again."""
     fewest_tokens: float = 0
@@ -44,6 +44,8 @@ class TileCosts(NamedTuple):
     """DRAM's time grows by up to this share if several clusters each load the same weights."""
     unpack_us: float = 0
     """An SM takes this long to unpack 64 rows of one group of 4-bit weights."""
+    piled_blocks: float = 0
+    """Blocks fall unevenly while the kernel before ends, so an SM with room gets this many more."""
     crowding: float = 0
     """DRAM's time grows by this times the share of idle SMs, except with clusters of four."""
     dram_bytes_per_us: float = 3.1e6

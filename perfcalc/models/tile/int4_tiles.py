@@ -5,60 +5,69 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from perfcalc.models.tile.hopper_time import MACS_PER_US, TileCosts, costs_of
+from perfcalc.models.tile.hopper_time import MACS_PER_US, TileCosts, clustered_sms, costs_of
 from perfcalc.workloads.ops.matmul import Gemm
 
 _GROUP, _ROW_BYTES = 128, 68
 """A group has this many weights in each row, which take this many bytes with their scale."""
-_SHAPES = {
-    8: ((64, 4), (128, 3), (256, 1)),
-    16: ((64, 2), (64, 4), (128, 3), (256, 1)),
-    32: ((64, 2), (64, 3), (128, 2), (256, 1)),
-    64: ((64, 2), (128, 2)),
-    128: ((64, 2), (128, 1)),
+_BLOCKS = {
+    16: ((64, 1, 4), (64, 2, 2), (64, 2, 3), (128, 1, 2), (128, 1, 3), (192, 1, 2)),
+    40: ((64, 1, 4), (64, 2, 1), (64, 2, 2), (128, 1, 1), (128, 1, 2), (192, 1, 1)),
+    64: ((64, 2, 1), (128, 1, 1), (128, 1, 2), (192, 1, 1)),
+    128: ((64, 2, 1), (128, 1, 1), (192, 1, 1)),
 }
-"""For each number of tokens, registers allow these weight rows and programs on an SM."""
-_SPLITS = (1, 2, 3, 4, 6, 8)
+"""Up to so many tokens, registers allow these weight rows, teams and blocks on an SM."""
+_MOST_SPLITS, _MOST_STAGES = 8, 24
+_SM_BYTES, _RESERVED_BYTES, _BARRIER_BYTES = 228 * 1024, 1024, 1024
 
 
 class Int4Tile(NamedTuple):
     tokens: int
     rows: int
-    programs_per_sm: int
+    teams: int
+    """So many sets of warpgroups take a block's steps in turn."""
+    blocks_per_sm: int
     splits: int
+    """So many blocks, in one cluster, share a tile's steps."""
 
     @property
-    def registers(self) -> int:
-        """Each thread starts with this many. The loading warp counts as a whole warpgroup."""
-        return min(248, 2**16 // (self.programs_per_sm * (2 * self.rows + 128)) // 8 * 8)
+    def threads(self) -> int:
+        return 2 * self.rows * self.teams + 32
 
     @property
     def stages(self) -> int:
-        room_bytes = 228 * 1024 // self.programs_per_sm - 1536
-        return min(8, room_bytes // self._step_bytes)
+        """Each team has stages of its own."""
+        room_bytes = _SM_BYTES // self.blocks_per_sm - _RESERVED_BYTES - _BARRIER_BYTES
+        return min(_MOST_STAGES, room_bytes // self._step_bytes) // self.teams * self.teams
+
+    @property
+    def smem_bytes(self) -> int:
+        return _BARRIER_BYTES + self.stages * self._step_bytes
 
     @property
     def _step_bytes(self) -> int:
         return _ROW_BYTES * self.rows + 2 * _GROUP * self.tokens
 
-    def tiles(self, m: int, n: int) -> int:
-        return math.ceil(m / self.tokens) * math.ceil(n / self.rows)
+    def blocks(self, m: int, n: int) -> int:
+        return math.ceil(m / self.tokens) * math.ceil(n / self.rows) * self.splits
 
     def time_us(self, sms: int, gemm: Gemm, costs: TileCosts | None = None) -> float:
-        """An SM's programs share its units, but each of them also takes its steps in turn."""
+        """An SM's blocks share its units, but each team also takes its own steps in turn."""
         c, outputs, groups = costs or costs_of("int4"), self.rows * self.tokens, _groups(gemm)
-        programs, steps = self.tiles(gemm.m, gemm.n) * self.splits, math.ceil(groups / self.splits)
-        on_busiest_sm = math.ceil(programs / sms)
+        blocks, steps = self.blocks(gemm.m, gemm.n), math.ceil(groups / self.splits)
+        on_busiest_sm = math.ceil(blocks / clustered_sms(sms, self.splits))
         step_us = c.joined(
             self.rows / 64 * c.unpack_us,
             outputs * _GROUP / (c.tensor_share * MACS_PER_US),
             self._step_bytes / c.load_bytes_per_us,
         )
-        shared_us = on_busiest_sm * (steps * step_us + outputs / c.stored_per_us)
-        alone_us = steps * (step_us + c.step_us) + c.tile_us
-        busy_us = c.joined(shared_us, math.ceil(on_busiest_sm / self.programs_per_sm) * alone_us)
-        partial_outputs = (self.splits > 1) * self.splits * gemm.m * gemm.n
-        return c.total_us(busy_us, gemm.n * groups * _ROW_BYTES, partial_outputs)
+        sums_us = outputs * self.teams / (c.merged_per_us if self.splits > 1 else c.stored_per_us)
+        piled = c.piled_blocks * (on_busiest_sm < self.blocks_per_sm)
+        shared_us = (on_busiest_sm + piled) * (steps * step_us + sums_us)
+        alone_us = math.ceil(steps / self.teams) * (step_us + c.step_us) + c.tile_us
+        busy_us = c.joined(shared_us, math.ceil(on_busiest_sm / self.blocks_per_sm) * alone_us)
+        total_us = c.total_us(busy_us, gemm.n * groups * _ROW_BYTES, 0)
+        return total_us + c.cluster_us * math.log2(self.splits)
 
 
 def _groups(gemm: Gemm) -> int:
@@ -66,12 +75,15 @@ def _groups(gemm: Gemm) -> int:
 
 
 def int4_choices(gemm: Gemm) -> list[Int4Tile]:
-    whole = min(max(_SHAPES), max(min(_SHAPES), 1 << (gemm.m - 1).bit_length()))
+    fewest_down = math.ceil(gemm.m / max(_BLOCKS))
+    widths = {8 * math.ceil(gemm.m / down / 8) for down in (fewest_down, math.ceil(gemm.m / 64))}
     return [
-        Int4Tile(tokens, rows, programs, splits)
-        for tokens in (whole, whole // 2)[: 1 + (whole >= 64)]
-        for (rows, programs), splits in product(_SHAPES[tokens], _SPLITS)
-        if splits == 1 or (splits <= _groups(gemm) and splits * gemm.m * gemm.n < 2**28)
+        Int4Tile(tokens, *block, splits)
+        for tokens in sorted(widths)
+        for block, splits in product(
+            next(own for most, own in _BLOCKS.items() if tokens <= most),
+            range(1, 1 + min(_MOST_SPLITS, _groups(gemm))),
+        )
     ]
 
 

@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import torch
 from torch import Tensor
+from torch.nn.functional import nll_loss
 from torch.utils._pytree import tree_map_only
 
 # The ops that CUDA's autocast runs in 16 bits, in fp32, and in the widest type among their inputs.
@@ -70,18 +71,19 @@ class Autocast:
             yield
 
     def cast(self, func: Any, args: Any, kwargs: Any) -> Any:
+        """Returns the function to call, its arguments and its named arguments."""
         name = getattr(func, "__name__", "")
         if not self.is_on:
             self._weights.clear()
             if name in _NARROWED and len(types := _types_of(args[:2])) > 1:  # meta tensors allow it
                 raise RuntimeError(f"{name.strip('_')} got both {' and '.join(types)}")
         elif name in _NARROWED:
-            return tree_map_only(Tensor, self._narrowed, (args, kwargs))
+            args, kwargs = tree_map_only(Tensor, self._narrowed, (args, kwargs))
         elif kwargs.get("dtype") is None and _is_widened(name, args):
-            return tree_map_only(Tensor, lambda x: x.float() if _is_cast(x) else x, (args, kwargs))
+            args, kwargs = tree_map_only(Tensor, _widened, (args, kwargs))
         elif name == "cross_entropy_loss" and _is_cast(args[0]):
-            return (args[0].float(), *args[1:]), kwargs
-        return args, kwargs
+            func = _cross_entropy
+        return func, args, kwargs
 
     def _narrowed(self, x: Tensor) -> Tensor:
         """A weight is cast once, and kept until autocast ends."""
@@ -91,6 +93,25 @@ class Autocast:
         if x.is_leaf and x.requires_grad:
             self._weights[x] = narrow
         return narrow
+
+
+def _widened(x: Tensor) -> Tensor:
+    return x.float() if _is_cast(x) else x
+
+
+def _cross_entropy(
+    x: Tensor, targets: Tensor, weight: Any, reduction: int, ignored: int, smoothing: float
+) -> Tensor:
+    """Autocast sees only its parts, so the softmax stays in 16 bits and what follows is widened."""
+    axis, reduced = min(1, x.dim() - 1), ("none", "mean", "sum")[reduction]
+    logs = x.log_softmax(axis)
+    if not targets.is_floating_point():
+        loss = nll_loss(logs.float(), targets, weight, ignore_index=ignored, reduction=reduced)
+        if not smoothing:
+            return loss
+    spread = (logs * targets if targets.is_floating_point() else logs).sum(axis, dtype=torch.float)
+    spread = spread.sum() if reduction else spread
+    return -spread if targets.is_floating_point() else loss - smoothing * spread
 
 
 def _types_of(args: Any) -> list[str]:

@@ -224,7 +224,7 @@ class _GpuPaths(TorchFunctionMode):
                 args[0],
                 tuple(torch.tensor(i, device="cpu") if _is_index_list(i) else i for i in args[1]),
             )
-        args, kwargs = self._autocast.cast(func, args, kwargs)
+        func, args, kwargs = self._autocast.cast(func, args, kwargs)
         is_replaced = func in _ON_A_GPU and next(iter((*args, *kwargs.values()))).is_meta
         with torch.autocast("cpu", enabled=False) if self._autocast.is_on else ExitStack():
             return (_ON_A_GPU[func] if is_replaced else func)(*args, **kwargs)

@@ -80,17 +80,27 @@ class Recorder(TorchDispatchMode):
         """Each is a warning, with the first line that it is about."""
         self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
         self._modules: list[str] = []
+        self._is_given_up = [False]
+        """For the caller and each open module, it says whether the compiler leaves it eager."""
         self._ranges: list[str] = []
         self._made_in: dict[int, tuple[Place, bool]] = {}
         self._host = Dispatch()
         self._alike: dict[object, list[TensorUse]] = {}
 
     def enter(self, module: nn.Module, _: Any) -> None:
+        """The compiler gives up on the rest of a function that calls a recurrent layer.
+
+        It starts afresh in each module that is not torch's own.
+        """
+        self._is_given_up[-1] |= isinstance(module, nn.RNNBase)
+        is_torchs = type(module).forward.__module__.startswith("torch.")
+        self._is_given_up.append(self._is_given_up[-1] and is_torchs)
         self._modules.append(type(module).__name__)
         self._host = self._host._replace(modules=self._host.modules + 1)
 
     def leave(self, *_: Any) -> None:
         self._modules.pop()
+        self._is_given_up.pop()
 
     def is_compiling(self) -> bool:
         """A backward op is compiled if its forward op was. Keeping a gradient ends no graph."""
@@ -98,7 +108,7 @@ class Recorder(TorchDispatchMode):
             if made := self._made_in.get(node._sequence_nr()):
                 return made[1]
             return bool(self.flow.nodes and self.flow.nodes[-1].dispatch.is_compiled)
-        return self.phase == "forward" and self.is_compiled()
+        return self.phase == "forward" and not self._is_given_up[-1] and self.is_compiled()
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs, values = kwargs or {}, self._values

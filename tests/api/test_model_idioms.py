@@ -383,7 +383,8 @@ def test_the_rest_of_a_function_that_calls_a_recurrent_layer_is_not_compiled():
             self.cell, self.head = nn.GRU(8, 8), Call(lambda x: x.sigmoid().exp(), 0)
 
         def forward(self, x):
-            y, _ = self.cell(x.relu().tanh())
+            x = x.relu().tanh()
+            y, _ = self.cell(x)
             return self.head(y.cos().sin())
 
     graphs = []

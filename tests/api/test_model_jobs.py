@@ -183,6 +183,8 @@ def test_a_config_of_a_vision_model_gets_images(hf, write):
 
 
 def test_compiled_experts_in_fp32_are_counted_as_in_bf16(hf, write):
+    if hf.__version__.startswith("5.17."):
+        pytest.skip("its backward pass loops over the experts' offsets, which only data can give")
     config = LLAMA | {"model_type": "mixtral", "num_key_value_heads": 4}
     path = write("config.json", json.dumps(config))
     wide, narrow = model(path, "length=16 dtype=fp32,bf16", train=True, compile=True).rows

@@ -26,6 +26,7 @@ from perfcalc.workloads.dry_run import DryRun, Holder
 from perfcalc.workloads.ops.custom import Streaming
 from perfcalc.workloads.readers.module import dry_run
 from perfcalc.workloads.readers.module.builder import ModuleBuilder
+from perfcalc.workloads.readers.module.errors import FailedRunError
 from perfcalc.workloads.readers.module.step import Mode
 from perfcalc.workloads.workload import OpCall
 
@@ -48,8 +49,8 @@ class DryRuns:
                 self._known[key] = dry_run(
                     builder.build, mode, lambda n: say(label, f"{n:,} ops so far")
                 )
-            except InputError as error:
-                if builder.has_made_up_inputs and "it failed with" in str(error):
+            except FailedRunError as error:
+                if builder.has_made_up_inputs:
                     raise InputError(
                         f"{builder.name}: the inputs that perfcalc made up may not suit it "
                         f"({error}); write a function that returns the model and its inputs"

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from perfcalc.models.inspection.followed import FollowedKernel
 from perfcalc.models.inspection.records import CannotFollowError, KernelLine
 from perfcalc.models.inspection.sass import BasicBlock, SassInstruction, SassLoop, read_sass
 from perfcalc.models.inspection.sites import LOOPS
 from perfcalc.models.inspection.ttgir import IrOp, nested_ops
-from perfcalc.models.inspection.walker import FollowedKernel
 
 _GLOBAL_ACCESSES = ("LDG", "LDGSTS", "STG", "ATOMG", "REDG", "RED")
 _ALIKE = 0.4  # the share of their lines that two loops must have in common

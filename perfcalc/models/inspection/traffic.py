@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perfcalc.models.inspection.arithmetic import Certainty
+from perfcalc.models.inspection.followed import FollowedKernel
 from perfcalc.models.inspection.records import SLOT_BITS, CannotFollowError
 from perfcalc.models.inspection.sampling import consecutive_programs, spread_programs
 from perfcalc.models.inspection.sites import LOOPS, AccessSite
 from perfcalc.models.inspection.ttgir import IrOp
-from perfcalc.models.inspection.walker import Execution, FollowedKernel, Walker
+from perfcalc.models.inspection.walker import Execution, Walker
 from perfcalc.models.warp import SECTOR_BYTES, count_distinct
 
 LINE_BYTES = 128

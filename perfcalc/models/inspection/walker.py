@@ -13,21 +13,19 @@ import numpy as np
 
 from perfcalc.models.inspection import arithmetic, sites
 from perfcalc.models.inspection.arithmetic import Certainty, IrValue, with_rank
+from perfcalc.models.inspection.followed import ACROSS_LANES, FollowedKernel
 from perfcalc.models.inspection.records import (
     SLOT_BITS,
     CannotFollowError,
-    KernelLine,
     LaunchArguments,
-    TensorMap,
 )
 from perfcalc.models.inspection.sampling import sampled_iterations
 from perfcalc.models.inspection.sites import AccessSite
-from perfcalc.models.inspection.ttgir import IrKernel, IrOp, nested_ops
+from perfcalc.models.inspection.tensor_maps import tensor_map, tile_addresses
+from perfcalc.models.inspection.ttgir import IrOp, nested_ops
 
 _IN_ORDER, _LONGEST_WHILE, _MOST_STEPS = 48, 2**12, 400_000
 _IN_ORDER_WITH_BRANCHES, _IN_ORDER_WITH_LOOPS, _MOST_OBSERVED = 2**11, 320, 2**10
-_ACROSS_LANES = ("tt.reduce", "tt.scan")
-_MASK_PARTS = re.compile(r"arith\.(andi|ori)|tt\.(splat|broadcast|expand_dims)|ttg\.convert_layout")
 
 
 class Execution(NamedTuple):
@@ -41,85 +39,6 @@ class Execution(NamedTuple):
     certainty: Certainty
     clock_bytes: float
     """What a program has moved so far, which measures the distance to a reuse."""
-
-
-class FollowedKernel:
-    """What is worked out once for a launch, however many programs are then walked."""
-
-    def __init__(self, kernel: IrKernel, ptx: str, arguments: LaunchArguments) -> None:
-        self.ir, self.arguments = kernel, arguments
-        self.sites = sites.access_sites(kernel, ptx)
-        self.sources = sites.value_sources(kernel)
-        steering = sites.steering_values(kernel, self.sites.values())
-        self.needed = sites.upstream(steering, self.sources)
-        across = [
-            op for op in kernel.ops if op.name in _ACROSS_LANES and self.needed & {*op.results}
-        ]
-        self.kept_whole = sites.upstream((x for op in across for x in op.operands), self.sources)
-        self.makers = {result: op for op in kernel.ops for result in op.results}
-        joined = {x: op.operands for x, op in self.makers.items() if _MASK_PARTS.match(op.name)}
-        self.masks = sites.upstream((x.mask for x in self.sites.values() if x.mask), joined)
-        self.parameters, self.blocks = _parameters(self), _blocks(kernel.body)
-        regions = [*self.blocks.values(), *(inner for op in kernel.ops for inner in op.regions)]
-        self.region_of = {op: region for region in regions for op in region}
-        self.overflows: set[KernelLine] = set()
-        self.strays: set[KernelLine] = set()
-        """The accesses that leave their tensor."""
-        self.guessed_tests: set[KernelLine] = set()
-        """The masks and branches that depend on unknown data."""
-        self.slots: dict[IrOp, set[int]] = defaultdict(set)
-        """The buffers that each access was seen in. A table of pointers leads to several."""
-
-    def unaligned_arguments(self, values: list[int]) -> dict[str, int]:
-        """Returns the arguments behind these values that are no multiple of 16, by name."""
-        behind = sites.upstream(values, self.sources)
-        given = {
-            name: self.parameters[value].array.item()
-            for value, name, kind in self.ir.parameters
-            if value in behind and ("ptr" in kind or kind in ("i32", "i64"))
-        }
-        return {name: number for name, number in given.items() if number % 16}
-
-    def steps_evenly(self, loop: IrOp) -> bool:
-        """Says whether each value that the loop carries grows by the same amount each time."""
-        carried, body = loop.arguments[1:], loop.regions[0]
-        varying = {*loop.arguments, *(x for op in nested_ops(body) for x in op.results)}
-
-        def is_even(value: int, start: int) -> bool:
-            op = self.makers.get(value)
-            if not op or op.name not in ("arith.addi", "arith.subi", "tt.addptr"):
-                return value == start
-            moving = [x for x in op.operands if self._depends_on(x, loop, varying)]
-            return len(moving) == 1 and is_even(moving[0], start)
-
-        pairs = zip(body[-1].operands if carried else (), carried, strict=True)
-        return all(is_even(end, start) for end, start in pairs if start in self.needed)
-
-    @property
-    def has_loaded_lengths(self) -> bool:
-        """Says whether the length of a loop is read from a tensor."""
-        tests = (op for op in self.ir.ops if op.name in ("scf.for", "scf.condition"))
-        bounds = (x for op in tests for x in op.operands[: 3 if op.regions else 1])
-        behind = sites.upstream(bounds, self.sources)
-        return any(behind.intersection(op.results) for op in self.sites)
-
-    def beside_branches(self, loop: IrOp) -> set[IrOp]:
-        """Returns the ops of a loop that neither its branches nor its next iteration need."""
-        *body, end = loop.regions[0]
-        control = [op for op in body if op.name in _CONTROL]
-        used = {x for op in nested_ops([*control, end]) for x in op.operands}
-        kept = sites.upstream(used & self.needed, self.sources)
-        return {op for op in body if op not in control and kept.isdisjoint(op.results)}
-
-    def accesses_in(self, ops: Iterable[IrOp]) -> int:
-        return sum(op in self.sites for op in nested_ops(list(ops)))
-
-    def _depends_on(self, value: int, loop: IrOp, varying: set[int]) -> bool:
-        if value not in varying or value in loop.arguments:
-            return value in varying
-        return any(self._depends_on(x, loop, varying) for x in self.sources.get(value, ())) or bool(
-            value in self.makers and self.makers[value].regions
-        )
 
 
 class Walker:
@@ -184,7 +103,7 @@ class Walker:
             elif op in kernel.sites:
                 self._access(op, kernel.sites[op], active, weights)
             elif op.name == "ttng.tensormap_create":
-                self._values[op.operands[0]] = _tensor_map(self._get(op.operands[1:]))
+                self._values[op.operands[0]] = tensor_map(self._get(op.operands[1:]))
             elif not kernel.needed.isdisjoint(op.results):
                 self._values.update(dict.fromkeys(op.results, self._evaluated(op)))
         return self._get(ops[-1].operands) if ops else []
@@ -217,7 +136,7 @@ class Walker:
             return operands[0]
         found = None
         if all(isinstance(each, IrValue) for each in operands):
-            if op.name in _ACROSS_LANES:
+            if op.name in ACROSS_LANES:
                 shape = self._shape_of(op.operands[0])
                 found = arithmetic.combined(op, operands[0], shape) if len(operands) == 1 else None
             else:
@@ -379,7 +298,7 @@ class Walker:
         base, *coordinates = self._get(site.addressing)
         mask = self._values[site.mask] if site.mask else IrValue(np.ones(1, bool))
         if site.layout is None:
-            base, inside = _tile_addresses(site, base, coordinates, self._run > 1)
+            base, inside = tile_addresses(site, base, coordinates, self._run > 1)
             mask = mask._replace(array=with_rank(mask.array, inside.ndim) & inside)
         if mask.certainty >= Certainty.LIKELY:
             self._kernel.guessed_tests.add(site.source)
@@ -433,63 +352,3 @@ def _slots_in(addresses: Any, arguments: LaunchArguments) -> set[int]:
     """Returns the first and the last of the buffers that these addresses lie in."""
     ends = (int(addresses.min()) >> SLOT_BITS, int(addresses.max()) >> SLOT_BITS)
     return {slot for slot in ends if slot in arguments.buffers}
-
-
-def _blocks(body: list[IrOp]) -> dict[str, list[IrOp]]:
-    blocks: dict[str, list[IrOp]] = {"": []}
-    for op in body:
-        if op.name.startswith("^"):
-            blocks[op.name] = []
-        blocks[next(reversed(blocks))].append(op)
-    return blocks
-
-
-def _parameters(kernel: FollowedKernel) -> dict[int, Any]:
-    """A tensor map comes with its shape and strides. With no TMA it is a pointer, and flags."""
-    given: list[Any] = []
-    kinds = [each.kind for each in kernel.ir.parameters]
-    for value in kernel.arguments.values:
-        if not isinstance(value, TensorMap):
-            given.append(value)
-        elif "tensordesc" in kinds[len(given)]:
-            given += [value, *value.shape, *value.strides]
-        else:
-            given += [value.address, *value.shape, *value.strides]
-            while kinds[len(given)] == "i1":
-                given.append(False)
-            given += [*value.shape, *value.strides]
-    return {
-        number: value if isinstance(value, TensorMap) else IrValue(np.array([value]))
-        for (number, *_), value in zip(kernel.ir.parameters, given, strict=False)
-    }
-
-
-def _tensor_map(operands: list[IrValue]) -> TensorMap:
-    """Reads a map that the kernel makes, whose axes come innermost first, with strides in bytes."""
-    address, *sizes = (each.array for each in operands)
-    rank = (len(sizes) + 1) // 4
-    shape, strides = sizes[rank : 2 * rank], sizes[2 * rank : 3 * rank - 1]
-    return TensorMap(address, tuple(shape[::-1]), (*strides[::-1], None))
-
-
-def _tile_addresses(
-    site: AccessSite, tensor: object, coordinates: list[IrValue], is_whole: bool
-) -> tuple[IrValue, Any]:
-    """Returns the addresses of a tile that the TMA copies, and which lie inside the tensor."""
-    if not isinstance(tensor, TensorMap):
-        raise CannotFollowError("it uses a tensor descriptor whose contents are not known")
-    rank = 1 + len(site.shape)
-    unit_bytes = 1 if tensor.strides[-1] is None else site.element_bytes
-    strides = [*(stride * unit_bytes for stride in tensor.strides[:-1]), site.element_bytes]
-
-    def spread(value: Any) -> Any:
-        return with_rank(np.atleast_1d(value), rank)
-
-    addresses, inside = spread(tensor.address), spread(True)
-    for axis, start in enumerate(coordinates):
-        steps = np.arange(site.shape[axis] if is_whole else 1)
-        places = spread(start.array) + with_rank(steps.reshape([1] * (axis + 1) + [-1]), rank)
-        addresses = addresses + places * spread(strides[axis])
-        if start.certainty < Certainty.GUESSED:
-            inside = inside & (places >= 0) & (places < spread(tensor.shape[axis]))
-    return IrValue(addresses, max(each.certainty for each in coordinates)), inside

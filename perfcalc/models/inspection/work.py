@@ -15,6 +15,7 @@ from perfcalc.models.inspection.caches import (
     buffer_traffic,
     hit_share,
 )
+from perfcalc.models.inspection.followed import FollowedKernel
 from perfcalc.models.inspection.records import (
     Binary,
     Buffer,
@@ -26,7 +27,6 @@ from perfcalc.models.inspection.schedule import scheduled_code
 from perfcalc.models.inspection.sites import LOOPS
 from perfcalc.models.inspection.traffic import LINE_BYTES, sample_traffic
 from perfcalc.models.inspection.ttgir import IrOp, read_ttgir, shape_in, type_bytes
-from perfcalc.models.inspection.walker import FollowedKernel
 from perfcalc.models.inspection.warp import CostTable, LoneWarp, unit_turns
 from perfcalc.models.warp import SECTOR_BYTES
 

@@ -181,7 +181,7 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
 
 def _dispatches(node: FlowNode) -> list[Dispatch]:
     """An op's further kernels are launched from inside it, and any wait comes after them all."""
-    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner="rnn" in node.name)
+    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner=node.has_own_loop)
     each = [node.dispatch, *[later] * (len(node.calls) - 1)]
     return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
 

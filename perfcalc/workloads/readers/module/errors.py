@@ -24,6 +24,10 @@ _NEEDS_A_DEVICE = re.compile(
 )
 
 
+class FailedRunError(InputError):
+    """The user's code raised an error that it would raise on a GPU too."""
+
+
 class EndlessRun(BaseException):
     """Stops a dry run. It is no `Exception`, so that the loop that it ends cannot catch it."""
 
@@ -114,10 +118,12 @@ def users_errors() -> Iterator[None]:
             "number of turns"
         ) from error
     except (Exception, SystemExit) as error:
-        raise InputError(f"{users_line(error)}: {_cause(error)}") from error
+        if limit := _our_limit(error):
+            raise InputError(f"{users_line(error)}: {limit}") from error
+        raise FailedRunError(f"{users_line(error)}: it failed with {first_line(error)}") from error
 
 
-def _cause(error: BaseException) -> str:
+def _our_limit(error: BaseException) -> str | None:
     modules = [str(f.f_globals.get("__name__")) for f, _ in traceback.walk_tb(error.__traceback__)]
     if any(_NEEDS_A_GROUP.match(name) for name in modules):
         return f"a dry run has no process group; {SHARDING_FLAGS}"
@@ -133,4 +139,4 @@ def _cause(error: BaseException) -> str:
             "perfcalc cannot run this with no GPU and no data, which is its own limit and no fault "
             f"of the code ({first_line(error)}); profile a real run and use `perfcalc trace`"
         )
-    return f"it failed with {first_line(error)}"
+    return None

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from perfcalc.workloads.readers.aten import plain_name
-from perfcalc.workloads.readers.module.recurrent import recurrent_kernels
+from perfcalc.workloads.readers.module.recurrent import RECURRENT_OPS, recurrent_kernels
 
 Launch = tuple[str, tuple[Any, ...]]
 EXPERT_LOOP = "transformers::grouped_mm_fallback"
@@ -132,7 +132,7 @@ def inner_kernels(name: str, args: tuple[Any, ...], result: Any) -> Iterator[Lau
             (x.mT, dy, offsets) for dy in gradient
         ]
         yield from (("aten::_grouped_mm", each) for each in backward or [args])
-    elif plain.startswith("cudnn_rnn"):
+    elif plain in RECURRENT_OPS:
         yield from recurrent_kernels(args)
     elif plain == "euclidean_dist":  # the squared norms ride along as two more columns
         x, y = (each.new_empty(*each.shape[:-1], each.shape[-1] + 2) for each in args[:2])

@@ -29,6 +29,7 @@ from perfcalc.workloads.readers.module.inner_kernels import (
     laid_out,
     workspace_bytes,
 )
+from perfcalc.workloads.readers.module.recurrent import RECURRENT_OPS
 from perfcalc.workloads.readers.module.stand_ins import STAND_INS
 from perfcalc.workloads.readers.module.tensors import ResultShapes, described, signature, tensors_in
 from perfcalc.workloads.readers.module.values import Values
@@ -61,7 +62,7 @@ def _on_tensor_cores(counted: Counted | None, name: str) -> Counted | None:
     if not counted or counted[0].unit != "matrix" or counted[1].name != "fp32":
         return counted
     flags = torch.backends.cudnn.conv if "conv" in counted[0].label else torch.backends.cuda.matmul  # type: ignore[attr-defined]
-    flags = torch.backends.cudnn.rnn if "rnn" in name else flags
+    flags = torch.backends.cudnn.rnn if name in RECURRENT_OPS else flags
     is_allowed = flags.fp32_precision == "tf32" and counted[0].name != "attention"
     return (counted[0], DTYPES["tf32"]) if is_allowed else counted
 
@@ -199,6 +200,7 @@ class Recorder(TorchDispatchMode):
         node = self._node(plain, kernels, place, is_compiled, waits or name.startswith(EXPERT_LOOP))
         node.reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
         node.writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
+        node.has_own_loop = plain in RECURRENT_OPS
         node.workspace_bytes = workspace_bytes(name, given, result)
         if kernels:
             self._add(node)

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+RECURRENT_OPS = ("cudnn_rnn", "cudnn_rnn_backward")
 _LIBRARY = torch.library.Library("perfcalc", "FRAGMENT")
 _ARGUMENTS = "Tensor x, Tensor w_input, Tensor w_state, int[] batches"
 _LIBRARY.define(f"cudnn_rnn({_ARGUMENTS}) -> Tensor[]")

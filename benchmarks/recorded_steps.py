@@ -18,6 +18,7 @@ from perfcalc.workloads.readers.module.builder import builders
 from perfcalc.workloads.readers.module.step import Mode
 
 STEPS = Path(__file__).parent / "times" / "h100-whole-steps.csv"
+COLUMNS = ("kernel_time_us", "wall_time_us", "peak_memory_bytes")
 
 
 def recorded_runs(*, unseen):
@@ -38,18 +39,19 @@ def main():
     for unseen in (True, False):
         for row, run in recorded_runs(unseen=unseen):
             way = "compiled" if run.mode.compile else "eager"
-            own = {
-                "kernels": run.estimate_s * 1e6 / float(row["kernel_time_us"]) - 1,
-                "clock": run.step_s * 1e6 / float(row["wall_time_us"]) - 1,
-            }
-            if row["peak_memory_bytes"]:
-                own["memory"] = run.peak_bytes / float(row["peak_memory_bytes"]) - 1
+            estimates = (run.estimate_s * 1e6, run.step_s * 1e6, run.peak_bytes)
+            pairs = zip(COLUMNS, estimates, strict=True)
+            own = {key: x / float(row[key]) - 1 for key, x in pairs if row[key]}
             step = f"{way} {'training' if run.mode.train else 'forward'}"
             print(
-                f"| {row['model']} | {step} |", *(f"{x:+.1%} |" for x in own.values()), flush=True
+                f"| {row['model']} | {step} |",
+                *(f"{own[key]:+.1%} |" if key in own else "|" for key in COLUMNS),
+                flush=True,
             )
             for key, error in own.items():
-                errors["unseen" if unseen else "fitted", way, key].append(abs(error))
+                errors[
+                    row["model"].split(".")[0], "unseen" if unseen else "fitted", way, key
+                ].append(abs(error))
     for key, own in errors.items():
         print(f"{' '.join(key)}: mean {mean(own):.1%}, worst {max(own):.1%}, of {len(own)} steps")
 

@@ -14,9 +14,11 @@ from pathlib import Path
 
 import torch
 
+from benchmarks.record_profiles import timed
 from benchmarks.trained_unseen import UNSEEN
-from perfcalc.measure.step import measured, stepper
+from perfcalc.measure.step import stepper
 from perfcalc.workloads.readers.module.step import Mode
+from perfcalc.workloads.readers.trace import read_ranks
 
 
 def builder(model):
@@ -24,35 +26,33 @@ def builder(model):
     return getattr(import_module(f"benchmarks.{file}"), name)
 
 
-def step_of(model, compiled):
-    gc.collect()  # the last model must not count toward the peak
-    with torch.device("cuda"):
-        return stepper(builder(model)(), Mode(True, torch.bfloat16, compiled))
-
-
 def warm_step(model, compiled):
+    """Gives a step that has run, and the memory that it holds at its peak."""
     while True:
+        gc.collect()
+        others_bytes = torch.cuda.memory_allocated()
         try:
-            measured(step := step_of(model, compiled))
-            return step
+            with torch.device("cuda"):
+                step = stepper(builder(model)(), Mode(True, torch.bfloat16, compiled))
+            step(), step()
+            torch.cuda.reset_peak_memory_stats()
+            step()
+            return step, torch.cuda.max_memory_allocated() - others_bytes
         except RuntimeError as error:  # the compiler wraps torch's own error
             if "out of memory" not in str(error):
                 raise
         finally:
+            step = None
+            torch._C._cuda_clearCublasWorkspaces()
             torch.cuda.empty_cache()
-        step = None
         time.sleep(2)  # the other processes will soon give their memory back
 
 
-def report(model, compiled, step, folder):
-    found = measured(step)
+def kernel_time_us(step, path):
     with torch.profiler.profile(record_shapes=True) as profile:
         step()
-    profile.export_chrome_trace(f"{folder}/{model}-{'compiled' if compiled else 'eager'}.json.gz")
-    times_us = (
-        round(s * 1e6) for s in (sum(call.time_s or 0 for call in found.calls), found.wall_s)
-    )
-    print(model, 1, 1, int(compiled), *times_us, found.peak_memory_bytes, sep=",", flush=True)
+    profile.export_chrome_trace(path)
+    return round(1e6 * sum(call.time_s or 0 for call in next(read_ranks(path)).calls))
 
 
 def record(model, folder, all_compiled, turn):
@@ -60,14 +60,18 @@ def record(model, folder, all_compiled, turn):
     import_module("torch._functorch.config").force_non_lazy_backward_lowering = True
     try:
         warm_step(model, False)
-        step = warm_step(model, True)
+        steps = {"compiled": warm_step(model, True)}
     finally:
         all_compiled.wait()
     with turn:
-        report(model, True, step, folder)
-        del step
-        torch.compiler.reset()
-        report(model, False, step_of(model, False), folder)
+        steps["eager"] = warm_step(model, False)
+        # Launches stay slower once a profiler has run, so the clock comes first.
+        walls_us = {way: timed(step) for way, (step, _) in steps.items()}
+        for way, (step, peak_bytes) in steps.items():
+            kernels_us = kernel_time_us(step, f"{folder}/{model}-{way}.json.gz")
+            row = model, 1, 1, int(way == "compiled"), kernels_us, walls_us[way], peak_bytes
+            print(*row, sep=",", flush=True)
+        del steps, step
         gc.collect()
         torch.cuda.empty_cache()
 

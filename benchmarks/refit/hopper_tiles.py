@@ -21,6 +21,7 @@ EVERY = {"tensor_share": 1.1, "load_bytes_per_us": 1.5e5, "step_us": 0.02, "tile
 EVERY |= {"stored_per_us": 3e4, "start_us": 2.0, "sharpness": 3.0}
 L2, MERGE = {"l2_bytes_per_us": 1e5}, {"merge_us": 0.8, "merged_per_us": 6e5}
 WEIGHTS = {"token_share": 0.7, "repeat_share": 0.2, "crowding": 0.3}
+SPLIT = {"merged_per_us": 1e4, "cluster_us": 0.1, "piled_blocks": 0.3, "handover_us": 0.6}
 HIGHEST = {"tensor_share": 1.5, "token_share": 1.0, "crowding": 1.0}
 STARTS = {
     **dict.fromkeys(
@@ -31,14 +32,7 @@ STARTS = {
         ("clustered", "clustered_fp8"),
         EVERY | L2 | WEIGHTS | {"fewest_tokens": 48.0, "cluster_us": 0.1},
     ),
-    "int4": EVERY
-    | {
-        "step_us": 0.2,
-        "unpack_us": 0.1,
-        "merged_per_us": 1e4,
-        "cluster_us": 0.1,
-        "piled_blocks": 0.3,
-    },
+    "int4": EVERY | SPLIT | {"step_us": 0.2, "unpack_us": 0.1},
 }
 
 

@@ -20,6 +20,8 @@ def refit():
         return {}
     steps = []
     for row, run in recorded_runs(unseen=False):
+        if not row["wall_time_us"]:
+            continue
         # The kernels take what they were measured to, so that their error is not the host's.
         scale = float(row["kernel_time_us"]) / 1e6 / run.estimate_s
         kernels_s = [scale * cost.estimate_s for cost in run.costs]

@@ -206,6 +206,8 @@ _CONVOLUTIONS = """
 _BY_ELEMENT = """
     vectorized costly cast strided transposed dropout cat cat_strided shuffle sort scatter pool
     pool_backward optimizer foreach random transfer batchnorm_eval_last
+    pool_average_backward scatter_add resize_last resize_backward resize_backward_last
+    resize_nearest resize_nearest_last resize_nearest_backward resize_nearest_backward_last
     embedding_bag compiled compiled_rows compiled_costly compiled_sliced compiled_random
     compiled_transposed compiled_contended compiled_atomic
 """
@@ -213,7 +215,7 @@ _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
     layernorm_narrow rmsnorm_narrow softmax_warp_backward softmax_backward layernorm_backward
     rmsnorm_backward batchnorm batchnorm_last batchnorm_backward batchnorm_backward_last groupnorm
-    groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted
+    groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted resize
 """
 KERNELS = {
     "matmul": KernelConstants(_MATMUL, _HALVES),
@@ -251,6 +253,9 @@ KERNELS = {
     "bmm": KernelConstants(_TILED, _HALVES),
     "bmm_ragged": KernelConstants(
         ("compute_share", "block_clocks", "fill_latencies"), _HALVES, "bmm"
+    ),
+    "bmm_fp32": KernelConstants(
+        ("compute_share", "load_bytes_per_clock", "block_clocks"), ("fp32",), "bmm"
     ),
     "bmm_unaligned": KernelConstants(
         (*_TILED, "width_gain", "off_sector_stores", "odd_nt_cost"), _HALVES

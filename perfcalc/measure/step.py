@@ -81,11 +81,11 @@ def measure_step(
 
     inputs = moved_inputs(inputs, move)
     with borrowed(module, move):
-        step = measured(stepper((module, inputs), mode), with_modules)
+        step = _measured(stepper((module, inputs), mode), with_modules)
     return step._replace(peak_memory_bytes=step.peak_memory_bytes - others_bytes)
 
 
-def measured(step: Callable[[], None], with_modules: bool = False) -> MeasuredStep:
+def _measured(step: Callable[[], None], with_modules: bool) -> MeasuredStep:
     walls_s = []
     for _ in range(_WARM_STEPS):
         step()
@@ -95,7 +95,9 @@ def measured(step: Callable[[], None], with_modules: bool = False) -> MeasuredSt
         step()
         walls_s.append(time.perf_counter() - start_s)
     peak_bytes = torch.cuda.max_memory_allocated()
-    with torch.profiler.profile(record_shapes=True, with_stack=with_modules) as profile:
+    with torch.profiler.profile(
+        record_shapes=True, with_stack=with_modules, acc_events=True
+    ) as profile:
         step()
     with tempfile.TemporaryDirectory() as folder:
         profile.export_chrome_trace(path := str(Path(folder) / "step.json"))

@@ -46,7 +46,7 @@ class Dispatch(NamedTuple):
     is_compiled: bool = False
     is_recomputed: bool = False
     is_inner: bool = False
-    """A library's own loop launches it, and is taken to keep up with the GPU."""
+    """A library's own loop launches it, which costs the host only the launch itself."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ _BY_CLASS: dict[str, tuple[type[Op], ...]] = {
 _BY_PATTERN = {
     "norm": ("batchnorm", "groupnorm"),
     "reduction": ("reduce", "loss", "pool", "sort"),
-    "copy": ("cat", "shuffle", "scatter", "embedding", "transfer"),
+    "copy": ("cat", "shuffle", "resize", "scatter", "embedding", "transfer"),
 }
 _LONGEST_NAME = 56
 _WRAPPERS = re.compile(

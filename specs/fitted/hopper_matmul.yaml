@@ -25,6 +25,6 @@ clustered: {fitted_to: The H200's times in h200-tiles.csv., tensor_share: 0.959,
 clustered_fp8: {fitted_to: The H200's times in h200-tiles.csv., tensor_share: 1.02, load_bytes_per_us: 203000.0,
   step_us: 0.0561, tile_us: 0.0168, stored_per_us: 20600.0, start_us: 2.15, sharpness: 2.63, l2_bytes_per_us: 162000.0,
   token_share: 1.0, repeat_share: 0.37, crowding: 0.148, fewest_tokens: 6.21, cluster_us: 0.0999}
-int4: {fitted_to: The H100's times in h100-tiles.csv., tensor_share: 1.5, load_bytes_per_us: 135000.0,
-  step_us: 0.0319, tile_us: 1.6, stored_per_us: 5350.0, start_us: 0.573, sharpness: 2.31, unpack_us: 0.099,
-  merged_per_us: 4400.0, cluster_us: 0.202, piled_blocks: 0.177}
+int4: {fitted_to: The H100's times in h100-tiles.csv., tensor_share: 1.5, load_bytes_per_us: 126000.0,
+  step_us: 0.0208, tile_us: 1.33, stored_per_us: 7450.0, start_us: 0.212, sharpness: 2.37, merged_per_us: 4620.0,
+  cluster_us: 0.23, piled_blocks: 0.164, handover_us: 0.511, unpack_us: 0.109}

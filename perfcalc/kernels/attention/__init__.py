@@ -125,7 +125,7 @@ def _ours(op: Attention, target: Target, portable: bool = False) -> Function:
         raise CannotRunError("it takes 16-bit types, or fp8 if it is neither packed nor paged")
     if op.backward and (op.page or op.ragged):
         raise CannotRunError(FORWARD_ONLY)
-    paged = partial(served.paged_attention, causal=causal, window=window)
+    paged = partial(served.paged_attention, causal=causal, window=window, portable=portable)
     if op.page and op.ragged:
         if op.q_len > 1:
             raise CannotRunError("on pages it takes as many queries from each sequence")

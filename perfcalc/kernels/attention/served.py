@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 
-from perfcalc.kernels.attention import dense, plain
+from perfcalc.kernels.attention import decode, dense, plain
 from perfcalc.kernels.attention.plan import plan_blocks
 from perfcalc.kernels.common import toolchain
 from perfcalc.kernels.common.library import library_op, like_first
@@ -49,12 +49,18 @@ def paged_attention(
     lengths: torch.Tensor,
     causal: bool = True,
     window: int = 0,
+    portable: bool = False,
 ) -> torch.Tensor:
     """q is `[batch, heads, length, d]`, and k and v are `[pages, page, kv_heads, d]`."""
     if k.stride() != v.stride() or k.stride(3) != 1:
         k, v = k.contiguous(), v.contiguous()
     q, gpu = q.contiguous(), toolchain.gpu_of(q.device)
     y, pages = torch.empty_like(q), plain.Pages(table.contiguous(), lengths.contiguous())
+    if not window and not portable and decode.suits(q, k, v, gpu):
+        keys = k.shape[1] * table.shape[1]
+        chosen = decode.config_for(len(q) * k.shape[2], keys, q.shape[3], gpu.sms)
+        decode.run((q, k, v, y), pages, dense.scale_of(q), chosen)
+        return y
     config = plain.config_for(q, k.shape[2], k.shape[1] * table.shape[1], window, gpu)
     # Triton gives half the stages to the table's entries, which the loads of the keys wait for.
     config = config._replace(stages=2 * config.stages - 1)

@@ -91,6 +91,7 @@ def source_of(path: Path, macros: Mapping[str, object]) -> str:
     return "\n".join([*(f"#define {name} {value}" for name, value in macros.items()), *texts])
 
 
+@cache
 def compile_for_hopper(source: str) -> bytes:
     library, program, size = nvrtc(), c_void_p(), c_size_t()
     library.nvrtcCreateProgram(byref(program), source.encode(), b"kernel.cu", 0, None, None)

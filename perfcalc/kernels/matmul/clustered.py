@@ -25,7 +25,6 @@ from perfcalc.models.tile.hopper_time import STEP_BYTES
 _BAND_TOKENS = 2048
 
 
-@cache
 def cubin_for(tile: ClusterTile, dtype: torch.dtype) -> bytes:
     macros = {
         "GROUPS": tile.warpgroups,

@@ -89,17 +89,6 @@ __device__ inline void multiply(float (&sums)[SUMS], u32 base, u32 team, u32 row
   for (int i = 0; i < SUMS; i++) PTX("" : "+f"(sums[i]) :);
 }
 
-// A plain release would also wait for global memory. Ordering only shared memory needs CUDA 12.8.
-__device__ inline void share_sums() {
-  if (SPLITS == 1) return __syncthreads();
-#if 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= 1208
-  PTX("fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;"
-      "barrier.cluster.wait;" ::);
-#else
-  PTX("barrier.cluster.arrive; barrier.cluster.wait;" ::);
-#endif
-}
-
 // A thread adds up four neighbours at a time. The cluster's warps take them in turn.
 __device__ inline void add_parts(u32 parts, u32 warp, unsigned short* y, int tokens, int rows,
                                  int n) {
@@ -113,7 +102,7 @@ __device__ inline void add_parts(u32 parts, u32 warp, unsigned short* y, int tok
     for (int part = 0; part < SPLITS * TEAMS; part++) {
       u32 at = parts + (part % TEAMS * TOKENS + token) * PITCH + 4 * row;
       float4 more = {}, &total = totals[turn];
-      if (SPLITS > 1) asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(at) : "r"(part / TEAMS));
+      if (SPLITS > 1) at = in_block(part / TEAMS, at);
       PTX("{ .reg .pred wanted; setp.ne.u32 wanted, %5, 0;"
           "@wanted ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4]; }"
           : "+f"(more.x), "+f"(more.y), "+f"(more.z), "+f"(more.w)
@@ -195,8 +184,8 @@ int4_kernel(const __grid_constant__ TensorMap x, const char* codes, const char* 
     }
   }
   __syncwarp();
-  share_sums();
+  if (SPLITS > 1) share_with_cluster();
+  else __syncthreads();
   add_parts(base + RING, warp, y + u64(top) * n + left, tokens, rows, n);
-  // A block's memory must outlive the other blocks' reads of it.
-  if (SPLITS > 1) PTX("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::);
+  if (SPLITS > 1) outlive_readers();
 }

@@ -33,7 +33,6 @@ def source_for(tile: Int4Tile, dtype: torch.dtype) -> str:
     return source_of(Path(__file__).with_suffix(".cu"), macros)
 
 
-@cache
 def cubin_for(tile: Int4Tile, dtype: torch.dtype) -> bytes:
     return compile_for_hopper(source_for(tile, dtype))
 

@@ -22,7 +22,7 @@ from perfcalc.workloads.ops.quantized import Moe, QuantizedLinear
 from perfcalc.workloads.ops.rows import Gelu, RowWise, Silu, Softmax, SwiGlu
 
 _EXPONENTIAL_OPS = (Softmax, Gelu, Silu, SwiGlu)
-_READS_STATE = ("optimizer", "foreach", "embedding", "embedding_backward", "scatter")
+_READS_STATE = ("optimizer", "foreach", "embedding", "embedding_backward", "scatter", "scatter_add")
 """These patterns work on weights or tables, which no earlier op has left in the buffer."""
 
 

@@ -20,7 +20,7 @@ HOST_DOUBT = 1.6
 def _work(call: OpCall, host: Dispatch, is_training: bool) -> HostCost:
     """Counts how often the host pays each of its costs on the way to this launch."""
     if host.is_inner:
-        return IN_A_GRAPH
+        return IN_A_GRAPH._replace(launch_us=1)
     is_cudnn = isinstance(call.op, Attention | Conv2d)
     return HostCost(
         op_us=host.ops * (not is_training),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perfcalc.dtypes import DType
-from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling, clustered_sms
+from perfcalc.models.tile.hopper_time import STEP_BYTES, Tiling, resident_blocks
 from perfcalc.workloads.ops.matmul import Gemm
 
 _MOST_TOKENS = {
@@ -60,7 +60,7 @@ def cluster_choices(
     for weights, most in _MOST_TOKENS[int(dtype.bits)].items():
         widths = {8 * math.ceil(gemm.m / math.ceil(gemm.m / t) / 8) for t in range(8, most + 1, 8)}
         for across, down in _CLUSTERS:
-            room, found = clustered_sms(sms, across * down), []
+            room, found = resident_blocks(sms, across * down), []
             for tokens in widths:
                 tile = ClusterTile(tokens, weights, across, down, False)
                 blocks = tile.blocks(gemm.m, gemm.n)

@@ -46,6 +46,8 @@ class TileCosts(NamedTuple):
     """An SM takes this long to unpack 64 rows of one group of 4-bit weights."""
     piled_blocks: float = 0
     """Blocks fall unevenly while the kernel before ends, so an SM with room gets this many more."""
+    handover_us: float = 0
+    """An SM idles this long between kernels if it holds one block, and less if it holds several."""
     crowding: float = 0
     """DRAM's time grows by this times the share of idle SMs, except with clusters of four."""
     dram_bytes_per_us: float = 3.1e6
@@ -64,9 +66,13 @@ def costs_of(kernel: str) -> TileCosts:
     return TileCosts(**constants_in("hopper_matmul", kernel))
 
 
-def clustered_sms(sms: int, cluster: int) -> int:
-    """A cluster stays within a group of 16 or 18 SMs, so an H100 holds 30 clusters of four."""
-    return sms if cluster <= 2 else max(cluster, sms * 10 // 11 // cluster * cluster)
+def resident_blocks(sms: int, cluster: int, blocks_per_sm: int = 1) -> int:
+    """A cluster stays within a group of about 16 SMs, so an H100 holds 30 clusters of four."""
+    if cluster <= 2:
+        return sms * blocks_per_sm
+    groups, rest = divmod(sms * 10 // 11, 16)
+    clusters = groups * (16 * blocks_per_sm // cluster) + rest * blocks_per_sm // cluster
+    return cluster * max(1, clusters)
 
 
 class Tiling(NamedTuple):
@@ -94,7 +100,7 @@ class Tiling(NamedTuple):
         )
         rest = c.rest_columns * other * (wide.bit_count() > 1)
         blocks, cluster = self.tiles * self.splits, math.prod(self.cluster)
-        waves = self.rounds or math.ceil(blocks / clustered_sms(sms, cluster))
+        waves = self.rounds or math.ceil(blocks / resident_blocks(sms, cluster))
         fetched_bytes = (
             c.token_share * self.rows / self.cluster[0] + self.columns / self.cluster[1]
         ) * STEP_BYTES

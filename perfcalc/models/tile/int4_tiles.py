@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from perfcalc.models.tile.hopper_time import MACS_PER_US, TileCosts, clustered_sms, costs_of
+from perfcalc.models.tile.hopper_time import MACS_PER_US, TileCosts, costs_of, resident_blocks
 from perfcalc.workloads.ops.matmul import Gemm
 
 _GROUP, _ROW_BYTES = 128, 68
@@ -55,7 +55,8 @@ class Int4Tile(NamedTuple):
         """An SM's blocks share its units, but each team also takes its own steps in turn."""
         c, outputs, groups = costs or costs_of("int4"), self.rows * self.tokens, _groups(gemm)
         blocks, steps = self.blocks(gemm.m, gemm.n), math.ceil(groups / self.splits)
-        on_busiest_sm = math.ceil(blocks / clustered_sms(sms, self.splits))
+        waves = blocks / resident_blocks(sms, self.splits, self.blocks_per_sm)
+        on_busiest_sm = math.ceil(waves * self.blocks_per_sm)
         step_us = c.joined(
             self.rows / 64 * c.unpack_us,
             outputs * _GROUP / (c.tensor_share * MACS_PER_US),
@@ -65,9 +66,9 @@ class Int4Tile(NamedTuple):
         piled = c.piled_blocks * (on_busiest_sm < self.blocks_per_sm)
         shared_us = (on_busiest_sm + piled) * (steps * step_us + sums_us)
         alone_us = math.ceil(steps / self.teams) * (step_us + c.step_us) + c.tile_us
-        busy_us = c.joined(shared_us, math.ceil(on_busiest_sm / self.blocks_per_sm) * alone_us)
+        busy_us = c.joined(shared_us, math.ceil(waves) * alone_us)
         total_us = c.total_us(busy_us, gemm.n * groups * _ROW_BYTES, 0)
-        return total_us + c.cluster_us * math.log2(self.splits)
+        return total_us + c.cluster_us * math.log2(self.splits) + c.handover_us / self.blocks_per_sm
 
 
 def _groups(gemm: Gemm) -> int:

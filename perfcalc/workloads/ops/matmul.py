@@ -48,6 +48,8 @@ class Matmul(Differentiable):
     """Each operand of `[m,k] @ [k,n]` is stored as it is (n) or transposed (t)."""
     is_ragged: bool = hint(False)
     """Its groups share out the rows unevenly, as experts do."""
+    has_padded_rows: bool = hint(False)
+    """Its operands' rows start on 16-byte boundaries, though their lengths are no multiple."""
     is_older_kernel: bool = hint(False)
     """cuBLAS ran it on a kernel that was written for Ampere, on a later GPU."""
 

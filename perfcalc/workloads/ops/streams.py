@@ -12,6 +12,8 @@ class Fused(Streaming):
     pattern: str = "compiled"
     kernel: str = "compiled"
     """The constants that price it, which go by the slowest kind of work in it."""
+    tables: tuple[tuple[int, int], ...] = ()
+    """For each tensor whose rows it picks again and again: its bytes, and the bytes picked."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,11 +46,11 @@ def _output_bytes(op: Matmul, dtype: DType) -> float:
 @estimates("matmul", "matmul_bias_gelu")
 def choose(op: Matmul, dtype: DType) -> KernelModel:
     is_usual = op.name != "matmul_bias_gelu" and not op.out
-    if not is_aligned(op, dtype) and dtype.bits <= 16:
+    if not is_aligned(op, dtype) and dtype.bits <= 16 and not op.has_padded_rows:
         if max(op.n, op.k, op.m) > _LONGEST_ODD or op.layout != "nt":
             return KernelModel("matmul_vocabulary", unaligned_walk, is_usual)
         return KernelModel("matmul_unaligned", walk, is_usual)
-    if dtype.bits == 16 and op.is_older_kernel:
+    if dtype.bits == 16 and (op.is_older_kernel or op.has_padded_rows):
         return KernelModel("matmul_older", split_walk, is_usual)
     if dtype.bits == 16 and op.k > _LONGEST_K and op.m * op.n < _MOST_OUTPUTS_TO_SPLIT:
         return KernelModel("matmul_long", long_walk, is_usual)

@@ -84,8 +84,17 @@ def _reduction_launch(outputs: int, length: int, is_inner: bool, sms: int) -> tu
     return blocks * splits, turns / splits + (0 if is_inner else 4 * splits / height)
 
 
+def _picked_again_bytes(op: Op, gpu: Gpu) -> float:
+    """Random rows come from DRAM unless the L2 has them. Each half of it keeps its own copies."""
+    return sum(
+        max(0, picked - size) * max(0, 1 - gpu.l2_bytes / 2 / size)
+        for size, picked in (op.tables if isinstance(op, Fused) else ())
+    )
+
+
 def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
     elements, moved = columns(ops, "elements", dtype=gpu.dtype)
+    moved = moved + np.array([_picked_again_bytes(op, gpu) for op in ops])
     dram_s = moved / (c.dram_share * gpu.reachable.bytes_per_s)
     clocks, waiting_s = elements * c.element_clocks, 0 * dram_s
     if hasattr(c, "row_clocks"):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from itertools import permutations
 
+from perfcalc.dtypes import INDEX
 from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Bmm, Matmul
 from perfcalc.workloads.ops.streams import Fused
@@ -23,7 +24,8 @@ _SLICES, _SLICED_SHARE = re.compile(r"_(slice|select)"), 4
 _MAKES = re.compile(r"zeros|ones|full|rand|arange|_backward|(?<!masked)_fill")
 _NEEDS_THREE = re.compile(r"(gelu|silu|tanh|sigmoid|threshold|elu|hardswish|mish)_backward")
 _DRAWS = re.compile(r"_(dropout(?!_backward)|rand|bernoulli|uniform|normal_)")
-_JOINS_SLICES = re.compile(r"_cat_.*slice|slice.*_cat_|_roll|_upsample|_pool")
+_MOST_SEEDS = 4096
+_JOINS_SLICES = re.compile(r"_cat_.*slice|slice.*_cat_|_roll|_upsample_(?!nearest)|_pool")
 _SCATTERS = re.compile(r"_(embedding_dense_backward|index_put|index_add|scatter)")
 _CONTENDED_BYTES = 4096
 """Atomic additions to so few cache lines queue up, as for a table of relative positions."""
@@ -63,12 +65,18 @@ def fused(
         "compiled_costly": _COSTLY.search(ops),
         "compiled_rows": is_reduction,
     }
+    tables = tuple(
+        (x.bytes, x.dtype.bytes_of(2 * atomics if atomics and x is operands[-1] else elements))
+        for x in operands
+        if _PICKS.search(ops) and len(x.shape) > 1 and x.elements < elements
+    )
     op = Fused(
         called=label,
         flops=elements,
         bytes=max(1, round(moved)),
         kernel=next((kind for kind, holds in kinds.items() if holds), "compiled"),
         elements=atomics if is_contended else added if is_atomic else elements,
+        tables=tables,
         shapes=tuple(dict.fromkeys(x.shape for x in large[:3])),
     )
     return op, rated(large[0].dtype)
@@ -83,7 +91,9 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
         return None
     # Its last arguments are the lengths of its loops. Of a larger tensor, it picks only so much.
     loops, is_pointwise = [each for each in arguments if type(each) is int][-2:], "_poi_" in name
-    if is_pointwise and all(x.elements != math.prod(loops) for x in operands):
+    # A loop over picked rows and their columns may be larger than any of the tensors.
+    tiled = {math.prod(loops), *loops[:1] * (loops[:1] > loops[1:])}
+    if is_pointwise and tiled.isdisjoint(x.elements for x in operands):
         loops = loops[-1:]
     is_picking = _PICKS.search(name)
     if is_picking and not loops:
@@ -93,12 +103,14 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
     moved = sum(
         x.bytes if x.elements <= most else min(x.bytes, x.dtype.bytes_of(reach)) for x in operands
     )
-    elements = int(min(most, max(x.elements for x in operands)))
+    elements = int(reach if is_picking else min(most, max(x.elements for x in operands)))
     if is_pointwise and not is_picking and _overwrites_its_input(name, operands, elements):
         moved += operands[0].bytes
     is_reduction = not is_pointwise and "_for_" not in name
     atomics = (loops[0] if is_reduction else elements) if _SCATTERS.search(name) else 0
-    return fused(name, name, operands, moved, elements, is_reduction=is_reduction, atomics=atomics)
+    has_seeds = any(x.dtype == INDEX and x.elements <= _MOST_SEEDS for x in operands)
+    ops = name if has_seeds else _DRAWS.sub("_", name)  # with no seeds it only reads a mask
+    return fused(name, ops, operands, moved, elements, is_reduction=is_reduction, atomics=atomics)
 
 
 def _overwrites_its_input(name: str, operands: list[Operand], elements: int) -> bool:

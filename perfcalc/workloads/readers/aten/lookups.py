@@ -19,6 +19,10 @@ from perfcalc.workloads.readers.aten.operands import (
 
 _MOST_UNSORTED_IDS = 3072
 _IDS_PER_PARTIAL_SUM = 10
+_NARROWEST_BLOCK = 96
+"""Each partial sum gets a block, which takes as long to start as to add up so many columns."""
+_PICKS_PER_BAG = 6
+"""Starting and storing a bag's sum costs as much as picking so many rows for it."""
 _VECTOR_BYTES, _WARP = 16, 32
 
 
@@ -56,8 +60,10 @@ def _gather(name: str, arguments: Arguments) -> Counted | None:
 def _bags(name: str, arguments: Arguments) -> Counted:
     table, ids = arguments[:2]
     picked = ids.elements * table.shape[1]
-    moved = ids.bytes + min(table.bytes, table.dtype.bytes_of(picked))
-    return streaming("embedding_bag", "embedding_bag", [table, ids], moved, picked)
+    sums = arguments[2].elements * table.shape[1]
+    moved = ids.bytes + min(table.bytes, table.dtype.bytes_of(picked)) + table.dtype.bytes_of(sums)
+    turns = picked + _PICKS_PER_BAG * sums
+    return streaming("embedding_bag", "embedding_bag", [table, ids], moved, picked, turns=turns)
 
 
 @rule("embedding_dense_backward embedding_bag_backward embedding_bag_dense_backward")
@@ -72,7 +78,8 @@ def _table_gradient(name: str, arguments: Arguments) -> Counted:
         blocks = math.ceil(width / _WARP)  # each walks through all the ids
         return streaming(label, "embedding_unsorted", [gradient], moved, gradient.elements, blocks)
     sums = min(ids.elements, targets + ids.elements // _IDS_PER_PARTIAL_SUM)
-    op, dtype = streaming(label, "embedding_backward", [gradient], moved, sums * width)
+    turns = sums * max(width, _NARROWEST_BLOCK)
+    op, dtype = streaming(label, "embedding_backward", [gradient], moved, sums * width, turns=turns)
     return _sorted(op, ids.elements, targets), dtype
 
 
@@ -94,7 +101,8 @@ def _scatter(name: str, arguments: Arguments) -> Counted:
     source = others[0] if others else ids
     elements = ids.elements if name.startswith("scatter") else source.elements
     moved = ids.bytes + _scattered_bytes(target, source, elements)
-    return streaming(name, "scatter", [source, target], moved, elements)
+    is_plain_sum = name == "scatter_add"  # the others work out each index with divisions, or retry
+    return streaming(name, name if is_plain_sum else "scatter", [source, target], moved, elements)
 
 
 @rule("index_put_impl index_put unsafe_index_put")

@@ -90,15 +90,24 @@ def rated(dtype: DType) -> DType:
 
 
 def streaming(
-    name: str, pattern: str, shown: Sequence[Operand], moved: float, elements: int, rows: int = 0
+    name: str,
+    pattern: str,
+    shown: Sequence[Operand],
+    moved: float,
+    elements: int,
+    rows: int = 0,
+    turns: float = 0,
 ) -> Counted:
-    """A streaming op is taken to do one FLOP for each element."""
+    """A streaming op is taken to do one FLOP for each element.
+
+    `turns` stands for the elements in its time, where it has other work than theirs.
+    """
     op = Streaming(
         called=name,
         flops=elements * (name not in _MOVES),
         bytes=max(1, round(moved)),
         pattern=pattern,
-        elements=elements,
+        elements=round(turns) or elements,
         rows=rows,
         shapes=tuple(dict.fromkeys(x.shape for x in shown[:3])),
     )

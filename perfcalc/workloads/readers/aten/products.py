@@ -37,7 +37,10 @@ def _matmul(name: str, arguments: Arguments) -> Counted:
     bias = has_bias and arguments[0].bytes <= x.dtype.product.bytes_of(n)
     kind = MatmulBiasGelu if "activation" in name else Matmul
     op = Bmm(m, n, k, batch=batch[0]) if batch else kind(m, n, k, bias=bias and kind is Matmul)
-    return replace(op, layout=_layout(x, w)), dtype
+    lengths = [n, *(each.shape[each.innermost or -1] for each in (x, w))]
+    pitches = [n, *(max(each.strides[-2:]) for each in (x, w))]
+    is_padded = dtype.bits == 16 and math.gcd(*pitches, 8) == 8 > math.gcd(*lengths, 8)
+    return replace(op, layout=_layout(x, w), has_padded_rows=is_padded), dtype
 
 
 def _unpacked(k: int, x: Operand) -> tuple[int, DType]:

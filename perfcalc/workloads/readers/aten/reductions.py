@@ -21,6 +21,8 @@ REDUCTIONS = (
     *("std", "var_mean", "std_mean", "norm", "linalg_vector_norm", "linalg__powsum", "logsumexp"),
     *("aminmax", "count_nonzero", "nansum"),
 )
+_WINDOW_SETUP_TAPS = 9
+"""Finding a window's place and bounds costs as much as reading this many of its values."""
 
 
 def _split(x: Operand, axes: Sequence[int]) -> tuple[int, int]:
@@ -86,14 +88,20 @@ def _group_norm(name: str, arguments: Arguments) -> Counted:
     return streaming(label, label, [x], (2 + is_backward) * x.bytes, x.elements, x.shape[0] * rows)
 
 
+def _window(x: Operand, taps: tuple[int, ...], axes: int) -> int:
+    """A window that is larger than the image reads only the image."""
+    return math.prod(map(min, taps * (axes // len(taps)), x.shape[-axes:]))
+
+
 @rule("max_pool2d_with_indices max_pool3d_with_indices avg_pool2d avg_pool3d")
 def _pool(name: str, arguments: Arguments) -> Counted:
     x, axes = arguments[0], 3 if "3d" in name else 2
     taps, stride = arguments[1], arguments[2] or arguments[1]
     outputs = x.elements // math.prod(stride) ** (axes // len(stride))
     moved = x.bytes + x.dtype.bytes_of(outputs) + INDEX.bytes_of(outputs) * ("indices" in name)
-    looked_at = outputs * math.prod(taps) ** (axes // len(taps))
-    return streaming(name.removesuffix("_with_indices"), "pool", [x], moved, looked_at)
+    looked_at = outputs * _window(x, taps, axes)
+    turns = looked_at + outputs * _WINDOW_SETUP_TAPS
+    return streaming(name.removesuffix("_with_indices"), "pool", [x], moved, looked_at, turns=turns)
 
 
 @rule(
@@ -104,12 +112,21 @@ def _pool(name: str, arguments: Arguments) -> Counted:
 def _pool_backward(name: str, arguments: Arguments) -> Counted:
     """The forward pass's input is there for its shape: as much is written as it holds."""
     x, moved = arguments[1], sum(each.bytes for each in operands_in(arguments))
-    return streaming(name.replace("_with_indices", ""), "pool_backward", [x], moved, x.elements)
+    windows = 1.0  # each input looks at those that cover it
+    if "adaptive" not in name:
+        taps = _window(x, arguments[2], 3 if "3d" in name else 2)
+        windows = arguments[0].elements * taps / x.elements
+    pattern = "pool_average_backward" if "avg" in name else "pool_backward"
+    turns = x.elements * (_WINDOW_SETUP_TAPS + windows)
+    return streaming(
+        name.replace("_with_indices", ""), pattern, [x], moved, x.elements, turns=turns
+    )
 
 
 @rule("adaptive_avg_pool2d adaptive_max_pool2d adaptive_avg_pool3d adaptive_max_pool3d topk histc")
 def _summary(name: str, arguments: Arguments) -> Counted:
-    return streaming(name, "pool", arguments[:1], arguments[0].bytes, arguments[0].elements)
+    x = arguments[0]
+    return streaming(name, "pool", [x], x.bytes, x.elements, turns=2 * x.elements)
 
 
 @rule("nll_loss_forward nll_loss2d_forward nll_loss_backward nll_loss2d_backward")

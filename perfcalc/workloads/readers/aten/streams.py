@@ -165,7 +165,11 @@ def _resize(name: str, arguments: Arguments) -> Counted:
         arguments[2] if "backward" in name else (*arguments[0].shape[:2], *arguments[1]),
     )
     moved = x.bytes + x.dtype.bytes_of(math.prod(other))
-    return streaming(name, "shuffle", [x], moved, max(x.elements, math.prod(other)))
+    pattern = "resize_nearest" if "nearest" in name else "resize"
+    pattern += "_backward" * ("backward" in name) + "_last" * x.is_channels_last
+    # Channels first, a thread takes one pixel through all the planes.
+    pixels = math.prod(other[2:]) * (pattern == "resize")
+    return streaming(name, pattern, [x], moved, max(x.elements, math.prod(other)), pixels)
 
 
 @rule("local_scalar_dense item")

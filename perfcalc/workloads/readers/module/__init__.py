@@ -137,7 +137,7 @@ def _run(
         values.guessed_at = guessed_at  # an optimizer's own numbers change none of its ops
         flow, parameters = recorder.flow, [*module.parameters()]
         live = flow.live
-    nodes = as_compiled(flow.nodes, live)
+    nodes = as_compiled(flow.nodes, live, dtype_of(mode.autocast) if mode.autocast else None)
     calls = [call for node in nodes for call in node.calls]
     if any(isinstance(call.op, Matmul) for call in calls):
         flow.hold(_WORKSPACE_BYTES * (1 + mode.train), Holder.ACTIVATIONS)

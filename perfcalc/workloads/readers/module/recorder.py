@@ -188,7 +188,8 @@ class Recorder(TorchDispatchMode):
         is_sent = plain in ("to_copy", "copy") and any(
             not x.is_meta and x.nbytes > _MOST_HOST_BYTES for x in tensors_in((given, result))
         )
-        if is_compiled and _is_generated(plain) and results and results[0].numel() and not is_sent:
+        has_result = results and results[0].numel() and not is_sent
+        if is_compiled and has_result and _is_generated(plain, results[0].dtype):
             self._record_loops(name, given, results, place, is_in_place)
             return
         kernels = [

@@ -72,5 +72,6 @@ def recurrent_kernels(args: tuple[Any, ...]) -> Iterator[tuple[str, tuple[Any, .
         yield from (("aten::mm", steps[n]), ("aten::add", cells[n]))
     if saved:
         yield from (("aten::mm", pair) for pair in ((gates, w_input), (gates.T, x), (gates.T, y)))
+        yield "aten::sum", (gates, (0,))  # the bias's gradient
     else:
         yield "aten::mm", (x, w_input.T)

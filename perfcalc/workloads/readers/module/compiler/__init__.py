@@ -7,20 +7,28 @@ and Inductor schedules for a GPU only where there is one.
 from collections import Counter
 from itertools import groupby
 
+from perfcalc.dtypes import DType
 from perfcalc.workloads.readers.module.compiler.fusion import fused_kernels
-from perfcalc.workloads.readers.module.compiler.library import padded, prefers_channels_last, turned
+from perfcalc.workloads.readers.module.compiler.library import (
+    narrowed,
+    padded,
+    prefers_channels_last,
+    turned,
+)
 from perfcalc.workloads.readers.module.compiler.partition import with_recomputation
 from perfcalc.workloads.readers.module.flow import FlowNode, Version
 
 
-def as_compiled(nodes: list[FlowNode], live: set[Version]) -> list[FlowNode]:
+def as_compiled(
+    nodes: list[FlowNode], live: set[Version], autocast: DType | None
+) -> list[FlowNode]:
     """`live` is what outlasts the step. Ops outside compiled code stay as they are."""
     if not any(node.dispatch.is_compiled for node in nodes):
         return nodes
     nodes = _without_dead_code(with_recomputation(_without_dead_code(nodes, live), live), live)
     readers, result = Counter(each.version for node in nodes for each in node.reads), []
     is_channels_last = prefers_channels_last(nodes)
-    for (is_compiled, _), run in groupby(nodes, lambda n: (n.dispatch.is_compiled, n.phase)):
+    for (is_compiled, phase), run in groupby(nodes, lambda n: (n.dispatch.is_compiled, n.phase)):
         graph = list(run)
         if is_compiled:
             own = Counter(each.version for node in graph for each in node.reads)
@@ -31,6 +39,8 @@ def as_compiled(nodes: list[FlowNode], live: set[Version]) -> list[FlowNode]:
             for node in graph:
                 node.index = last
                 node.workspace_bytes *= not is_channels_last
+                if autocast and phase == "backward":
+                    node.calls = narrowed(node.calls, autocast)
                 node.calls = padded(turned(node.calls) if is_channels_last else node.calls)
         result += graph
     return result

@@ -165,7 +165,9 @@ def _kernel(body: _Body, stores: list[TensorUse], is_channels_last: bool) -> Flo
     if is_channels_last and body.loop.kind is not LoopKind.ROWS:  # the compiler chooses strides
         operands = [x._replace(strides=row_major(x.shape)) for x in operands]
     is_sliced = any(
-        0 < x.bytes < x.version.allocation.bytes / 1.5 for n in body.ops for x in n.reads
+        0 < x.bytes < x.version.allocation.bytes / 1.5 and len(x.operand.shape) > 1
+        for n in body.ops
+        for x in n.reads
     )
     main = (n.name for n in body.ops if n.loop and 2 * n.loop.elements > body.loop.elements)
     named = [x.removeprefix("native_") for x in dict.fromkeys(main) if x not in _UNNAMED] or [

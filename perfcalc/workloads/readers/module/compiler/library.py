@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from perfcalc.dtypes import DType
 from perfcalc.workloads.ops.conv import Conv2d
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.ops.streams import Fused
@@ -13,7 +14,8 @@ from perfcalc.workloads.workload import OpCall
 _MOST_OPS_PER_CONVOLUTION = 100
 """Inductor's limit is 300 nodes. With views and decomposed ops, it has about 3 for each op here."""
 _FEW_CHANNELS = 64
-_ALIGNED_ELEMENTS, _LEAST_PADDED_SIDE = 8, 512
+_ALIGNED_ELEMENTS, _LEAST_PADDED_SIDE, _LEAST_PADDED_FLOPS = 8, 128, 4e9
+"""Inductor times both ways, and padding wins from about these sizes on."""
 
 
 def prefers_channels_last(nodes: Sequence[FlowNode]) -> bool:
@@ -39,6 +41,16 @@ def turned(calls: list[OpCall]) -> list[OpCall]:
     ] or calls
 
 
+def narrowed(calls: list[OpCall], dtype: DType) -> list[OpCall]:
+    """The backward pass is traced under the caller's autocast, so no matmul in it stays in fp32."""
+    return [
+        call._replace(dtype=dtype)
+        if isinstance(call.op, Matmul) and call.dtype and call.dtype.name in ("fp32", "tf32")
+        else call
+        for call in calls
+    ]
+
+
 def padded(calls: list[OpCall]) -> list[OpCall]:
     """A large 16-bit matmul is padded to the fast kernels' alignment, by copying its operands."""
     *others, call = calls
@@ -46,8 +58,10 @@ def padded(calls: list[OpCall]) -> list[OpCall]:
     if type(op) is not Matmul or not call.dtype or call.dtype.bits != 16:
         return calls
     m, n, k = (math.ceil(size / _ALIGNED_ELEMENTS) * _ALIGNED_ELEMENTS for size in op.gemm)
-    if (m, n, k) == op.gemm or min(op.gemm) < _LEAST_PADDED_SIDE:
+    if (m, n, k) == op.gemm or min(op.gemm) < _LEAST_PADDED_SIDE or op.flops < _LEAST_PADDED_FLOPS:
         return calls
+    if op.layout == "tn" and (n, k) == (op.n, op.k):  # its operand was padded for another matmul
+        return [*others, call._replace(op=replace(op, has_padded_rows=True))]
     copied = m * k * ((m, k) != (op.m, op.k)) + n * k * ((n, k) != (op.n, op.k))
     moved = 2 * call.dtype.bytes_of(copied)
     copy = Fused(called="fused pad", bytes=moved, elements=copied, shapes=((copied,),))

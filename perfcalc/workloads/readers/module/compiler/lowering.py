@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+import torch
+
 from perfcalc.dtypes import DTYPES, DType
 from perfcalc.workloads.dry_run import Allocation
 from perfcalc.workloads.readers.aten.lookups import picked_elements
@@ -26,7 +28,9 @@ _FEWEST_ROWS, _LONGEST_UNSPLIT_ROW = 264, 8192
 """Inductor splits long rows among blocks if there are fewer than two for each of an H100's SMs."""
 
 
-def is_generated(name: str) -> bool:
+def is_generated(name: str, dtype: torch.dtype) -> bool:
+    if name == "index_add" and dtype == torch.bfloat16:  # Inductor leaves this one to PyTorch
+        return False
     is_named = name in (*_GATHERS, *_LOSSES, *REDUCTIONS, "native_dropout")
     patterns = (_MOVES, _SCATTERS, _NORMS)
     return is_named or name in pointwise_names() or any(each.fullmatch(name) for each in patterns)

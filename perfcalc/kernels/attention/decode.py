@@ -1,0 +1,71 @@
+"""Compiles and launches `decode.cu`, Hopper's attention for one query a head on a paged cache."""
+
+from ctypes import c_float, c_uint, c_uint64, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+
+from perfcalc.kernels.attention.plain import Pages
+from perfcalc.kernels.common import cuda_cpp
+from perfcalc.kernels.common.toolchain import GpuLimits
+
+_KEYS, _MOST_ROWS, _MOST_SPLITS, _WORD_BYTES = 16, 16, 8, 16
+_C_TYPES = {torch.int32: "int", torch.int64: "long long"}
+
+
+class DecodeConfig(NamedTuple):
+    warps: int
+    stages: int
+    splits: int
+
+    def smem_bytes(self, d: int) -> int:
+        """The warps' rings are followed by the block's results."""
+        return self.warps * self.stages * _KEYS * 4 * d + _MOST_ROWS * 4 * (d + 4)
+
+
+def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, gpu: GpuLimits) -> bool:
+    (batch, heads, q_len, d), (_, page, kv_heads, _) = q.shape, k.shape
+    addresses = (*(x.data_ptr() for x in (q, k, v)), *(2 * stride for stride in k.stride()[:3]))
+    fits = q_len == 1 and d in (64, 128) and heads <= _MOST_ROWS * kv_heads and page % _KEYS == 0
+    # With fewer clusters, most SMs would be idle.
+    fits &= batch * kv_heads >= 4 and not any(each % _WORD_BYTES for each in addresses)
+    return fits and gpu.is_hopper and q.is_cuda and cuda_cpp.nvrtc() is not None
+
+
+def config_for(clusters: int, keys: int, d: int, sms: int) -> DecodeConfig:
+    splits = max(1, min(_MOST_SPLITS, sms // clusters))
+    return DecodeConfig(4, 3 * 128 // d, 1 << splits.bit_length() - 1)
+
+
+def source_for(config: DecodeConfig, d: int, page: int, *dtypes: torch.dtype) -> str:
+    """The types are those of the queries, the table and the lengths."""
+    macros = {name.upper(): value for name, value in config._asdict().items()} | {
+        **{"D": d, "PAGE": page, "HALF": f'"{cuda_cpp.PTX_TYPES[dtypes[0]]}"'},
+        **{"ENTRY": _C_TYPES[dtypes[1]], "LENGTH": _C_TYPES[dtypes[2]]},
+    }
+    return cuda_cpp.source_of(Path(__file__).with_suffix(".cu"), macros)
+
+
+@cache
+def _loaded(
+    _: torch.device, config: DecodeConfig, d: int, page: int, *dtypes: torch.dtype
+) -> cuda_cpp.CudaFunction:
+    cubin = cuda_cpp.compile_for_hopper(source_for(config, d, page, *dtypes))
+    return cuda_cpp.CudaFunction(cubin, "decode_kernel", 32 * config.warps, config.smem_bytes(d))
+
+
+def run(
+    tensors: tuple[torch.Tensor, ...], pages: Pages, scale: float, config: DecodeConfig
+) -> None:
+    q, k, _, _ = tensors
+    (batch, heads, _, d), (_, page, kv_heads, _) = q.shape, k.shape
+    with cuda_cpp.current(q.device):
+        _loaded(q.device, config, d, page, *(x.dtype for x in (q, *pages))).launch(
+            batch * kv_heads * config.splits,
+            *(c_void_p(x.data_ptr()) for x in (*tensors, *pages)),
+            *(c_uint64(2 * stride) for stride in k.stride()[:3]),
+            *map(c_uint, (heads // kv_heads, kv_heads, pages.table.shape[1])),
+            c_float(scale),
+        )

@@ -11,7 +11,7 @@ from perfcalc.models.fitting import fit_constants
 
 FITTED_TO = "The steps in benchmarks/times/h100-whole-steps.csv, but for those of unseen models."
 TIMED_WITH = "5.17"
-START = HostCost(3, 5, 8, 10, 6, 12, 12, 40)._asdict()
+START = HostCost(3, 5, 8, 10, 6, 30, 12, 40)._asdict()
 
 
 def refit():

@@ -231,8 +231,8 @@ optimizer: {source: calibration, mark: derived, dram_share: 0.889, element_clock
   fill_latencies: 44.9, short_low: 0.807, short_high: 1.34, long_low: 0.807, long_high: 1.34}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
   fill_latencies: 3, short_low: 0.566, short_high: 3.75, long_low: 0.533, long_high: 1.48}
-compiled: {source: calibration, mark: derived, dram_share: 0.948, element_clocks: 0.356, sharpness: 57.9,
-  fill_latencies: 0.367, short_low: 0.696, short_high: 1.56, long_low: 0.714, long_high: 1.5}
+compiled: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.352, sharpness: 73.4,
+  fill_latencies: 0.372, short_low: 0.693, short_high: 1.56, long_low: 0.723, long_high: 1.45}
 batchnorm_eval_last: {source: calibration, mark: derived, dram_share: 0.667, element_clocks: 0.156,
   sharpness: 3.97, fill_latencies: 8.03, short_low: 0.766, short_high: 1.8, long_low: 0.74, long_high: 2.4}
 reduce_rows: {source: calibration, mark: derived, dram_share: 0.81, element_clocks: 0.00463, sharpness: 0.1,
@@ -368,17 +368,17 @@ embedding_bag: {source: calibration, mark: derived, dram_share: 0.881, element_c
 embedding_unsorted: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.5, sharpness: 3,
   fill_latencies: 3, row_clocks: 50, rows_per_sm: 4, serial_clocks: 1.5, serial_power: 1, short_low: 0.822,
   short_high: 1.97, long_low: 0.822, long_high: 1.97}
-scatter_sorted: {source: calibration, mark: derived, dram_share: 0.807, element_clocks: 0.579, sharpness: 8.46,
-  fill_latencies: 74.0, row_clocks: 50.9, rows_per_sm: 36.5, serial_clocks: 3170.0, serial_power: 0.799,
-  short_low: 0.371, short_high: 1.29, long_low: 0.371, long_high: 1.29}
-compiled_rows: {source: calibration, mark: derived, dram_share: 0.794, element_clocks: 0.0629, sharpness: 0.102,
-  fill_latencies: 1.46, short_low: 0.647, short_high: 2.72, long_low: 0.661, long_high: 2.15}
-compiled_costly: {source: calibration, mark: derived, dram_share: 0.865, element_clocks: 0.35, sharpness: 6.35,
-  fill_latencies: 1.6, short_low: 0.715, short_high: 3.57, long_low: 0.485, long_high: 1.85}
+scatter_sorted: {source: calibration, mark: derived, dram_share: 1.05, element_clocks: 0.296, sharpness: 1.6,
+  fill_latencies: 78.5, row_clocks: 52.8, rows_per_sm: 33.2, serial_clocks: 2360.0, serial_power: 1.01,
+  short_low: 0.378, short_high: 1.28, long_low: 0.378, long_high: 1.28}
+compiled_rows: {source: calibration, mark: derived, dram_share: 0.819, element_clocks: 0.0711, sharpness: 0.1,
+  fill_latencies: 1.44, short_low: 0.659, short_high: 2.8, long_low: 0.661, long_high: 2.3}
+compiled_costly: {source: calibration, mark: derived, dram_share: 0.915, element_clocks: 0.348, sharpness: 4.33,
+  fill_latencies: 1.6, short_low: 0.708, short_high: 3.73, long_low: 0.483, long_high: 1.54}
 compiled_sliced: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 1, sharpness: 3,
   fill_latencies: 1, short_low: 0.268, short_high: 1.82, long_low: 0.26, long_high: 1.81}
-compiled_random: {source: calibration, mark: derived, dram_share: 0.753, element_clocks: 1.31, sharpness: 2.12,
-  fill_latencies: 7.25, short_low: 0.465, short_high: 1.76, long_low: 0.465, long_high: 1.76}
+compiled_random: {source: calibration, mark: derived, dram_share: 0.636, element_clocks: 0.657, sharpness: 0.102,
+  fill_latencies: 0.397, short_low: 0.643, short_high: 1.47, long_low: 0.643, long_high: 1.42}
 compiled_transposed: {source: calibration, mark: derived, dram_share: 0.757, element_clocks: 1.44,
   sharpness: 20.6, fill_latencies: 19.2, short_low: 0.268, short_high: 2.03, long_low: 0.339, long_high: 2.63}
 compiled_contended: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 243.0,

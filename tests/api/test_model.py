@@ -122,7 +122,7 @@ def test_an_op_with_no_rule_is_named_and_not_counted():
     report = perfcalc.model(module, inputs, chip="h100", by="op")
     assert {row["op"] for row in report.rows if row["total_bytes"]} == {"matmul"}
     assert "searchsorted" in report.warnings[0] and "linalg_inv" in report.warnings[0]
-    assert max(row["bytes"] for row in ops_of(bags, ids)) == 4096 * 20 * (8 + 128 * 4)
+    assert max(row["bytes"] for row in ops_of(bags, ids)) == 4096 * (20 * (8 + 128 * 4) + 128 * 4)
 
 
 def test_a_lent_module_is_left_as_it_was_and_still_gets_a_largest_batch():

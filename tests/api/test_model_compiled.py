@@ -15,6 +15,7 @@ from perfcalc.workloads.readers.aten import count_op
 from perfcalc.workloads.readers.module import dry_run
 from perfcalc.workloads.readers.module.step import Mode
 from perfcalc.workloads.readers.module.tensors import described
+from perfcalc.workloads.workload import OpCall
 
 STEPS = Path(__file__).parents[2] / "benchmarks/times/h100-whole-steps.csv"
 ROWS, WIDTH = 4096, 1024
@@ -165,3 +166,77 @@ def test_time_and_memory_are_near_those_of_an_h100(name, is_compiled):
     costs = Pricer(calibration_of(perfcalc.load_chip("h100"))).costs(step.calls)
     assert total_s(costs) * 1e6 == approx(float(row["kernel_time_us"]), rel=0.08)
     assert step.held_bytes.sum(axis=1).max() == approx(float(row["peak_memory_bytes"]), rel=0.08)
+
+
+def meta(*shape, dtype=torch.float32):
+    return torch.empty(shape, dtype=dtype, device="meta")
+
+
+def estimate_us(name, *arguments):
+    op, dtype = count_op(name, described(arguments))
+    pricer = Pricer(calibration_of(perfcalc.load_chip("h100")))
+    return 1e6 * total_s(pricer.costs([OpCall(op, dtype, in_step=True)]))
+
+
+def test_a_profiled_scatter_over_edges_takes_about_what_it_did_on_an_h100():
+    ids, nodes = meta(1_200_000, dtype=torch.long), meta(170_000, 256)
+    name = "triton_poi_fused_index_index_add_zeros_like_8"
+    assert estimate_us(name, ids, ids, nodes, nodes, 1_200_000, 256) == approx(1344, rel=0.25)
+
+
+def test_a_profiled_kernel_draws_random_numbers_only_if_it_has_seeds():
+    x, seeds = meta(ROWS, WIDTH), meta(3, dtype=torch.long)
+    kinds = [
+        count_op("triton_poi_fused_native_dropout_0", described((*own, x, x, x.numel())))[0].kernel
+        for own in ([seeds], [x.bool()])
+    ]
+    assert kinds == ["compiled_random", "compiled"]
+
+
+def test_index_add_in_bf16_is_left_to_pytorch_as_inductor_leaves_it():
+    from torch._inductor.decomposition import index_add
+
+    for dtype in (torch.float32, torch.bfloat16):
+        x, ids = meta(ROWS, WIDTH, dtype=dtype), meta(ROWS, dtype=torch.long)
+        last = compiled(lambda x, ids=ids: x.index_add(0, ids, x), x=x).calls[-1]
+        assert isinstance(last.op, Fused) == (index_add(x, 0, ids, x) is not NotImplemented)
+
+
+def test_a_compiled_backward_pass_multiplies_under_the_callers_autocast():
+    def wide(layer, x):
+        with torch.autocast("cuda", enabled=False):
+            return layer(x)
+
+    def types(**mode):
+        built = Call(wide, linear()), (meta(ROWS, WIDTH),)
+        calls = dry_run(lambda: built, Mode(True, torch.bfloat16, **mode)).calls
+        return [call.dtype.name for call in calls if call.op.name == "matmul"]
+
+    assert (types(), types(compile=True)) == (["fp32", "fp32"], ["fp32", "bf16"])
+
+
+def test_an_odd_matmul_on_padded_rows_takes_about_what_it_did_on_an_h100():
+    gradients, x = (meta(16384, n, dtype=torch.bfloat16) for n in (50264, 768))
+    assert estimate_us("aten::mm", gradients[:, :50257].T, x) == approx(2429, rel=0.2)
+    assert estimate_us("aten::mm", gradients[:, :50257].contiguous().T, x) > 2 * 2429
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "measured_us"),
+    [
+        ("embedding_dense_backward", (meta(1703936, 1), meta(1703936).long(), 2 * 10**6), 2494),
+        ("embedding_dense_backward", (meta(1703936, 32), meta(1703936).long(), 2 * 10**6), 2498),
+        ("avg_pool2d_backward", (*[meta(96, 64, 56, 56)] * 2, (3, 3), (1, 1)), 566),
+        ("upsample_bilinear2d", (meta(28, 224, 64, 64).bfloat16(), (128, 128)), 2603),
+        (
+            "scatter_add",
+            (meta(60000, 128), 0, meta(600000, 1).long().expand(-1, 128), meta(600000, 128)),
+            265,
+        ),
+        ("bmm", (meta(1152, 197, 197), meta(1152, 197, 64)), 198),
+    ],
+)
+def test_ops_of_recommenders_and_image_models_take_about_what_they_did(
+    name, arguments, measured_us
+):
+    assert estimate_us(f"aten::{name}", *arguments) == approx(measured_us, rel=0.25)

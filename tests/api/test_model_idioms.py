@@ -13,6 +13,7 @@ from torch.nn.attention.flex_attention import create_block_mask, flex_attention
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import perfcalc
+from perfcalc.hardware.fitted import host_cost
 
 model = partial(perfcalc.model, chip="h100")
 ROWS, WIDTH = 32, 64
@@ -285,7 +286,7 @@ def test_a_recurrent_layer_is_one_call_with_two_kernels_for_each_time_step(kind,
     short, long = (model(layers, torch.ones(3, n, 8), train=True).summary for n in (5, 6))
     assert long["flops"] == 3 * 2 * (3 * 6) * 2 * gates * 16 * (8 + 16 + 32 + 16)
     assert long["ops"] - short["ops"] == 2 * 4 * 2
-    assert long["host_s"] == short["host_s"]
+    assert long["host_s"] - short["host_s"] == pytest.approx(16e-6 * host_cost().launch_us)
     assert long["optimizer_bytes"] >= 8 * long["parameters"]
 
 

@@ -12,7 +12,7 @@ from torch.nn import functional
 from perfcalc import inspect, ops
 from perfcalc.dtypes import DTYPES
 from perfcalc.kernels import linear_cross_entropy
-from perfcalc.kernels.attention import KERNEL, installed
+from perfcalc.kernels.attention import KERNEL, decode, dense, installed, plain
 from perfcalc.kernels.attention.plan import plan_blocks
 from perfcalc.kernels.common import kernel, toolchain
 from perfcalc.kernels.matmul import matmul, unchanged
@@ -68,14 +68,14 @@ def flash_stand_in(table_name):
         assert causal and window_size[1] <= 0
         return exact(*(x.transpose(0, 1) for x in (q, k, v)), window_size[0] + 1).transpose(0, 1)
 
-    def dense(q, k, v, **mask):
+    def batched(q, k, v, **mask):
         return torch.stack([one(*each, **mask) for each in zip(q, k, v, strict=True)])
 
     def cached(q, k, v, cache_seqlens=None, **rest):
         if (table := rest.pop(table_name, None)) is not None:
             pairs = list(zip(table, cache_seqlens, strict=True))
             k, v = ([x[pages].flatten(0, 1)[:n] for pages, n in pairs] for x in (k, v))
-        return dense(q, k, v, **rest)
+        return batched(q, k, v, **rest)
 
     def packed(q, k, v, q_starts, kv_starts, longest_q, longest_kv, **mask):
         assert (longest_q, longest_kv) == (q_starts.diff().max(), kv_starts.diff().max())
@@ -84,7 +84,7 @@ def flash_stand_in(table_name):
         return torch.cat([one(*each, **mask) for each in parts])
 
     return SimpleNamespace(
-        flash_attn_func=dense, flash_attn_with_kvcache=cached, flash_attn_varlen_func=packed
+        flash_attn_func=batched, flash_attn_with_kvcache=cached, flash_attn_varlen_func=packed
     )
 
 
@@ -130,6 +130,34 @@ def test_long_paged_attention(check):
     check(
         f"attention {sizes} q_len=1,70 page=16 attention {sizes} q_len=1 page=64 ragged=1", "bf16"
     )
+
+
+@gpu
+@pytest.mark.parametrize(
+    ("dtype", "index_dtype", "heads", "d", "page"),
+    [(torch.half, torch.int64, 32, 64, 48), (torch.bfloat16, torch.int32, 6, 128, 16)],
+)
+def test_decoding_on_pages_of_any_length_with_rubbish_in_the_rest(
+    dtype, index_dtype, heads, d, page
+):
+    if not toolchain.gpu_of(torch.device("cuda")).is_hopper:
+        pytest.skip("needs Hopper")
+    lengths = torch.tensor([0, 1, 17, 20_001], device="cuda", dtype=index_dtype)
+    width = 20_001 // page + 2
+    q = torch.randn(4, heads, 1, d, device="cuda", dtype=dtype)
+    k, v = torch.randn(2, 4 * width, 2, page, d, device="cuda", dtype=dtype).transpose(2, 3)
+    table = torch.randperm(len(k), device="cuda", dtype=index_dtype).view(4, width)
+    wanted = torch.zeros_like(q, dtype=torch.float64)
+    for i, length in enumerate(lengths.tolist()):
+        cache = [x[table[i]].flatten(0, 1)[:length].transpose(0, 1) for x in (k, v)]
+        wanted[i] = exact(q[i], *cache) if length else 0
+        for x in (k, v):
+            x[table[i, length // page], length % page :] = torch.nan
+        table[i, length // page + 1 :] = -(2**30)
+    for config in ((4, 2, 1), (4, 3, 3), (8, 3, 8)):
+        y, pages = torch.full_like(q, torch.nan), plain.Pages(table, lengths)
+        decode.run((q, k, v, y), pages, dense.scale_of(q), decode.DecodeConfig(*config))
+        close(y, wanted, 1e-2)
 
 
 @gpu

@@ -95,6 +95,7 @@ def test_an_op_is_counted_right_or_not_at_all(trace, op, flops):
     [
         (("triton_poi_fused_embedding_0", ([8], IDS), [9999, 64], [8, 64], 512), 2 * 512 + 32),
         (("triton_poi_fused_mul_slice_0", [9999, 64], [8, 64], 512), 2 * 512),
+        (("triton_poi_fused_index_index_add_0", ([99], IDS), [8, 64], [8, 64], 99, 64), 1024 + 396),
         (("triton_poi_fused_all_reduce_0", [8, 64], [8, 64], 512), 2 * 512),
         (("_C::rms_norm", [8, 64], [8, 64], [64], 1e-6), 2 * 512 + 64),
         (("_C::fused_add_rms_norm", [8, 64], [8, 64], [64], 1e-6), 4 * 512),

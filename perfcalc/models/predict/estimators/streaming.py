@@ -17,6 +17,9 @@ from perfcalc.workloads.ops.custom import Custom, HostCopy, Streaming
 from perfcalc.workloads.ops.rows import LayerNorm, Reduction, RmsNorm
 from perfcalc.workloads.ops.streams import Fused, SortedScatter
 
+_L2_TRIP_SHARE = 0.6
+"""A load from the L2 takes about this share of the time of one from DRAM."""
+
 
 @estimates("custom")
 def choose(op: Custom, _: DType) -> KernelModel | None:
@@ -49,9 +52,9 @@ def _rows(op: Op) -> int:
     return op.n if isinstance(op, Reduction) and op.over == "m" else getattr(op, "m", 1)
 
 
-def _blocks_and_turns(op: Any, sms: int) -> tuple[float, float]:
+def _blocks_and_turns(op: Any, gpu: Gpu) -> tuple[float, float]:
     """Returns a kernel's blocks, and the values that each thread takes one after another."""
-    rows, pattern = _rows(op), getattr(op, "pattern", "")
+    rows, pattern, sms = _rows(op), getattr(op, "pattern", ""), gpu.sms
     if isinstance(op, Reduction) or pattern.startswith("reduce"):
         is_inner = getattr(op, "over", "") == "n" or pattern == "reduce_rows"
         return _reduction_launch(rows, op.elements // rows, is_inner, sms)
@@ -60,7 +63,12 @@ def _blocks_and_turns(op: Any, sms: int) -> tuple[float, float]:
         is_split = op.m > 2**16 and op.n < 16 * sms
         return op.n / 32, min(op.m, 1024) if is_split else op.m
     if isinstance(op, SortedScatter):  # a warp adds up 128 columns of one target, an id at a time
-        return op.targets * math.ceil(op.elements / rows / 128), rows / op.targets
+        width, turns = op.elements / rows, rows / op.targets
+        if op.pattern == "scatter_sorted":
+            # Narrow rows have a kernel with a quarter of the loads, and single values share a warp.
+            turns /= 1 if width > 32 else 4 if width > 1 else 32
+            turns *= _L2_TRIP_SHARE if op.bytes < gpu.l2_bytes / 2 else 1
+        return op.targets * math.ceil(width / 128), turns
     return rows, op.elements / rows
 
 
@@ -100,7 +108,7 @@ def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
     if hasattr(c, "row_clocks"):
         clocks = clocks + np.array([_rows(op) for op in ops]) * c.row_clocks
     if hasattr(c, "serial_clocks"):
-        blocks, turns = np.array([_blocks_and_turns(op, gpu.sms) for op in ops], float).T
+        blocks, turns = np.array([_blocks_and_turns(op, gpu) for op in ops], float).T
         waves = np.maximum(1, blocks / (c.rows_per_sm * gpu.sms))
         waiting_s = waves * turns**c.serial_power * c.serial_clocks / gpu.clock_hz
     issue_s = clocks / (gpu.sms * gpu.clock_hz)

@@ -108,7 +108,7 @@ def count(name: str, arguments: Arguments, flops: int | None) -> Counted | None:
         moved += operands[0].bytes
     is_reduction = not is_pointwise and "_for_" not in name
     atomics = (loops[0] if is_reduction else elements) if _SCATTERS.search(name) else 0
-    has_seeds = any(x.dtype == INDEX and x.elements <= _MOST_SEEDS for x in operands)
+    has_seeds = any(x.dtype.bits == INDEX.bits and x.elements <= _MOST_SEEDS for x in operands)
     ops = name if has_seeds else _DRAWS.sub("_", name)  # with no seeds it only reads a mask
     return fused(name, ops, operands, moved, elements, is_reduction=is_reduction, atomics=atomics)
 

@@ -10,8 +10,9 @@ from statistics import mean
 
 import torch
 
-from benchmarks import models, trained_unseen
+from benchmarks import models
 from benchmarks.steps import builder
+from benchmarks.trained.unseen import UNSEEN
 from perfcalc import load_chip
 from perfcalc.api.model.runs import predicted_runs
 from perfcalc.workloads.readers.module.builder import builders
@@ -25,7 +26,7 @@ def recorded_runs(*, unseen):
     """Yields each timed step with its dry run, for the models that were in no fit or the rest."""
     for row in csv.DictReader(STEPS.read_text().splitlines()):
         build = builder(row["model"])
-        if (build in models.UNSEEN + trained_unseen.UNSEEN) == unseen:
+        if (build in models.UNSEEN + UNSEEN) == unseen:
             train, autocast, compiled = (
                 row[key] == "1" for key in ("train", "autocast", "compile")
             )

@@ -20,6 +20,7 @@ RUNS = (
     f"bf16 {HEADS} batch=2 q_len=1,1501 kv_len=1501 head_dim=128 causal=1",
     f"bf16 {HEADS} batch=5 q_len=701 head_dim=64,128 causal=1 ragged=1",
     f"bf16 {HEADS} batch=5 q_len=1,70 kv_len=3001 head_dim=128 causal=1 page=16",
+    f"bf16 {HEADS} batch=3,40 q_len=1 kv_len=777 head_dim=64,128 page=64 ragged=1",
     f"fp8 {HEADS} batch=2 q_len=1501 head_dim=128 causal=0,1",
     "bf16 conv2d n=3 c=128 h=14 k=136 r=3 padding=1 stride=1,2",
     f"bf16 {HEADS} q_len=701 head_dim=128 causal=1 backward=1 layernorm m=5 n=1027 backward=1",

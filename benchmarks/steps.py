@@ -2,7 +2,7 @@
 
 Each model is run under bf16 autocast, compiled and eager. It prints rows for
 `times/h100-whole-steps.csv`, and saves the profiles in the folder. With no names, it runs the
-models of `trained_unseen.py`. They compile at once, in a process each, and are timed in turn.
+models of `trained/unseen.py`. They compile at once, in a process each, and are timed in turn.
 """
 
 import gc
@@ -15,14 +15,14 @@ from pathlib import Path
 import torch
 
 from benchmarks.record_profiles import timed
-from benchmarks.trained_unseen import UNSEEN
+from benchmarks.trained.unseen import UNSEEN
 from perfcalc.measure.step import stepper
 from perfcalc.workloads.readers.module.step import Mode
 from perfcalc.workloads.readers.trace import read_ranks
 
 
 def builder(model):
-    file, name = model.split(".")
+    file, name = model.rsplit(".", 1)
     return getattr(import_module(f"benchmarks.{file}"), name)
 
 
@@ -78,7 +78,7 @@ def record(model, folder, all_compiled, turn):
 
 def main(folder, *models):
     Path(folder).mkdir(exist_ok=True)
-    models = models or [f"trained_unseen.{build.__name__}" for build in UNSEEN]
+    models = models or [f"trained.unseen.{build.__name__}" for build in UNSEEN]
     context = multiprocessing.get_context("spawn")
     shared = (folder, context.Barrier(len(models)), context.Lock())
     workers = [context.Process(target=record, args=(model, *shared)) for model in models]

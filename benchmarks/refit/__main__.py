@@ -9,7 +9,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
-OWN = ("own", "profiler", "host", "inspected", "hopper_tiles")
+OWN = ("own", "profiler", "outline", "host", "inspected", "hopper_tiles")
 PUBLISHED = ("cards", "served_kernels", "collectives", "served", "training")
 NOTICEABLE = 0.01
 

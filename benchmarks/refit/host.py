@@ -14,18 +14,24 @@ TIMED_WITH = "5.17"
 START = HostCost(3, 5, 8, 10, 6, 30, 12, 40)._asdict()
 
 
+def fitted_runs():
+    if version("transformers").startswith(f"{TIMED_WITH}."):  # others run other ops, as in T5
+        return recorded_runs(unseen=False)
+    print(f"These constants are kept, as their steps need transformers {TIMED_WITH}.")
+    return ()
+
+
 def refit():
-    if not version("transformers").startswith(f"{TIMED_WITH}."):  # others run other ops, as in T5
-        print(f"The host's costs are kept, as their steps need transformers {TIMED_WITH}.")
-        return {}
     steps = []
-    for row, run in recorded_runs(unseen=False):
+    for row, run in fitted_runs():
         if not row["wall_time_us"]:
             continue
         # The kernels take what they were measured to, so that their error is not the host's.
         scale = float(row["kernel_time_us"]) / 1e6 / run.estimate_s
         kernels_s = [scale * cost.estimate_s for cost in run.costs]
         steps.append((run.host, kernels_s, float(row["wall_time_us"]) / 1e6))
+    if not steps:
+        return {}
 
     def log_ratios(constants):
         cost = HostCost(**constants)

@@ -47,3 +47,4 @@ compiled_sliced compiled_random compiled_transposed: {element_clocks: 1, fill_la
 compiled_atomic: {dram_share: 1, element_clocks: 0.35, fill_latencies: 1}
 compiled_contended: {element_clocks: 200}
 host_copy: {link_share: 0.8, staged_gb_per_s: 10}
+compiled_pooled: {element_clocks: 0.5, fill_latencies: 1}

@@ -209,7 +209,7 @@ _BY_ELEMENT = """
     pool_average_backward scatter_add resize_last resize_backward resize_backward_last
     resize_nearest resize_nearest_last resize_nearest_backward resize_nearest_backward_last
     embedding_bag compiled compiled_rows compiled_costly compiled_sliced compiled_random
-    compiled_transposed compiled_contended compiled_atomic
+    compiled_transposed compiled_contended compiled_atomic compiled_pooled
 """
 _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow

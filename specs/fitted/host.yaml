@@ -2,5 +2,5 @@
 profiler_cost: {fitted_to: 'Ten steps that wait for the host, with and without stacks, in benchmarks/times/h100-hosts.',
   share: 0.877, op_us: 6.16, runtime_us: 1.51, function_us: 6.61}
 host_cost: {fitted_to: 'The steps in benchmarks/times/h100-whole-steps.csv, but for those of unseen
-    models.', op_us: 3.57, training_op_us: 7.91, module_us: 6.66, weight_us: 18.3, launch_us: 16.8,
-  compiled_launch_us: 33.0, cublas_us: 10.7, cudnn_us: 22.8}
+    models.', op_us: 7.16, training_op_us: 10.8, module_us: 5.67, weight_us: 10.1, launch_us: 9.97,
+  compiled_launch_us: 29.3, cublas_us: 8.26, cudnn_us: 39.8}

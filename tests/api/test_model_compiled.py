@@ -126,7 +126,7 @@ def test_code_outside_the_compiled_part_stays_eager():
 def test_convolutions_turn_channels_last_and_odd_matmuls_are_padded():
     conv, pixels = nn.Conv2d(128, 128, 3, device="meta"), torch.empty(8, 128, 32, 32, device="meta")
     main, bias = compiled(lambda conv, x: conv(x).relu(), conv, x=pixels).calls
-    assert (main.op.is_channels_first, bias.op.label) == (False, "fused add+relu")
+    assert (main.op.is_channels_first, bias.op.label) == (False, "fused bias+relu")
     x = torch.empty(ROWS, WIDTH, dtype=torch.bfloat16, device="meta")
     head = compiled(lambda w, x: w(x), linear(WIDTH, 50257).bfloat16(), x=x)
     assert head.calls[-1].op.gemm == (ROWS, 50264, WIDTH)

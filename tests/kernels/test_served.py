@@ -267,6 +267,20 @@ def test_the_tightest_int4_tiles_compile_with_no_spill(write, tile):
     assert (row["spilled_bytes"], row["blocks_per_sm"]) == (0, tile.blocks_per_sm)
 
 
+@given(st.integers(4, 5000), st.integers(16, 2**17), st.sampled_from([64, 128]))
+def test_each_decoding_config_fits_the_sm_and_a_cluster(clusters, keys, d):
+    config = decode.config_for(clusters, keys, d, 132)
+    assert config.smem_bytes(d) <= 227 * 1024 and 1 <= config.splits <= 8
+    assert config.stages * 16 * 4 * d >= 16 * 4 * (d + 4)  # a warp's results lie in its ring
+
+
+def test_decoding_compiles_with_no_spill(write):
+    config = decode.config_for(8, 4096, 128, 132)
+    source = decode.source_for(config, 128, 16, torch.half, torch.int32, torch.int64)
+    (row,) = inspect(write("decode.cu", source), chip="h100", threads=32 * config.warps).rows
+    assert (row["spilled_bytes"], row["fits"]) == (0, True)
+
+
 def test_a_bias_may_be_strided(kernel_device):
     x, w, bias = (torch.randn(rows, 16, device=kernel_device).half() for rows in (3, 8, 8))
     close(matmul(x, w, bias[:, 0], unchanged), x.double() @ w.double().T + bias[:, 0])

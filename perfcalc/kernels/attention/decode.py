@@ -11,7 +11,8 @@ from perfcalc.kernels.attention.plain import Pages
 from perfcalc.kernels.common import cuda_cpp
 from perfcalc.kernels.common.toolchain import GpuLimits
 
-_KEYS, _MOST_ROWS, _MOST_SPLITS, _WORD_BYTES = 16, 16, 8, 16
+_KEYS, _MOST_ROWS, _WORD_BYTES = 16, 16, 16
+_SPLITS = (2, 3, 4, 6, 8)
 _C_TYPES = {torch.int32: "int", torch.int64: "long long"}
 
 
@@ -35,8 +36,16 @@ def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, gpu: GpuLimits) -> 
 
 
 def config_for(clusters: int, keys: int, d: int, sms: int) -> DecodeConfig:
-    splits = max(1, min(_MOST_SPLITS, sms // clusters))
-    return DecodeConfig(4, 3 * 128 // d, 1 << splits.bit_length() - 1)
+    """About 8 MiB in flight keep the memory busy, so the keys are split until there is that much.
+
+    A block of eight warps has 128 KiB in flight with heads of 128, and four have 48 with 64.
+    """
+    warps, stages, most_blocks = (8, 2, sms // 2) if d == 128 else (4, 3, 1.25 * sms)
+    warps = 8 if clusters <= 16 else warps  # a cluster cannot grow, so its blocks do
+    most = min(most_blocks // clusters, keys // (_KEYS * warps) + 1)
+    if sms < clusters <= 1.5 * sms and keys < 1024 and d == 128:
+        return DecodeConfig(2, 3, 1)  # these all fit at once, where a second wave would be short
+    return DecodeConfig(warps, stages, max((each for each in _SPLITS if each <= most), default=1))
 
 
 def source_for(config: DecodeConfig, d: int, page: int, *dtypes: torch.dtype) -> str:

@@ -12,6 +12,8 @@ class Fused(Streaming):
     pattern: str = "compiled"
     kernel: str = "compiled"
     """The constants that price it, which go by the slowest kind of work in it."""
+    slowdown: float = 1
+    """A dry run misses some of the compiler's passes and poor layouts, and allows for them."""
     tables: tuple[tuple[int, int], ...] = ()
     """For each tensor whose rows it picks again and again: its bytes, and the bytes picked."""
 

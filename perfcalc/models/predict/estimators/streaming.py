@@ -113,11 +113,11 @@ def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
         waiting_s = waves * turns**c.serial_power * c.serial_clocks / gpu.clock_hz
     issue_s = clocks / (gpu.sms * gpu.clock_hz)
     busy_s = joined(dram_s, issue_s, waiting_s, power=c.sharpness)
-    return Walk(
-        {
-            "reachable rates": dram_s,
-            "issuing instructions": joined(dram_s, issue_s, power=c.sharpness),
-            "waiting for rows": busy_s,
-            "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
-        }
-    )
+    times_s = {
+        "reachable rates": dram_s,
+        "issuing instructions": joined(dram_s, issue_s, power=c.sharpness),
+        "waiting for rows": busy_s,
+        "pipeline fill": busy_s + c.fill_latencies * gpu.dram.idle_latency_s,
+    }
+    slowdown = np.array([op.slowdown if isinstance(op, Fused) else 1 for op in ops])
+    return Walk({step: slowdown * own_s for step, own_s in times_s.items()})

@@ -24,8 +24,8 @@ _SLICES, _SLICED_SHARE = re.compile(r"_(slice|select)"), 4
 _MAKES = re.compile(r"zeros|ones|full|rand|arange|_backward|(?<!masked)_fill")
 _NEEDS_THREE = re.compile(r"(gelu|silu|tanh|sigmoid|threshold|elu|hardswish|mish)_backward")
 _DRAWS = re.compile(r"_(dropout(?!_backward)|rand|bernoulli|uniform|normal_)")
-_MOST_SEEDS = 4096
-_JOINS_SLICES = re.compile(r"_cat_.*slice|slice.*_cat_|_roll|_upsample_(?!nearest)|_pool")
+_MOST_SEEDS, _SECTOR_BYTES = 4096, 32
+_JOINS_SLICES = re.compile(r"_cat_.*slice|slice.*_cat_|_roll|_upsample_(?!nearest)")
 _SCATTERS = re.compile(r"_(embedding_dense_backward|index_put|index_add|scatter)")
 _CONTENDED_BYTES = 4096
 """Atomic additions to so few cache lines queue up, as for a table of relative positions."""
@@ -54,13 +54,16 @@ def fused(
     )
     is_contended = atomics > operands[-1].elements and operands[-1].bytes <= _CONTENDED_BYTES
     # The L2 adds so many bytes in a clock, so a 32-bit addition counts as two elements.
-    added = int(atomics * operands[-1].dtype.bits // 16)
-    is_atomic = added >= elements and len(operands) > 2  # with fewer, it only clears the target
+    # A row that is narrower than a sector takes as long as a whole one.
+    row_bytes = operands[-1].bytes / (operands[-1].shape or (1,))[0]
+    added = int(atomics * operands[-1].dtype.bits / 16 * max(1, _SECTOR_BYTES / row_bytes))
+    is_atomic = added >= elements and len(operands) > 1  # with one, it only clears the target
     kinds = {
         "compiled_contended": is_contended,
         "compiled_atomic": is_atomic,
         "compiled_transposed": is_reduction and is_transposed,
         "compiled_random": _DRAWS.search(ops),
+        "compiled_pooled": "_pool" in ops,
         "compiled_sliced": _JOINS_SLICES.search(ops),
         "compiled_costly": _COSTLY.search(ops),
         "compiled_rows": is_reduction,

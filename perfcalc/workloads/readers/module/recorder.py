@@ -230,7 +230,7 @@ class Recorder(TorchDispatchMode):
         """Inductor takes a convolution's bias out of it, to fuse it with its neighbours."""
         if name == "aten::convolution" and given[2] is not None:
             self._record(name, (*given[:2], None, *given[3:]), result)
-            self._record("aten::add_", (result, given[2]), result)
+            self._record("aten::bias_", (result, given[2]), result)
         elif name == "aten::convolution_backward" and given[10][2]:
             self._record(name, (*given[:10], [*given[10][:2], False]), (*result[:2], None))
             self._record("aten::sum", given[:1], result[2])

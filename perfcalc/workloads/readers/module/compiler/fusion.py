@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from perfcalc.hardware.fitted import constants_in
 from perfcalc.workloads.readers.aten.inductor import fused
 from perfcalc.workloads.readers.aten.operands import row_major
 from perfcalc.workloads.readers.module.flow import FlowNode, Loop, LoopKind, TensorUse, Version
@@ -161,7 +162,11 @@ def _kernel(body: _Body, stores: list[TensorUse], is_channels_last: bool) -> Flo
     written, names = _written(body), dict.fromkeys(node.name for node in body.ops)
     loads = [each for version, each in body.loads.items() if version not in written]
     scatters = [node for node in body.nodes if node.loop and node.loop.kind is LoopKind.SCATTER]
-    operands = [each.operand for each in (*loads, *stores, *(n.writes[0] for n in scatters))]
+    scatters.sort(key=lambda node: node.loop.elements if node.loop else 0)
+    targets = [node.writes[0] for node in scatters]
+    blocks = {each.version.allocation for each in targets}
+    others = [each for each in (*loads, *stores) if each.version.allocation not in blocks]
+    operands = [each.operand for each in (*others, *targets)]
     if is_channels_last and body.loop.kind is not LoopKind.ROWS:  # the compiler chooses strides
         operands = [x._replace(strides=row_major(x.shape)) for x in operands]
     is_sliced = any(
@@ -183,5 +188,6 @@ def _kernel(body: _Body, stores: list[TensorUse], is_channels_last: bool) -> Flo
         atomics=scatters[-1].loop.elements if scatters and scatters[-1].loop else 0,
     )
     last = body.nodes[-1]
+    op = replace(op, **constants_in("compiler", "outline"))
     calls = [last.calls[0]._replace(op=op, dtype=dtype)]
     return replace(last, calls=calls, reads=loads, writes=stores, loop=body.loop)

@@ -24,6 +24,8 @@ _GATHERS = ("embedding", "index_select", "gather", "index", "unsafe_index")
 _SCATTERS = re.compile(r"(unsafe_)?index_(put|add|copy).*|scatter.*|embedding_dense_backward")
 _NORMS = re.compile(r"(log_|safe_)?softmax.*|native_(layer|batch|group)_norm.*|fused_rms_norm.*")
 _LOSSES = ("nll_loss_forward", "nll_loss2d_forward")
+_RESIZE_TAPS = {"bilinear": 4, "trilinear": 8, "linear": 2, "bicubic": 16}
+"""Each of a resized image's gradients is added to this many pixels."""
 _FEWEST_ROWS, _LONGEST_UNSPLIT_ROW = 264, 8192
 """Inductor splits long rows among blocks if there are fewer than two for each of an H100's SMs."""
 
@@ -31,7 +33,7 @@ _FEWEST_ROWS, _LONGEST_UNSPLIT_ROW = 264, 8192
 def is_generated(name: str, dtype: torch.dtype) -> bool:
     if name == "index_add" and dtype == torch.bfloat16:  # Inductor leaves this one to PyTorch
         return False
-    is_named = name in (*_GATHERS, *_LOSSES, *REDUCTIONS, "native_dropout")
+    is_named = name in (*_GATHERS, *_LOSSES, *REDUCTIONS, "native_dropout", "bias")
     patterns = (_MOVES, _SCATTERS, _NORMS)
     return is_named or name in pointwise_names() or any(each.fullmatch(name) for each in patterns)
 
@@ -43,7 +45,7 @@ def lowered(node: FlowNode, arguments: Arguments, target: TensorUse | None) -> I
     pointwise = replace(node, loop=Loop(LoopKind.POINTWISE, elements))
     if _NORMS.fullmatch(name):
         yield from _norm(pointwise, arguments)
-    elif _SCATTERS.fullmatch(name):
+    elif _SCATTERS.fullmatch(name) or (name.startswith("upsample") and "backward" in name):
         yield from _scatter(pointwise, target)
     elif name in _GATHERS:
         picked = reads[0].operand.dtype.bytes_of(picked_elements(name, arguments))
@@ -139,12 +141,15 @@ def _pool(node: FlowNode) -> FlowNode:
 
 def _scatter(node: FlowNode, target: TensorUse | None) -> Iterator[FlowNode]:
     """Out of place, a kernel first fills the result, or copies the target into it."""
-    (result,), is_table = node.writes, "embedding" in node.name
-    reads = node.reads if is_table else node.reads[1:]
+    (result,), is_gradient = node.writes, node.name.endswith("backward")
+    reads = node.reads if is_gradient else node.reads[1:]
     if not target or target.version.allocation is not result.version.allocation:
         target = result._replace(version=replace(result.version))
-        yield replace(node, name="copy", reads=[] if is_table else node.reads[:1], writes=[target])
-    elements = max(each.operand.elements for each in reads)
+        yield replace(
+            node, name="copy", reads=[] if is_gradient else node.reads[:1], writes=[target]
+        )
+    taps = next((count for kind, count in _RESIZE_TAPS.items() if kind in node.name), 1)
+    elements = taps * max(each.operand.elements for each in reads)
     written = _only(result, result.operand.dtype.bytes_of(elements))
     loop = Loop(LoopKind.SCATTER, elements)
     yield _in_place(replace(node, writes=[written], loop=loop), reads, target)

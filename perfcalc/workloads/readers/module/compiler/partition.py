@@ -15,7 +15,8 @@ import networkx  # type: ignore[import-untyped]  # torch depends on it
 from perfcalc.workloads.dry_run import Holder
 from perfcalc.workloads.readers.module.flow import FlowNode, LoopKind, TensorUse, Version
 
-_RUN_ONCE = re.compile(r"dropout|rand|bernoulli|uniform|normal|^cat|stack|pool|pad|embedding")
+_RUN_ONCE = re.compile(r"dropout|rand|bernoulli|uniform|normal|^cat|stack|pool|pad|embedding|bias")
+"""A bias is still a part of its convolution when the cut is made."""
 _COST_PER_OP = 1.1
 """A tensor costs this much more for each op between it and the backward pass."""
 _MOST_OPS = 100

@@ -1,4 +1,4 @@
-"""Models of many kinds, for `perfcalc model` and `steps.py`. They need transformers.
+"""Models of many kinds, for `perfcalc model` and `record_profiles.py`. They need transformers.
 
 Each function returns a module and its inputs, on the default device. The specs' constants were
 fitted to profiles of those in `FITTED`; those in `UNSEEN` only judge them.

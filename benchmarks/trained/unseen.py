@@ -1,4 +1,4 @@
-"""Models that only judge `model`: none of them shaped a rule or a fit."""
+"""Models that only judge `model`: no constant was fitted to them."""
 
 from itertools import pairwise
 

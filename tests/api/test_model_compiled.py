@@ -6,6 +6,7 @@ import torch
 from pytest import approx
 from torch import nn
 from torch.nn import functional
+from torch.utils.flop_counter import FlopCounterMode
 
 import perfcalc
 from perfcalc.hardware.catalogue import calibration_of
@@ -140,6 +141,8 @@ def test_a_gather_fuses_into_the_scatter_that_takes_it():
     step = compiled(messages)
     assert passes(step) == [1, 2.1]  # the zeros; then the table, the target and the ids
     assert step.calls[-1].op.elements == 2 * 16 * ROWS * WIDTH  # each fp32 addition counts twice
+    # Each row of the table is read 16 times, and each of the target is read and written as often.
+    assert step.calls[-1].op.tables == tuple((TENSOR_BYTES, n * TENSOR_BYTES) for n in (16, 32))
 
 
 def test_a_profiled_kernel_that_overwrites_its_input_reads_and_writes_it():
@@ -151,18 +154,20 @@ def test_a_profiled_kernel_that_overwrites_its_input_reads_and_writes_it():
     assert [size // TENSOR_BYTES for size in moved.values()] == [2, 1, 2, 3]
 
 
-@pytest.mark.parametrize("name", ["dit", "llama", "recommender"])
+@pytest.mark.parametrize(
+    "name", ["vision.dit", "language.llama", "lookups.recommender", "lookups.deep_fm"]
+)
 @pytest.mark.parametrize("is_compiled", [False, True])
 def test_time_and_memory_are_near_those_of_an_h100(name, is_compiled):
     """The constants were fitted to these steps, so this guards the rules and judges nothing."""
     pytest.importorskip("transformers")
-    from benchmarks import trained
+    from benchmarks.steps import builder
 
     rows = csv.DictReader(STEPS.read_text().splitlines())
     (row,) = (
         r for r in rows if (r["model"], r["compile"]) == (f"trained.{name}", f"{is_compiled:d}")
     )
-    step = dry_run(getattr(trained, name), Mode(True, torch.bfloat16, is_compiled))
+    step = dry_run(builder(f"trained.{name}"), Mode(True, torch.bfloat16, is_compiled))
     costs = Pricer(calibration_of(perfcalc.load_chip("h100"))).costs(step.calls)
     assert total_s(costs) * 1e6 == approx(float(row["kernel_time_us"]), rel=0.08)
     assert step.held_bytes.sum(axis=1).max() == approx(float(row["peak_memory_bytes"]), rel=0.08)
@@ -240,3 +245,13 @@ def test_ops_of_recommenders_and_image_models_take_about_what_they_did(
     name, arguments, measured_us
 ):
     assert estimate_us(f"aten::{name}", *arguments) == approx(measured_us, rel=0.25)
+
+
+@pytest.mark.parametrize("stride", [(2, 16, 16), (1, 16, 16), (2, 8, 16)])
+def test_a_video_convolution_has_torchs_flops_and_is_2d_if_its_windows_tile_the_depth(stride):
+    conv, clips = nn.Conv3d(3, 64, (2, 16, 16), stride, device="meta"), meta(2, 3, 8, 64, 64)
+    with FlopCounterMode(display=False) as counter:
+        conv(clips)
+    call, _ = (step := dry_run(lambda: (conv, (clips,)), Mode())).calls
+    assert call.op.flops == counter.get_total_flops()
+    assert (call.op.name == "conv2d") == (stride == (2, 16, 16)) == (not step.warnings)

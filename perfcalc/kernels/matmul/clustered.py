@@ -1,7 +1,7 @@
 """Compiles and launches `clustered.cu`, Hopper's matmul for tiles of any multiple of 8 tokens.
 
 It is in CUDA C++, as Triton's instructions are a power of two wide. Each tile is compiled when it
-is first wanted, which takes NVRTC about 0.3 s.
+is first wanted, which takes NVRTC under a second.
 """
 
 import math

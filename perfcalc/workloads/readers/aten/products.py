@@ -130,6 +130,10 @@ def _convolution(name: str, arguments: Arguments) -> Counted | None:
     outputs = [(size + 2 * p - d * (r - 1) - 1) // s + 1 for size, s, p, d, r in sides]
     # An axis that has one output and one tap does not count, whatever its stride.
     axes = [a for a in range(len(taps)) if outputs[a] > 1 or taps[a] > 1] or [0]
+    # Windows that tile the depth, as a video's patches do, make it more images of more channels.
+    frames = layers = 1
+    if len(axes) == 3 and (stride[0], padding[0], dilation[0]) == (taps[0], 0, 1):
+        frames, layers, axes = outputs[0], taps[0], axes[1:]
     if len(axes) > 2 or len({(stride[a], dilation[a]) for a in axes}) > 1:
         passes, positions = max(1, len(wanted)), x.shape[0] * math.prod(outputs)
         elements = x.shape[0] * w.shape[1] * groups * math.prod(image) + positions * w.shape[0]
@@ -138,8 +142,8 @@ def _convolution(name: str, arguments: Arguments) -> Counted | None:
     down, *across = axes
     gradients = "x" if is_transposed and not is_backward else "".join(wanted)
     op = Conv2d(
-        batch=x.shape[0],
-        channels=w.shape[1] * groups,
+        batch=x.shape[0] * frames,
+        channels=w.shape[1] * groups * layers,
         height=image[down],
         width=image[across[0]] if across else 1,
         filters=w.shape[0],

@@ -16,6 +16,7 @@ from torch.utils.checkpoint import checkpoint
 from perfcalc import display
 from perfcalc.errors import InputError
 from perfcalc.workloads.dry_run import Dispatch, DryRun, Holder
+from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Matmul
 from perfcalc.workloads.readers.module.compiler import as_compiled
 from perfcalc.workloads.readers.module.errors import (
@@ -263,6 +264,11 @@ def _warnings(module: nn.Module, calls: list[OpCall]) -> Iterator[str]:
     if unknown := Counter(call.label for call in calls if not call.is_counted):
         named = (f"{name} ({display.counted(n, 'call')})" for name, n in unknown.items())
         yield f"This leaves out {display.listing(named)}, whose FLOPs and bytes are not known."
+    if any(type(call.op) is Custom and "convolution" in call.op.label for call in calls):
+        yield (
+            "Convolutions in 3-D, or with unequal strides, are priced by their FLOPs and bytes "
+            "alone; cuDNN can take several times as long."
+        )
     if any(isinstance(each, nn.RNNBase) for each in module.modules()):
         yield (
             "Recurrent layers are taken to run a matmul and one more kernel for each time step; "

@@ -38,7 +38,7 @@ embedding_bag: {dram_share: 0.55, element_clocks: 0.5}
 embedding_unsorted: {serial_clocks: 1.5, element_clocks: 0.5}
 scatter: {element_clocks: 1.8}
 scatter_add: {element_clocks: 0.6}
-resize: {serial_clocks: 500, rows_per_sm: 300, element_clocks: 1, row_clocks: 1}
+resize: {serial_clocks: 500, rows_per_sm: 300, element_clocks: 1}
 bmm_fp32: {compute_share: 0.7}
 scatter_sorted: {fill_latencies: 60, element_clocks: 0.5, serial_clocks: 1000, rows_per_sm: 48}
 compiled compiled_rows: {dram_share: 1, element_clocks: 0.1, fill_latencies: 1}

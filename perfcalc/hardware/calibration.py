@@ -215,7 +215,7 @@ _BY_ROW = """
     reduce_rows reduce_columns loss log_softmax softmax_unaligned norm_unaligned softmax_narrow
     layernorm_narrow rmsnorm_narrow softmax_warp_backward softmax_backward layernorm_backward
     rmsnorm_backward batchnorm batchnorm_last batchnorm_backward batchnorm_backward_last groupnorm
-    groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted resize
+    groupnorm_backward batchnorm_eval scatter_sorted embedding_backward embedding_unsorted
 """
 KERNELS = {
     "matmul": KernelConstants(_MATMUL, _HALVES),
@@ -277,6 +277,7 @@ KERNELS = {
         for way in ("", "_backward")
     },
     **dict.fromkeys(_BY_ELEMENT.split(), KernelConstants(_STREAM, _PLAIN)),
+    "resize": KernelConstants((*_STREAM, "rows_per_sm", "serial_clocks"), _PLAIN),
     "embedding": KernelConstants((*_STREAM, "row_clocks"), _PLAIN),
     **dict.fromkeys(_BY_ROW.split(), KernelConstants((*_STREAM, *_SERIAL), _PLAIN)),
     **dict.fromkeys(("step_matrix", "step_vector"), KernelConstants(_STEP, _PLAIN)),

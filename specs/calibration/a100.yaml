@@ -5,9 +5,9 @@ rates: {source: aiconfigurator, mark: derived, matrix_share: 0.824, copy_share: 
 matmul: {source: aiconfigurator, mark: derived, cool_share: 1.1, load_bytes_per_clock: 550.0, store_bytes_per_clock: 9.02,
   fill_latencies: 2.7, merge_launches: 0.793, heat_share: 0.614, heating_us: 781.0, step_clocks: 89.3,
   load_queue: 2.06, exposed_stores: 0.764, l2_bytes_per_clock: 29.6, sum_bytes_per_clock: 18.7, dram_share: 0.931,
-  dram_queue: 0.0345, crowd_latencies: 7.68, crowd_kib: 305.0, off_sector_loads: 0.951, off_sector_stores: 0.598,
-  off_fetch_l2: 0.367, off_sector_l2: 0.206, off_line_loads: 0.156, off_line_dram: 0.0241, off_sector_dram: 0.132,
-  reread_share: 0.103, kept_share: 0.474, tiles_per_sm: 1.2, evened_odds: 0.677, short_low: 0.826,
+  dram_queue: 0.0345, crowd_latencies: 7.68, crowd_kib: 305.0, off_line_loads: 0.156, off_line_dram: 0.0241,
+  reread_share: 0.103, kept_share: 0.474, tiles_per_sm: 1.2, evened_odds: 0.677, off_sector_loads: 0.951,
+  off_sector_stores: 0.598, off_fetch_l2: 0.367, off_sector_l2: 0.206, off_sector_dram: 0.132, short_low: 0.826,
   short_high: 1.21, long_low: 0.888, long_high: 1.21}
 matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.05, load_bytes_per_clock: 30.4,
   sharpness: 7.07, step_clocks: 60.3, block_clocks: 607.0, store_bytes_per_clock: 4.18, evened_odds: 11.5,
@@ -51,6 +51,6 @@ moe: {source: aiconfigurator, mark: derived, compute_share: 0.605, dram_share: 1
   long_high: 1.64}
 moe_unpacking4: {source: aiconfigurator, mark: derived, compute_share: 0.822, dram_share: 0.994, dram_sharpness: 8.3,
   ends_depth: 3.33, padding_rows: 24.4, padding_power: 0.136, serial_clocks: 4.35, serial_power: 1.42,
-  busiest_deviations: 1.84, width_passes: 0.0669, inner_passes: 0.82, own_launches: 15.1, every_width_passes: 13.1,
+  busiest_deviations: 1.84, width_passes: 0.0669, inner_passes: 0.819, own_launches: 15.1, every_width_passes: 13.1,
   every_inner_passes: 30.0, expert_clocks: 16.1, short_low: 0.723, short_high: 1.6, long_low: 0.723,
   long_high: 1.6}

@@ -5,9 +5,9 @@ rates: {source: aiconfigurator, mark: derived, matrix_share: 0.716, copy_share: 
 matmul: {source: aiconfigurator, mark: derived, cool_share: 0.835, load_bytes_per_clock: 171.0, store_bytes_per_clock: 58.3,
   fill_latencies: 2.36, merge_launches: 1.33, heat_share: 0.547, heating_us: 1000.0, step_clocks: 71.7,
   load_queue: 0.107, exposed_stores: 0.996, l2_bytes_per_clock: 67.3, sum_bytes_per_clock: 11.5, dram_share: 0.961,
-  dram_queue: 0.114, crowd_latencies: 1.11, crowd_kib: 224.0, off_sector_loads: 0.951, off_sector_stores: 0.598,
-  off_fetch_l2: 0.367, off_sector_l2: 0.206, off_line_loads: 1.2, off_line_dram: 0.0253, off_sector_dram: 0.132,
-  reread_share: 0.0527, kept_share: 0.925, tiles_per_sm: 1.13, evened_odds: 0.214, short_low: 0.891,
+  dram_queue: 0.114, crowd_latencies: 1.11, crowd_kib: 224.0, off_line_loads: 1.2, off_line_dram: 0.0253,
+  reread_share: 0.0527, kept_share: 0.925, tiles_per_sm: 1.13, evened_odds: 0.214, off_sector_loads: 0.951,
+  off_sector_stores: 0.598, off_fetch_l2: 0.367, off_sector_l2: 0.206, off_sector_dram: 0.132, short_low: 0.891,
   short_high: 1.32, long_low: 0.9, long_high: 1.19}
 matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.04, load_bytes_per_clock: 89.8,
   sharpness: 7.62, step_clocks: 59.6, block_clocks: 711.0, store_bytes_per_clock: 3.57, evened_odds: 9.39,

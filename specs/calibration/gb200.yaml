@@ -5,9 +5,9 @@ rates: {source: aiconfigurator, mark: derived, matrix_share: 0.706, copy_share: 
 matmul: {source: aiconfigurator, mark: derived, cool_share: 0.831, load_bytes_per_clock: 240.0, store_bytes_per_clock: 25.1,
   fill_latencies: 2.58, merge_launches: 1.05, heat_share: 0.938, heating_us: 1420.0, step_clocks: 78.1,
   load_queue: 0.149, exposed_stores: 0.274, l2_bytes_per_clock: 71.1, sum_bytes_per_clock: 10.9, dram_share: 0.939,
-  dram_queue: 0.0922, crowd_latencies: 1.06, crowd_kib: 190.0, off_sector_loads: 0.951, off_sector_stores: 0.598,
-  off_fetch_l2: 0.367, off_sector_l2: 0.206, off_line_loads: 0.349, off_line_dram: 0.0255, off_sector_dram: 0.132,
-  reread_share: 0.11, kept_share: 0.865, tiles_per_sm: 1.1, evened_odds: 0.224, short_low: 0.892,
+  dram_queue: 0.0922, crowd_latencies: 1.06, crowd_kib: 190.0, off_line_loads: 0.349, off_line_dram: 0.0255,
+  reread_share: 0.11, kept_share: 0.865, tiles_per_sm: 1.1, evened_odds: 0.224, off_sector_loads: 0.951,
+  off_sector_stores: 0.598, off_fetch_l2: 0.367, off_sector_l2: 0.206, off_sector_dram: 0.132, short_low: 0.892,
   short_high: 1.36, long_low: 0.91, long_high: 1.16}
 matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.11, load_bytes_per_clock: 94.9,
   sharpness: 8.65, step_clocks: 59.2, block_clocks: 682.0, store_bytes_per_clock: 5.71, evened_odds: 3.38,

@@ -223,16 +223,16 @@ scatter: {source: calibration, mark: derived, dram_share: 0.362, element_clocks:
 embedding_backward: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 3.64, sharpness: 0.448,
   fill_latencies: 227.0, row_clocks: 15.2, rows_per_sm: 16.8, serial_clocks: 8.24, serial_power: 1.0,
   short_low: 0.883, short_high: 1.31, long_low: 0.883, long_high: 1.31}
-pool: {source: calibration, mark: derived, dram_share: 0.825, element_clocks: 0.212, sharpness: 1.55,
-  fill_latencies: 13.8, short_low: 0.334, short_high: 4.7, long_low: 0.745, long_high: 1.43}
+pool: {source: calibration, mark: derived, dram_share: 0.776, element_clocks: 0.212, sharpness: 1.73,
+  fill_latencies: 13.2, short_low: 0.347, short_high: 4.76, long_low: 0.747, long_high: 1.44}
 pool_backward: {source: calibration, mark: derived, dram_share: 0.576, element_clocks: 0.218, sharpness: 0.52,
   fill_latencies: 7.27, short_low: 0.537, short_high: 8.21, long_low: 0.446, long_high: 1.79}
 optimizer: {source: calibration, mark: derived, dram_share: 0.878, element_clocks: 1.12, sharpness: 2.11,
   fill_latencies: 44.9, short_low: 0.734, short_high: 1.61, long_low: 0.734, long_high: 1.61}
 foreach: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.2, sharpness: 3,
   fill_latencies: 3, short_low: 0.566, short_high: 3.68, long_low: 0.533, long_high: 1.47}
-compiled: {source: calibration, mark: derived, dram_share: 0.973, element_clocks: 0.349, sharpness: 83.5,
-  fill_latencies: 0.411, short_low: 0.679, short_high: 1.59, long_low: 0.55, long_high: 1.46}
+compiled: {source: calibration, mark: derived, dram_share: 0.973, element_clocks: 0.35, sharpness: 89.6,
+  fill_latencies: 0.411, short_low: 0.679, short_high: 1.59, long_low: 0.551, long_high: 1.46}
 batchnorm_eval_last: {source: calibration, mark: derived, dram_share: 0.668, element_clocks: 0.155,
   sharpness: 3.97, fill_latencies: 8.04, short_low: 0.768, short_high: 1.8, long_low: 0.74, long_high: 2.4}
 reduce_rows: {source: calibration, mark: derived, dram_share: 0.653, element_clocks: 0.00128, sharpness: 0.423,
@@ -383,30 +383,30 @@ compiled_transposed: {source: calibration, mark: derived, dram_share: 0.641, ele
   sharpness: 0.189, fill_latencies: 19.2, short_low: 0.218, short_high: 1.42, long_low: 0.465, long_high: 2.03}
 compiled_contended: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 242.0,
   sharpness: 3.0, fill_latencies: 2.4, short_low: 0.5, short_high: 2.0, long_low: 0.5, long_high: 2.0}
-compiled_atomic: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.198, sharpness: 0.102,
-  fill_latencies: 1.18, short_low: 0.621, short_high: 3.62, long_low: 0.6, long_high: 5.17}
+compiled_atomic: {source: calibration, mark: derived, dram_share: 1.1, element_clocks: 0.204, sharpness: 0.119,
+  fill_latencies: 0.677, short_low: 0.615, short_high: 3.68, long_low: 0.597, long_high: 5.04}
 bmm_fp32: {source: calibration, mark: derived, compute_share: 0.797, load_bytes_per_clock: 60.0, block_clocks: 1040.0,
   short_low: 0.852, short_high: 1.22, long_low: 0.852, long_high: 1.22}
 pool_average_backward: {source: calibration, mark: derived, dram_share: 0.963, element_clocks: 0.446,
   sharpness: 3.08, fill_latencies: 1.94, short_low: 0.906, short_high: 1.2, long_low: 0.912, long_high: 1.17}
 scatter_add: {source: calibration, mark: derived, dram_share: 0.562, element_clocks: 0.851, sharpness: 8.27,
   fill_latencies: 9.52, short_low: 0.663, short_high: 2.43, long_low: 0.745, long_high: 1.24}
-resize_last: {source: calibration, mark: derived, dram_share: 1.03, element_clocks: 2.34, sharpness: 3.68,
+resize_last: {source: calibration, mark: derived, dram_share: 1.01, element_clocks: 2.34, sharpness: 3.6,
   fill_latencies: 2.84, short_low: 0.959, short_high: 1.03, long_low: 0.959, long_high: 1.03}
 resize_backward: {source: calibration, mark: derived, dram_share: 0.039, element_clocks: 0.2, sharpness: 3.0,
-  fill_latencies: 23.1, short_low: 0.281, short_high: 2.01, long_low: 0.281, long_high: 2.01}
-resize_backward_last: {source: calibration, mark: derived, dram_share: 0.912, element_clocks: 3.04,
-  sharpness: 3.65, fill_latencies: 0.919, short_low: 0.709, short_high: 1.41, long_low: 0.709, long_high: 1.41}
-resize_nearest: {source: calibration, mark: derived, dram_share: 0.689, element_clocks: 0.599, sharpness: 2.72,
-  fill_latencies: 1.33, short_low: 0.872, short_high: 1.15, long_low: 0.872, long_high: 1.15}
-resize_nearest_last: {source: calibration, mark: derived, dram_share: 0.647, element_clocks: 1.61,
-  sharpness: 2.24, fill_latencies: 0.776, short_low: 0.901, short_high: 1.01, long_low: 0.901, long_high: 1.01}
-resize_nearest_backward: {source: calibration, mark: derived, dram_share: 0.964, element_clocks: 0.434,
-  sharpness: 3.13, fill_latencies: 9.03, short_low: 0.665, short_high: 3.71, long_low: 0.665, long_high: 3.71}
-resize_nearest_backward_last: {source: calibration, mark: derived, dram_share: 0.64, element_clocks: 0.861,
-  sharpness: 2.57, fill_latencies: 1.86, short_low: 0.853, short_high: 1.19, long_low: 0.853, long_high: 1.19}
-resize: {source: calibration, mark: derived, dram_share: 0.982, element_clocks: 0.358, sharpness: 6.24,
-  fill_latencies: 68.4, row_clocks: 0.989, rows_per_sm: 150.0, serial_clocks: 16.8, serial_power: 1.43,
-  short_low: 0.468, short_high: 2.07, long_low: 0.468, long_high: 2.07}
+  fill_latencies: 23.0, short_low: 0.281, short_high: 2.01, long_low: 0.281, long_high: 2.01}
+resize_backward_last: {source: calibration, mark: derived, dram_share: 0.992, element_clocks: 3.03,
+  sharpness: 3.51, fill_latencies: 0.905, short_low: 0.709, short_high: 1.41, long_low: 0.709, long_high: 1.41}
+resize_nearest: {source: calibration, mark: derived, dram_share: 0.69, element_clocks: 0.598, sharpness: 2.72,
+  fill_latencies: 1.33, short_low: 0.873, short_high: 1.15, long_low: 0.873, long_high: 1.15}
+resize_nearest_last: {source: calibration, mark: derived, dram_share: 0.648, element_clocks: 1.6,
+  sharpness: 2.24, fill_latencies: 0.775, short_low: 0.901, short_high: 1.01, long_low: 0.901, long_high: 1.01}
+resize_nearest_backward: {source: calibration, mark: derived, dram_share: 0.965, element_clocks: 0.434,
+  sharpness: 3.14, fill_latencies: 9.02, short_low: 0.665, short_high: 3.71, long_low: 0.665, long_high: 3.71}
+resize_nearest_backward_last: {source: calibration, mark: derived, dram_share: 0.641, element_clocks: 0.86,
+  sharpness: 2.57, fill_latencies: 1.85, short_low: 0.853, short_high: 1.19, long_low: 0.853, long_high: 1.19}
+resize: {source: calibration, mark: derived, dram_share: 1.02, element_clocks: 0.403, sharpness: 0.209,
+  fill_latencies: 1.59, rows_per_sm: 1980.0, serial_clocks: 668.0, short_low: 0.428, short_high: 1.16,
+  long_low: 0.428, long_high: 1.16}
 compiled_pooled: {source: calibration, mark: derived, dram_share: 0.95, element_clocks: 0.5, sharpness: 3,
   fill_latencies: 1, short_low: 0.433, short_high: 2.89, long_low: 0.431, long_high: 3.02}

@@ -17,10 +17,10 @@ matmul_long: {source: h200-calibration, mark: derived, compute_share: 1.04, load
 matmul_unaligned: {source: h200-calibration, mark: derived, cool_share: 0.369, load_bytes_per_clock: 7.64,
   store_bytes_per_clock: 9.41, fill_latencies: 7.72, merge_launches: 0.298, heat_share: 0.868, heating_us: 167.0,
   step_clocks: 134.0, load_queue: 0.191, exposed_stores: 0.458, l2_bytes_per_clock: 13.2, sum_bytes_per_clock: 16.2,
-  dram_share: 0.901, dram_queue: 0.0357, crowd_latencies: 7.3, crowd_kib: 405.0, off_sector_loads: 0.951,
-  off_sector_stores: 0.515, off_fetch_l2: 0.405, off_sector_l2: 0.217, off_line_loads: 0.321, off_line_dram: 0.0244,
-  off_sector_dram: 0.132, reread_share: 0.301, kept_share: 0.514, tiles_per_sm: 1.03, evened_odds: 4.21,
-  width_gain: 1.59, short_low: 0.811, short_high: 1.14, long_low: 0.811, long_high: 1.14}
+  dram_share: 0.901, dram_queue: 0.0357, crowd_latencies: 7.3, crowd_kib: 405.0, off_sector_stores: 0.515,
+  off_fetch_l2: 0.405, off_sector_l2: 0.217, reread_share: 0.301, kept_share: 0.514, evened_odds: 4.21,
+  width_gain: 1.59, off_sector_loads: 0.951, off_line_loads: 0.321, off_line_dram: 0.0244, off_sector_dram: 0.132,
+  tiles_per_sm: 1.03, short_low: 0.811, short_high: 1.14, long_low: 0.811, long_high: 1.14}
 all_gather: {source: aiconfigurator, mark: derived, start_us: 4.2, hop_us: 1.16, quick_share: 0.411,
   bulk_us: 15.0, bulk_hop_us: 0.136, share_of_2: 0.555, share_of_4: 0.701, share_of_8: 0.757, short_low: 0.835,
   short_high: 1.15, long_low: 0.854, long_high: 1.11}

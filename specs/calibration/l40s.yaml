@@ -4,16 +4,15 @@ mark: derived
 rates: {source: aiconfigurator, mark: derived, matrix_share: 0.616, copy_share: 0.841}
 matmul: {source: aiconfigurator, mark: derived, cool_share: 0.996, load_bytes_per_clock: 228.0, store_bytes_per_clock: 4.7,
   fill_latencies: 0.411, merge_launches: 0.84, heat_share: 1.0, heating_us: 802.0, step_clocks: 1620.0,
-  load_queue: 0.383, exposed_stores: 1.0, l2_bytes_per_clock: 37.3, sum_bytes_per_clock: 5.37, dram_share: 0.886,
-  dram_queue: 0.0151, crowd_latencies: 0.447, crowd_kib: 308.0, off_sector_loads: 0.951, off_sector_stores: 0.598,
-  off_fetch_l2: 0.367, off_sector_l2: 0.206, off_line_loads: 0.321, off_line_dram: 0.0243, off_sector_dram: 0.132,
-  reread_share: 0.152, kept_share: 0.136, tiles_per_sm: 1.14, evened_odds: 0.401, short_low: 0.894,
+  load_queue: 0.383, exposed_stores: 1.0, sum_bytes_per_clock: 5.37, dram_share: 0.886, dram_queue: 0.0151,
+  crowd_latencies: 0.447, crowd_kib: 308.0, off_line_dram: 0.0243, reread_share: 0.152, kept_share: 0.136,
+  tiles_per_sm: 1.14, evened_odds: 0.401, l2_bytes_per_clock: 37.3, off_sector_loads: 0.951, off_sector_stores: 0.598,
+  off_fetch_l2: 0.367, off_sector_l2: 0.206, off_line_loads: 0.321, off_sector_dram: 0.132, short_low: 0.894,
   short_high: 1.16, long_low: 0.894, long_high: 1.16}
 matmul_long: {source: aiconfigurator, mark: derived, compute_share: 1.15, load_bytes_per_clock: 70.5,
   sharpness: 8.1, step_clocks: 58.6, block_clocks: 630.0, store_bytes_per_clock: 2.96, evened_odds: 7.03,
-  dram_share: 0.994, dram_sharpness: 0.764, crowd_kib: 408.0, fill_latencies: 21.5, crowd_latencies: 2.96,
-  sum_bytes_per_clock: 15.7, merge_launches: 0.395, short_low: 0.91, short_high: 1.11, long_low: 0.91,
-  long_high: 1.11}
+  dram_share: 0.994, dram_sharpness: 0.764, fill_latencies: 21.5, crowd_latencies: 2.96, sum_bytes_per_clock: 15.7,
+  merge_launches: 0.395, crowd_kib: 408.0, short_low: 0.91, short_high: 1.11, long_low: 0.91, long_high: 1.11}
 all_gather_pcie: {source: aiconfigurator, mark: derived, start_us: 4.89, hop_us: 0.92, quick_share: 0.689,
   bulk_us: 10.1, bulk_hop_us: 1.87, share_of_2: 0.628, share_of_4: 0.157, share_of_8: 0.0392, short_low: 0.693,
   short_high: 1.3, long_low: 0.64, long_high: 1.36}

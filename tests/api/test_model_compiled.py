@@ -1,11 +1,15 @@
 import csv
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 from torch import nn
 from torch.nn import functional
+from torch.utils._pytree import tree_leaves
 from torch.utils.flop_counter import FlopCounterMode
 
 import perfcalc
@@ -255,3 +259,57 @@ def test_a_video_convolution_has_torchs_flops_and_is_2d_if_its_windows_tile_the_
     call, _ = (step := dry_run(lambda: (conv, (clips,)), Mode())).calls
     assert call.op.flops == counter.get_total_flops()
     assert (call.op.name == "conv2d") == (stride == (2, 16, 16)) == (not step.warnings)
+
+
+def only_call(function, *inputs, **mode):
+    calls = dry_run(lambda: (Call(function), inputs), Mode(**mode)).calls
+    return max(calls, key=lambda call: call.bytes)
+
+
+@given(*(st.integers(1, high) for high in (9, 4, 2)), st.booleans(), st.integers(18, 30))
+def test_a_pool_writes_as_many_outputs_as_torch_gives(taps, stride, dilation, is_ceiled, side):
+    x = torch.ones(2, 3, side, side + 1)
+    for name, rest in (("avg_pool2d", ()), ("max_pool2d_with_indices", ((dilation,),))):
+        arguments = (x, (taps,), (stride,), (0,), *rest, is_ceiled)
+        results = tree_leaves(getattr(torch.ops.aten, name)(*arguments))
+        op, _ = count_op(f"aten::{name}", described(arguments))
+        assert op.bytes == x.nbytes + sum(each.nbytes for each in results)
+
+
+def test_shrinking_an_image_further_takes_no_longer():
+    x = meta(32, 256, 112, 112)
+    times_us = [estimate_us("aten::upsample_bilinear2d", x, (n, n)) for n in (7, 28, 56, 224)]
+    # A thread walks through all the planes, so small sizes take the same time.
+    assert all(less < 1.01 * more for less, more in pairwise(times_us))
+
+
+def test_ids_and_broadcast_weights_are_no_tables():
+    def lookup(table, ids, weights):
+        return functional.embedding(ids, table) * weights
+
+    inputs = meta(1000, 64), meta(4096, 200).long(), meta(4096 * 200, 1).view(4096, 200, 1)
+    (size_bytes, _), *others = only_call(lookup, *inputs, compile=True).op.tables
+    assert (size_bytes, others) == (4 * 1000 * 64, [])
+
+
+def test_a_scatter_of_single_values_costs_the_same_along_any_axis():
+    def scatter(target, ids, values):
+        return target.scatter_add(-1, ids, values)
+
+    flat, batched = (
+        only_call(scatter, meta(*n, 10**5), meta(*n, 2**22).long(), meta(*n, 2**22), compile=True)
+        for n in ((), (1,))
+    )
+    assert flat.op.elements == batched.op.elements == 16 * 2**22
+
+
+def test_a_traced_module_runs():
+    traced = torch.fx.symbolic_trace(nn.Sequential(linear(), nn.ReLU()))
+    assert len(dry_run(lambda: (traced, (meta(ROWS, WIDTH),)), Mode(compile=True)).calls) == 2
+
+
+def test_a_loss_under_autocast_takes_its_defaults_and_refuses_what_torch_refuses():
+    x, mode = meta(8, 8).bfloat16(), {"autocast": torch.bfloat16}
+    assert only_call(torch._C._nn.cross_entropy_loss, x, meta(8).long(), **mode)
+    with pytest.raises(perfcalc.InputError, match="it failed with"):
+        only_call(functional.cross_entropy, x, meta(8), **mode)

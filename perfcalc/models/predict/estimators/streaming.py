@@ -67,9 +67,14 @@ def _blocks_and_turns(op: Any, gpu: Gpu) -> tuple[float, float]:
         if op.pattern == "scatter_sorted":
             # Narrow rows have a kernel with a quarter of the loads, and single values share a warp.
             turns /= 1 if width > 32 else 4 if width > 1 else 32
-            turns *= _L2_TRIP_SHARE if op.bytes < gpu.l2_bytes / 2 else 1
+            turns *= _trip_share(op, gpu)
         return op.targets * math.ceil(width / 128), turns
-    return rows, op.elements / rows
+    return rows, op.elements / rows * (_trip_share(op, gpu) if pattern == "resize" else 1)
+
+
+def _trip_share(op: Streaming, gpu: Gpu) -> float:
+    """A thread that loads one value after another waits less if they are in the L2."""
+    return _L2_TRIP_SHARE if op.bytes < gpu.l2_bytes / 2 else 1
 
 
 def _reduction_launch(outputs: int, length: int, is_inner: bool, sms: int) -> tuple[float, float]:
@@ -110,7 +115,7 @@ def walk(ops: list[Op], gpu: Gpu, c: Constants) -> Walk:
     if hasattr(c, "serial_clocks"):
         blocks, turns = np.array([_blocks_and_turns(op, gpu) for op in ops], float).T
         waves = np.maximum(1, blocks / (c.rows_per_sm * gpu.sms))
-        waiting_s = waves * turns**c.serial_power * c.serial_clocks / gpu.clock_hz
+        waiting_s = waves * turns ** getattr(c, "serial_power", 1) * c.serial_clocks / gpu.clock_hz
     issue_s = clocks / (gpu.sms * gpu.clock_hz)
     busy_s = joined(dram_s, issue_s, waiting_s, power=c.sharpness)
     times_s = {

@@ -54,9 +54,11 @@ def fused(
     )
     is_contended = atomics > operands[-1].elements and operands[-1].bytes <= _CONTENDED_BYTES
     # The L2 adds so many bytes in a clock, so a 32-bit addition counts as two elements.
-    # A row that is narrower than a sector takes as long as a whole one.
-    row_bytes = operands[-1].bytes / (operands[-1].shape or (1,))[0]
-    added = int(atomics * operands[-1].dtype.bits / 16 * max(1, _SECTOR_BYTES / row_bytes))
+    # What is added at one id takes as long as a whole sector would.
+    ids = max(
+        (x.bytes // x.dtype.bytes_of(1) for x in operands if "int" in x.dtype.name), default=0
+    )
+    added = max(operands[-1].dtype.bytes_of(atomics), _SECTOR_BYTES * min(ids, atomics)) // 2
     is_atomic = added >= elements and len(operands) > 1  # with one, it only clears the target
     kinds = {
         "compiled_contended": is_contended,
@@ -71,7 +73,8 @@ def fused(
     tables = tuple(
         (x.bytes, x.dtype.bytes_of(2 * atomics if atomics and x is operands[-1] else elements))
         for x in operands
-        if _PICKS.search(ops) and len(x.shape) > 1 and x.elements < elements
+        if _PICKS.search(ops) and x.dtype == rated(x.dtype)
+        if len(x.shape) > 1 and x.shape[-1] > 1 and x.elements < elements
     )
     op = Fused(
         called=label,

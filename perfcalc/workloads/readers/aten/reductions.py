@@ -97,7 +97,14 @@ def _window(x: Operand, taps: tuple[int, ...], axes: int) -> int:
 def _pool(name: str, arguments: Arguments) -> Counted:
     x, axes = arguments[0], 3 if "3d" in name else 2
     taps, stride = arguments[1], arguments[2] or arguments[1]
-    outputs = x.elements // math.prod(stride) ** (axes // len(stride))
+    padding, is_max = argument(arguments, 3, (0,)), "max" in name
+    rounded = math.ceil if argument(arguments, 4 + is_max) else math.floor
+    dilation = argument(arguments, 4, (1,)) if is_max else (1,)
+    settings = (each * (axes // len(each)) for each in (taps, stride, padding, dilation))
+    outputs = math.prod(x.shape[:-axes]) * math.prod(
+        1 + max(0, min(rounded((size + 2 * p - d * (r - 1) - 1) / s), (size + p - 1) // s))
+        for size, r, s, p, d in zip(x.shape[-axes:], *settings, strict=True)
+    )
     moved = x.bytes + x.dtype.bytes_of(outputs) + INDEX.bytes_of(outputs) * ("indices" in name)
     looked_at = outputs * _window(x, taps, axes)
     turns = looked_at + outputs * _WINDOW_SETUP_TAPS

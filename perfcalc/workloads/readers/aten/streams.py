@@ -164,12 +164,18 @@ def _resize(name: str, arguments: Arguments) -> Counted:
         arguments[0],
         arguments[2] if "backward" in name else (*arguments[0].shape[:2], *arguments[1]),
     )
-    moved = x.bytes + x.dtype.bytes_of(math.prod(other))
+    written = x.dtype.bytes_of(math.prod(other))
+    # Shrinking skips most of an image, unless it averages over it.
+    is_whole = "backward" in name or name.endswith("aa")
+    taps = 1 if "nearest" in name else (4 if "cubic" in name else 2) ** (len(x.shape) - 2)
+    moved = written + (x.bytes if is_whole else min(x.bytes, taps * written))
     pattern = "resize_nearest" if "nearest" in name else "resize"
     pattern += "_backward" * ("backward" in name) + "_last" * x.is_channels_last
     # Channels first, a thread takes one pixel through all the planes.
     pixels = math.prod(other[2:]) * (pattern == "resize")
-    return streaming(name, pattern, [x], moved, max(x.elements, math.prod(other)), pixels)
+    # There is work for each resized pixel, and backward also for each one that it came from.
+    elements = max(x.elements * ("backward" in name), math.prod(other))
+    return streaming(name, pattern, [x], moved, elements, pixels)
 
 
 @rule("local_scalar_dense item")

@@ -100,18 +100,24 @@ def _widened(x: Tensor) -> Tensor:
 
 
 def _cross_entropy(
-    x: Tensor, targets: Tensor, weight: Any, reduction: int, ignored: int, smoothing: float
+    x: Tensor,
+    target: Tensor,
+    weight: Any = None,
+    reduction: int = 1,
+    ignore_index: int = -100,
+    label_smoothing: float = 0,
 ) -> Tensor:
     """Autocast sees only its parts, so the softmax stays in 16 bits and what follows is widened."""
     axis, reduced = min(1, x.dim() - 1), ("none", "mean", "sum")[reduction]
     logs = x.log_softmax(axis)
-    if not targets.is_floating_point():
-        loss = nll_loss(logs.float(), targets, weight, ignore_index=ignored, reduction=reduced)
-        if not smoothing:
+    has_probabilities = target.shape == x.shape and target.is_floating_point()
+    if not has_probabilities:
+        loss = nll_loss(logs.float(), target, weight, ignore_index=ignore_index, reduction=reduced)
+        if not label_smoothing:
             return loss
-    spread = (logs * targets if targets.is_floating_point() else logs).sum(axis, dtype=torch.float)
+    spread = (logs * target if has_probabilities else logs).sum(axis, dtype=torch.float)
     spread = spread.sum() if reduction else spread
-    return -spread if targets.is_floating_point() else loss - smoothing * spread
+    return -spread if has_probabilities else loss - label_smoothing * spread
 
 
 def _types_of(args: Any) -> list[str]:

@@ -94,7 +94,7 @@ class Recorder(TorchDispatchMode):
         It starts afresh in each module that is not torch's own.
         """
         self._is_given_up[-1] |= isinstance(module, nn.RNNBase)
-        is_torchs = type(module).forward.__module__.startswith("torch.")
+        is_torchs = type(module).__module__.startswith("torch.")
         self._is_given_up.append(self._is_given_up[-1] and is_torchs)
         self._modules.append(type(module).__name__)
         self._host = self._host._replace(modules=self._host.modules + 1)

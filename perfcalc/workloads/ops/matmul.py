@@ -49,7 +49,7 @@ class Matmul(Differentiable):
     is_ragged: bool = hint(False)
     """Its groups share out the rows unevenly, as experts do."""
     has_padded_rows: bool = hint(False)
-    """Its operands' rows start on 16-byte boundaries, though their lengths are no multiple."""
+    """The operands' rows have odd lengths, but are padded to start on 16-byte boundaries."""
     is_older_kernel: bool = hint(False)
     """cuBLAS ran it on a kernel that was written for Ampere, on a later GPU."""
 

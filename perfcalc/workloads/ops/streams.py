@@ -15,7 +15,7 @@ class Fused(Streaming):
     slowdown: float = 1
     """A dry run misses some of the compiler's passes and poor layouts, and allows for them."""
     tables: tuple[tuple[int, int], ...] = ()
-    """For each tensor whose rows it picks again and again: its bytes, and the bytes picked."""
+    """Each pair is the size of a table that the kernel picks rows of, and the bytes picked."""
 
 
 @dataclass(frozen=True, kw_only=True)

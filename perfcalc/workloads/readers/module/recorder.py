@@ -82,7 +82,7 @@ class Recorder(TorchDispatchMode):
         self._values, self._shapes, self._on_progress = values, ResultShapes(), on_progress
         self._modules: list[str] = []
         self._is_given_up = [False]
-        """For the caller and each open module, it says whether the compiler leaves it eager."""
+        """The caller and each open module have a flag, set if the compiler leaves them eager."""
         self._ranges: list[str] = []
         self._made_in: dict[int, tuple[Place, bool]] = {}
         self._host = Dispatch()

@@ -14,7 +14,7 @@ import torch
 
 from benchmarks import real_shapes
 from benchmarks.refit.hopper_tiles import models_for, name_of
-from perfcalc.kernels.common import toolchain
+from perfcalc.kernels.common import cuda_cpp, toolchain
 from perfcalc.kernels.matmul import clustered, run_on_hopper
 from perfcalc.kernels.quantized_linear import hopper, packing
 from perfcalc.models.tile.cluster_tiles import ClusterTile
@@ -66,10 +66,15 @@ def launch(kind, tile, x, *rest):
 
 def warm_up(chosen):
     """Compiles every kernel, and checks that all of a shape's tiles give the same product."""
-    compilers = {ClusterTile: clustered.cubin_for, Int4Tile: hopper.cubin_for}
-    wanted = {(t, TYPES[kind]) for kind, _, tiles in chosen for t in tiles if type(t) in compilers}
+    launchers = {ClusterTile: clustered, Int4Tile: hopper}
+    sources = {
+        launchers[type(tile)].source_for(tile, TYPES[kind])
+        for kind, _, tiles in chosen
+        for tile in tiles
+        if type(tile) in launchers
+    }
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda each: compilers[type(each[0])](*each), wanted))
+        list(pool.map(cuda_cpp.compile_for_hopper, sources))
     for kind, gemm, tiles in chosen:
         *inputs, y = operands(kind, gemm)
         launch(kind, tiles[-1], *inputs, expected := torch.empty_like(y))

@@ -25,33 +25,15 @@ def t5(batch=16):
 
 
 def llama(batch=4):
-    config = hf.LlamaConfig(
-        hidden_size=2048,
-        intermediate_size=5632,
-        num_hidden_layers=4,
-        num_attention_heads=32,
-        num_key_value_heads=4,
-        vocab_size=32000,
-        use_cache=False,
-    )
-    ids = tokens(batch, 2048)
-    return hf.LlamaForCausalLM(config), {"input_ids": ids, "labels": ids}
+    sizes = {"intermediate_size": 5632, "num_key_value_heads": 4, "vocab_size": 32000}
+    return decoder("llama", 2048, 32, batch, 2048, **sizes)
 
 
 def experts(batch=4):
-    config = hf.Qwen3MoeConfig(
-        hidden_size=1024,
-        moe_intermediate_size=512,
-        num_experts=32,
-        num_experts_per_tok=4,
-        num_hidden_layers=3,
-        num_attention_heads=16,
-        num_key_value_heads=4,
-        vocab_size=32000,
-        use_cache=False,
-    )
-    ids = tokens(batch, 2048)
-    return hf.Qwen3MoeForCausalLM(config).bfloat16(), {"input_ids": ids, "labels": ids}
+    sizes = {"moe_intermediate_size": 512, "num_experts": 32, "num_experts_per_tok": 4}
+    sizes |= {"num_hidden_layers": 3, "num_key_value_heads": 4, "vocab_size": 32000}
+    model, inputs = decoder("qwen3_moe", 1024, 16, batch, 2048, **sizes)
+    return model.bfloat16(), inputs
 
 
 class GptBlock(nn.Module):

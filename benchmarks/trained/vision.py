@@ -56,10 +56,7 @@ def convnext(batch=64):
     model = hf.ConvNextForImageClassification(
         hf.ConvNextConfig(depths=[2, 2, 4, 2], num_labels=1000)
     )
-    return model, {
-        "pixel_values": torch.randn(batch, 3, 224, 224),
-        "labels": torch.randint(0, 1000, (batch,)),
-    }
+    return model, images(batch)
 
 
 class MixerBlock(nn.Module):

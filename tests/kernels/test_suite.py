@@ -179,7 +179,7 @@ def test_each_clustered_tile_fits_the_sm_and_covers_the_product(m, n, dtype):
 
 @pytest.fixture
 def without_nvrtc(monkeypatch):
-    monkeypatch.setattr("perfcalc.kernels.matmul.nvrtc", lambda: None)
+    monkeypatch.setattr("perfcalc.kernels.common.cuda_cpp.nvrtc", lambda: None)
 
 
 @gpu

@@ -32,7 +32,7 @@ def suits(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, gpu: GpuLimits) -> 
     fits = q_len == 1 and d in (64, 128) and heads <= _MOST_ROWS * kv_heads and page % _KEYS == 0
     # With fewer clusters, most SMs would be idle.
     fits &= batch * kv_heads >= 4 and not any(each % _WORD_BYTES for each in addresses)
-    return fits and gpu.is_hopper and q.is_cuda and cuda_cpp.nvrtc() is not None
+    return fits and cuda_cpp.can_run(q, gpu)
 
 
 def config_for(clusters: int, keys: int, d: int, sms: int) -> DecodeConfig:
@@ -61,8 +61,8 @@ def source_for(config: DecodeConfig, d: int, page: int, *dtypes: torch.dtype) ->
 def _loaded(
     _: torch.device, config: DecodeConfig, d: int, page: int, *dtypes: torch.dtype
 ) -> cuda_cpp.CudaFunction:
-    cubin = cuda_cpp.compile_for_hopper(source_for(config, d, page, *dtypes))
-    return cuda_cpp.CudaFunction(cubin, "decode_kernel", 32 * config.warps, config.smem_bytes(d))
+    source = source_for(config, d, page, *dtypes)
+    return cuda_cpp.CudaFunction(source, "decode_kernel", 32 * config.warps, config.smem_bytes(d))
 
 
 def run(

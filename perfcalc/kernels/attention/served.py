@@ -56,17 +56,17 @@ def paged_attention(
         k, v = k.contiguous(), v.contiguous()
     q, gpu = q.contiguous(), toolchain.gpu_of(q.device)
     y, pages = torch.empty_like(q), plain.Pages(table.contiguous(), lengths.contiguous())
+    keys = k.shape[1] * table.shape[1]
     if not window and not portable and decode.suits(q, k, v, gpu):
-        keys = k.shape[1] * table.shape[1]
         chosen = decode.config_for(len(q) * k.shape[2], keys, q.shape[3], gpu.sms)
         decode.run((q, k, v, y), pages, dense.scale_of(q), chosen)
         return y
-    config = plain.config_for(q, k.shape[2], k.shape[1] * table.shape[1], window, gpu)
+    config = plain.config_for(q, k.shape[2], keys, window, gpu)
     # Triton gives half the stages to the table's entries, which the loads of the keys wait for.
     config = config._replace(stages=2 * config.stages - 1)
     row_count = q.shape[1] // k.shape[2] * q.shape[2]
     programs = len(q) * k.shape[2] * -(-row_count // config.rows)
-    if gpu.sms < programs <= 1.5 * gpu.sms and table.shape[1] * k.shape[1] > 1024:
+    if gpu.sms < programs <= 1.5 * gpu.sms and keys > 1024:
         config = config._replace(splits=2)  # one program alone cannot hide the table's latency
     plain.run((q, k, v, y), None, dense.scale_of(q), causal, window, config, gpu, pages)
     return y

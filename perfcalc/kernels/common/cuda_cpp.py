@@ -10,6 +10,8 @@ from typing import Any
 
 import torch
 
+from perfcalc.kernels.common.toolchain import GpuLimits
+
 PTX_TYPES = {torch.bfloat16: "bf16", torch.float16: "f16", torch.float8_e4m3fn: "e4m3"}
 _MAX_DYNAMIC_SMEM, _CLUSTER_DIMENSION, _MAY_START_EARLY = 8, 4, 6  # the driver's attributes
 _TMA_TYPES = {1: 0, 2: 1}  # unsigned integers of as many bytes
@@ -38,6 +40,10 @@ def nvrtc() -> Any:
         return ctypes.CDLL(f"libnvrtc.so.{(torch.version.cuda or '').partition('.')[0]}")
     except OSError:
         return None
+
+
+def can_run(x: torch.Tensor, gpu: GpuLimits) -> bool:
+    return gpu.is_hopper and x.is_cuda and nvrtc() is not None
 
 
 @cache
@@ -122,12 +128,12 @@ def tensor_map(x: torch.Tensor, rows: int) -> Any:
 
 
 class CudaFunction:
-    """A kernel is loaded on the current device. It may start while the one before it ends."""
+    """A kernel is built for the current device. It may start while the one before it ends."""
 
-    def __init__(self, cubin: bytes, name: str, threads: int, smem_bytes: int) -> None:
+    def __init__(self, source: str, name: str, threads: int, smem_bytes: int) -> None:
         module, self._handle = c_void_p(), c_void_p()
         self._threads, self._smem_bytes = threads, smem_bytes
-        _call("cuModuleLoadData", byref(module), cubin)
+        _call("cuModuleLoadData", byref(module), compile_for_hopper(source))
         _call("cuModuleGetFunction", byref(self._handle), module, name.encode())
         _call("cuFuncSetAttribute", self._handle, _MAX_DYNAMIC_SMEM, smem_bytes)
 

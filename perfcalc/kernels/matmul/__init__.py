@@ -9,8 +9,7 @@ import torch
 from torch.nn import functional
 
 from perfcalc.dtypes import DType, parse_dtype
-from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.cuda_cpp import PTX_TYPES, nvrtc
+from perfcalc.kernels.common import cuda_cpp, toolchain
 from perfcalc.kernels.common.elementwise import unchanged
 from perfcalc.kernels.common.kernel import (
     FORWARD_ONLY,
@@ -51,7 +50,7 @@ def matmul(
         plain.run_portable(x, w, y, bias, activation, usual, tf32)
         return y
     is_plain = bias is None or (activation is unchanged and bias.dtype == y.dtype)
-    may_cluster = is_plain and x.is_cuda and x.dtype in PTX_TYPES and nvrtc() is not None
+    may_cluster = is_plain and x.dtype in cuda_cpp.PTX_TYPES and cuda_cpp.can_run(x, gpu)
     config, _ = fastest_on_hopper(gpu.sms, sizes, dtype, may_cluster) or (None, None)
     if config is None:
         plain.run_persistent(

@@ -6,8 +6,7 @@ from functools import partial
 
 import torch
 
-from perfcalc.kernels.common import toolchain
-from perfcalc.kernels.common.cuda_cpp import nvrtc
+from perfcalc.kernels.common import cuda_cpp, toolchain
 from perfcalc.kernels.common.kernel import OURS, PORTABLE, Function, Kernel, Target
 from perfcalc.kernels.common.library import library_op
 from perfcalc.kernels.common.toolchain import CannotRunError
@@ -24,7 +23,7 @@ def int4_linear(
 ) -> torch.Tensor:
     x, weights = x.contiguous(), Int4Weights(codes.contiguous(), scales.contiguous())
     y, gpu = x.new_empty((len(x), codes.shape[1])), toolchain.gpu_of(x.device)
-    is_hopper = gpu.is_hopper and not portable and x.is_cuda and nvrtc() is not None
+    is_hopper = not portable and cuda_cpp.can_run(x, gpu)
     if is_hopper and suits_tma(x, weights.codes, weights.scales.flatten(1)):
         hopper.run(x, weights, y, fastest_int4_tile(gpu.sms, Gemm(len(x), y.shape[1], x.shape[1])))
     else:

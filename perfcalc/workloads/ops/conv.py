@@ -12,6 +12,14 @@ from perfcalc.workloads.ops.matmul import Bmm, Gemm
 _CHANNELS_LAST = (0, 2, 3, 1)  # the layout that tensor cores want
 
 
+def output_size(
+    size: int, stride: int, padding: int, dilation: int, taps: int, ceil_mode: bool = False
+) -> int:
+    """Returns the places that a window takes along one axis."""
+    slack = (stride - 1) * ceil_mode
+    return (size + 2 * padding + slack - dilation * (taps - 1) - 1) // stride + 1
+
+
 @dataclass(frozen=True, kw_only=True)
 class Conv2d(Differentiable):
     name = "conv2d"
@@ -71,9 +79,11 @@ class Conv2d(Differentiable):
 
     @property
     def output(self) -> tuple[int, int]:
-        slack = (self.stride - 1) * self.ceil_mode
-        down, across = (self.image[a] + 2 * self.pads[a] + slack - self.reach[a] for a in (0, 1))
-        return down // self.stride + 1, across // self.stride + 1
+        down, across = (
+            output_size(size, self.stride, padding, self.dilation, taps, self.ceil_mode)
+            for size, padding, taps in zip(self.image, self.pads, self.window, strict=True)
+        )
+        return down, across
 
     @property
     def gemm(self) -> Gemm:

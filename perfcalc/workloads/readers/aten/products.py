@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from perfcalc.dtypes import DTYPES, DType
-from perfcalc.workloads.ops.conv import Conv2d
+from perfcalc.workloads.ops.conv import Conv2d, output_size
 from perfcalc.workloads.ops.custom import Custom
 from perfcalc.workloads.ops.matmul import Bmm, Matmul, MatmulBiasGelu
 from perfcalc.workloads.ops.quantized import QuantizedLinear
@@ -127,7 +127,7 @@ def _convolution(name: str, arguments: Arguments) -> Counted | None:
         sides = zip(image, stride, padding, dilation, taps, strict=True)
         image = tuple((size - 1) * s - 2 * p + d * (r - 1) + 1 for size, s, p, d, r in sides)
     sides = zip(image, stride, padding, dilation, taps, strict=True)
-    outputs = [(size + 2 * p - d * (r - 1) - 1) // s + 1 for size, s, p, d, r in sides]
+    outputs = [output_size(*side) for side in sides]
     # An axis that has one output and one tap does not count, whatever its stride.
     axes = [a for a in range(len(taps)) if outputs[a] > 1 or taps[a] > 1] or [0]
     # Windows that tile the depth, as a video's patches do, make it more images of more channels.

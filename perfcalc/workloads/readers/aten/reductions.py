@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from perfcalc.dtypes import INDEX
+from perfcalc.workloads.ops.conv import output_size
 from perfcalc.workloads.ops.rows import LayerNorm, Max, Mean, RmsNorm, Softmax, Sum
 from perfcalc.workloads.readers.aten.operands import (
     Arguments,
@@ -98,11 +99,12 @@ def _pool(name: str, arguments: Arguments) -> Counted:
     x, axes = arguments[0], 3 if "3d" in name else 2
     taps, stride = arguments[1], arguments[2] or arguments[1]
     padding, is_max = argument(arguments, 3, (0,)), "max" in name
-    rounded = math.ceil if argument(arguments, 4 + is_max) else math.floor
+    ceil_mode = bool(argument(arguments, 4 + is_max))
     dilation = argument(arguments, 4, (1,)) if is_max else (1,)
     settings = (each * (axes // len(each)) for each in (taps, stride, padding, dilation))
     outputs = math.prod(x.shape[:-axes]) * math.prod(
-        1 + max(0, min(rounded((size + 2 * p - d * (r - 1) - 1) / s), (size + p - 1) // s))
+        # No window starts in the padding past the end.
+        max(1, min(output_size(size, s, p, d, r, ceil_mode), (size + p - 1) // s + 1))
         for size, r, s, p, d in zip(x.shape[-axes:], *settings, strict=True)
     )
     moved = x.bytes + x.dtype.bytes_of(outputs) + INDEX.bytes_of(outputs) * ("indices" in name)

@@ -38,6 +38,7 @@ _UNTAGGED = """
 """
 """These ops work element by element too, though torch does not tag them so."""
 _COSTLY = re.compile(r"gelu|^tanh$|erf|sin|cos|log|softplus|mish|elu$")
+_RESIZE_TAPS = {"bilinear": 4, "trilinear": 8, "linear": 2, "bicubic": 16}
 _WARP = 32
 _FLAG = DType("bool", 8)
 
@@ -46,6 +47,11 @@ _FLAG = DType("bool", 8)
 def pointwise_names() -> frozenset[str]:
     tagged = yaml.load(data_path("reference", "aten.yaml").read_text("utf-8"), SafeLoader)
     return frozenset((*tagged["pointwise"], *_ONLY_WRITE, *_UNTAGGED.split()))
+
+
+def resize_taps(name: str) -> int:
+    """Returns how many pixels each resized one is made from, or 1 for an op that blends none."""
+    return next((count for kind, count in _RESIZE_TAPS.items() if kind in name), 1)
 
 
 def _pattern(operands: list[Operand], elements: int) -> str:
@@ -167,8 +173,7 @@ def _resize(name: str, arguments: Arguments) -> Counted:
     written = x.dtype.bytes_of(math.prod(other))
     # Shrinking skips most of an image, unless it averages over it.
     is_whole = "backward" in name or name.endswith("aa")
-    taps = 1 if "nearest" in name else (4 if "cubic" in name else 2) ** (len(x.shape) - 2)
-    moved = written + (x.bytes if is_whole else min(x.bytes, taps * written))
+    moved = written + (x.bytes if is_whole else min(x.bytes, resize_taps(name) * written))
     pattern = "resize_nearest" if "nearest" in name else "resize"
     pattern += "_backward" * ("backward" in name) + "_last" * x.is_channels_last
     # Channels first, a thread takes one pixel through all the planes.

@@ -37,6 +37,7 @@ from perfcalc.workloads.readers.module.moving import borrowed, moved_inputs
 from perfcalc.workloads.readers.module.optimizers import update
 from perfcalc.workloads.readers.module.pretrained import without_weights
 from perfcalc.workloads.readers.module.recorder import Recorder
+from perfcalc.workloads.readers.module.recurrent import RECURRENT_OPS
 from perfcalc.workloads.readers.module.step import (
     Built,
     Mode,
@@ -182,7 +183,7 @@ def _passes(module: nn.Module, inputs: Any, mode: Mode, recorder: Recorder) -> A
 
 def _dispatches(node: FlowNode) -> list[Dispatch]:
     """An op's further kernels are launched from inside it, and any wait comes after them all."""
-    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner=node.has_own_loop)
+    later = node.dispatch._replace(ops=0, modules=0, weights=0, is_inner=node.name in RECURRENT_OPS)
     each = [node.dispatch, *[later] * (len(node.calls) - 1)]
     return [*(x._replace(waits=False) for x in each[:-1]), each[-1]]
 

@@ -64,8 +64,6 @@ class FlowNode:
     writes: list[TensorUse]
     loop: Loop | None = None
     """An op that runs kernels of its own has no loop."""
-    has_own_loop: bool = False
-    """A library launches all of its kernels in one call."""
     workspace_bytes: int = 0
     index: int = 0
     """The op's place among the ops as they were recorded."""

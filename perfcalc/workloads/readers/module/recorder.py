@@ -201,7 +201,6 @@ class Recorder(TorchDispatchMode):
         node = self._node(plain, kernels, place, is_compiled, waits or name.startswith(EXPERT_LOOP))
         node.reads = [self.flow.read(x) for x in tensors_in(given) if x.is_meta]
         node.writes = [self.flow.write(x, module, is_planned=is_compiled) for x in results]
-        node.has_own_loop = plain in RECURRENT_OPS
         node.workspace_bytes = workspace_bytes(name, given, result)
         if kernels:
             self._add(node)

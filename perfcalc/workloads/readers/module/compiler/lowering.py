@@ -12,7 +12,7 @@ from perfcalc.workloads.dry_run import Allocation
 from perfcalc.workloads.readers.aten.lookups import picked_elements
 from perfcalc.workloads.readers.aten.operands import Arguments, Operand, row_major
 from perfcalc.workloads.readers.aten.reductions import REDUCTIONS
-from perfcalc.workloads.readers.aten.streams import pointwise_names
+from perfcalc.workloads.readers.aten.streams import pointwise_names, resize_taps
 from perfcalc.workloads.readers.module.flow import FlowNode, Loop, LoopKind, TensorUse, Version
 
 _MOVES = re.compile(
@@ -24,8 +24,6 @@ _GATHERS = ("embedding", "index_select", "gather", "index", "unsafe_index")
 _SCATTERS = re.compile(r"(unsafe_)?index_(put|add|copy).*|scatter.*|embedding_dense_backward")
 _NORMS = re.compile(r"(log_|safe_)?softmax.*|native_(layer|batch|group)_norm.*|fused_rms_norm.*")
 _LOSSES = ("nll_loss_forward", "nll_loss2d_forward")
-_RESIZE_TAPS = {"bilinear": 4, "trilinear": 8, "linear": 2, "bicubic": 16}
-"""Each of a resized image's gradients is added to this many pixels."""
 _FEWEST_ROWS, _LONGEST_UNSPLIT_ROW = 264, 8192
 """Inductor splits long rows among blocks if there are fewer than two for each of an H100's SMs."""
 
@@ -148,8 +146,7 @@ def _scatter(node: FlowNode, target: TensorUse | None) -> Iterator[FlowNode]:
         yield replace(
             node, name="copy", reads=[] if is_gradient else node.reads[:1], writes=[target]
         )
-    taps = next((count for kind, count in _RESIZE_TAPS.items() if kind in node.name), 1)
-    elements = taps * max(each.operand.elements for each in reads)
+    elements = resize_taps(node.name) * max(each.operand.elements for each in reads)
     written = _only(result, result.operand.dtype.bytes_of(elements))
     loop = Loop(LoopKind.SCATTER, elements)
     yield _in_place(replace(node, writes=[written], loop=loop), reads, target)

@@ -16,7 +16,7 @@ from perfcalc.workloads.dry_run import Holder
 from perfcalc.workloads.readers.module.flow import FlowNode, LoopKind, TensorUse, Version
 
 _RUN_ONCE = re.compile(r"dropout|rand|bernoulli|uniform|normal|^cat|stack|pool|pad|embedding|bias")
-"""A bias is still a part of its convolution when the cut is made."""
+"""These ops are never run again. A bias is one, as it is still inside its convolution then."""
 _COST_PER_OP = 1.1
 """A tensor costs this much more for each op between it and the backward pass."""
 _MOST_OPS = 100
